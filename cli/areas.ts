@@ -1,0 +1,20 @@
+import type { Command } from './command.ts';
+
+/** A command loads its own area alone, and so only the schemas that it needs. */
+export const AREAS = {
+  platform: () => import('./commands/platform.ts'),
+  auth: () => import('./commands/auth.ts'),
+  contexts: () => import('./commands/contexts.ts'),
+  bolts: () => import('./commands/bolts.ts'),
+  sites: () => import('./commands/sites.ts'),
+  exec: () => import('./commands/exec.ts'),
+  cache: () => import('./commands/cache.ts'),
+  databases: () => import('./commands/databases.ts'),
+  jobs: () => import('./commands/jobs.ts'),
+  tokens: () => import('./commands/tokens.ts'),
+  catalogue: () => import('./commands/catalogue.ts'),
+  staff: () => import('./commands/staff.ts'),
+  tools: () => import('./commands/tools.ts'),
+} satisfies Record<string, () => Promise<{ commands: readonly Command[] }>>;
+
+export type Area = keyof typeof AREAS;

@@ -1,0 +1,127 @@
+import type { Action, Identified, Values } from '../../src/core/actions/action.ts';
+import { commandLine } from '../../src/core/actions/command-line.ts';
+import { inputFor } from '../../src/core/actions/form.ts';
+import { performAction } from '../../src/core/actions/perform.ts';
+import { jobsApi } from '../../src/core/api/jobs.ts';
+import type { Client } from '../../src/core/client/client.ts';
+import { NoMatchError } from '../../src/terminal/errors.ts';
+import { parameter, type Command, type CommandContext, type Parameter } from '../command.ts';
+import { confirm, CONFIRM_FLAG, YES_FLAG } from '../input/confirm.ts';
+import { fieldParameter, readField } from '../input/fields.ts';
+import { resolveTarget, subjectParameters } from '../input/targets.ts';
+import { printOutcome, printStartedJob, timeoutSignal, WAIT_FLAGS } from '../output/outcome.ts';
+import { OUTPUT_FLAGS, tell } from '../output/print.ts';
+import { withProgress } from '../output/progress.ts';
+
+export const IF_NOT_EXISTS = parameter('--if-not-exists', 'Succeed if it exists already');
+const IF_EXISTS = parameter('--if-exists', 'Succeed if it is gone already');
+const EXAMPLE_SUBJECTS: Record<string, string> = { jobId: '12', tokenId: 'deploy' };
+
+interface Extras<Row> {
+  /** How the action's confirmation is answered without a terminal. */
+  readonly confirmation?: 'typed' | 'yes';
+  /** Finds what `--if-not-exists` should settle for. */
+  existing?(client: Client, values: Values, row: Row): Promise<object | undefined>;
+}
+
+function isArgument({ command }: Action, member: string): boolean {
+  return command.arguments?.includes(member) ?? false;
+}
+
+function parametersOf(action: Action, { confirmation, existing }: Extras<never>): Parameter[] {
+  const { subject, fields, operation, command } = action;
+  return [
+    ...(subject ? subjectParameters(subject, isArgument(action, subject.key)) : []),
+    ...fields.map((field) => fieldParameter(field, isArgument(action, field.name), !action.edits)),
+    ...(command.flags ?? []).map((flag) => parameter(flag, action.label)),
+    ...(confirmation ? [confirmation === 'typed' ? CONFIRM_FLAG : YES_FLAG] : []),
+    ...(existing ? [IF_NOT_EXISTS] : []),
+    ...(operation.danger === 'destroy' ? [IF_EXISTS] : []),
+    ...(operation.status && operation.topics.includes('jobs') ? WAIT_FLAGS : []),
+    ...OUTPUT_FLAGS,
+  ];
+}
+
+async function readValues(context: CommandContext, action: Action): Promise<Values> {
+  const values: Record<string, unknown> = {};
+  for (const field of action.fields) {
+    values[field.name] = await readField(context, field, isArgument(action, field.name));
+  }
+  return values;
+}
+
+async function startWithoutWaiting(
+  context: CommandContext,
+  action: Action,
+  input: Values,
+): Promise<number> {
+  const { client } = await context.session();
+  const { data, jobId, pending } = await client.send(action.operation, input);
+  if (jobId !== undefined)
+    return printStartedJob(context, await client.call(jobsApi.show, { jobId }));
+  const status = pending ? 'pending' : 'done';
+  return printOutcome(context, { status, message: pending ?? 'Done.', result: data, facts: [] });
+}
+
+export function reportExisting(context: CommandContext, result: object): Promise<number> {
+  return printOutcome(context, {
+    status: 'done',
+    message: 'It exists already.',
+    result,
+    facts: [],
+  });
+}
+
+export async function runAction(
+  context: CommandContext,
+  action: Action,
+  extras: Extras<never> = {},
+): Promise<number> {
+  const { given, io } = context;
+  const signal = timeoutSignal(given);
+  const values = await readValues(context, action);
+  const { client } = await context.session();
+  let row: Identified | undefined;
+  try {
+    row = action.subject && (await resolveTarget(context, action.subject));
+  } catch (error) {
+    if (!(given.ifExists && error instanceof NoMatchError)) throw error;
+    tell(io, error.message);
+    return 0;
+  }
+  const existing = given.ifNotExists && (await extras.existing?.(client, values, row as never));
+  if (existing) return reportExisting(context, existing);
+  const confirmation = row && action.confirm?.(row);
+  if (confirmation) await confirm(context, action.subject?.noun ?? '', confirmation);
+  if (given.wait === false)
+    return startWithoutWaiting(context, action, inputFor(action, row, values));
+  const outcome = await withProgress(io, (onProgress) =>
+    performAction(client, action, row, values, { onProgress, signal }),
+  );
+  return printOutcome(context, { ...outcome, result: outcome.result ?? row });
+}
+
+export function exampleOf(action: Action): string {
+  return commandLine(
+    action,
+    EXAMPLE_SUBJECTS[action.subject?.key ?? ''] ?? 'my-shop',
+    action.example,
+  );
+}
+
+/** The command that an action declares: its flags, prompts, confirmation, wait and output. */
+export function actionCommand<Row extends Identified>(
+  action: Action<Row>,
+  extras: Extras<Row> = {},
+): Command {
+  const answer = { typed: ' --confirm my-shop', yes: ' --yes', none: '' }[
+    extras.confirmation ?? 'none'
+  ];
+  return {
+    name: action.command.name,
+    summary: action.label,
+    parameters: parametersOf(action, extras),
+    examples: [exampleOf(action) + answer],
+    run: (context) => runAction(context, action, extras),
+  };
+}

@@ -1,0 +1,103 @@
+import type { Identified, Subject } from '../../src/core/actions/action.ts';
+import { flagName } from '../../src/core/actions/command-line.ts';
+import { parseInput, wholeNumber } from '../../src/core/api/inputs.ts';
+import { listAll, type ListOperation } from '../../src/core/client/paging.ts';
+import type { View } from '../../src/core/views/view.ts';
+import { textOf } from '../../src/terminal/joined.ts';
+import { parameter, type Command, type CommandContext } from '../command.ts';
+import {
+  lookUp,
+  referenceTo,
+  resolveTarget,
+  subjectFlag,
+  subjectParameters,
+} from '../input/targets.ts';
+import { OUTPUT_FLAGS, printRow, printRows } from '../output/print.ts';
+
+interface Listing<Row> {
+  readonly name: string;
+  readonly operation: ListOperation<Row>;
+  readonly view: View<Row>;
+  /** What the list may be narrowed to. */
+  readonly within?: readonly Subject<unknown>[];
+  /** For lists that only grow. */
+  readonly defaultLimit?: number;
+  readonly examples?: readonly string[];
+}
+
+export const SEARCH_FLAG = parameter('--search <text>', 'Keep the rows that contain this text');
+const SORT_FLAGS = [
+  parameter('--sort <by>', 'Order by name or by age', ['title', 'date']),
+  parameter('--desc', 'Reverse the order'),
+];
+
+async function scopeOf(
+  context: CommandContext,
+  subjects: readonly Subject<unknown>[],
+): Promise<object> {
+  const scope: Record<string, number> = {};
+  const isNamed = ({ key }: Subject<unknown>): boolean =>
+    context.given[flagName(key)] !== undefined;
+  // What is named on the command line is not narrowed further by a fallback.
+  for (const subject of subjects.some(isNamed) ? subjects.filter(isNamed) : subjects) {
+    const reference = await referenceTo(context, subject);
+    if (reference !== undefined)
+      scope[subject.key] = subject.idOf(await lookUp(context, subject, reference));
+  }
+  return scope;
+}
+
+export function listCommand<Row extends Identified>(listing: Listing<Row>): Command {
+  const { name, operation, view, within = [], defaultLimit } = listing;
+  return {
+    name,
+    summary: operation.summary,
+    parameters: [
+      ...within.map(subjectFlag),
+      SEARCH_FLAG,
+      ...('sort' in operation.input.shape ? SORT_FLAGS : []),
+      parameter(
+        '--limit <count>',
+        `Print at most this many${defaultLimit ? `. Default: ${defaultLimit}` : ''}`,
+      ),
+      ...OUTPUT_FLAGS,
+    ],
+    examples: listing.examples ?? [`panel ${name}`, `panel ${name} --json`],
+    async run(context) {
+      const { given } = context;
+      const typedLimit = textOf(given, 'limit');
+      const limit =
+        typedLimit === undefined ? defaultLimit : parseInput(wholeNumber(1, 1e9), typedLimit);
+      const { client } = await context.session();
+      const filter = {
+        q: given.search,
+        sort: given.sort,
+        direction: given.desc ? 'desc' : undefined,
+      };
+      const rows = await listAll(
+        client,
+        operation,
+        { ...filter, ...(await scopeOf(context, within)) },
+        limit,
+      );
+      await printRows(context, { view, asStaff: client.asStaff }, rows);
+    },
+  };
+}
+
+export function showCommand<Row extends Identified>(
+  name: string,
+  subject: Subject<Row>,
+  view: View<Row>,
+): Command {
+  return {
+    name,
+    summary: `Show a ${subject.noun}`,
+    parameters: [...subjectParameters(subject, true), ...OUTPUT_FLAGS],
+    examples: [`panel ${name} my-shop`, `panel ${name} my-shop --json`],
+    async run(context) {
+      const { asStaff } = (await context.session()).client;
+      await printRow(context, { view, asStaff }, await resolveTarget(context, subject));
+    },
+  };
+}

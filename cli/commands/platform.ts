@@ -1,0 +1,98 @@
+import type { PlatformCommand } from '../../src/terminal/joined.ts';
+import { parameter, type Command, type CommandContext } from '../command.ts';
+
+const DATA_FLAGS = [
+  parameter('--data <folder>', 'The data folder'),
+  parameter(
+    '--config <file>',
+    'A YAML file of settings. Default: settings.yaml in the data folder',
+  ),
+];
+const EDGE_FLAGS = [
+  parameter('--host <address>', 'The address to listen on. Default: 127.0.0.1'),
+  parameter('--http-port <port>', "The sites' HTTP port. Default: 8080"),
+  parameter('--https-port <port>', "The sites' HTTPS port. Default: 8443"),
+];
+const PORT_FLAG = parameter('--port <port>', 'The port of the panel and the API. Default: 4400');
+const READY_FLAG = parameter('--json', 'When ready, print one line of JSON with the addresses');
+const DEMO_DATA_FLAG = parameter('--demo', "Use the demo's data folder");
+
+function onMachine(command: PlatformCommand): Command['run'] {
+  return ({ joined, given, io }: CommandContext) => joined.platform(command, given, io);
+}
+
+export const commands: Command[] = [
+  {
+    name: 'serve',
+    summary: 'Run the API, the web panel and the hosting stack',
+    parameters: [
+      ...DATA_FLAGS,
+      PORT_FLAG,
+      ...EDGE_FLAGS,
+      parameter('--demo', 'Use a data folder of its own, with three users and a WordPress site'),
+      parameter('--no-agent', 'Run the server without the hosting stack'),
+      parameter('--api <url>', "Run only the web panel, in front of another server's API"),
+      READY_FLAG,
+    ],
+    examples: ['panel serve --demo', 'panel serve --host 0.0.0.0 --http-port 80 --https-port 443'],
+    run: onMachine('serve'),
+  },
+  {
+    name: 'agent',
+    summary: 'Run the hosting stack alone; its daemons serve on when it stops',
+    parameters: [
+      ...DATA_FLAGS,
+      ...EDGE_FLAGS,
+      parameter('--stop-daemons', 'Stop the daemons too when the agent stops'),
+      READY_FLAG,
+    ],
+    examples: ['panel agent --data /var/lib/bolt-panel'],
+    run: onMachine('agent'),
+  },
+  {
+    name: 'setup',
+    summary: 'Install the Debian packages that are missing',
+    parameters: [
+      parameter('-y, --yes', 'Do not ask first'),
+      parameter('--tests', 'Also what the test suite needs'),
+      parameter('--compiler', 'Also what it takes to build the SQLite driver'),
+    ],
+    examples: ['panel setup --yes'],
+    run: onMachine('setup'),
+  },
+  {
+    name: 'doctor',
+    summary: 'Check the machine, the stack and the settings',
+    parameters: [
+      ...DATA_FLAGS,
+      DEMO_DATA_FLAG,
+      PORT_FLAG,
+      ...EDGE_FLAGS,
+      parameter('--json', 'Print JSON'),
+    ],
+    examples: ['panel doctor'],
+    run: onMachine('doctor'),
+  },
+  {
+    name: 'staff users reset-password',
+    summary: "Reset a lost admin or staff password, on the panel's own machine",
+    parameters: [
+      parameter('<email>', "The user's email address"),
+      parameter(
+        '--password-stdin',
+        'Read the new password from stdin. A random one is made if absent',
+      ),
+      ...DATA_FLAGS,
+      DEMO_DATA_FLAG,
+    ],
+    examples: ['panel staff users reset-password admin@example.com'],
+    run: onMachine('resetPassword'),
+  },
+  {
+    name: 'tui',
+    summary: 'Open the full-screen terminal interface',
+    parameters: [],
+    examples: ['panel tui', 'panel --context demo tui'],
+    run: ({ joined, given }) => joined.tui(given.context as string | undefined),
+  },
+];

@@ -1,0 +1,76 @@
+import type { Choice, Field } from '../../src/core/actions/action.ts';
+import { flagName } from '../../src/core/actions/command-line.ts';
+import { UsageError } from '../../src/terminal/errors.ts';
+import { canPrompt } from '../../src/terminal/io.ts';
+import { ask, readSecret } from '../../src/terminal/prompts.ts';
+import { parameter, type CommandContext, type Parameter } from '../command.ts';
+import { lookUp } from './targets.ts';
+
+function wordOf(choice: Choice): string {
+  return choice.word ?? choice.value;
+}
+
+/** The name under which commander hands over the field's flag or argument. */
+function keyOf(field: Field): string {
+  return flagName(field.name, field).replace(/-(\w)/g, (_dash, letter: string) =>
+    letter.toUpperCase(),
+  );
+}
+
+export function fieldParameter(field: Field, asArgument: boolean, showDefault: boolean): Parameter {
+  const flag = `--${flagName(field.name, field)}`;
+  const choices = field.kind === 'choice' ? field.choices : undefined;
+  const initial = choices?.find(({ value }) => value === field.initial)?.word ?? field.initial;
+  const description = [
+    field.kind === 'secret' ? `Read the ${field.label.toLowerCase()} from stdin` : field.label,
+    field.hint?.replace(/if empty$/, 'if absent'),
+    showDefault && initial !== undefined && `Default: ${initial}`,
+  ];
+  const takesValue = field.kind !== 'switch' && field.kind !== 'secret';
+  const syntax = asArgument ? `[${keyOf(field)}]` : takesValue ? `${flag} <value>` : flag;
+  return parameter(syntax, description.filter(Boolean).join('. '), choices?.map(wordOf));
+}
+
+/** Takes a choice's word, its value or its label, in any letter case. */
+function chosenValue(field: Field, choices: readonly Choice[], typed: string): string {
+  const spellings = (c: Choice): string[] => [c.value, wordOf(c), c.label.toLowerCase()];
+  const choice = choices.find((candidate) =>
+    spellings(candidate).includes(typed.trim().toLowerCase()),
+  );
+  if (choice) return choice.value;
+  throw new UsageError(`${field.label}: choose one of ${choices.map(wordOf).join(', ')}.`);
+}
+
+export function isGiven({ given }: CommandContext, field: Field): boolean {
+  return given[keyOf(field)] !== undefined;
+}
+
+async function typedFor(
+  context: CommandContext,
+  field: Field,
+  asArgument: boolean,
+): Promise<unknown> {
+  const { given, io } = context;
+  if (isGiven(context, field))
+    return field.kind === 'secret' ? readSecret(io) : given[keyOf(field)];
+  if (field.optional || field.initial !== undefined || field.kind === 'switch') return undefined;
+  if (canPrompt(io)) return ask(io, `${field.label}:`, field.kind === 'secret');
+  const where = asArgument ? 'as an argument' : `with --${flagName(field.name, field)}`;
+  throw new UsageError(`${field.label} is missing. Give it ${where}.`);
+}
+
+/** From its flag or argument, or on a terminal from a prompt. Undefined leaves the default. */
+export async function readField(
+  context: CommandContext,
+  field: Field,
+  asArgument = false,
+): Promise<unknown> {
+  const typed = await typedFor(context, field, asArgument);
+  // An empty pipe is a mistake, not a wish for the default.
+  if (field.kind === 'secret' && typed === '')
+    throw new UsageError(`${field.label}: nothing came on stdin.`);
+  if (typeof typed !== 'string') return typed;
+  if (field.kind === 'choice') return chosenValue(field, field.choices, typed);
+  if (field.kind !== 'pick') return typed;
+  return String(field.subject.idOf(await lookUp(context, field.subject, typed)));
+}

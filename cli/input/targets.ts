@@ -1,0 +1,96 @@
+import type { Subject, Values } from '../../src/core/actions/action.ts';
+import { flagName } from '../../src/core/actions/command-line.ts';
+import { boltSubject, siteSubject } from '../../src/core/actions/subjects.ts';
+import { NoMatchError, UsageError } from '../../src/terminal/errors.ts';
+import { textOf } from '../../src/terminal/joined.ts';
+import { parameter, type CommandContext, type Parameter } from '../command.ts';
+import { readLink } from './link-file.ts';
+
+const DESCRIPTIONS: Record<string, string> = {
+  site: "The site's id, name or domain",
+  bolt: "The Bolt's id or name",
+  job: "The job's id",
+  token: "The token's id or name",
+  customer: "The customer's id or email address",
+};
+
+export function subjectFlag({ key }: Subject<unknown>): Parameter {
+  const name = flagName(key);
+  return parameter(`--${name} <${name}>`, DESCRIPTIONS[name] ?? '');
+}
+
+/** A site or Bolt that is an argument may also come as its flag, or from the fallbacks. */
+export function subjectParameters<Row>(subject: Subject<Row>, asArgument: boolean): Parameter[] {
+  const name = flagName(subject.key);
+  const description = DESCRIPTIONS[name] ?? '';
+  if (name !== 'site' && name !== 'bolt') return [parameter(`<${name}>`, description)];
+  return [
+    ...(asArgument ? [parameter(`[${name}]`, description)] : []),
+    subjectFlag(subject),
+    ...(name === 'site' ? [parameter('--bolt <bolt>', 'The Bolt to look for that site in')] : []),
+  ];
+}
+
+/** PANEL_SITE or PANEL_BOLT, then the link file. */
+async function fallback(
+  { io, session }: CommandContext,
+  name: string,
+): Promise<string | undefined> {
+  if (name !== 'site' && name !== 'bolt') return undefined;
+  const variable = io.env[`PANEL_${name.toUpperCase()}`];
+  return variable || readLink(io.cwd(), (await session()).url)[name]?.toString();
+}
+
+export async function referenceTo(
+  context: CommandContext,
+  { key }: Subject<unknown>,
+): Promise<string | undefined> {
+  const name = flagName(key);
+  return textOf(context.given, name) ?? fallback(context, name);
+}
+
+async function candidates<Row>(
+  context: CommandContext,
+  subject: Subject<Row>,
+  reference: string,
+): Promise<Row[]> {
+  const { client } = await context.session();
+  const find = (within: Values): Promise<Row[]> => subject.find(client, reference.trim(), within);
+  if (subject.key !== siteSubject.key) return find({});
+  const inBolt = async (bolt: string): Promise<Row[]> => {
+    const { id: boltId } = await lookUp(context, boltSubject, bolt);
+    return (await find({ boltId })).filter((site) => (site as Values).boltId === boltId);
+  };
+  const named = textOf(context.given, 'bolt');
+  if (named !== undefined) return inBolt(named);
+  const found = await find({});
+  const usual = found.length > 1 && (await fallback(context, 'bolt'));
+  return usual ? inBolt(usual) : found;
+}
+
+export async function lookUp<Row>(
+  context: CommandContext,
+  subject: Subject<Row>,
+  reference: string,
+): Promise<Row> {
+  const rows = await candidates(context, subject, reference);
+  const [first] = rows;
+  if (first === undefined) throw new NoMatchError(`No ${subject.noun} matches "${reference}".`);
+  if (rows.length === 1) return first;
+  const lines = rows.map((row) => `  ${subject.idOf(row)}  ${subject.describe(row)}`);
+  throw new UsageError(
+    [`"${reference}" could be more than one ${subject.noun}. Give its id:`, ...lines].join('\n'),
+  );
+}
+
+export async function resolveTarget<Row>(
+  context: CommandContext,
+  subject: Subject<Row>,
+): Promise<Row> {
+  const reference = await referenceTo(context, subject);
+  if (reference !== undefined) return lookUp(context, subject, reference);
+  const name = flagName(subject.key);
+  throw new UsageError(
+    `Name the ${subject.noun} with --${name}, set PANEL_${name.toUpperCase()}, or run \`panel link\`.`,
+  );
+}

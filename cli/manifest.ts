@@ -1,0 +1,36 @@
+import { AREAS, type Area } from './areas.ts';
+import type { CommandHelp } from './command.ts';
+
+const GROUPS: Record<string, string> = {
+  context: 'Switch between servers and sign-ins',
+  bolts: 'Manage Bolts, which hold sites',
+  sites: 'Manage sites',
+  cache: "Manage a site's cache",
+  db: 'Look at databases',
+  jobs: 'Follow, cancel and retry longer work',
+  tokens: 'Manage API tokens',
+  plans: 'Look at the plans',
+  locations: 'Look at the locations',
+  staff: "Tools for the provider's staff",
+  'staff customers': 'Manage customers',
+  'staff users': 'Manage staff and admins',
+  'staff servers': 'Look at the hosting servers',
+};
+
+export interface Manifest {
+  readonly version: string;
+  readonly groups: Readonly<Record<string, string>>;
+  readonly commands: readonly (CommandHelp & { readonly area: Area })[];
+}
+
+/** Run by the build, so that help and completion load no schema. */
+export async function buildManifest(version: string): Promise<Manifest> {
+  const commands: Manifest['commands'][number][] = [];
+  for (const area of Object.keys(AREAS) as Area[]) {
+    for (const { name, summary, parameters, examples, passThrough } of (await AREAS[area]())
+      .commands) {
+      commands.push({ area, name, summary, parameters, examples, passThrough });
+    }
+  }
+  return { version, groups: GROUPS, commands };
+}

@@ -1,0 +1,98 @@
+// Builds dist/: the entry with its manifest, the CLI, the TUI, the platform, the server and the web.
+import { readFile, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { build, type BuildOptions, type Metafile, type Plugin } from 'esbuild';
+import { build as buildWeb } from 'vite';
+import { buildManifest } from '../cli/manifest.ts';
+import packageJson from '../package.json' with { type: 'json' };
+import { licenceNotices } from './licences.ts';
+
+const ROOT = join(import.meta.dirname, '..');
+const DIST = join(ROOT, 'dist');
+
+/** The entry's `import()` targets, each built on its own. */
+const PARTS: Record<string, string> = {
+  '../cli/run.ts': './parts/cli.js',
+  '../src/platform/commands.ts': './parts/platform.js',
+  '../tui/main.tsx': './parts/tui.js',
+  './completion.ts': './parts/completion.js',
+};
+
+const partsPlugin: Plugin = {
+  name: 'parts',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /\.tsx?$/ }, ({ path, kind }) =>
+      kind === 'dynamic-import' && PARTS[path] ? { path: PARTS[path], external: true } : undefined,
+    ),
+};
+
+const COMMON: BuildOptions = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  metafile: true,
+  logLevel: 'warning',
+  // Names stay, for readable stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 500,
+  legalComments: 'none',
+  loader: { '.php': 'text' },
+  define: { 'process.env.NODE_ENV': '"production"' },
+  alias: { 'react-devtools-core': './scripts/empty.ts' },
+  external: ['better-sqlite3', 'keytar', '@node-rs/argon2', 'pg-native'],
+};
+
+const MODULES: BuildOptions = {
+  ...COMMON,
+  format: 'esm',
+  // The CommonJS packages in the bundle call require() for Node's own modules.
+  banner: {
+    js: "import{createRequire as createRequire_}from'node:module';const require=createRequire_(import.meta.url);",
+  },
+};
+
+async function buildNodeParts(): Promise<Metafile[]> {
+  const manifest = JSON.stringify(await buildManifest(packageJson.version));
+  const results = await Promise.all([
+    build({
+      ...COMMON,
+      entryPoints: ['bin/main.ts'],
+      outfile: 'dist/main.cjs',
+      format: 'cjs',
+      define: { MANIFEST: manifest },
+      plugins: [partsPlugin],
+    }),
+    // Built together, so that the error classes that they throw at each other exist once.
+    build({
+      ...MODULES,
+      entryPoints: {
+        cli: 'cli/run.ts',
+        completion: 'cli/completion.ts',
+        platform: 'src/platform/commands.ts',
+        tui: 'tui/main.tsx',
+      },
+      outdir: 'dist/parts',
+      splitting: true,
+    }),
+    build({
+      ...MODULES,
+      entryPoints: ['src/platform/server-process.ts'],
+      outfile: 'dist/server.js',
+    }),
+  ]);
+  return results.flatMap(({ metafile }) => metafile ?? []);
+}
+
+await rm(DIST, { recursive: true, force: true });
+const [metafiles] = await Promise.all([
+  buildNodeParts(),
+  buildWeb({ configFile: join(ROOT, 'web/vite.config.ts') }),
+]);
+const bundled = metafiles.flatMap(({ inputs }) => Object.keys(inputs));
+const webNotices = await readFile(join(DIST, 'web/licences.md'), 'utf8');
+await writeFile(
+  join(DIST, 'THIRD-PARTY-LICENCES.md'),
+  `${await licenceNotices(ROOT, bundled)}\n${webNotices}`,
+);

@@ -1,0 +1,105 @@
+import { randomUUID } from 'node:crypto';
+import type { Server } from 'node:http';
+import { hostname } from 'node:os';
+import { dirname } from 'node:path';
+import { SECOND } from '../core/rules/dates.ts';
+import { messageOf } from '../core/rules/text.ts';
+import { identities } from '../host/identities.ts';
+import { AgentAwayError, type MachineStatus } from '../host/operations.ts';
+import { ensureFolder } from '../system/files.ts';
+import type { Log } from '../system/log.ts';
+import { closeServer, listenOnSocket, PortError } from '../system/sockets.ts';
+import { repeat, type Loop } from '../system/waiting.ts';
+import { edgeAddresses } from './addresses.ts';
+import { createApiServer, type Hosting } from './api-server.ts';
+import { remedyText } from './checks/check.ts';
+import { namespacesCheck } from './checks/namespaces.ts';
+import { programsCheck } from './checks/programs.ts';
+import { stackHandlers } from './handlers.ts';
+import { layoutOf } from './layout.ts';
+import { findPrograms } from './programs.ts';
+import type { AgentSettings } from './settings.ts';
+import { Stack } from './stack.ts';
+
+const RETRY_PAUSE = 3 * SECOND;
+
+/** Runs the stack if the machine can, and otherwise says why not and keeps looking. */
+export class Agent {
+  private readonly instance = randomUUID();
+  private readonly server: Server;
+  private running?: Hosting;
+  private retries?: Loop;
+  private remedy = 'The hosting stack is starting.';
+
+  constructor(
+    private readonly settings: AgentSettings,
+    private readonly log: Log,
+  ) {
+    this.server = createApiServer(this, (error) => log.error('An operation failed', error));
+  }
+
+  /** Throws only for what the person who starts it must put right, such as a taken port. */
+  async start(): Promise<void> {
+    const { socketPath, uidBase } = this.settings;
+    // nginx must be able to read what sites write, whatever mask we were started with.
+    process.umask(0o022);
+    await ensureFolder(dirname(socketPath), { mode: 0o710, gid: identities(uidBase).server });
+    await this.tryStack().catch((error: unknown) => {
+      if (error instanceof PortError) throw error;
+      this.noteFailure(error);
+    });
+    await listenOnSocket(this.server, socketPath);
+    this.retries = repeat(
+      RETRY_PAUSE,
+      () => this.tryStack(),
+      (error) => this.noteFailure(error),
+    );
+  }
+
+  async stop(daemons: 'stop' | 'leave'): Promise<void> {
+    await this.retries?.stop();
+    await closeServer(this.server);
+    await (daemons === 'stop' ? this.running?.stack.stop() : this.running?.stack.detach());
+  }
+
+  status(): MachineStatus {
+    const { host, httpPort, httpsPort } = this.settings;
+    return {
+      instance: this.instance,
+      remedy: this.running ? null : this.remedy,
+      hostname: hostname(),
+      ...edgeAddresses(host),
+      httpPort,
+      httpsPort,
+      phpVersion: this.running?.stack.machine.programs.phpVersion ?? null,
+    };
+  }
+
+  hosting(): Hosting {
+    if (!this.running) throw new AgentAwayError(this.remedy);
+    return this.running;
+  }
+
+  private noteFailure(error: unknown): void {
+    const remedy =
+      'The hosting stack did not start. Run `panel doctor` and read the log of `panel serve`.';
+    if (this.remedy !== remedy) this.log.error('The hosting stack did not start', messageOf(error));
+    this.remedy = remedy;
+  }
+
+  private async tryStack(): Promise<void> {
+    if (this.running) return;
+    const { settings, log } = this;
+    for (const check of [namespacesCheck, programsCheck]) {
+      const result = await check.run(settings);
+      if (typeof result === 'string') continue;
+      this.remedy = remedyText(result);
+      return;
+    }
+    const { programs } = findPrograms(settings.programPath);
+    if (!programs) return;
+    const ids = identities(settings.uidBase);
+    const stack = await Stack.start({ settings, layout: layoutOf(settings), programs, ids, log });
+    this.running = { stack, handlers: stackHandlers(stack) };
+  }
+}

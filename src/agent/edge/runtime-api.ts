@@ -1,0 +1,53 @@
+import { converse } from '../../system/sockets.ts';
+
+/** HAProxy's admin socket. It has no status codes, so each answer is matched to what is expected. */
+export class RuntimeApi {
+  constructor(
+    private readonly socketPath: string,
+    private readonly certificateList: string,
+  ) {}
+
+  async isUp(): Promise<boolean> {
+    return (await this.ask('show info').catch(() => '')).includes('Uptime');
+  }
+
+  async setEntry(map: string, key: string, value: string): Promise<void> {
+    const answer = await this.expect(`set map ${map} ${key} ${value}`, /^$|^entry not found/);
+    if (answer !== '') await this.expect(`add map ${map} ${key} ${value}`, /^$/);
+  }
+
+  async deleteEntry(map: string, key: string): Promise<void> {
+    await this.expect(`del map ${map} ${key}`, /^$|^Key not found/);
+  }
+
+  async setCertificate(path: string, pem: string): Promise<void> {
+    await this.expect(`new ssl cert ${path}`, /^New empty certificate|already exists/);
+    try {
+      await this.expect(`set ssl cert ${path} <<\n${pem}`, /^Transaction (created|updated)/);
+      await this.expect(`commit ssl cert ${path}`, /Success!/);
+    } catch (error) {
+      // An open transaction would block every other site's certificates.
+      await this.ask(`abort ssl cert ${path}`);
+      throw error;
+    }
+    if (/^Status: Used/m.test(await this.ask(`show ssl cert ${path}`))) return;
+    await this.expect(`add ssl crt-list ${this.certificateList} ${path}`, /Success!/);
+  }
+
+  async deleteCertificate(path: string): Promise<void> {
+    const gone = /deleted|does not exist|doesn't exist|not found|not used|Can't delete the entry/;
+    await this.expect(`del ssl crt-list ${this.certificateList} ${path}`, gone);
+    await this.expect(`del ssl cert ${path}`, /deleted|doesn't exist/);
+  }
+
+  private async ask(command: string): Promise<string> {
+    return (await converse(this.socketPath, `${command}\n`)).toString().trim();
+  }
+
+  private async expect(command: string, expected: RegExp): Promise<string> {
+    const answer = await this.ask(command);
+    if (expected.test(answer)) return answer;
+    // Only the verb is quoted: the rest of a command can be a private key.
+    throw new Error(`HAProxy refused "${command.split(' /')[0]}": ${answer}`);
+  }
+}

@@ -1,0 +1,61 @@
+import { rmdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { AgentInput, AgentOperation, AgentOutput } from '../host/operations.ts';
+import type { SiteSpec } from '../host/specs.ts';
+import { errorCode } from '../system/files.ts';
+import { Turns } from '../system/waiting.ts';
+import { applySite, removeSite } from './site-lifecycle.ts';
+import type { Stack } from './stack.ts';
+
+/** `status` is answered even when there is no stack, so it is not among these. */
+export type StackOperation = Exclude<AgentOperation, 'status'>;
+
+export type StackHandlers = {
+  readonly [Name in StackOperation]: (
+    input: AgentInput<Name>,
+    signal: AbortSignal,
+  ) => Promise<AgentOutput<Name> | void> | AgentOutput<Name>;
+};
+
+export function requireSite(stack: Stack, siteId: number): SiteSpec {
+  const spec = stack.sites.get(siteId);
+  if (!spec) throw new Error(`Site ${siteId} is not on this machine.`);
+  return spec;
+}
+
+export function stackHandlers(stack: Stack): StackHandlers {
+  const { sites, bolts, databases, cache, wordpress, machine } = stack;
+  const turns = new Turns();
+  /** An install that was canceled may still be ending when its clean-up arrives. */
+  const inInstallTurn = <T>(siteId: number, task: (spec: SiteSpec) => Promise<T>): Promise<T> =>
+    turns.take(`install ${siteId}`, () => task(requireSite(stack, siteId)));
+
+  return {
+    inventory: () => ({ site: sites.revisions(), bolt: bolts.revisions() }),
+    applySite: (spec) => turns.take(`site ${spec.id}`, () => applySite(stack, spec)),
+    removeSite: (spec) => turns.take(`site ${spec.id}`, () => removeSite(stack, spec)),
+    applyBolt: (spec) =>
+      turns.take(`bolt ${spec.id}`, () =>
+        bolts.replace(
+          spec,
+          () => databases.ensure(spec.databases),
+          (previous) => databases.ensure(previous?.databases ?? []),
+        ),
+      ),
+    async removeBolt({ boltId, folder }) {
+      await turns.take(`bolt ${boltId}`, () => bolts.forget(boltId));
+      await rmdir(join(machine.layout.sites, folder)).catch((error: unknown) => {
+        if (errorCode(error) !== 'ENOENT') throw error;
+      });
+    },
+    dropDatabase: ({ name }) => databases.drop(name),
+    purge: async ({ siteId }) => ({ purged: await cache.purgeSite(requireSite(stack, siteId)) }),
+    inspectWebRoot: ({ siteId, databaseName }) =>
+      inInstallTurn(siteId, (spec) => wordpress.inspect(spec, databaseName)),
+    stageWordpress: ({ siteId }, signal) =>
+      inInstallTurn(siteId, (spec) => wordpress.stage(spec, signal)),
+    installWordpress: (install, signal) =>
+      inInstallTurn(install.siteId, (spec) => wordpress.install(spec, install, signal)),
+    discardWordpress: ({ siteId }) => inInstallTurn(siteId, (spec) => wordpress.discard(spec)),
+  };
+}

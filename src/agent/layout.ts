@@ -1,0 +1,72 @@
+import { dirname, join } from 'node:path';
+import { SITES_ROOT } from '../core/rules/site-paths.ts';
+import type { Identities } from '../host/identities.ts';
+import { ensureFolder, type Ownership } from '../system/files.ts';
+import type { AgentSettings } from './settings.ts';
+
+const FOLDERS = {
+  state: ['data', 'agent'],
+  siteSpecs: ['data', 'agent/sites'],
+  boltSpecs: ['data', 'agent/bolts'],
+  processes: ['data', 'agent/processes'],
+  logs: ['data', 'logs'],
+  sites: ['data', SITES_ROOT],
+  database: ['data', 'mariadb'],
+  wordpress: ['data', 'wordpress'],
+  edgeConfig: ['run', 'conf/edge'],
+  originConfig: ['run', 'conf/origin'],
+  databaseConfig: ['run', 'conf/db'],
+  siteConfig: ['run', 'conf/sites'],
+  edgeSockets: ['run', 'edge'],
+  originSocket: ['run', 'origin'],
+  databaseSocket: ['run', 'db'],
+  wakeSocket: ['run', 'wake'],
+  /** Where each PHP master binds, where we reach it, and where nginx does. */
+  phpBinds: ['run', 'gen'],
+  phpControl: ['run', 'ctl'],
+  phpSockets: ['run', 'php'],
+} as const;
+
+export type Layout = Readonly<Record<keyof typeof FOLDERS, string>>;
+
+export function layoutOf({ dataFolder, runFolder }: AgentSettings): Layout {
+  const entries = Object.entries(FOLDERS).map(([name, [base, path]]) => [
+    name,
+    join(base === 'data' ? dataFolder : runFolder, path),
+  ]);
+  return Object.fromEntries(entries) as Layout;
+}
+
+/** Anyone may walk through to a name that they know, and nobody may list. */
+export const PASSAGE: Ownership = { mode: 0o711 };
+const OURS: Ownership = { mode: 0o700 };
+
+export async function prepareLayout(layout: Layout, ids: Identities): Promise<void> {
+  const ownership: Record<keyof Layout, Ownership> = {
+    state: OURS,
+    siteSpecs: OURS,
+    boltSpecs: OURS,
+    processes: OURS,
+    logs: OURS,
+    sites: PASSAGE,
+    database: { mode: 0o700, uid: ids.database, gid: ids.database },
+    wordpress: PASSAGE,
+    edgeConfig: { mode: 0o750, gid: ids.edge },
+    originConfig: { mode: 0o750, gid: ids.web },
+    databaseConfig: { mode: 0o750, gid: ids.database },
+    siteConfig: PASSAGE,
+    edgeSockets: { mode: 0o700, uid: ids.edge, gid: ids.edge },
+    originSocket: { mode: 0o710, uid: ids.web, gid: ids.edge },
+    databaseSocket: { mode: 0o711, uid: ids.database, gid: ids.database },
+    wakeSocket: { mode: 0o710, gid: ids.web },
+    phpBinds: PASSAGE,
+    phpControl: OURS,
+    phpSockets: { mode: 0o710, gid: ids.web },
+  };
+  for (const parent of [layout.sites, layout.siteConfig].map(dirname)) {
+    await ensureFolder(parent, PASSAGE);
+  }
+  for (const [name, owner] of Object.entries(ownership)) {
+    await ensureFolder(layout[name as keyof Layout], owner);
+  }
+}

@@ -1,0 +1,115 @@
+import { SITES_ROOT } from '../../core/rules/site-paths.ts';
+import { REQUEST_SECONDS, UPLOAD_LIMIT_MB } from '../php/config.ts';
+
+const FASTCGI_PARAMS = {
+  SCRIPT_FILENAME: '$document_root$fastcgi_script_name',
+  SCRIPT_NAME: '$fastcgi_script_name',
+  PATH_INFO: '$path_info if_not_empty',
+  DOCUMENT_ROOT: '$document_root',
+  DOCUMENT_URI: '$document_uri',
+  REQUEST_URI: '$request_uri',
+  REQUEST_METHOD: '$request_method',
+  QUERY_STRING: '$query_string',
+  CONTENT_TYPE: '$content_type',
+  CONTENT_LENGTH: '$content_length',
+  GATEWAY_INTERFACE: 'CGI/1.1',
+  REDIRECT_STATUS: '200',
+  SERVER_PROTOCOL: '$server_protocol',
+  SERVER_SOFTWARE: 'nginx',
+  SERVER_NAME: '$host',
+  // What the edge saw, since nginx itself only ever talks to a unix socket.
+  SERVER_PORT: '$http_x_forwarded_port',
+  REQUEST_SCHEME: '$http_x_forwarded_proto',
+  HTTPS: '$visitor_https if_not_empty',
+  REMOTE_ADDR: '$http_x_real_ip',
+  // An empty value keeps a header from PHP. A Proxy header would become HTTP_PROXY.
+  HTTP_PROXY: '"" if_not_empty',
+  HTTP_X_SITE: '"" if_not_empty',
+  HTTP_X_MODE: '"" if_not_empty',
+};
+
+const TO_PHP = `fastcgi_split_path_info ^(.+?\\.php)(/.*)?$;
+      add_header X-Dynamic 1 always;
+      fastcgi_pass unix:/run/php/$site_id.sock;`;
+
+/** One server for all sites: the edge names the site in X-Site, so adding one reloads nothing. */
+export function nginxConfig(): string {
+  const params = Object.entries(FASTCGI_PARAMS).map(([name, v]) => `fastcgi_param ${name} ${v};`);
+  return `daemon off;
+pid /tmp/nginx.pid;
+error_log stderr;
+worker_processes auto;
+events { worker_connections 4096; }
+http {
+  include mime.types;
+  default_type application/octet-stream;
+  access_log off;
+  log_not_found off;
+  server_tokens off;
+  sendfile on;
+  keepalive_timeout 0;
+  absolute_redirect off;
+  client_max_body_size ${UPLOAD_LIMIT_MB}m;
+  large_client_header_buffers 4 16k;
+  client_body_temp_path /tmp/body;
+  fastcgi_temp_path /tmp/fastcgi;
+  proxy_temp_path /tmp/proxy;
+  scgi_temp_path /tmp/scgi;
+  uwsgi_temp_path /tmp/uwsgi;
+
+  map $http_x_site $site_key { "~^[a-z]+_\\d+/[a-z]+_\\d+$" $http_x_site; }
+  map $site_key $site_id { "~_(?<digits>\\d+)$" $digits; }
+  map $http_x_forwarded_proto $visitor_https { https on; }
+
+  server {
+    listen unix:/run/origin/origin.sock;
+    if ($site_key = "") { return 404; }
+    root ${SITES_ROOT}/$site_key/site/public;
+    index index.php index.html;
+    # Counted from the site's folder: from the web root, a linked "public" would leak.
+    disable_symlinks if_not_owner from=${SITES_ROOT}/$site_key;
+
+    ${params.join('\n    ')}
+    fastcgi_next_upstream off;
+    fastcgi_ignore_headers X-Accel-Redirect;
+    fastcgi_read_timeout ${REQUEST_SECONDS}s;
+    fastcgi_buffer_size 64k;
+    fastcgi_buffers 8 64k;
+    fastcgi_busy_buffers_size 128k;
+    fastcgi_max_temp_file_size 0;
+
+    location = / { error_page 403 404 =200 /.placeholder; }
+    location / { try_files $uri $uri/ /index.php$is_args$args; }
+    location ~ /\\.(?!well-known/) { return 404; }
+    location ~ \\.php(/|$) {
+      # try_files empties $fastcgi_path_info.
+      set $path_info $fastcgi_path_info;
+      try_files $fastcgi_script_name =404;
+      error_page 502 = @wake;
+      ${TO_PHP}
+    }
+    location @wake {
+      # Only a request that PHP never saw may be sent again, or a POST could run twice.
+      if ($upstream_bytes_sent != 0) { return 502; }
+      auth_request /.wake;
+      ${TO_PHP}
+    }
+    location = /.wake {
+      internal;
+      proxy_pass_request_body off;
+      proxy_pass_request_headers off;
+      proxy_set_header Content-Length "";
+      proxy_set_header X-Wake $site_id;
+      proxy_pass http://unix:/run/wake/wake.sock:/;
+    }
+    location = /.placeholder {
+      internal;
+      disable_symlinks off;
+      default_type text/html;
+      add_header Cache-Control no-store;
+      alias /etc/nginx/placeholder.html;
+    }
+  }
+}
+`;
+}

@@ -1,0 +1,106 @@
+import { SECOND } from '../../core/rules/dates.ts';
+import type { SiteSpec } from '../../host/specs.ts';
+import { Turns } from '../../system/waiting.ts';
+import type { Machine } from '../machine.ts';
+import { Tracked } from '../processes/tracked.ts';
+import type { Sandboxes } from '../sandbox/sandboxes.ts';
+import { writeSiteConfig } from '../sandbox/site-config.ts';
+import { repairSiteFolders } from '../sandbox/site-folders.ts';
+import { Master, MASTER_PREFIX, phpFingerprint } from './master.ts';
+
+/** Every site's PHP: started by its first request, swapped on a change, and stopped when idle. */
+export class PhpPool {
+  private readonly serving = new Map<number, Master>();
+  private readonly draining = new Set<Master>();
+  private readonly turns = new Turns<number>();
+  private closed = false;
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly sandboxes: Sandboxes,
+    private readonly specOf: (siteId: number) => SiteSpec | undefined,
+  ) {}
+
+  /** Takes over the masters that an earlier agent left serving. */
+  async adopt(): Promise<void> {
+    for (const process of await Tracked.findAll(this.machine.layout, MASTER_PREFIX)) {
+      const master = new Master(this.machine, this.sandboxes, process);
+      const spec = this.specOf(master.siteId);
+      const current = spec && process.fingerprint === phpFingerprint(this.machine, spec);
+      if (current && process.alive && (await master.isPublished())) {
+        this.serving.set(master.siteId, master);
+      } else {
+        await this.retire(master);
+      }
+    }
+  }
+
+  wake(siteId: number): Promise<void> {
+    return this.turns.take(siteId, async () => {
+      const spec = this.specOf(siteId);
+      if (!spec || this.closed) throw new Error(`Site ${siteId} is not served here.`);
+      const master = this.serving.get(siteId);
+      await (master?.process.alive ? master.publish() : this.swap(spec));
+    });
+  }
+
+  /** Brings a running master up to the spec. If the new one cannot start, the old serves on. */
+  refresh(spec: SiteSpec): Promise<void> {
+    return this.turns.take(spec.id, async () => {
+      const running = this.serving.get(spec.id)?.process.fingerprint;
+      if (running && running !== phpFingerprint(this.machine, spec)) await this.swap(spec);
+    });
+  }
+
+  kill(siteId: number): Promise<void> {
+    return this.turns.take(siteId, async () => {
+      const masters = this.all().filter((master) => master.siteId === siteId);
+      this.serving.delete(siteId);
+      await Promise.all(masters.map((master) => master.kill()));
+    });
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await this.turns.drain();
+    await Promise.all(this.all().map((master) => master.kill()));
+  }
+
+  async sleepIdle(): Promise<void> {
+    const limit = this.machine.settings.phpIdleSeconds * SECOND;
+    const check = async (master: Master): Promise<void> => {
+      await master.observe();
+      await this.turns.take(master.siteId, async () => {
+        const unused = master.idleFor >= limit || !master.process.alive;
+        if (unused && this.serving.get(master.siteId) === master) await this.retire(master);
+      });
+    };
+    await Promise.all([...this.serving.values()].map(check));
+  }
+
+  private all(): Master[] {
+    return [...this.serving.values(), ...this.draining];
+  }
+
+  private async swap(spec: SiteSpec): Promise<void> {
+    const start = (): Promise<Master> => Master.start(this.machine, this.sandboxes, spec);
+    await writeSiteConfig(this.machine, spec);
+    // PHP refuses to start without its folders, and the site is free to delete them.
+    const master = await start().catch(() => repairSiteFolders(this.sandboxes, spec).then(start));
+    const old = this.serving.get(spec.id);
+    this.serving.set(spec.id, master);
+    await master.publish();
+    if (old) await this.retire(old);
+  }
+
+  /** Withdraws a master now, and ends it in the background once its requests are through. */
+  private async retire(master: Master): Promise<void> {
+    if (this.serving.get(master.siteId) === master) this.serving.delete(master.siteId);
+    this.draining.add(master);
+    await master.unpublish();
+    void master
+      .drain()
+      .catch((error: unknown) => this.machine.log.error('PHP did not stop cleanly', error))
+      .finally(() => this.draining.delete(master));
+  }
+}

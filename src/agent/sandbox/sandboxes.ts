@@ -1,0 +1,122 @@
+import type { ChildProcess } from 'node:child_process';
+import { rmdir } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { sitePaths } from '../../core/rules/site-paths.ts';
+import type { SiteSpec } from '../../host/specs.ts';
+import { errorCode } from '../../system/files.ts';
+import { finish, launch, outputOf, type Command, type Finished } from '../../system/launch.ts';
+import { familyOf, identify, isAlive, sendSignal } from '../../system/process-id.ts';
+import { waitUntil } from '../../system/waiting.ts';
+import type { Machine } from '../machine.ts';
+import { sendSandboxOptions, type Startable } from '../processes/tracked.ts';
+import { readOnly, readOnlyIfPresent, sandboxed, writable } from './bubblewrap.ts';
+import { HANDED_FOLDER, siteConfigFolder, siteEnvironment } from './site-config.ts';
+
+const OWN_USER = ['--unshare-user', '--disable-userns'];
+const SHARED_FILES = [
+  '/etc/php',
+  '/etc/alternatives',
+  '/etc/resolv.conf',
+  '/etc/ssl/certs',
+  '/etc/ssl/openssl.cnf',
+  '/etc/fonts',
+];
+
+export interface SiteCommand extends Omit<Command, 'env'> {
+  /** Further bubblewrap options, such as one more folder to bind. */
+  readonly options?: readonly string[];
+}
+
+interface RunOptions {
+  readonly input?: string;
+  readonly signal?: AbortSignal;
+}
+
+/** The one way to start anything as a site. */
+export class Sandboxes {
+  private readonly running = new Map<ChildProcess, number>();
+
+  constructor(private readonly machine: Machine) {}
+
+  hostFolder(spec: SiteSpec): string {
+    return join(this.machine.layout.sites, spec.key);
+  }
+
+  /** For a process that outlives the agent. Its caller tracks and ends it. */
+  command(spec: SiteSpec, command: SiteCommand): Startable {
+    const { layout, ids } = this.machine;
+    const config = siteConfigFolder(this.machine, spec);
+    const options = [
+      ...OWN_USER,
+      ...['--hostname', spec.user, '--proc', '/proc'],
+      ...SHARED_FILES.flatMap(readOnlyIfPresent),
+      ...readOnly(config, HANDED_FOLDER),
+      ...['passwd', 'group', 'hosts'].flatMap((file) =>
+        readOnly(join(config, file), `/etc/${file}`),
+      ),
+      ...readOnly(layout.databaseSocket, '/run/mysqld'),
+      ...writable(this.hostFolder(spec), sitePaths(spec.key).root),
+      ...(command.options ?? []),
+    ];
+    const env = siteEnvironment(spec);
+    return sandboxed(this.machine, ids.site(spec.id), options, { ...command, env });
+  }
+
+  /** Starts a command with piped streams. It ends with the signal, the site or the agent. */
+  start(spec: SiteSpec, command: SiteCommand, signal?: AbortSignal): ChildProcess {
+    return this.launch(spec.id, this.command(spec, command), signal);
+  }
+
+  tryRun(spec: SiteSpec, command: SiteCommand, options: RunOptions = {}): Promise<Finished> {
+    return finish(this.start(spec, command, options.signal), options.input);
+  }
+
+  async run(spec: SiteSpec, command: SiteCommand, options?: RunOptions): Promise<string> {
+    return outputOf(basename(command.program), await this.tryRun(spec, command, options));
+  }
+
+  /** Removes a folder that a site could write. The site's own uid empties it; root never does. */
+  async removeFolder(siteId: number, folder: string): Promise<void> {
+    try {
+      return await rmdir(folder);
+    } catch (error) {
+      if (errorCode(error) === 'ENOENT') return;
+    }
+    const inFolder = (program: string, ...args: string[]): Promise<Finished> => {
+      const options = [...OWN_USER, '--unshare-net', ...writable(folder, '/run/folder')];
+      const uid = this.machine.ids.site(siteId);
+      return finish(this.launch(siteId, sandboxed(this.machine, uid, options, { program, args })));
+    };
+    await inFolder('/bin/chmod', '-R', 'u+rwX', '/run/folder');
+    const emptied = await inFolder('/usr/bin/find', '/run/folder', '-mindepth', '1', '-delete');
+    outputOf('Removing the files', emptied);
+    await rmdir(folder);
+  }
+
+  /** Ends the commands of one site, or of all. */
+  async endCommands(siteId?: number): Promise<void> {
+    const children = [...this.running].filter(([, owner]) => (siteId ?? owner) === owner);
+    await Promise.all(children.map(([child]) => this.kill(child)));
+  }
+
+  private launch(siteId: number, command: Startable, signal?: AbortSignal): ChildProcess {
+    signal?.throwIfAborted();
+    const child = launch(command, { stdio: ['pipe', 'pipe', 'pipe', 'pipe'], detached: true });
+    sendSandboxOptions(child, ['--die-with-parent', ...(command.sandboxOptions ?? [])]);
+    const abort = (): void => void this.kill(child);
+    signal?.addEventListener('abort', abort);
+    this.running.set(child, siteId);
+    const forget = (): void => {
+      this.running.delete(child);
+      signal?.removeEventListener('abort', abort);
+    };
+    return child.once('exit', forget).once('error', forget);
+  }
+
+  private async kill(child: ChildProcess): Promise<void> {
+    const id = this.running.has(child) ? identify(child.pid ?? 0) : undefined;
+    const family = familyOf(id ? [id] : []);
+    for (const member of family) sendSignal(member, 'SIGKILL');
+    await waitUntil(() => !family.some(isAlive), 5000);
+  }
+}

@@ -1,0 +1,57 @@
+import { join } from 'node:path';
+import { sitePaths } from '../../core/rules/site-paths.ts';
+import type { SiteSpec } from '../../host/specs.ts';
+import { ensureFolder, readIfExists, writeWhole } from '../../system/files.ts';
+import type { Machine } from '../machine.ts';
+import { phpFiles } from '../php/config.ts';
+
+/** Where the site sees the files that we hand it. */
+export const HANDED_FOLDER = '/etc/panel';
+
+export function siteConfigFolder({ layout }: Machine, spec: SiteSpec): string {
+  return join(layout.siteConfig, `${spec.id}`);
+}
+
+export function siteEnvironment(spec: SiteSpec): Record<string, string> {
+  return {
+    PATH: '/usr/local/bin:/usr/bin:/bin',
+    HOME: sitePaths(spec.key).home,
+    USER: spec.user,
+    LANG: 'C.UTF-8',
+    PANEL_INTERNAL_DOMAIN: spec.internalDomain,
+    // The empty first entry keeps Debian's own folder of extensions.
+    PHP_INI_SCAN_DIR: `:${HANDED_FOLDER}`,
+  };
+}
+
+function identityFiles({ ids }: Machine, spec: SiteSpec): Record<string, string> {
+  const uid = ids.site(spec.id) ?? process.getuid?.();
+  const gid = ids.site(spec.id) ?? process.getgid?.();
+  // WordPress calls its own address, and the C library does not know that *.localhost is local.
+  const ownName = spec.internalDomain.endsWith('.localhost') ? ` ${spec.internalDomain}` : '';
+  return {
+    passwd: `${spec.user}:x:${uid}:${gid}::${sitePaths(spec.key).home}:/bin/bash\n`,
+    group: `${spec.user}:x:${gid}:\n`,
+    hosts: `127.0.0.1 localhost ${spec.user}${ownName}\n::1 localhost\n`,
+  };
+}
+
+export async function handToSite(
+  machine: Machine,
+  spec: SiteSpec,
+  files: Record<string, string>,
+): Promise<void> {
+  const folder = siteConfigFolder(machine, spec);
+  const gid = machine.ids.site(spec.id);
+  await ensureFolder(folder, { mode: 0o750, gid });
+  for (const [name, content] of Object.entries(files)) {
+    const path = join(folder, name);
+    if ((await readIfExists(path)) !== content)
+      await writeWhole(path, content, { mode: 0o640, gid });
+  }
+}
+
+export function writeSiteConfig(machine: Machine, spec: SiteSpec): Promise<void> {
+  const files = { ...identityFiles(machine, spec), ...phpFiles(spec, siteEnvironment(spec)) };
+  return handToSite(machine, spec, files);
+}

@@ -1,0 +1,34 @@
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { sitePaths } from '../../core/rules/site-paths.ts';
+import type { SiteSpec } from '../../host/specs.ts';
+import { ensureFolder } from '../../system/files.ts';
+import { PASSAGE } from '../layout.ts';
+import type { Machine } from '../machine.ts';
+import { phpFolders } from '../php/config.ts';
+import type { Sandboxes } from './sandboxes.ts';
+
+/** Makes the folders that PHP needs. A site may delete them, so this can run again. */
+export async function repairSiteFolders(sandboxes: Sandboxes, spec: SiteSpec): Promise<void> {
+  const { home, logs, temp } = sitePaths(spec.key);
+  const folders = [home, logs, temp, ...Object.values(phpFolders(spec))];
+  await sandboxes.run(spec, { program: '/bin/mkdir', args: ['-p', '-m', '700', ...folders] });
+}
+
+export function hasSiteFolder(sandboxes: Sandboxes, spec: SiteSpec): boolean {
+  return existsSync(sandboxes.hostFolder(spec));
+}
+
+export async function createSiteFolders(
+  { ids }: Machine,
+  sandboxes: Sandboxes,
+  spec: SiteSpec,
+): Promise<void> {
+  const folder = sandboxes.hostFolder(spec);
+  const { home, site, webRoot } = sitePaths(spec.key);
+  await ensureFolder(dirname(folder), PASSAGE);
+  await ensureFolder(folder, { mode: 0o710, uid: ids.site(spec.id), gid: ids.web });
+  await repairSiteFolders(sandboxes, spec);
+  await sandboxes.run(spec, { program: '/bin/mkdir', args: ['-p', '-m', '755', site, webRoot] });
+  await sandboxes.run(spec, { program: '/bin/ln', args: ['-sfT', '../site', `${home}/site`] });
+}

@@ -1,0 +1,16 @@
+export interface AgentSettings {
+  readonly dataFolder: string;
+  /** Sockets and generated config. Its path is short and has no character that needs quoting. */
+  readonly runFolder: string;
+  readonly socketPath: string;
+  readonly host: string;
+  readonly httpPort: number;
+  readonly httpsPort: number;
+  readonly uidBase: number;
+  readonly programPath: string;
+  readonly phpIdleSeconds: number;
+  readonly cacheMegabytes: number;
+  readonly wordpressSource: string;
+  readonly wordpressApi: string;
+  readonly wordpressOffline: boolean;
+}

@@ -1,0 +1,45 @@
+import { rm } from 'node:fs/promises';
+import type { SiteSpec } from '../host/specs.ts';
+import { siteConfigFolder, writeSiteConfig } from './sandbox/site-config.ts';
+import { createSiteFolders, hasSiteFolder } from './sandbox/site-folders.ts';
+import type { Stack } from './stack.ts';
+
+async function makeLive(stack: Stack, spec: SiteSpec, previous?: SiteSpec): Promise<void> {
+  const { machine, sandboxes, php, edge, cache } = stack;
+  await writeSiteConfig(machine, spec);
+  if (!previous || !hasSiteFolder(sandboxes, spec)) {
+    await createSiteFolders(machine, sandboxes, spec);
+  }
+  await php.refresh(spec);
+  await edge.route(spec);
+  if (previous && previous.cacheMode !== spec.cacheMode) await cache.purgeSite(spec);
+}
+
+async function removeFiles({ machine, sandboxes }: Stack, spec: SiteSpec): Promise<void> {
+  await sandboxes.removeFolder(spec.id, sandboxes.hostFolder(spec));
+  await rm(siteConfigFolder(machine, spec), { recursive: true, force: true });
+}
+
+export function applySite(stack: Stack, spec: SiteSpec): Promise<void> {
+  // Files that were here before this attempt are never ours to remove.
+  const hadFolder = hasSiteFolder(stack.sandboxes, spec);
+  return stack.sites.replace(
+    spec,
+    (previous) => makeLive(stack, spec, previous),
+    async (previous) => {
+      if (previous) return makeLive(stack, previous, spec);
+      if (!hadFolder) await removeFiles(stack, spec);
+      await stack.edge.unroute(spec);
+    },
+  );
+}
+
+export async function removeSite(stack: Stack, spec: SiteSpec): Promise<void> {
+  await stack.edge.unroute(spec);
+  // Forgotten before anything is ended, so that nothing can start the site again.
+  await stack.sites.forget(spec.id);
+  await stack.php.kill(spec.id);
+  await stack.sandboxes.endCommands(spec.id);
+  await stack.cache.purgeSite(spec);
+  await removeFiles(stack, spec);
+}

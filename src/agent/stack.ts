@@ -1,0 +1,102 @@
+import type { Server } from 'node:http';
+import { join } from 'node:path';
+import { SECOND } from '../core/rules/dates.ts';
+import { boltSpec, siteSpec, type BoltSpec, type SiteSpec } from '../host/specs.ts';
+import { readOrCreateSecret } from '../system/files.ts';
+import { closeServer } from '../system/sockets.ts';
+import { repeat, type Loop } from '../system/waiting.ts';
+import { Cache } from './cache/varnish.ts';
+import { Edge } from './edge/edge.ts';
+import { prepareLayout } from './layout.ts';
+import type { Machine } from './machine.ts';
+import { Databases } from './mariadb/databases.ts';
+import { nginxDaemon } from './origin/nginx.ts';
+import { PhpPool } from './php/pool.ts';
+import { startWakeServer } from './php/wake-server.ts';
+import type { Daemon } from './processes/daemon.ts';
+import { Sandboxes } from './sandbox/sandboxes.ts';
+import { writeSiteConfig } from './sandbox/site-config.ts';
+import { SpecStore } from './spec-store.ts';
+import { WordpressInstaller } from './wordpress/installer.ts';
+
+const SUPERVISION_PAUSE = 500;
+
+/** Everything that runs on a hosting machine, started and stopped as one. */
+export class Stack {
+  readonly sandboxes: Sandboxes;
+  readonly php: PhpPool;
+  readonly cache: Cache;
+  readonly edge: Edge;
+  readonly databases: Databases;
+  readonly wordpress: WordpressInstaller;
+  private readonly daemons: readonly Daemon[];
+  private loops: Loop[] = [];
+  private wakeServer?: Server;
+
+  private constructor(
+    readonly machine: Machine,
+    readonly sites: SpecStore<SiteSpec>,
+    readonly bolts: SpecStore<BoltSpec>,
+    rootPassword: string,
+  ) {
+    this.sandboxes = new Sandboxes(machine);
+    this.php = new PhpPool(machine, this.sandboxes, (siteId) => sites.get(siteId));
+    this.cache = new Cache(machine);
+    this.edge = new Edge(machine, sites.all());
+    this.databases = new Databases(machine, rootPassword);
+    this.wordpress = new WordpressInstaller(machine, this.sandboxes);
+    this.daemons = [
+      this.edge.daemon,
+      this.cache.daemon,
+      nginxDaemon(machine),
+      this.databases.daemon,
+    ];
+  }
+
+  /** If any part fails, all are stopped again. */
+  static async start(machine: Machine): Promise<Stack> {
+    const { layout, ids, log } = machine;
+    await prepareLayout(layout, ids);
+    const sites = new SpecStore<SiteSpec>(layout.siteSpecs);
+    const bolts = new SpecStore<BoltSpec>(layout.boltSpecs);
+    await Promise.all([sites.load(siteSpec, log), bolts.load(boltSpec, log)]);
+    const rootPassword = await readOrCreateSecret(join(layout.state, 'mariadb.password'));
+    const stack = new Stack(machine, sites, bolts, rootPassword);
+    try {
+      await stack.bringUp();
+      return stack;
+    } catch (error) {
+      await stack.stop();
+      throw error;
+    }
+  }
+
+  /** Lets go of the daemons, which serve on until the next agent adopts them. */
+  async detach(): Promise<void> {
+    await Promise.all(this.loops.map((loop) => loop.stop()));
+    if (this.wakeServer) await closeServer(this.wakeServer);
+    await this.sandboxes.endCommands();
+  }
+
+  async stop(): Promise<void> {
+    await this.edge.daemon.stop();
+    await this.detach();
+    await this.php.close();
+    await Promise.all(this.daemons.map((daemon) => daemon.stop()));
+  }
+
+  private async bringUp(): Promise<void> {
+    const { settings, log } = this.machine;
+    for (const spec of this.sites.all()) await writeSiteConfig(this.machine, spec);
+    await this.php.adopt();
+    this.wakeServer = await startWakeServer(this.machine, this.php);
+    await Promise.all(this.daemons.map((daemon) => daemon.start()));
+
+    const report = (error: unknown): void => log.error('Supervision failed', error);
+    const idleCheckPause = Math.min((settings.phpIdleSeconds * SECOND) / 4, 15 * SECOND);
+    this.loops = [
+      ...this.daemons.map((daemon) => repeat(SUPERVISION_PAUSE, () => daemon.supervise(), report)),
+      repeat(idleCheckPause, () => this.php.sleepIdle(), report),
+    ];
+  }
+}

@@ -1,0 +1,128 @@
+import type { InputOf, Operation, ResultOf } from '../api/operation.ts';
+import type { Client } from '../client/client.ts';
+import type { Permission } from '../rules/permissions.ts';
+import type { Audience } from '../rules/roles.ts';
+
+export type Values = Readonly<Record<string, unknown>>;
+
+export interface Identified {
+  readonly id: number;
+  readonly permissions?: readonly Permission[];
+}
+
+/** A kind of thing that people pick from a list or name on a command line. */
+export interface Subject<Row = Identified> {
+  readonly noun: string;
+  /** The input member that takes its id. */
+  readonly key: string;
+  idOf(row: Row): number;
+  nameOf(row: Row): string;
+  /** Tells it apart from another of the same name. */
+  describe(row: Row): string;
+  /** What an id or exact name may mean. `within` narrows the search, as to one Bolt. */
+  find(client: Client, reference: string, within: Values): Promise<Row[]>;
+  /** The rows to pick from, narrowed by typed text. */
+  search(client: Client, text: string): Promise<Row[]>;
+}
+
+export interface Choice {
+  readonly value: string;
+  readonly label: string;
+  /** The word for it on a command line, where that is not the value. */
+  readonly word?: string;
+  readonly hint?: string;
+  readonly staffOnly?: true;
+}
+
+interface FieldBase<Name> {
+  readonly name: Name;
+  readonly label: string;
+  readonly hint?: string;
+  readonly optional?: true;
+  readonly initial?: string | boolean;
+  /** The switch whose detail this field is. It is neither asked nor sent while that is off. */
+  readonly partOf?: string;
+}
+
+export type Field<Name extends string = string> = FieldBase<Name> &
+  (
+    | { readonly kind: 'text' | 'secret' | 'switch' }
+    | { readonly kind: 'choice'; readonly choices: readonly Choice[] }
+    | { readonly kind: 'pick'; readonly subject: Subject }
+  );
+
+export interface Confirmation {
+  readonly question: string;
+  /** What must be typed to go on. Without it, the question is yes or no. */
+  readonly typed?: string;
+}
+
+/** A labelled value to show after an action. */
+export interface Fact {
+  readonly key: string;
+  readonly label: string;
+  readonly value: string;
+  /** It will not be shown again. */
+  readonly once?: true;
+}
+
+export interface CommandForm {
+  readonly name: string;
+  /** The subject or fields that are arguments. All others are flags. */
+  readonly arguments?: readonly string[];
+  /** Flags that are always given. */
+  readonly flags?: readonly string[];
+}
+
+/** What a person does. CLI commands, TUI menus and web forms all bind to these. */
+export interface Action<Row = Identified, Op extends Operation = Operation> {
+  readonly id: string;
+  readonly label: string;
+  readonly operation: Op;
+  /** What it is done to, or within. */
+  readonly subject?: Subject<Row>;
+  readonly only?: Audience;
+  readonly fields: readonly Field[];
+  /** Input that is the same every time. */
+  readonly fixed?: Values;
+  /** The fields start from the subject's present values. */
+  readonly edits?: true;
+  readonly command: CommandForm;
+  /** Valid values for the fields, used in help texts and by the parity test. */
+  readonly example: Values;
+  /** Why it cannot be done to this row now. */
+  blocked?(row: Row): string | undefined;
+  confirm?(row: Row): Confirmation;
+  success(result: ResultOf<Op>, row: Row): string;
+  /** The state of what was made, read again once its job has ended. */
+  reload?(client: Client, result: ResultOf<Op>, row: Row): Promise<object>;
+  facts?(client: Client, result: ResultOf<Op>, row: Row): Promise<Fact[]> | Fact[];
+}
+
+export function action<Op extends Operation, Row = Identified>(
+  declared: Action<Row, Op> & {
+    readonly fields: readonly Field<keyof InputOf<Op> & string>[];
+    readonly fixed?: Partial<InputOf<Op>>;
+    readonly example: Partial<InputOf<Op>>;
+  },
+): Action<Row, Op> {
+  return declared;
+}
+
+export const CANCELED = 'You canceled your action.';
+
+export function invalidConfirmation(noun: string): string {
+  return `You must confirm by entering the ${noun} name.`;
+}
+
+export function matchesConfirmation(typed: string, expected: string): boolean {
+  return typed.trim().normalize('NFC') === expected;
+}
+
+export function choicesFor(choices: readonly Choice[], asStaff: boolean): Choice[] {
+  return choices.filter((choice) => asStaff || !choice.staffOnly);
+}
+
+export function labelOf(choices: readonly Choice[], value: string): string {
+  return choices.find((choice) => choice.value === value)?.label ?? value;
+}

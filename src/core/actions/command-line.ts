@@ -1,0 +1,41 @@
+import { kebabCase, shellWord } from '../rules/text.ts';
+import type { Action, Field, Identified, Values } from './action.ts';
+import { inputFor } from './form.ts';
+
+/** `boltId` is `--bolt`, `adminUser` is `--admin-user`, and a secret is read from stdin. */
+export function flagName(member: string, field?: Field): string {
+  return kebabCase(member.replace(/Id$/, '')) + (field?.kind === 'secret' ? '-stdin' : '');
+}
+
+function wordFor(value: unknown, field?: Field): string {
+  const choice = field?.kind === 'choice' ? field.choices.find((c) => c.value === value) : null;
+  return shellWord(choice?.word ?? String(value));
+}
+
+/** The `panel` command that does the same. `subjectWord` stands for the subject. */
+export function commandLine(action: Action, subjectWord: string, values: Values): string {
+  const { name, arguments: positions = [], flags = [] } = action.command;
+  const members: Record<string, unknown> = {
+    ...inputFor({ ...action, fixed: {} }, undefined, values),
+    ...(action.subject && { [action.subject.key]: subjectWord }),
+  };
+  const fieldOf = (member: string): Field | undefined =>
+    action.fields.find((field) => field.name === member);
+  const options = Object.entries(members).flatMap(([member, value]) => {
+    const field = fieldOf(member);
+    const isDefault = value === false || (value === field?.initial && !action.edits);
+    if (positions.includes(member) || isDefault) return [];
+    const flag = `--${flagName(member, field)}`;
+    return value === true || field?.kind === 'secret' ? [flag] : [flag, wordFor(value, field)];
+  });
+  const positional = positions.map((member) => wordFor(members[member], fieldOf(member)));
+  return ['panel', name, ...positional, ...options, ...flags].join(' ');
+}
+
+export function commandLineFor(
+  action: Action,
+  row: Identified | undefined,
+  values: Values,
+): string {
+  return commandLine(action, String(row && action.subject?.idOf(row)), values);
+}

@@ -1,0 +1,52 @@
+import type { FieldErrors } from '../api/errors.ts';
+import { fieldErrors } from '../api/inputs.ts';
+import type { Permission } from '../rules/permissions.ts';
+import type { Action, Field, Identified, Values } from './action.ts';
+
+function emptyValue(field: Field): string | boolean {
+  return field.initial ?? (field.kind === 'switch' ? false : '');
+}
+
+export function initialValues(action: Action, row?: Identified): Values {
+  const present: Values = action.edits ? { ...row } : {};
+  return Object.fromEntries(
+    action.fields.map((field) => [field.name, present[field.name] ?? emptyValue(field)]),
+  );
+}
+
+export function activeFields(fields: readonly Field[], values: Values): Field[] {
+  return fields.filter((field) => field.partOf === undefined || values[field.partOf] === true);
+}
+
+/** The operation's input. An optional field that was left empty is not sent. */
+export function inputFor(action: Action, row: Identified | undefined, values: Values): Values {
+  const given = activeFields(action.fields, values)
+    .filter((field) => !(field.optional && String(values[field.name] ?? '').trim() === ''))
+    .map((field) => [field.name, values[field.name] ?? emptyValue(field)]);
+  const subject = action.subject && row && { [action.subject.key]: action.subject.idOf(row) };
+  return { ...Object.fromEntries(given), ...action.fixed, ...subject };
+}
+
+/** The messages that the server would give, since they come from the same schema. */
+export function checkValues(
+  action: Action,
+  row: Identified | undefined,
+  values: Values,
+): FieldErrors {
+  return fieldErrors(action.operation.input, inputFor(action, row, values));
+}
+
+function missingPermission(action: Action, row: Identified): Permission | undefined {
+  const { access } = action.operation;
+  if (!('needs' in access) || !row.permissions) return undefined;
+  const input = inputFor(action, row, action.example) as never;
+  const needed = [access.needs, ...(access.alsoNeeds?.(input) ?? [])];
+  return needed.find((name): name is Permission => !!name && !row.permissions?.includes(name));
+}
+
+/** Why an action is shown but cannot be chosen for this row. */
+export function blockedReason(action: Action, row: Identified | undefined): string | undefined {
+  if (!row) return undefined;
+  if (missingPermission(action, row)) return 'Your role or token does not allow this.';
+  return action.blocked?.(row);
+}

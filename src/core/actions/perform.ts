@@ -1,0 +1,58 @@
+import { hasEnded, type Job } from '../api/jobs.ts';
+import { parseInput } from '../api/inputs.ts';
+import type { Client } from '../client/client.ts';
+import { watchJob, type JobWatch } from '../client/jobs.ts';
+import type { Action, Fact, Identified, Values } from './action.ts';
+import { inputFor } from './form.ts';
+
+export interface Outcome {
+  /** `pending`: the change is saved, and the server will finish it by itself. */
+  readonly status: 'done' | 'pending';
+  readonly message: string;
+  readonly result: unknown;
+  readonly facts: readonly Fact[];
+  readonly job?: Job;
+}
+
+export class JobFailedError extends Error {
+  constructor(readonly job: Job) {
+    const reason = job.status === 'canceled' ? 'was canceled.' : `failed: ${job.error}`;
+    super(`Job ${job.id} (${job.title}) ${reason}`);
+  }
+}
+
+export function pendingText(reason: string): string {
+  return `Saved, and waiting for a server. ${reason}`;
+}
+
+export function unfinishedText(job: Job): string {
+  return job.waitingForServer
+    ? pendingText(job.waitingForServer)
+    : `Job ${job.id} (${job.title}) is still running.`;
+}
+
+/** Sends an action, waits for its job, and gathers what there is to tell. */
+export async function performAction(
+  client: Client,
+  action: Action,
+  row: Identified | undefined,
+  values: Values,
+  watch: JobWatch = {},
+): Promise<Outcome> {
+  const input = inputFor(action, row, values);
+  parseInput(action.operation.input, input);
+  const { data, pending, jobId } = await client.send(action.operation, input);
+  const job = jobId === undefined ? undefined : await watchJob(client, jobId, watch);
+  if (job && !hasEnded(job)) {
+    return { status: 'pending', message: unfinishedText(job), result: data, facts: [], job };
+  }
+  if (job && job.status !== 'completed') throw new JobFailedError(job);
+  if (pending && !job) {
+    return { status: 'pending', message: pendingText(pending), result: data, facts: [] };
+  }
+  // An action that has no subject never reads this argument.
+  const subject = row as Identified;
+  const facts = (await action.facts?.(client, data, subject)) ?? [];
+  const result = (job && (await action.reload?.(client, data, subject))) ?? data;
+  return { status: 'done', message: action.success(data, subject), result, facts, job };
+}

@@ -1,0 +1,28 @@
+import type { Action } from './action.ts';
+import { deleteBolt, renameBolt } from './bolts.ts';
+import { purgeEverything, setCacheMode } from './cache.ts';
+import { cancelJob, retryJob } from './jobs.ts';
+import { createSite, deleteSite, renameSite, setSiteState } from './sites.ts';
+import { createToken, revokeToken } from './tokens.ts';
+import { createCustomer, createStaffUser } from './users.ts';
+import { installWordpress, showWordpressPassword } from './wordpress.ts';
+
+/** The parity test runs each of these through the CLI, the TUI and the web. */
+export const allActions: readonly Action[] = [
+  renameBolt,
+  deleteBolt,
+  createSite,
+  renameSite,
+  setSiteState,
+  deleteSite,
+  installWordpress,
+  showWordpressPassword,
+  setCacheMode,
+  purgeEverything,
+  cancelJob,
+  retryJob,
+  createToken,
+  revokeToken,
+  createCustomer,
+  createStaffUser,
+];

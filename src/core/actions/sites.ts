@@ -1,0 +1,86 @@
+import { sitesApi, type Site } from '../api/sites.ts';
+import { action, labelOf, type Choice, type Field } from './action.ts';
+import { boltSubject, siteSubject } from './subjects.ts';
+import { newSiteFacts, WORDPRESS_FIELDS } from './wordpress.ts';
+
+export const STATE_CHOICES: readonly Choice[] = [
+  { value: 'production', word: 'live', label: 'live', hint: 'The site that visitors see.' },
+  { value: 'staging', label: 'staging', hint: 'For trying changes before they go live.' },
+  { value: 'development', label: 'development', hint: 'For work in progress.' },
+];
+
+const titleField: Field<'title'> = { name: 'title', label: 'Site name', kind: 'text' };
+const stateField: Field<'state'> = {
+  name: 'state',
+  label: 'State',
+  kind: 'choice',
+  choices: STATE_CHOICES,
+  initial: 'production',
+};
+
+export function whyDeleted(site: Site): string | undefined {
+  return site.isDeleted ? 'The site is being deleted.' : undefined;
+}
+
+export const createSite = action({
+  id: 'sites.create',
+  label: 'Create site',
+  operation: sitesApi.create,
+  subject: boltSubject,
+  fields: [
+    titleField,
+    stateField,
+    { name: 'wordpress', label: 'Install WordPress', kind: 'switch' },
+    ...WORDPRESS_FIELDS.map((field) => ({ ...field, partOf: 'wordpress' })),
+  ],
+  command: { name: 'sites create', arguments: ['title'] },
+  example: { title: 'Shop staging', state: 'staging' },
+  blocked: (bolt) => {
+    if (bolt.status === 'deleting') return 'The Bolt is being deleted.';
+    return bolt.limit_reached ? `The ${bolt.planName} plan allows no more sites.` : undefined;
+  },
+  success: (site) => `${site.title} has been created.`,
+  reload: (client, site) => client.call(sitesApi.show, { siteId: site.id }),
+  facts: (client, site) => newSiteFacts(client, site.id),
+});
+
+const siteEdit = {
+  operation: sitesApi.update,
+  subject: siteSubject,
+  edits: true,
+  command: { name: 'sites update', arguments: ['siteId'] },
+  blocked: whyDeleted,
+} as const;
+
+export const renameSite = action({
+  ...siteEdit,
+  id: 'sites.rename',
+  label: 'Rename site',
+  fields: [titleField],
+  example: { title: 'Summer shop' },
+  success: (site) => `The site is now named ${site.title}.`,
+});
+
+export const setSiteState = action({
+  ...siteEdit,
+  id: 'sites.setState',
+  label: 'Change state',
+  fields: [stateField],
+  example: { state: 'development' },
+  success: (site) => `${site.title} is now a ${labelOf(STATE_CHOICES, site.state)} site.`,
+});
+
+export const deleteSite = action({
+  id: 'sites.delete',
+  label: 'Delete site',
+  operation: sitesApi.delete,
+  subject: siteSubject,
+  fields: [],
+  command: { name: 'sites delete', arguments: ['siteId'] },
+  example: {},
+  confirm: (site) => ({
+    question: `This takes ${site.title} offline and deletes its files for good. Its databases stay in the Bolt.`,
+    typed: site.title,
+  }),
+  success: (_job, site) => `${site.title} has been deleted.`,
+});

@@ -1,0 +1,97 @@
+import * as z from 'zod';
+import { line } from '../rules/names.ts';
+import { flag } from './inputs.ts';
+import { operation } from './operation.ts';
+import { nothing, plain } from './output.ts';
+
+/** Under `admin/`, this header names the customer that a staff member acts for. */
+export const ACTING_FOR_HEADER = 'x-acting-for';
+
+const signupState = z.enum([
+  'signup_complete',
+  'phone_verification_needed',
+  'intent_verification_needed',
+  'manual_verification_needed',
+]);
+
+const session = z.object({
+  access_token: z.string().optional().describe('Absent when the session is a cookie'),
+  expires_in: z.int(),
+  signupState,
+});
+
+const userInfo = z.object({
+  access_token: z.string().optional().describe('Absent when the session is a cookie'),
+  expires_in: z.int().nullable(),
+  user_id: z.int(),
+  isAdmin: z.boolean(),
+  isStaff: z.boolean(),
+  account_id: z.int(),
+  account_name: z.string(),
+  account_email: z.string(),
+  signup_state: signupState,
+  unpaid_invoices: z.int(),
+});
+
+export type Session = z.output<typeof session>;
+export type UserInfo = z.output<typeof userInfo>;
+
+const cookie = flag.default(false).describe('Keep the session in an HttpOnly cookie');
+
+export const authApi = {
+  login: operation({
+    id: 'auth.login',
+    summary: 'Sign in with an email address and password',
+    method: 'POST',
+    path: 'auth/login',
+    access: { for: 'anyone' },
+    input: z.object({
+      username: line('Please provide an email address').toLowerCase().max(254),
+      password: z.string('Please provide a password').min(1, 'Please provide a password').max(200),
+      cookie,
+    }),
+    output: plain(session),
+    danger: 'change',
+    topics: ['session'],
+    flatBody: true,
+    secrets: ['password'],
+  }),
+  useLink: operation({
+    id: 'auth.useLink',
+    summary: 'Sign in with the single-use token of a sign-in link',
+    method: 'POST',
+    path: 'auth/link',
+    access: { for: 'anyone' },
+    input: z.object({ token: line('The sign-in link has no token.').max(200), cookie }),
+    output: plain(session),
+    danger: 'change',
+    topics: ['session'],
+    flatBody: true,
+    secrets: ['token'],
+  }),
+  userInfo: operation({
+    id: 'auth.userInfo',
+    summary: 'Show who is signed in',
+    method: 'GET',
+    path: 'auth/user-info',
+    access: { for: 'caller' },
+    input: z.object({
+      access_token: z.string().optional().describe('In place of the Authorization header'),
+    }),
+    output: plain(userInfo),
+    danger: 'read',
+    topics: ['session'],
+  }),
+  logout: operation({
+    id: 'auth.logout',
+    summary: 'End the current session',
+    method: 'POST',
+    path: 'auth/logout',
+    access: { for: 'account', inPerson: true },
+    input: z.object({}),
+    output: nothing,
+    danger: 'change',
+    topics: [],
+    flatBody: true,
+  }),
+};

@@ -1,0 +1,145 @@
+import * as z from 'zod';
+import { boltName, shortText } from '../rules/names.ts';
+import { PERMISSIONS } from '../rules/permissions.ts';
+import { PERIODS } from '../rules/terms.ts';
+import { databaseResource } from './databases.ts';
+import { flag, id, oneOf, searchText, sortedListInput } from './inputs.ts';
+import { jobResource } from './jobs.ts';
+import { operation } from './operation.ts';
+import { one, page, plain } from './output.ts';
+import { siteResource, wordpressInput } from './sites.ts';
+
+const bolt = z.object({
+  id: z.int(),
+  name: z.string(),
+  internalName: z.string(),
+  status: z.enum(['online', 'waiting', 'deleting', 'offline']),
+  notice: z.string().nullable().describe('What is wrong and what to do about it, if anything'),
+  plan: z.string(),
+  planName: z.string(),
+  siteLimit: z.int().describe('-1 for no limit'),
+  limit_reached: z.boolean(),
+  dedicated: z.boolean(),
+  period: z.enum(PERIODS),
+  termStart: z.string(),
+  termEnd: z.string(),
+  customerId: z.int(),
+  customerName: z.string(),
+  serverId: z.int(),
+  location: z.string(),
+  locationName: z.string(),
+  createdAt: z.string(),
+  permissions: z.array(z.enum(PERMISSIONS)),
+  environments: z.array(siteResource.schema),
+  databases: z.array(databaseResource.schema),
+});
+
+export type Bolt = z.output<typeof bolt>;
+
+const boltResource = {
+  type: 'bolts',
+  schema: bolt,
+  relations: { server: { type: 'servers', members: { id: 'serverId' } } },
+  embeds: { environments: siteResource, databases: databaseResource },
+};
+
+const boltInput = z.object({ boltId: id });
+
+const newBoltInput = wordpressInput.extend({
+  name: boltName,
+  plan: shortText.optional().describe('The first plan of the catalogue if absent'),
+  period: oneOf(PERIODS).default('month'),
+  location: shortText.optional().describe('The first location with a server if absent'),
+  customerId: id.optional().describe("Under `admin/`; the caller's own account if absent"),
+  site: flag.default(true).describe('Also create the first site'),
+  wordpress: flag.default(false),
+  requestKey: shortText.optional().describe('A repeat with this key gives the same Bolt again'),
+});
+
+export type NewBolt = z.output<typeof newBoltInput>;
+
+const update = operation({
+  id: 'bolts.update',
+  summary: 'Rename a Bolt',
+  method: 'PATCH',
+  path: 'bolts/{boltId}',
+  access: { for: 'bolt', needs: 'bolt.update' },
+  input: boltInput.extend({ name: boltName }),
+  output: one(boltResource),
+  danger: 'change',
+  topics: ['bolts', 'sites'],
+});
+
+export const boltsApi = {
+  list: operation({
+    id: 'bolts.list',
+    summary: 'List Bolts',
+    method: 'GET',
+    path: 'bolts',
+    access: { for: 'caller' },
+    input: sortedListInput.extend({
+      name: searchText.optional().describe('An exact name or internal name'),
+      customerId: id.optional(),
+    }),
+    output: page(boltResource),
+    danger: 'read',
+    topics: ['bolts'],
+  }),
+  show: operation({
+    id: 'bolts.show',
+    summary: 'Show a Bolt',
+    method: 'GET',
+    path: 'bolts/{boltId}',
+    access: { for: 'bolt', needs: 'bolt.read' },
+    input: boltInput,
+    output: one(boltResource),
+    danger: 'read',
+    topics: ['bolts'],
+  }),
+  validate: operation({
+    id: 'bolts.validate',
+    summary: 'Check the input for a new Bolt without creating it',
+    method: 'POST',
+    path: 'bolts/validate',
+    access: { for: 'account' },
+    input: newBoltInput,
+    output: plain(
+      z.object({
+        siteTitle: z.string(),
+        address: z.string().describe("The first site's host name, with N for its id"),
+      }),
+    ),
+    danger: 'read',
+    topics: ['bolts'],
+  }),
+  create: operation({
+    id: 'bolts.create',
+    summary: 'Create a Bolt and its first site',
+    method: 'POST',
+    path: 'bolts',
+    access: { for: 'account' },
+    input: newBoltInput,
+    output: one(boltResource),
+    status: 201,
+    danger: 'change',
+    topics: ['bolts', 'sites', 'jobs', 'databases'],
+  }),
+  update,
+  replace: { ...update, id: 'bolts.replace', method: 'PUT' as const },
+  delete: operation({
+    id: 'bolts.delete',
+    summary: 'Delete a Bolt with its sites and databases',
+    method: 'DELETE',
+    path: 'bolts/{boltId}',
+    access: { for: 'bolt', needs: 'bolt.delete' },
+    input: boltInput.extend({
+      cancelImmediately: flag
+        .default(false)
+        .refine(Boolean, 'A Bolt can only be deleted at once: send cancelImmediately=1.'),
+    }),
+    output: one(jobResource),
+    status: 202,
+    danger: 'destroy',
+    topics: ['bolts', 'sites', 'jobs', 'databases'],
+  }),
+};

@@ -1,0 +1,74 @@
+import * as z from 'zod';
+import { MAX_PAGE_SIZE, PAGE_SIZE } from '../rules/pagination.ts';
+import { nameKey, printable } from '../rules/text.ts';
+import { invalid, type FieldErrors } from './errors.ts';
+
+type WholeNumber = z.ZodType<number, number | string>;
+
+/** Forms, queries and some clients send numbers as text. */
+export function wholeNumber(min: number, max: number, message?: string): WholeNumber {
+  const error = message ?? `Value should be between ${min} and ${max}`;
+  return z
+    .union(
+      [
+        z.number(),
+        z
+          .string()
+          .trim()
+          .regex(/^-?\d+$/, error),
+      ],
+      error,
+    )
+    .transform(Number)
+    .pipe(z.int(error).min(min, error).max(max, error));
+}
+
+export const id = wholeNumber(1, 2 ** 31 - 1, 'An id must be a number of at least 1');
+
+export const flag = z
+  .literal([true, false, 0, 1, '0', '1', 'true', 'false'], 'Value should be true or false')
+  .transform((value) => ['true', '1'].includes(String(value)));
+
+export function oneOf<const Values extends readonly [string, ...string[]]>(
+  values: Values,
+): z.ZodEnum<{ [Value in Values[number]]: Value }> {
+  return z.enum(values, `Choose one of: ${values.join(', ')}`);
+}
+
+/** Text to look for, in the form that the stored search keys have. */
+export const searchText = z
+  .string()
+  .max(255, 'The field cannot exceed 255 characters in length.')
+  .overwrite((text) => nameKey(printable(text)));
+
+export const listInput = z.object({
+  page: wholeNumber(1, 1_000_000).default(1),
+  perPage: wholeNumber(1, MAX_PAGE_SIZE).default(PAGE_SIZE),
+  q: searchText.optional().describe('Keep the rows that contain this text'),
+});
+
+export const sortedListInput = listInput.extend({
+  sort: oneOf(['title', 'date']).default('title'),
+  direction: oneOf(['asc', 'desc']).default('asc'),
+});
+
+export type ListInput = z.output<typeof listInput>;
+export type SortedListInput = z.output<typeof sortedListInput>;
+
+/** The first message for each field that fails. */
+function firstMessages(error: z.ZodError): FieldErrors {
+  const messages: Record<string, string> = {};
+  for (const issue of error.issues) messages[String(issue.path[0] ?? 'input')] ??= issue.message;
+  return messages;
+}
+
+export function fieldErrors(schema: z.ZodType, input: unknown): FieldErrors {
+  const { error } = schema.safeParse(input);
+  return error ? firstMessages(error) : {};
+}
+
+export function parseInput<S extends z.ZodType>(schema: S, input: unknown): z.output<S> {
+  const result = schema.safeParse(input);
+  if (!result.success) throw invalid(firstMessages(result.error));
+  return result.data;
+}

@@ -1,0 +1,84 @@
+import * as z from 'zod';
+import { PERMISSIONS } from '../rules/permissions.ts';
+import { id, listInput } from './inputs.ts';
+import { operation } from './operation.ts';
+import { one, page } from './output.ts';
+
+const progress = z.enum(['pending', 'in_progress', 'completed', 'failed', 'canceled']);
+
+const job = z.object({
+  id: z.int(),
+  kind: z.string(),
+  title: z.string(),
+  status: progress,
+  steps: z.array(z.object({ label: z.string(), status: progress })),
+  error: z.string().nullable(),
+  waitingForServer: z.string().nullable().describe('The remedy, while no server can run the job'),
+  cancelable: z.boolean(),
+  boltId: z.int(),
+  siteId: z.int().nullable(),
+  createdAt: z.string(),
+  finishedAt: z.string().nullable(),
+  permissions: z.array(z.enum(PERMISSIONS)),
+});
+const jobWithLog = job.extend({ log: z.array(z.object({ at: z.string(), line: z.string() })) });
+
+export type Progress = z.output<typeof progress>;
+export type Job = z.output<typeof job>;
+export type JobWithLog = z.output<typeof jobWithLog>;
+
+export const jobResource = { type: 'jobs', schema: job };
+
+export function hasEnded({ status }: Pick<Job, 'status'>): boolean {
+  return status !== 'pending' && status !== 'in_progress';
+}
+
+const jobInput = z.object({ jobId: id });
+
+export const jobsApi = {
+  list: operation({
+    id: 'jobs.list',
+    summary: 'List jobs, newest first',
+    method: 'GET',
+    path: 'jobs',
+    access: { for: 'caller' },
+    input: listInput.extend({ boltId: id.optional(), siteId: id.optional() }),
+    output: page(jobResource),
+    danger: 'read',
+    topics: ['jobs'],
+  }),
+  show: operation({
+    id: 'jobs.show',
+    summary: 'Show a job with its steps and log',
+    method: 'GET',
+    path: 'jobs/{jobId}',
+    access: { for: 'job', needs: 'job.read' },
+    input: jobInput,
+    output: one({ type: 'jobs', schema: jobWithLog }),
+    danger: 'read',
+    topics: ['jobs'],
+  }),
+  cancel: operation({
+    id: 'jobs.cancel',
+    summary: 'Cancel a job that has not ended',
+    method: 'POST',
+    path: 'jobs/{jobId}/cancel',
+    access: { for: 'job', needs: 'job.manage' },
+    input: jobInput,
+    output: one(jobResource),
+    danger: 'change',
+    topics: ['jobs', 'sites'],
+  }),
+  retry: operation({
+    id: 'jobs.retry',
+    summary: 'Run a failed or canceled job again',
+    method: 'POST',
+    path: 'jobs/{jobId}/retry',
+    access: { for: 'job', needs: 'job.manage' },
+    input: jobInput,
+    output: one(jobResource),
+    status: 202,
+    danger: 'change',
+    topics: ['jobs', 'sites', 'bolts', 'databases'],
+  }),
+};

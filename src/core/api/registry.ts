@@ -1,0 +1,31 @@
+import { auditApi } from './audit.ts';
+import { authApi } from './auth.ts';
+import { boltsApi } from './bolts.ts';
+import { catalogueApi } from './catalogue.ts';
+import { databasesApi } from './databases.ts';
+import { draftsApi } from './drafts.ts';
+import { jobsApi } from './jobs.ts';
+import type { Operation } from './operation.ts';
+import { serversApi } from './servers.ts';
+import { sitesApi } from './sites.ts';
+import { tokensApi } from './tokens.ts';
+import { usersApi } from './users.ts';
+
+/** The whole contract. Front ends import single areas instead, to stay quick to load. */
+export const api = {
+  auth: authApi,
+  tokens: tokensApi,
+  catalogue: catalogueApi,
+  bolts: boltsApi,
+  sites: sitesApi,
+  databases: databasesApi,
+  jobs: jobsApi,
+  drafts: draftsApi,
+  users: usersApi,
+  servers: serversApi,
+  audit: auditApi,
+};
+
+export const allOperations: readonly Operation[] = Object.values(api).flatMap((area): Operation[] =>
+  Object.values(area),
+);

@@ -1,0 +1,212 @@
+import * as z from 'zod';
+import { emailAddress, siteTitle, wordpressUser } from '../rules/names.ts';
+import { PERMISSIONS } from '../rules/permissions.ts';
+import { flag, id, oneOf, searchText, sortedListInput } from './inputs.ts';
+import { jobResource } from './jobs.ts';
+import { operation } from './operation.ts';
+import { one, page, plain, stream } from './output.ts';
+
+export const SITE_STATES = ['production', 'staging', 'development'] as const;
+export const CACHE_MODES = ['none', 'static', 'all'] as const;
+export type SiteState = (typeof SITE_STATES)[number];
+export type CacheMode = (typeof CACHE_MODES)[number];
+
+const site = z.object({
+  id: z.int(),
+  title: z.string(),
+  state: z.enum(SITE_STATES),
+  status: z.enum(['online', 'waiting', 'pending', 'installing', 'deleting', 'offline', 'error']),
+  notice: z.string().nullable().describe('What is wrong and what to do about it, if anything'),
+  enabled: z.boolean(),
+  isDeleted: z.boolean(),
+  isLegacy: z.boolean(),
+  boltId: z.int(),
+  boltName: z.string(),
+  boltInternalName: z.string(),
+  internalName: z.string(),
+  hostname: z.string(),
+  internalUrl: z.string(),
+  internalHttpsUrl: z.string(),
+  domains: z.array(z.string()),
+  ip: z.string().nullable(),
+  ipv6: z.string().nullable(),
+  location: z.string(),
+  locationName: z.string(),
+  webRoot: z.string(),
+  cacheMode: z.enum(CACHE_MODES),
+  phpVersion: z.string().nullable(),
+  phpMemoryLimit: z.int(),
+  cms: z.string().nullable().describe('What the panel installed here'),
+  hasUnseenPassword: z.boolean().describe("WordPress's admin password has not been shown yet"),
+  activeJobId: z.int().nullable(),
+  apikey: z.string().optional().describe('Only for callers who may run code in the site'),
+  createdAt: z.string(),
+  permissions: z.array(z.enum(PERMISSIONS)),
+});
+
+const wordpressLogin = z.object({ url: z.string(), username: z.string(), password: z.string() });
+
+export type Site = z.output<typeof site>;
+export type WordpressLogin = z.output<typeof wordpressLogin>;
+
+export const siteResource = {
+  type: 'environments',
+  schema: site,
+  relations: {
+    bolt: { type: 'bolts', members: { id: 'boltId', internalName: 'boltInternalName' } },
+  },
+};
+
+export const wordpressInput = z.object({
+  adminUser: wordpressUser.default('admin'),
+  adminEmail: emailAddress.optional().describe("The Bolt owner's address if absent"),
+});
+
+const siteInput = z.object({ siteId: id });
+const siteListInput = sortedListInput.extend({
+  name: searchText.optional().describe('An exact title, internal name or domain'),
+});
+const commandWord = z.string().regex(/^[^\0]*$/, 'A command cannot hold a NUL character.');
+
+export const sitesApi = {
+  list: operation({
+    id: 'sites.list',
+    summary: 'List sites',
+    method: 'GET',
+    path: 'environments',
+    access: { for: 'caller' },
+    input: siteListInput.extend({ boltId: id.optional() }),
+    output: page(siteResource),
+    danger: 'read',
+    topics: ['sites'],
+  }),
+  listInBolt: operation({
+    id: 'sites.listInBolt',
+    summary: "List a Bolt's sites",
+    method: 'GET',
+    path: 'bolts/{boltId}/environments',
+    access: { for: 'bolt', needs: 'site.read' },
+    input: siteListInput.extend({ boltId: id }),
+    output: page(siteResource),
+    danger: 'read',
+    topics: ['sites'],
+  }),
+  show: operation({
+    id: 'sites.show',
+    summary: 'Show a site',
+    method: 'GET',
+    path: 'environments/{siteId}',
+    access: { for: 'site', needs: 'site.read' },
+    input: siteInput,
+    output: one(siteResource),
+    danger: 'read',
+    topics: ['sites'],
+  }),
+  create: operation({
+    id: 'sites.create',
+    summary: 'Create a site in a Bolt',
+    method: 'POST',
+    path: 'environments',
+    access: { for: 'bolt', needs: 'site.create' },
+    input: wordpressInput.extend({
+      boltId: id,
+      title: siteTitle,
+      state: oneOf(SITE_STATES).default('production'),
+      wordpress: flag.default(false),
+    }),
+    output: one(siteResource),
+    status: 201,
+    danger: 'change',
+    topics: ['sites', 'bolts', 'jobs', 'databases'],
+  }),
+  update: operation({
+    id: 'sites.update',
+    summary: "Change a site's title, state or cache mode",
+    method: 'PATCH',
+    path: 'environments/{siteId}',
+    access: {
+      for: 'site',
+      needs: 'site.cache',
+      alsoNeeds: ({ title, state, cacheMode }) => [
+        (title ?? state) !== undefined && 'site.update',
+        cacheMode === 'none' && 'staff',
+      ],
+    },
+    input: siteInput.extend({
+      title: siteTitle.optional(),
+      state: oneOf(SITE_STATES).optional(),
+      cacheMode: oneOf(CACHE_MODES).optional().describe('`none` is for staff'),
+    }),
+    output: one(siteResource),
+    danger: 'change',
+    topics: ['sites', 'bolts'],
+  }),
+  delete: operation({
+    id: 'sites.delete',
+    summary: 'Delete a site and its files',
+    method: 'DELETE',
+    path: 'environments/{siteId}',
+    access: { for: 'site', needs: 'site.delete' },
+    input: siteInput,
+    output: one(jobResource),
+    status: 202,
+    danger: 'destroy',
+    topics: ['sites', 'bolts', 'jobs', 'databases'],
+  }),
+  installWordpress: operation({
+    id: 'sites.installWordpress',
+    summary: 'Install WordPress in a site that has no files',
+    method: 'POST',
+    path: 'environments/{siteId}/install-wordpress',
+    access: { for: 'site', needs: 'site.update' },
+    input: wordpressInput.extend(siteInput.shape),
+    output: one(jobResource),
+    status: 202,
+    danger: 'change',
+    topics: ['sites', 'bolts', 'jobs', 'databases'],
+  }),
+  revealWordpressLogin: operation({
+    id: 'sites.revealWordpressLogin',
+    summary: "Give WordPress's admin password, once, and forget it",
+    method: 'POST',
+    path: 'environments/{siteId}/wordpress-login',
+    access: { for: 'site', needs: 'site.update' },
+    input: siteInput,
+    output: plain(wordpressLogin),
+    danger: 'change',
+    topics: ['sites'],
+  }),
+  purge: operation({
+    id: 'sites.purge',
+    summary: "Empty a site's cache",
+    method: 'POST',
+    path: 'environments/{siteId}/purge_cache',
+    access: { for: 'site', needs: 'site.purge' },
+    input: siteInput.extend({
+      all: flag.optional().describe('Purge everything'),
+      type: oneOf(['acd', 'serveboltcdn']).optional().describe('Alone, the same as `all`'),
+    }),
+    output: plain(z.object({ purged: z.int().describe('How many cached objects went') })),
+    danger: 'change',
+    topics: [],
+    query: ['all'],
+    flatBody: true,
+  }),
+  exec: operation({
+    id: 'sites.exec',
+    summary: "Run a command in a site's sandbox; the request's body is its standard input",
+    method: 'POST',
+    path: 'environments/{siteId}/exec',
+    access: { for: 'site', needs: 'site.run' },
+    input: siteInput.extend({
+      command: z
+        .union([commandWord.transform((word) => [word]), z.array(commandWord)], 'Name a command')
+        .refine(([program]) => Boolean(program), 'Name a command')
+        .describe('Repeated: the program, then each argument'),
+    }),
+    output: stream,
+    danger: 'change',
+    topics: [],
+    secrets: ['command'],
+  }),
+};

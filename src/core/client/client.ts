@@ -1,0 +1,73 @@
+import { ApiError } from '../api/errors.ts';
+import type { InputOf, Operation, ResultOf } from '../api/operation.ts';
+import type { Bytes, Output } from '../api/output.ts';
+import { decodeError, decodeResource, isObject, objectOf, type JsonObject } from './envelope.ts';
+import { buildRequest } from './request.ts';
+import { parseJson, readText, type Transport } from './transport.ts';
+
+export interface Reply<Result> {
+  readonly data: Result;
+  /** Why the change is saved but not live yet. */
+  readonly pending?: string;
+  /** The job that finishes the work. */
+  readonly jobId?: number;
+}
+
+interface CallOptions {
+  readonly signal?: AbortSignal;
+  /** The raw input of a stream operation. */
+  readonly body?: Bytes;
+}
+
+export interface Client {
+  /** Staff and admins call the `admin/` twins. */
+  readonly asStaff: boolean;
+  send<Op extends Operation>(
+    op: Op,
+    input: InputOf<Op>,
+    options?: CallOptions,
+  ): Promise<Reply<ResultOf<Op>>>;
+  call<Op extends Operation>(
+    op: Op,
+    input: InputOf<Op>,
+    options?: CallOptions,
+  ): Promise<ResultOf<Op>>;
+}
+
+function decode(output: Output<unknown>, body: JsonObject): unknown {
+  switch (output.kind) {
+    case 'one':
+      return decodeResource(output.resource, body.data);
+    case 'page': {
+      const rows = (body.data as unknown[]).map((row) => decodeResource(output.resource, row));
+      return { rows, meta: body.meta };
+    }
+    case 'document':
+      return body;
+    default:
+      return body.data;
+  }
+}
+
+export function createClient(transport: Transport, asStaff = false): Client {
+  async function exchange(
+    op: Operation,
+    input: JsonObject,
+    options: CallOptions = {},
+  ): Promise<Reply<unknown>> {
+    const request = buildRequest(op, input, asStaff);
+    const upload = options.body && { headers: { 'content-type': 'application/octet-stream' } };
+    const { status, body: bytes } = await transport({ ...request, ...upload, ...options });
+    if (status < 300 && op.output.kind === 'stream') return { data: bytes };
+    const body = parseJson(await readText(bytes));
+    if (status >= 300) throw decodeError(status, body);
+    if (op.output.kind === 'nothing') return { data: undefined };
+    if (!isObject(body) || (op.output.kind !== 'document' && !('data' in body))) {
+      throw new ApiError(status, 'Could not read response from the server.');
+    }
+    const { pending, jobId } = objectOf(body.meta) as Omit<Reply<unknown>, 'data'>;
+    return { data: decode(op.output, body), pending, jobId };
+  }
+  const send = exchange as Client['send'];
+  return { asStaff, send, call: async (...args) => (await send(...args)).data };
+}

@@ -1,0 +1,74 @@
+import { JobFailedError, pendingText, unfinishedText } from '../../actions/perform.ts';
+import { newSiteFacts } from '../../actions/wordpress.ts';
+import { boltsApi } from '../../api/bolts.ts';
+import { catalogueApi } from '../../api/catalogue.ts';
+import { hasEnded, jobsApi } from '../../api/jobs.ts';
+import { watchJob } from '../../client/jobs.ts';
+import type { EffectContext, Flow } from '../flow.ts';
+import { boltDraft, type BoltEffect, type BoltEvent, type BoltWizardState } from './state.ts';
+import { boltInput } from './steps.ts';
+import { boltTransition } from './transition.ts';
+
+type Effect = (state: BoltWizardState, context: EffectContext<BoltEvent>) => Promise<BoltEvent>;
+
+const load: Effect = async (_state, { client }) => {
+  const [plans, locations, cms] = await Promise.all([
+    client.call(catalogueApi.plans, {}),
+    client.call(catalogueApi.locations, {}),
+    client.call(catalogueApi.cms, {}),
+  ]);
+  return { type: 'loaded', offers: { plans, locations, cms } };
+};
+
+const check: Effect = async (state, { client }) => {
+  const { name, customerId } = boltInput(state);
+  const { address } = await client.call(boltsApi.validate, { name, customerId });
+  return { type: 'checked', address };
+};
+
+const create: Effect = async (state, { client }) => {
+  const { data: bolt, jobId, pending } = await client.send(boltsApi.create, boltInput(state));
+  const siteId = bolt.environments[0]?.id;
+  return { type: 'created', created: { boltId: bolt.id, siteId, jobId, pending } };
+};
+
+const finish: Effect = async ({ created }, { client, clock, signal, emit }) => {
+  if (created?.jobId !== undefined) {
+    const job = await watchJob(client, created.jobId, {
+      clock,
+      signal,
+      onProgress: (latest) => emit({ type: 'progress', job: latest }),
+    });
+    // Nobody is looking after an abort, so the password's one showing must not be used up.
+    if (!hasEnded(job) || signal.aborted) {
+      return { type: 'finished', facts: [], pending: unfinishedText(job) };
+    }
+    if (job.status !== 'completed') throw new JobFailedError(job);
+  } else if (created?.pending) {
+    return { type: 'finished', facts: [], pending: pendingText(created.pending) };
+  }
+  const facts = created?.siteId === undefined ? [] : await newSiteFacts(client, created.siteId);
+  return { type: 'finished', facts };
+};
+
+const retryJob: Effect = async (state, context) => {
+  if (state.job) await context.client.call(jobsApi.retry, { jobId: state.job.id });
+  return finish(state, context);
+};
+
+function restore(draft: unknown): BoltWizardState | undefined {
+  const saved = boltDraft.safeParse(draft).data;
+  return saved && { ...saved, busy: false, errors: {}, facts: [] };
+}
+
+export const boltFlow: Flow<BoltWizardState, BoltEvent, BoltEffect> = {
+  id: 'bolt',
+  start: (key) => ({ ...boltDraft.parse({ key, step: 'url' }), busy: true, errors: {}, facts: [] }),
+  restore,
+  toDraft: ({ key, step, answers }) => (step === 'done' ? undefined : { key, step, answers }),
+  opened: { type: 'opened' },
+  failed: (error) => ({ type: 'failed', error }),
+  transition: boltTransition,
+  effects: { load, check, create, finish, retryJob },
+  savesBefore: ['create'],
+};

@@ -1,0 +1,41 @@
+import type { FlowId } from '../api/drafts.ts';
+import type { Client } from '../client/client.ts';
+import type { Clock } from '../rules/clock.ts';
+
+export interface Move<State, Effect> {
+  readonly state: State;
+  readonly effect?: Effect;
+}
+
+export interface EffectContext<Event> {
+  readonly client: Client;
+  readonly clock: Clock;
+  /** Aborts when the person leaves the wizard. */
+  readonly signal: AbortSignal;
+  /** Reports progress while the effect goes on. */
+  readonly emit: (event: Event) => void;
+}
+
+/** A wizard: JSON state, a pure transition, and the effects that transitions ask for. */
+export interface Flow<State, Event, Effect extends string> {
+  readonly id: FlowId;
+  /** `key` is unique to this run; effects send it so that a repeat creates nothing twice. */
+  start(key: string): State;
+  /** Gives the state of a saved draft, or nothing if it cannot be used. */
+  restore(draft: unknown): State | undefined;
+  /** What is worth saving. Nothing, once the wizard is through. */
+  toDraft(state: State): Record<string, unknown> | undefined;
+  /** The event that opens the wizard, new or resumed. */
+  readonly opened: Event;
+  failed(error: unknown): Event;
+  transition(state: State, event: Event): Move<State, Effect>;
+  readonly effects: Record<Effect, (state: State, context: EffectContext<Event>) => Promise<Event>>;
+  /** The effects that make something, and so must find the draft saved. */
+  readonly savesBefore: readonly Effect[];
+}
+
+export const QUIT_PROMPT = {
+  question: 'Save your progress?',
+  discard: 'Quit and delete progress',
+  save: 'Save and quit',
+};

@@ -1,0 +1,103 @@
+import { draftsApi } from '../api/drafts.ts';
+import type { Client } from '../client/client.ts';
+import { systemClock, type Clock } from '../rules/clock.ts';
+import type { Flow } from './flow.ts';
+
+interface RunOptions {
+  readonly client: Client;
+  readonly clock?: Clock;
+  /** Off for a command line, which has all its answers and must not touch a saved draft. */
+  readonly drafts?: boolean;
+}
+
+function randomKey(): string {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+}
+
+/** Runs one flow: holds its state, runs its effects and keeps its draft on the server. */
+export class FlowRunner<State, Event, Effect extends string> {
+  private state: State;
+  private opening?: Promise<void>;
+  private saving: Promise<void> = Promise.resolve();
+  private readonly listeners = new Set<() => void>();
+  private readonly leaving = new AbortController();
+
+  constructor(
+    private readonly flow: Flow<State, Event, Effect>,
+    private readonly options: RunOptions,
+  ) {
+    this.state = flow.start(randomKey());
+  }
+
+  readonly getState = (): State => this.state;
+
+  readonly subscribe = (listener: () => void): (() => void) => {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  };
+
+  /** Resumes the saved draft, if there is one. Calling it again does nothing more. */
+  open(): Promise<void> {
+    return (this.opening ??= this.resume());
+  }
+
+  /** Settles once the event, and every effect that follows from it, is through. */
+  readonly send = async (event: Event): Promise<void> => {
+    const { state, effect } = this.flow.transition(this.state, event);
+    const before = this.state;
+    this.state = state;
+    this.listeners.forEach((listener) => listener());
+    const finished = this.flow.toDraft(before) && !this.flow.toDraft(state);
+    // A draft that stays behind resumes at this last step, which is safe to repeat.
+    if (finished) await this.store(undefined).catch(() => undefined);
+    if (effect && !this.leaving.signal.aborted) await this.send(await this.run(effect));
+  };
+
+  async quit(progress: 'save' | 'discard'): Promise<void> {
+    await this.store(progress === 'save' ? this.flow.toDraft(this.state) : undefined);
+    this.stop();
+  }
+
+  /** Stops watching. Work that the server has begun goes on. */
+  stop(): void {
+    this.leaving.abort();
+  }
+
+  private async resume(): Promise<void> {
+    try {
+      if (this.options.drafts !== false) {
+        const saved = await this.options.client.call(draftsApi.show, { flow: this.flow.id });
+        this.state = this.flow.restore(saved.state) ?? this.state;
+      }
+    } catch (error) {
+      return this.send(this.flow.failed(error));
+    }
+    await this.send(this.flow.opened);
+  }
+
+  private async run(effect: Effect): Promise<Event> {
+    const { client, clock = systemClock } = this.options;
+    const emit = (event: Event): void => void this.send(event);
+    const context = { client, clock, emit, signal: this.leaving.signal };
+    try {
+      // Saved first, so that a wizard cut off in the middle of an effect resumes with its key.
+      if (this.flow.savesBefore.includes(effect)) await this.store(this.flow.toDraft(this.state));
+      return await this.flow.effects[effect](this.state, context);
+    } catch (error) {
+      return this.flow.failed(error);
+    }
+  }
+
+  /** Writes in order, so that a slow save cannot land after the deletion that followed it. */
+  private store(state: Record<string, unknown> | undefined): Promise<void> {
+    if (this.options.drafts === false) return Promise.resolve();
+    const { client } = this.options;
+    const flow = this.flow.id;
+    const write = (): Promise<void> =>
+      state
+        ? client.call(draftsApi.save, { flow, state })
+        : client.call(draftsApi.discard, { flow });
+    return (this.saving = this.saving.then(write, write));
+  }
+}

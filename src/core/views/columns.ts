@@ -1,0 +1,13 @@
+import { formatDate } from '../rules/dates.ts';
+import type { Column } from './view.ts';
+
+export const createdColumn: Column<{ createdAt: string }> = {
+  label: 'Created',
+  text: ({ createdAt }) => formatDate(createdAt),
+  dim: true,
+};
+
+export const locationColumn: Column<{ locationName: string }> = {
+  label: 'Location',
+  text: ({ locationName }) => locationName,
+};

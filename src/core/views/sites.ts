@@ -1,0 +1,64 @@
+import { labelOf } from '../actions/action.ts';
+import { CACHE_CHOICES, purgeEverything, setCacheMode } from '../actions/cache.ts';
+import { deleteSite, renameSite, setSiteState, STATE_CHOICES } from '../actions/sites.ts';
+import { installWordpress, showWordpressPassword } from '../actions/wordpress.ts';
+import type { Site } from '../api/sites.ts';
+import { createdColumn, locationColumn } from './columns.ts';
+import { siteStateTone, statusColumn } from './status.ts';
+import { NONE, type Column, type View } from './view.ts';
+
+export const siteColumns = {
+  title: { label: 'Name', text: (site) => site.title, sort: 'title' },
+  bolt: { label: 'Bolt', text: (site) => site.boltName },
+  state: {
+    label: 'State',
+    text: (site) => labelOf(STATE_CHOICES, site.state),
+    tone: siteStateTone,
+  },
+  address: { label: 'Address', text: (site) => site.internalUrl, copy: true },
+  secureAddress: { label: 'HTTPS address', text: (site) => site.internalHttpsUrl, copy: true },
+  webRoot: { label: 'Web root', text: (site) => site.webRoot, copy: true },
+  domains: { label: 'Domains', text: (site) => site.domains.join(', ') },
+  cache: { label: 'Cache', text: (site) => labelOf(CACHE_CHOICES, site.cacheMode) },
+  phpVersion: { label: 'PHP version', text: (site) => site.phpVersion ?? NONE },
+  phpMemory: { label: 'PHP memory', text: (site) => `${site.phpMemoryLimit} MB` },
+} satisfies Record<string, Column<Site>>;
+
+const { title, bolt, state, address, secureAddress, webRoot, cache, phpVersion, phpMemory } =
+  siteColumns;
+
+export const sitesView: View<Site> = {
+  title: 'Sites',
+  purpose: 'Each site has its own files, address and PHP.',
+  empty: 'No sites yet.',
+  columns: [title, bolt, state, statusColumn, address],
+  details: [
+    title,
+    bolt,
+    state,
+    statusColumn,
+    address,
+    secureAddress,
+    webRoot,
+    locationColumn,
+    cache,
+    phpVersion,
+    phpMemory,
+    createdColumn,
+  ],
+  actions: [
+    renameSite,
+    setSiteState,
+    setCacheMode,
+    purgeEverything,
+    installWordpress,
+    showWordpressPassword,
+    deleteSite,
+  ],
+  notice: (site) => site.notice,
+};
+
+export const boltSitesView: View<Site> = {
+  ...sitesView,
+  columns: [title, state, statusColumn, address, { ...createdColumn, sort: 'date' }],
+};

@@ -1,0 +1,36 @@
+import type { Progress } from '../api/jobs.ts';
+import type { Site } from '../api/sites.ts';
+import type { Column, Tone } from './view.ts';
+
+type Status = Site['status'] | Progress;
+
+const STATUSES: Record<Status, { word: string; tone: Tone }> = {
+  online: { word: 'online', tone: 'good' },
+  waiting: { word: 'waiting for a server', tone: 'busy' },
+  pending: { word: 'pending', tone: 'busy' },
+  installing: { word: 'installing', tone: 'busy' },
+  deleting: { word: 'deleting', tone: 'neutral' },
+  offline: { word: 'offline', tone: 'neutral' },
+  error: { word: 'error', tone: 'bad' },
+  in_progress: { word: 'in progress', tone: 'busy' },
+  completed: { word: 'completed', tone: 'good' },
+  failed: { word: 'failed', tone: 'bad' },
+  canceled: { word: 'canceled', tone: 'neutral' },
+};
+
+/** A newer server may send a status that this client has no word for. */
+export function statusOf(status: Status): { word: string; tone: Tone } {
+  return STATUSES[status] ?? { word: status, tone: 'neutral' };
+}
+
+export const statusColumn: Column<{ status: Status }> = {
+  label: 'Status',
+  text: ({ status }) => statusOf(status).word,
+  tone: ({ status }) => statusOf(status).tone,
+};
+
+export function siteStateTone(site: Pick<Site, 'state' | 'status' | 'enabled'>): Tone {
+  if (site.status === 'error') return 'bad';
+  if (!site.enabled || site.status === 'offline') return 'neutral';
+  return site.state === 'production' ? 'good' : 'secondary';
+}

@@ -1,0 +1,42 @@
+import type { Action, Identified } from '../actions/action.ts';
+
+/** Front ends map these to their colours. A tone never stands without a word. */
+export type Tone = 'good' | 'secondary' | 'busy' | 'bad' | 'neutral';
+
+export interface Column<Row> {
+  readonly label: string;
+  text(row: Row): string;
+  tone?(row: Row): Tone;
+  /** Units, ids and times are dimmer than values. */
+  readonly dim?: true;
+  /** An address, key or path that people copy. */
+  readonly copy?: true;
+  /** The list operation's `sort` value that orders by it. */
+  readonly sort?: 'title' | 'date';
+  /** Shown to staff alone, who see across customers. */
+  readonly staffOnly?: true;
+}
+
+/** How a resource is listed and shown, in all three front ends. */
+export interface View<Row = Identified> {
+  readonly title: string;
+  /** One sentence on what the list is for. */
+  readonly purpose: string;
+  readonly empty: string;
+  /** The first column names the row. */
+  readonly columns: readonly [Column<Row>, ...Column<Row>[]];
+  /** The lines of the single-row form; the columns if absent. */
+  readonly details?: readonly Column<Row>[];
+  readonly actions?: readonly Action<Row>[];
+  /** What is wrong with the row, and the remedy. */
+  notice?(row: Row): string | null;
+}
+
+export function visibleColumns<Row>(
+  columns: readonly Column<Row>[],
+  asStaff: boolean,
+): Column<Row>[] {
+  return columns.filter((column) => asStaff || !column.staffOnly);
+}
+
+export const NONE = '-';

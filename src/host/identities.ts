@@ -1,0 +1,26 @@
+/** Numeric ids for root mode. No account is made on the machine for any of them. */
+export interface Identities {
+  readonly server?: number;
+  readonly edge?: number;
+  readonly web?: number;
+  readonly database?: number;
+  site(siteId: number): number | undefined;
+}
+
+const FIRST_SITE = 100;
+
+export function isRoot(): boolean {
+  return process.getuid?.() === 0;
+}
+
+/** For an ordinary user each id is undefined: everything runs as that user. */
+export function identities(uidBase: number): Identities {
+  if (!isRoot()) return { site: () => undefined };
+  return {
+    server: uidBase,
+    edge: uidBase + 1,
+    web: uidBase + 2,
+    database: uidBase + 3,
+    site: (siteId) => uidBase + FIRST_SITE + siteId,
+  };
+}

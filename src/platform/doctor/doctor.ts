@@ -1,0 +1,66 @@
+import { remedyText, type Check, type Problem } from '../../agent/checks/check.ts';
+import { dataFolderCheck } from '../../agent/checks/data-folder.ts';
+import { namespacesCheck } from '../../agent/checks/namespaces.ts';
+import { programsCheck } from '../../agent/checks/programs.ts';
+import { wordpressCheck } from '../../agent/checks/wordpress.ts';
+import type { AgentSettings } from '../../agent/settings.ts';
+import { messageOf } from '../../core/rules/text.ts';
+import type { Io } from '../../terminal/io.ts';
+import type { Given } from '../../terminal/joined.ts';
+import { agentSettingsOf } from '../parts.ts';
+import { loadSettings, type Settings } from '../settings.ts';
+import { daemonsCheck } from './daemons.ts';
+import { diskCheck } from './disk.ts';
+import { portsCheck } from './ports.ts';
+import { sqliteCheck } from './sqlite.ts';
+
+const CHECKS: readonly Check<Settings & AgentSettings>[] = [
+  namespacesCheck,
+  programsCheck,
+  wordpressCheck,
+  sqliteCheck,
+  dataFolderCheck,
+  diskCheck,
+  portsCheck,
+  daemonsCheck,
+];
+
+interface Finding {
+  readonly name: string;
+  readonly result: Problem | string;
+}
+
+/** With broken settings the other checks still run, on the defaults. */
+function checkSettings(given: Given, io: Io): [Settings, Finding] {
+  try {
+    return [loadSettings(given, io.env), { name: 'Settings', result: 'valid' }];
+  } catch (error) {
+    const result = { problem: messageOf(error), fix: 'The checks below use the defaults.' };
+    return [
+      loadSettings({ data: given.data, config: '/dev/null' }, {}),
+      { name: 'Settings', result },
+    ];
+  }
+}
+
+export async function doctor(given: Given, io: Io): Promise<number> {
+  const [settings, first] = checkSettings(given, io);
+  const findings = [first];
+  for (const check of CHECKS) {
+    const result = await Promise.resolve({ ...settings, ...agentSettingsOf(settings) })
+      .then((all) => check.run(all))
+      .catch((error: unknown) => ({
+        problem: messageOf(error),
+        fix: 'Run this as the user of `panel serve`.',
+      }));
+    findings.push({ name: check.name, result });
+  }
+  const rows = findings.map(({ name, result }) =>
+    typeof result === 'string'
+      ? { name, ok: true, detail: result }
+      : { name, ok: false, detail: remedyText(result) },
+  );
+  const lines = rows.map(({ name, ok, detail }) => `${ok ? 'ok  ' : 'FAIL'}  ${name}: ${detail}`);
+  io.stdout.write(`${given.json ? JSON.stringify(rows, null, 2) : lines.join('\n')}\n`);
+  return rows.every(({ ok }) => ok) ? 0 : 1;
+}

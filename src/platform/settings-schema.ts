@@ -1,0 +1,112 @@
+import * as z from 'zod';
+import { flag, wholeNumber } from '../core/api/inputs.ts';
+import { emailAddress, newPassword, shortText } from '../core/rules/names.ts';
+import { UNLIMITED } from '../core/rules/units.ts';
+import { SYSTEM_PATH } from '../system/launch.ts';
+
+const text = z.string('The value must be text').trim().min(1, 'The value cannot be empty');
+const port = wholeNumber(0, 65535);
+const webUrl = text.pipe(
+  z.url({ protocol: /^https?$/, error: 'The value must be an http or https URL' }),
+);
+const slug = text
+  .toLowerCase()
+  .regex(/^[a-z0-9-]+$/, 'An id may hold only letters, digits and hyphens');
+const limit = wholeNumber(UNLIMITED, 2 ** 31 - 1);
+
+const plan = z.strictObject({
+  id: slug,
+  name: shortText,
+  sites: limit,
+  storage: limit.default(UNLIMITED),
+  dynamicRequests: z.coerce.number().min(UNLIMITED).default(UNLIMITED),
+  phpMemoryLimit: wholeNumber(64, 65536).default(256),
+});
+
+const DEFAULT_PLANS = [
+  { id: 'free', name: 'Free', sites: 3, storage: 1024, dynamicRequests: 0.1, phpMemoryLimit: 256 },
+  { id: 'pro', name: 'Pro', sites: 10, storage: 10240, dynamicRequests: 1, phpMemoryLimit: 256 },
+  {
+    id: 'business',
+    name: 'Business',
+    sites: 25,
+    storage: 51200,
+    dynamicRequests: 5,
+    phpMemoryLimit: 512,
+  },
+  {
+    id: 'scale',
+    name: 'Scale',
+    sites: 100,
+    storage: 204800,
+    dynamicRequests: 20,
+    phpMemoryLimit: 1024,
+  },
+  {
+    id: 'enterprise',
+    name: 'Enterprise',
+    sites: -1,
+    storage: -1,
+    dynamicRequests: -1,
+    phpMemoryLimit: 2048,
+  },
+];
+
+/** Each key is also a variable: `httpPort` is PANEL_HTTP_PORT. The docs are made from this. */
+export const settingsSchema = z.strictObject({
+  data: text.optional().describe('The data folder'),
+  host: text
+    .transform((host) => (host === 'localhost' ? '127.0.0.1' : host))
+    .pipe(z.union([z.ipv4(), z.ipv6()], 'The value must be an IP address, such as 0.0.0.0'))
+    .default('127.0.0.1')
+    .describe('The address that the panel and the sites listen on'),
+  port: port.default(4400).describe('The port of the panel and the API; 0 takes a free one'),
+  httpPort: port.default(8080).describe("The sites' HTTP port; 0 takes a free one"),
+  httpsPort: port.default(8443).describe("The sites' HTTPS port; 0 takes a free one"),
+  baseDomain: text
+    .toLowerCase()
+    .transform((domain) => domain.replace(/^\*?\./, '').replace(/\.$/, ''))
+    .pipe(z.hostname('The value must be a domain name, such as sites.example.com').max(200))
+    .default('localhost')
+    .describe('Sites answer at `<internalName>.<baseDomain>`'),
+  databaseUrl: text
+    .regex(/^postgres(ql)?:\/\//, 'The value must start with postgres://')
+    .optional()
+    .describe('A PostgreSQL URL. Without it, the data is in SQLite in the data folder'),
+  adminEmail: emailAddress.default('admin@panel.localhost').describe("The first admin's address"),
+  adminPassword: newPassword.optional().describe("The first admin's password; random if unset"),
+  brandName: shortText.default('Bolt Panel').describe('The name that the web panel shows'),
+  supportUrl: webUrl.optional().describe("Where the web panel's Help link leads"),
+  plans: z
+    .array(plan)
+    .min(1)
+    .default(DEFAULT_PLANS)
+    .describe('The catalogue; the first is the default'),
+  locations: z
+    .array(z.strictObject({ id: slug, name: shortText }))
+    .min(1)
+    .default([{ id: 'local', name: 'This machine' }])
+    .describe(
+      'Where Bolts can be hosted. An id that ends in a country code, as `oslo-no`, gets a flag',
+    ),
+  location: slug.optional().describe("This machine's location; the first if unset"),
+  wordpressSource: text
+    .default('latest')
+    .describe('`latest` (wordpress.org), `debian`, or a folder, archive or URL'),
+  wordpressApi: webUrl.default('https://api.wordpress.org').describe('Where `latest` is looked up'),
+  wordpressOffline: flag.default(false).describe('New installs make no requests to other hosts'),
+  phpIdleSeconds: wholeNumber(1, 86400)
+    .default(300)
+    .describe("How long a site's PHP stays up unused"),
+  cacheMegabytes: wholeNumber(16, 2 ** 20)
+    .default(256)
+    .describe('The memory for cached pages'),
+  uidBase: wholeNumber(1000, 2_000_000_000)
+    .default(1_900_000_000)
+    .describe('As root: the first of the numeric user ids that daemons and sites get'),
+  programPath: text
+    .default(SYSTEM_PATH)
+    .describe("The folders in which the stack's programs are found"),
+});
+
+export type SettingValues = z.output<typeof settingsSchema>;

@@ -1,0 +1,104 @@
+import { readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { parse as parseYaml } from 'yaml';
+import { isObject, type JsonObject } from '../core/client/envelope.ts';
+import { decodeText, kebabCase, messageOf } from '../core/rules/text.ts';
+import { errorCode } from '../system/files.ts';
+import { UsageError } from '../terminal/errors.ts';
+import type { Environment } from '../terminal/io.ts';
+import { textOf, type Given } from '../terminal/joined.ts';
+import { dataFolderOf } from './folders.ts';
+import { settingsSchema, type SettingValues } from './settings-schema.ts';
+
+const NAMES = Object.keys(settingsSchema.shape);
+const LISTS = ['plans', 'locations'];
+
+export interface Settings extends SettingValues {
+  readonly data: string;
+  readonly location: string;
+  /** The names that the operator has set, in any of the three ways. */
+  readonly chosen: readonly string[];
+}
+
+export function variableFor(name: string): string {
+  return `PANEL_${kebabCase(name).replaceAll('-', '_').toUpperCase()}`;
+}
+
+/** Every plain value is read as text, so that a password of digits or the country "no" stays one. */
+function yamlValue(text: string, origin: string): unknown {
+  try {
+    return parseYaml(text, { schema: 'failsafe' });
+  } catch (error) {
+    // Only the first line: the rest quotes the file, which may hold a password.
+    throw new UsageError(`${origin} is not valid YAML: ${messageOf(error).split('\n')[0]}`);
+  }
+}
+
+function readText(path: string, required: boolean): string {
+  try {
+    return decodeText(readFileSync(path));
+  } catch (error) {
+    if (!required && errorCode(error) === 'ENOENT') return '';
+    throw new UsageError(`The settings file ${path} cannot be read (${errorCode(error)}).`);
+  }
+}
+
+function fromFile(path: string, required: boolean): JsonObject {
+  const values = yamlValue(readText(path, required), path) || {};
+  if (!isObject(values)) throw new UsageError(`${path} must hold lines of the form "name: value".`);
+  const plain = (name: string): string => name.replace(/[-_]/g, '').toLowerCase();
+  const entries = Object.entries(values).filter(([, value]) => value !== '');
+  return Object.fromEntries(
+    entries.map(([written, value]) => {
+      const name = NAMES.find((known) => plain(known) === plain(written));
+      if (name) return [name, value];
+      throw new UsageError(
+        `${path} has an unknown setting "${written}". Known: ${NAMES.join(', ')}.`,
+      );
+    }),
+  );
+}
+
+function fromEnvironment(env: Environment): JsonObject {
+  return Object.fromEntries(
+    NAMES.flatMap((name) => {
+      const value = env[variableFor(name)];
+      if (!value) return [];
+      return [[name, LISTS.includes(name) ? yamlValue(value, variableFor(name)) : value]];
+    }),
+  );
+}
+
+function check(values: JsonObject): SettingValues {
+  const result = settingsSchema.safeParse(values);
+  if (result.success) return result.data;
+  const faults = result.error.issues.map(({ path, message }) => {
+    return `The setting ${path.join('.')} (${variableFor(String(path[0]))}) is not valid. ${message}`;
+  });
+  throw new UsageError(faults.join('\n'));
+}
+
+/** A flag wins over a variable, and a variable over the file. */
+export function loadSettings(given: Given, env: Environment): Settings {
+  const flags = Object.entries(given).filter(
+    ([name, value]) => NAMES.includes(name) && value !== undefined,
+  );
+  const direct: JsonObject = { ...fromEnvironment(env), ...Object.fromEntries(flags) };
+  const dataFolder = (data: unknown): string => dataFolderOf(data, env, given.demo === true);
+  const named = textOf(given, 'config') ?? env.PANEL_CONFIG;
+  const file = fromFile(named || join(dataFolder(direct.data), 'settings.yaml'), Boolean(named));
+  const values = check({ ...file, ...direct });
+
+  const location = values.location ?? values.locations[0]?.id ?? '';
+  if (!values.locations.some(({ id }) => id === location)) {
+    throw new UsageError(`The location "${location}" is not among the setting "locations".`);
+  }
+  const { wordpressSource: source } = values;
+  return {
+    ...values,
+    location,
+    data: dataFolder(values.data),
+    wordpressSource: /^(latest$|debian$|https?:\/\/)/.test(source) ? source : resolve(source),
+    chosen: Object.keys({ ...file, ...direct }),
+  };
+}

@@ -1,0 +1,56 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { Agent } from '../agent/agent.ts';
+import { remedyText } from '../agent/checks/check.ts';
+import { dataFolderCheck } from '../agent/checks/data-folder.ts';
+import { identities } from '../host/identities.ts';
+import { ensureFolder, readOrCreateSecret } from '../system/files.ts';
+import { createLog } from '../system/log.ts';
+import { prepareFolders } from './folders.ts';
+import type { Lifetime } from './lifetime.ts';
+import { lockPart, type Part } from './lock.ts';
+import { agentSettingsOf, databaseOf, serverFolderOf, serverSettingsOf } from './parts.ts';
+import { superviseServer } from './server-child.ts';
+import type { ServerStarted } from './server-messages.ts';
+import type { Settings } from './settings.ts';
+
+/** Makes the data folder ours alone for these parts. */
+export async function claimDataFolder(
+  lifetime: Lifetime,
+  settings: Settings,
+  parts: readonly Part[],
+): Promise<void> {
+  const reachable = await dataFolderCheck.run(agentSettingsOf(settings));
+  if (typeof reachable !== 'string') throw new Error(remedyText(reachable));
+  process.umask(0o022);
+  await prepareFolders(settings.data);
+  for (const part of parts) lifetime.onEnd(await lockPart(settings.data, part));
+}
+
+export async function startAgent(
+  lifetime: Lifetime,
+  settings: Settings,
+  daemons: 'stop' | 'leave',
+): Promise<Agent> {
+  const agent = new Agent(agentSettingsOf(settings), createLog('agent'));
+  lifetime.onEnd(() => agent.stop(daemons));
+  await agent.start();
+  return agent;
+}
+
+export async function startServerPart(
+  lifetime: Lifetime,
+  settings: Settings,
+  distFolder: string,
+): Promise<ServerStarted> {
+  const uid = identities(settings.uidBase).server;
+  const keyPath = join(settings.data, 'secret.key');
+  if (!existsSync(keyPath) && existsSync(databaseOf(settings))) {
+    throw new Error(
+      `${keyPath} is missing, and the database's secrets cannot be read without it. Put it back.`,
+    );
+  }
+  await ensureFolder(serverFolderOf(settings), { mode: 0o700, uid, gid: uid });
+  const serves = serverSettingsOf(settings, await readOrCreateSecret(keyPath));
+  return superviseServer(lifetime, distFolder, { serves, uid }, createLog('serve'));
+}

@@ -1,0 +1,80 @@
+import { ApiError, forbidden, notFound } from '../../core/api/errors.ts';
+import { id } from '../../core/api/inputs.ts';
+import { hasStaffRights } from '../../core/rules/roles.ts';
+import { findCredential } from '../auth/credentials.ts';
+import type { Db, RowOf } from '../db/schema.ts';
+import { tokenHash } from '../secrets.ts';
+import type { Services } from '../services.ts';
+import type { Caller, Membership, Person } from './caller.ts';
+
+export const STAFF_ONLY = 'This is for staff only.';
+
+async function membershipsOf(db: Db, user: RowOf<'users'>): Promise<Membership[]> {
+  const rows = await db
+    .selectFrom('bolt_members')
+    .selectAll()
+    .where('user_id', '=', user.id)
+    .execute();
+  return rows.map(({ bolt_id, role, site_ids }) => ({
+    boltId: bolt_id,
+    role,
+    siteIds: site_ids === null ? null : (JSON.parse(site_ids) as number[]),
+  }));
+}
+
+async function siteKeyCaller(db: Db, secret: string): Promise<Caller | undefined> {
+  const site = await db
+    .selectFrom('sites')
+    .select(['id', 'bolt_id'])
+    .where('api_key_hash', '=', tokenHash(secret))
+    .where('deleted_at', 'is', null)
+    .executeTakeFirst();
+  return (
+    site && { kind: 'site-key', scope: { readOnly: false, boltId: site.bolt_id, siteId: site.id } }
+  );
+}
+
+async function personCaller(services: Services, secret: string): Promise<Person | undefined> {
+  const { db } = services;
+  const credential = await findCredential(services, secret);
+  if (!credential) return undefined;
+  const users = db.selectFrom('users').selectAll();
+  const actor = await users.where('id', '=', credential.user_id).executeTakeFirstOrThrow();
+  const { read_only, bolt_id, site_id } = credential;
+  return {
+    kind: 'person',
+    actor,
+    actsAs: actor,
+    memberships: await membershipsOf(db, actor),
+    staffPowers: false,
+    credential,
+    scope: { readOnly: read_only === 1, boltId: bolt_id, siteId: site_id },
+  };
+}
+
+export async function authenticate(services: Services, secret?: string): Promise<Caller> {
+  const caller =
+    secret &&
+    ((await personCaller(services, secret)) ?? (await siteKeyCaller(services.db, secret)));
+  if (caller) return caller;
+  const reason = secret ? 'The session or token has expired or was revoked.' : 'Sign in first.';
+  throw new ApiError(401, reason);
+}
+
+/** What a caller becomes under `admin/`: staff with their powers, or standing in for a customer. */
+export async function underAdminPrefix(
+  db: Db,
+  caller: Caller,
+  actingFor?: string,
+): Promise<Person> {
+  if (caller.kind !== 'person' || !hasStaffRights(caller.actor.role)) throw forbidden(STAFF_ONLY);
+  if (actingFor === undefined) return { ...caller, staffPowers: true };
+  const customer = await db
+    .selectFrom('users')
+    .selectAll()
+    .where('customer_id', '=', id.safeParse(actingFor).data ?? 0)
+    .where('role', '=', 'customer')
+    .executeTakeFirst();
+  if (!customer) throw notFound('Customer');
+  return { ...caller, actsAs: customer, memberships: await membershipsOf(db, customer) };
+}

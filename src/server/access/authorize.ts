@@ -1,0 +1,110 @@
+import * as z from 'zod';
+import { forbidden, notFound } from '../../core/api/errors.ts';
+import { id, parseInput } from '../../core/api/inputs.ts';
+import { pathParameters, type Operation } from '../../core/api/operation.ts';
+import type { JsonObject } from '../../core/client/envelope.ts';
+import type { Permission } from '../../core/rules/permissions.ts';
+import { admits } from '../../core/rules/roles.ts';
+import { boltPlace, findBolt, type BoltRecord } from '../bolts/queries.ts';
+import type { Db } from '../db/schema.ts';
+import { findJob, jobPlace, type JobRecord } from '../jobs/queries.ts';
+import { findSite, sitePlace, type SiteRecord } from '../sites/queries.ts';
+import { isActingForAnother, type Caller } from './caller.ts';
+import { permissionsAt } from './scope.ts';
+
+export interface Targets {
+  readonly bolt: BoltRecord;
+  readonly site: SiteRecord;
+  readonly job: JobRecord;
+}
+
+interface Reached<Target> {
+  readonly target: Target;
+  readonly permissions: readonly Permission[];
+}
+
+/** The only way to a record by its id. One that the caller may not see is not found. */
+export const reach = {
+  async bolt(db: Db, caller: Caller, boltId: number): Promise<Reached<BoltRecord>> {
+    const target = await findBolt(db, boltId);
+    const permissions = target ? permissionsAt(caller, boltPlace(target)) : [];
+    if (!target || permissions.length === 0) throw notFound('Bolt');
+    return { target, permissions };
+  },
+  async site(db: Db, caller: Caller, siteId: number): Promise<Reached<SiteRecord>> {
+    const target = await findSite(db, siteId);
+    const permissions = target ? permissionsAt(caller, sitePlace(target)) : [];
+    if (!target || !permissions.includes('site.read')) throw notFound('Site');
+    return { target, permissions };
+  },
+  async job(db: Db, caller: Caller, jobId: number): Promise<Reached<JobRecord>> {
+    const target = await findJob(db, jobId);
+    const permissions = target ? permissionsAt(caller, jobPlace(target)) : [];
+    if (!target || !permissions.includes('job.read')) throw notFound('Job');
+    return { target, permissions };
+  },
+};
+
+function checkPerson(op: Operation, caller: Caller): void {
+  const { access } = op;
+  if (caller.kind !== 'person' || caller.scope.boltId !== null) {
+    throw forbidden('This key or token is limited to one Bolt or site.');
+  }
+  if (access.for === 'admin' && !admits('admin', caller.actor.role)) {
+    throw forbidden('This is for admins only.');
+  }
+  if (access.for === 'account' && access.inPerson && isActingForAnother(caller)) {
+    throw forbidden('This cannot be done while acting for a customer.');
+  }
+}
+
+function checkPermissions(
+  held: readonly Permission[],
+  needed: readonly (Permission | false)[],
+): void {
+  const missing = needed.find((permission) => permission && !held.includes(permission));
+  if (missing === 'staff') throw forbidden('Only staff can choose that.');
+  if (missing) throw forbidden(`Your role or token lacks the permission ${missing}.`);
+}
+
+function checkWritable(op: Operation, caller: Caller): void {
+  if (caller.scope.readOnly && op.danger !== 'read') throw forbidden('This token is read-only.');
+}
+
+/** A path that holds no id where one belongs names nothing. */
+function checkPath(op: Operation, raw: JsonObject): void {
+  const isValid = (name: string): boolean =>
+    (op.input.shape[name] as z.ZodType).safeParse(raw[name]).success;
+  if (!pathParameters(op).every(isValid)) throw notFound('Resource');
+}
+
+export interface Admitted {
+  readonly input: JsonObject;
+  readonly target?: Targets[keyof Targets];
+}
+
+/** Checks the operation's access rule, then its input. Every request passes through here. */
+export async function admit(
+  db: Db,
+  op: Operation,
+  caller: Caller | undefined,
+  raw: JsonObject,
+): Promise<Admitted> {
+  const { access } = op;
+  if (access.for === 'anyone') return { input: parseInput(op.input, raw) };
+  if (!caller) throw forbidden();
+  checkPath(op, raw);
+  if (!('needs' in access)) {
+    if (access.for !== 'caller') checkPerson(op, caller);
+    checkWritable(op, caller);
+    return { input: parseInput(op.input, raw) };
+  }
+  const key = `${access.for}Id`;
+  const recordId = parseInput(z.object({ [key]: id }), raw)[key] ?? 0;
+  const { target, permissions } = await reach[access.for](db, caller, recordId);
+  checkWritable(op, caller);
+  checkPermissions(permissions, [access.needs]);
+  const input = parseInput(op.input, raw);
+  checkPermissions(permissions, access.alsoNeeds?.(input as never) ?? []);
+  return { input, target };
+}

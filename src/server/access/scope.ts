@@ -1,0 +1,81 @@
+import { sql, type Expression, type SqlBool } from 'kysely';
+import {
+  permissionsOf,
+  rolesWith,
+  type Permission,
+  type Standing,
+} from '../../core/rules/permissions.ts';
+import type { Caller, Person } from './caller.ts';
+
+/** Where a record stands. Without a site it is the Bolt itself, or something of the whole Bolt. */
+export interface Place {
+  readonly customerId: number;
+  readonly boltId: number;
+  readonly siteId?: number | null;
+}
+
+function standingOf(person: Person, { customerId, boltId, siteId }: Place): Standing | undefined {
+  if (person.staffPowers) return { role: 'staff' };
+  if (person.actsAs.customer_id === customerId) return { role: 'owner' };
+  const member = person.memberships.find((membership) => membership.boltId === boltId);
+  if (!member || (siteId !== undefined && member.siteIds?.includes(siteId ?? 0) === false)) {
+    return undefined;
+  }
+  return { role: member.role, someSitesOnly: member.siteIds !== null };
+}
+
+/** Empty where the caller must not learn that the record exists. */
+export function permissionsAt(caller: Caller, place: Place): Permission[] {
+  const { readOnly, boltId, siteId } = caller.scope;
+  if (boltId !== null && boltId !== place.boltId) return [];
+  if (siteId !== null && place.siteId !== undefined && siteId !== place.siteId) return [];
+  if (caller.kind === 'site-key') return permissionsOf({ role: 'site-key' });
+  const standing = standingOf(caller, place);
+  if (!standing) return [];
+  return permissionsOf({ ...standing, readOnlyToken: readOnly, siteToken: siteId !== null });
+}
+
+/** The columns of a query that say where each row stands. */
+interface PlaceColumns {
+  readonly customer: string;
+  readonly bolt: string;
+  readonly site?: string;
+}
+
+function among(column: string, ids: readonly number[]): Expression<SqlBool> {
+  return ids.length === 0 ? sql`1 = 0` : sql`${sql.ref(column)} in (${sql.join(ids)})`;
+}
+
+function ownOrShared(
+  person: Person,
+  permission: Permission,
+  at: PlaceColumns,
+): Expression<SqlBool> {
+  const roles = rolesWith(permission);
+  const shared = person.memberships
+    .filter(({ role }) => roles.includes(role))
+    .map(({ boltId, siteIds }) => {
+      const inBolt = among(at.bolt, [boltId]);
+      return siteIds && at.site ? sql`(${inBolt} and ${among(at.site, siteIds)})` : inBolt;
+    });
+  const own = among(at.customer, [person.actsAs.customer_id]);
+  return sql`(${sql.join([own, ...shared], sql` or `)})`;
+}
+
+/** The SQL twin of `permissionsAt`, for lists: the rows at which the caller has a read permission. */
+export function visibleTo(
+  caller: Caller,
+  permission: Permission,
+  at: PlaceColumns,
+): Expression<SqlBool> {
+  const { boltId, siteId } = caller.scope;
+  const role = caller.kind === 'site-key' ? 'site-key' : 'owner';
+  if (!permissionsOf({ role, siteToken: siteId !== null }).includes(permission)) return sql`1 = 0`;
+  const conditions = [
+    sql`1 = 1`,
+    boltId !== null && among(at.bolt, [boltId]),
+    siteId !== null && among(at.site ?? at.bolt, at.site ? [siteId] : []),
+    caller.kind === 'person' && !caller.staffPowers && ownOrShared(caller, permission, at),
+  ];
+  return sql`(${sql.join(conditions.filter(Boolean), sql` and `)})`;
+}

@@ -1,0 +1,16 @@
+import { hash, verify } from '@node-rs/argon2';
+
+/** The same password can arrive composed or decomposed, depending on the keyboard. */
+export function hashPassword(password: string): Promise<string> {
+  return hash(password.normalize('NFC'));
+}
+
+/** With no stored hash it takes as long, so that timing does not tell who has an account. */
+export async function checkPassword(
+  stored: string | undefined,
+  password: string,
+): Promise<boolean> {
+  if (stored !== undefined) return verify(stored, password.normalize('NFC'));
+  await hashPassword(password);
+  return false;
+}

@@ -1,0 +1,47 @@
+import { sql } from 'kysely';
+import { ApiError } from '../../core/api/errors.ts';
+import { MINUTE } from '../../core/rules/dates.ts';
+import { countOf } from '../../core/rules/text.ts';
+import { timestamp, type Services } from '../services.ts';
+
+const WINDOW = 15 * MINUTE;
+
+export interface RateLimit {
+  readonly name: string;
+  readonly allowed: number;
+}
+
+async function count(services: Services, { name, allowed }: RateLimit): Promise<void> {
+  const { db, clock } = services;
+  const lapsed = db.deleteFrom('rate_limits').where('resets_at', '<=', timestamp(services));
+  await lapsed.where('name', '=', name).execute();
+  const state = await db
+    .insertInto('rate_limits')
+    .values({ name, count: 1, resets_at: timestamp(services, WINDOW) })
+    .onConflict((known) => known.column('name').doUpdateSet({ count: sql`rate_limits.count + 1` }))
+    .returningAll()
+    .executeTakeFirstOrThrow();
+  if (state.count <= allowed) return;
+  const wait = countOf(Math.ceil((Date.parse(state.resets_at) - clock.now()) / MINUTE), 'minute');
+  throw new ApiError(429, `More than ${allowed} sign-ins have failed. Try again in ${wait}.`);
+}
+
+/** Counts the attempt first, so that parallel guesses count too, and takes it back on success. */
+export async function limitFailures<T>(
+  services: Services,
+  limits: readonly RateLimit[],
+  attempt: () => Promise<T>,
+): Promise<T> {
+  for (const limit of limits) await count(services, limit);
+  const result = await attempt();
+  await services.db
+    .updateTable('rate_limits')
+    .set({ count: sql`count - 1` })
+    .where(
+      'name',
+      'in',
+      limits.map(({ name }) => name),
+    )
+    .execute();
+  return result;
+}

@@ -1,0 +1,123 @@
+import type { NewBolt } from '../../core/api/bolts.ts';
+import { forbidden, invalid } from '../../core/api/errors.ts';
+import { firstSiteTitle, internalStem } from '../../core/rules/names.ts';
+import { nameKey } from '../../core/rules/text.ts';
+import { chooseOffer } from '../catalogue/offers.ts';
+import { withLease } from '../db/leases.ts';
+import type { Db } from '../db/schema.ts';
+import { unlessTaken } from '../db/unique.ts';
+import { track, untrack } from '../desired/records.ts';
+import type { Call } from '../http/handler.ts';
+import { checkServer } from '../servers/monitor.ts';
+import { allServers } from '../servers/queries.ts';
+import { timestamp, type Services } from '../services.ts';
+import { insertSite, launchSite } from '../sites/create.ts';
+import { INSTALL_WORDPRESS } from '../sites/present.ts';
+import { getBolt, selectBolts, type BoltRecord } from './queries.ts';
+
+export const NAME_TAKEN = { name: 'This account already has a Bolt of that name.' };
+
+interface Order {
+  readonly customerId: number;
+  readonly serverId: number;
+  readonly plan: string;
+}
+
+async function customerFor({ db, caller }: Call<'account'>, wanted?: number): Promise<number> {
+  const own = caller.actsAs.customer_id;
+  if (wanted === undefined || wanted === own) return own;
+  if (!caller.staffPowers) throw forbidden('Only staff can create a Bolt for another customer.');
+  const customer = await db
+    .selectFrom('customers')
+    .select('id')
+    .where('id', '=', wanted)
+    .executeTakeFirst();
+  if (!customer) throw invalid({ customerId: 'Please select customer' });
+  return wanted;
+}
+
+async function serverFor({ db, settings }: Services, wanted?: string): Promise<number> {
+  const servers = await allServers(db);
+  const offers = settings.locations.flatMap((location) => {
+    const server = servers.find((candidate) => candidate.location === location.id);
+    return server ? [{ ...location, serverId: server.id }] : [];
+  });
+  return chooseOffer(offers, 'location', wanted).serverId;
+}
+
+function ownBolts(db: Db, customerId: number): ReturnType<typeof selectBolts> {
+  return selectBolts(db).where('customer_id', '=', customerId).where('deleted_at', 'is', null);
+}
+
+/** The rules that need the database. Throws with the field at fault. */
+export async function checkNewBolt(call: Call<'account'>, input: NewBolt): Promise<Order> {
+  const customerId = await customerFor(call, input.customerId);
+  const namesakes = ownBolts(call.db, customerId).where('name_key', '=', nameKey(input.name));
+  if (await namesakes.executeTakeFirst()) throw invalid(NAME_TAKEN);
+  if (input.wordpress && !input.site)
+    throw invalid({ wordpress: 'WordPress needs a site to be installed in.' });
+  const plan = chooseOffer(call.settings.plans, 'plan', input.plan).id;
+  return { customerId, plan, serverId: await serverFor(call, input.location) };
+}
+
+async function insertBolt(services: Services, input: NewBolt, order: Order): Promise<BoltRecord> {
+  const { db } = services;
+  const { id } = await db
+    .insertInto('bolts')
+    .values({
+      customer_id: order.customerId,
+      server_id: order.serverId,
+      name: input.name,
+      name_key: nameKey(input.name),
+      internal_name: '',
+      plan: order.plan,
+      period: input.period,
+      term_anchor: timestamp(services),
+      request_key: input.requestKey,
+      created_at: timestamp(services),
+    })
+    .returning('id')
+    .executeTakeFirstOrThrow();
+  const internal_name = `${internalStem(input.name)}-${id}`;
+  await db.updateTable('bolts').set({ internal_name }).where('id', '=', id).execute();
+  await track(db, { kind: 'bolt', id }, order.serverId);
+  return getBolt(db, id);
+}
+
+export async function eraseBoltRecords(db: Db, boltId: number): Promise<void> {
+  await untrack(db, { kind: 'bolt', id: boltId });
+  await db.deleteFrom('bolts').where('id', '=', boltId).execute();
+}
+
+async function createNew(call: Call<'account'>, input: NewBolt): Promise<number> {
+  const order = await checkNewBolt(call, input);
+  const firstSite = { ...input, title: firstSiteTitle(input.name), state: 'production' as const };
+  const insertion = call.db.transaction().execute(async (db) => {
+    const bolt = await insertBolt({ ...call, db }, input, order);
+    return { bolt, site: input.site && (await insertSite({ ...call, db }, bolt, firstSite)) };
+  });
+  const { bolt, site } = await unlessTaken(insertion, NAME_TAKEN);
+  if (site) await launchSite(call, site, (trx) => eraseBoltRecords(trx, bolt.id));
+  else call.meta.pending = (await checkServer(call, bolt.server_id)).server.remedy ?? undefined;
+  return bolt.id;
+}
+
+/** Answers a repeated request as the first was answered. */
+async function repeatAnswer({ db, meta }: Call, bolt: BoltRecord): Promise<number> {
+  const jobs = db.selectFrom('jobs').select('id').where('kind', '=', INSTALL_WORDPRESS);
+  meta.jobId = (await jobs.where('bolt_id', '=', bolt.id).orderBy('id').executeTakeFirst())?.id;
+  meta.pending = bolt.remedy ?? undefined;
+  return bolt.id;
+}
+
+export async function createBolt(call: Call<'account'>, input: NewBolt): Promise<number> {
+  const { requestKey } = input;
+  if (requestKey === undefined) return createNew(call, input);
+  const customerId = await customerFor(call, input.customerId);
+  return withLease(call, `request ${requestKey} of customer ${customerId}`, async () => {
+    const made = await ownBolts(call.db, customerId)
+      .where('request_key', '=', requestKey)
+      .executeTakeFirst();
+    return made ? repeatAnswer(call, made) : createNew(call, input);
+  });
+}

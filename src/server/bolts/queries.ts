@@ -1,0 +1,62 @@
+import { notFound } from '../../core/api/errors.ts';
+import { UNLIMITED } from '../../core/rules/units.ts';
+import type { Place } from '../access/scope.ts';
+import { planOf } from '../catalogue/offers.ts';
+import type { Db } from '../db/schema.ts';
+import type { ServerSettings } from '../settings.ts';
+
+export const BOLT_PLACE = { customer: 'bolts.customer_id', bolt: 'bolts.id' };
+
+export function selectBolts(db: Db) {
+  return db
+    .selectFrom('bolts')
+    .innerJoin('customers', 'customers.id', 'bolts.customer_id')
+    .innerJoin('servers', 'servers.id', 'bolts.server_id')
+    .selectAll('bolts')
+    .select([
+      'customers.name as customer_name',
+      'customers.is_provider',
+      'servers.status as server_status',
+      'servers.was_ready',
+      'servers.remedy',
+      'servers.location',
+      'servers.dedicated',
+    ])
+    .select(({ selectFrom, fn }) =>
+      selectFrom('sites')
+        .select(fn.countAll().as('count'))
+        .whereRef('sites.bolt_id', '=', 'bolts.id')
+        .where('sites.deleted_at', 'is', null)
+        .as('site_count'),
+    );
+}
+
+export type BoltRecord = Awaited<ReturnType<ReturnType<typeof selectBolts>['execute']>>[number];
+
+export function findBolt(db: Db, id: number): Promise<BoltRecord | undefined> {
+  return selectBolts(db).where('bolts.id', '=', id).executeTakeFirst();
+}
+
+export async function getBolt(db: Db, id: number): Promise<BoltRecord> {
+  const bolt = await findBolt(db, id);
+  if (!bolt) throw notFound('Bolt');
+  return bolt;
+}
+
+export function boltPlace(bolt: BoltRecord): Place {
+  return { customerId: bolt.customer_id, boltId: bolt.id };
+}
+
+/** Held while deciding to add to a Bolt or take from it, so that the decision still holds. */
+export function contentsLease(boltId: number): string {
+  return `contents of bolt ${boltId}`;
+}
+
+export function siteLimit(settings: ServerSettings, bolt: BoltRecord): number {
+  return bolt.is_provider ? UNLIMITED : planOf(settings, bolt.plan).sites;
+}
+
+export function hasRoomForSite(settings: ServerSettings, bolt: BoltRecord): boolean {
+  const limit = siteLimit(settings, bolt);
+  return limit === UNLIMITED || Number(bolt.site_count) < limit;
+}

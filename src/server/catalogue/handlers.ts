@@ -1,0 +1,27 @@
+import type { catalogueApi } from '../../core/api/catalogue.ts';
+import { openApiDocument } from '../../core/api/openapi.ts';
+import { allOperations } from '../../core/api/registry.ts';
+import { localAuthority } from '../certificates/local-authority.ts';
+import type { Handlers } from '../http/handler.ts';
+import { allServers } from '../servers/queries.ts';
+import { callToAction } from './offers.ts';
+
+let openApi: Record<string, unknown> | undefined;
+
+export const catalogueHandlers: Handlers<typeof catalogueApi> = {
+  plans: (_input, { settings }) =>
+    settings.plans.map((plan) => ({ ...plan, callToAction: callToAction(plan.id) })),
+
+  async locations(_input, { db, settings }) {
+    const served = (await allServers(db)).map((server) => server.location);
+    return settings.locations.map((place) => ({ ...place, available: served.includes(place.id) }));
+  },
+
+  cms: () => [{ id: 'wordpress', name: 'WordPress' }],
+  brand: (_input, { settings }) => ({
+    name: settings.brandName,
+    supportUrl: settings.supportUrl ?? null,
+  }),
+  localCa: async (_input, call) => ({ certificate: (await localAuthority(call)).certificate }),
+  openApi: () => (openApi ??= openApiDocument(allOperations, 'Bolt Panel API')),
+};

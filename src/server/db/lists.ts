@@ -1,0 +1,46 @@
+import { sql, type Expression, type SelectQueryBuilder, type SqlBool } from 'kysely';
+import type { ListInput, SortedListInput } from '../../core/api/inputs.ts';
+import type { Page } from '../../core/api/output.ts';
+
+/** Whether any of these lower-case columns holds the text, taken literally. */
+export function contains(text: string | undefined, ...columns: string[]): Expression<SqlBool> {
+  if (!text) return sql`1 = 1`;
+  const pattern = `%${text.replace(/[!%_]/g, '!$&')}%`;
+  const tests = columns.map((column) => sql`${sql.ref(column)} like ${pattern} escape '!'`);
+  return sql`(${sql.join(tests, sql` or `)})`;
+}
+
+/** "date" is the id; the id also breaks ties, so that pages never overlap. */
+export function sorted<DB, Table extends keyof DB, Row>(
+  query: SelectQueryBuilder<DB, Table, Row>,
+  { sort, direction }: SortedListInput,
+  columns: { title: string; id: string },
+): SelectQueryBuilder<DB, Table, Row> {
+  const order = sort === 'title' ? [columns.title, columns.id] : [columns.id];
+  return order.reduce((ordered, column) => ordered.orderBy(sql.ref(column), direction), query);
+}
+
+export async function pageOf<DB, Table extends keyof DB, Row, Shown>(
+  query: SelectQueryBuilder<DB, Table, Row>,
+  { page, perPage }: ListInput,
+  present: (rows: Row[]) => Shown[] | Promise<Shown[]>,
+): Promise<Page<Shown>> {
+  const skipped = (page - 1) * perPage;
+  const counting = query
+    .clearSelect()
+    .clearOrderBy()
+    .select(sql`count(*)`.as('total'));
+  const total = Number(((await counting.executeTakeFirstOrThrow()) as { total: unknown }).total);
+  const rows = (await query.limit(perPage).offset(skipped).execute()) as Row[];
+  return {
+    rows: await present(rows),
+    meta: {
+      current_page: page,
+      from: rows.length > 0 ? skipped + 1 : null,
+      last_page: Math.max(1, Math.ceil(total / perPage)),
+      per_page: perPage,
+      to: rows.length > 0 ? skipped + rows.length : null,
+      total,
+    },
+  };
+}

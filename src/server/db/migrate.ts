@@ -1,0 +1,23 @@
+import { Migrator } from 'kysely';
+import { messageOf } from '../../core/rules/text.ts';
+import * as accounts from './migrations/001-accounts.ts';
+import * as hosting from './migrations/002-hosting.ts';
+import * as jobs from './migrations/003-jobs.ts';
+import type { Db } from './schema.ts';
+
+/** A released migration never changes. Add the next number. */
+const MIGRATIONS = {
+  '001-accounts': accounts,
+  '002-hosting': hosting,
+  '003-jobs': jobs,
+};
+
+export async function migrate(db: Db): Promise<void> {
+  const provider = { getMigrations: () => Promise.resolve(MIGRATIONS) };
+  const { error } = await new Migrator({ db, provider }).migrateToLatest();
+  if (!error) return;
+  const reason = messageOf(error).includes('previously executed migration')
+    ? 'it was written by a newer Bolt Panel. Install that version again.'
+    : messageOf(error);
+  throw new Error(`The database cannot be opened: ${reason}`, { cause: error });
+}

@@ -1,0 +1,59 @@
+import { Kysely, PostgresDialect, SqliteAdapter, SqliteDialect, type Dialect } from 'kysely';
+import type { Log } from '../../system/log.ts';
+import type { Db, Tables } from './schema.ts';
+
+export function isPostgres(database: string): boolean {
+  return /^postgres(ql)?:\/\//.test(database);
+}
+
+async function postgresDialect(connectionString: string, log: Log): Promise<Dialect> {
+  const { default: pg } = await import('pg');
+  const pool = new pg.Pool({ connectionString, connectionTimeoutMillis: 5000 });
+  pool.on('error', (error) => log.error('An idle database connection failed', error));
+  return new PostgresDialect({ pool });
+}
+
+/** SQLite can roll back a half-run migration, though Kysely does not assume so. */
+class TransactionalSqliteAdapter extends SqliteAdapter {
+  override get supportsTransactionalDdl(): boolean {
+    return true;
+  }
+}
+
+class Sqlite extends SqliteDialect {
+  override createAdapter(): SqliteAdapter {
+    return new TransactionalSqliteAdapter();
+  }
+}
+
+async function loadSqlite(): Promise<typeof import('better-sqlite3')> {
+  try {
+    const { default: Database } = await import('better-sqlite3');
+    // The native part loads on first use, and that must be before the process gives up root.
+    new Database(':memory:').close();
+    return Database;
+  } catch (error) {
+    const fix = 'Install g++, make and python3, and install Bolt Panel again.';
+    throw new Error(`The package better-sqlite3 is not built. ${fix}`, { cause: error });
+  }
+}
+
+async function sqliteDialect(path: string): Promise<Dialect> {
+  const Database = await loadSqlite();
+  return new Sqlite({
+    database: () => {
+      const database = new Database(path);
+      database.pragma('journal_mode = WAL');
+      // A change that we acknowledge must survive a power cut.
+      database.pragma('synchronous = FULL');
+      database.pragma('foreign_keys = ON');
+      return Promise.resolve(database);
+    },
+  });
+}
+
+/** Loads the driver. Nothing is opened until the first query. */
+export async function openDatabase(database: string, log: Log): Promise<Db> {
+  const dialect = isPostgres(database) ? postgresDialect(database, log) : sqliteDialect(database);
+  return new Kysely<Tables>({ dialect: await dialect });
+}

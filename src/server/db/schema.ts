@@ -1,0 +1,148 @@
+import type { Generated, Kysely, Selectable } from 'kysely';
+import type { Progress } from '../../core/api/jobs.ts';
+import type { CacheMode, SiteState } from '../../core/api/sites.ts';
+import type { BoltRole } from '../../core/rules/permissions.ts';
+import type { UserRole } from '../../core/rules/roles.ts';
+import type { Period } from '../../core/rules/terms.ts';
+
+// SQLite and PostgreSQL give the same values for these: times are ISO text in UTC, JSON is text
+// and a flag is 0 or 1. A `*_key` column is a name as `nameKey` folds it, to compare and sort by.
+type Time = string;
+type Json = string;
+type Flag = 0 | 1;
+/** Encrypted by `Secrets`. */
+type Sealed = string;
+
+interface Row {
+  id: Generated<number>;
+  created_at: Time;
+}
+
+export interface Tables {
+  platform_values: { name: string; value: string };
+  customers: Row & { name: string; is_provider: Flag };
+  users: Row & {
+    customer_id: number;
+    email: string;
+    name: string;
+    name_key: string;
+    role: UserRole;
+    password_hash: string;
+  };
+  credentials: Row & {
+    kind: 'session' | 'token' | 'link';
+    hash: string;
+    user_id: number;
+    name: string;
+    name_key: string;
+    read_only: Flag;
+    bolt_id: number | null;
+    site_id: number | null;
+    expires_at: Time;
+    last_used_at: Time | null;
+  };
+  servers: Row & {
+    hostname: string;
+    location: string;
+    status: 'online' | 'waiting' | 'offline';
+    remedy: string | null;
+    /** The agent whose revisions were last compared with ours. Null if none was ever ready. */
+    synced_instance: string | null;
+    was_ready: Flag;
+    ip: string | null;
+    ipv6: string | null;
+    http_port: number;
+    https_port: number;
+    php_version: string | null;
+    is_legacy: Flag;
+    dedicated: Flag;
+  };
+  bolts: Row & {
+    customer_id: number;
+    server_id: number;
+    name: string;
+    name_key: string;
+    internal_name: string;
+    plan: string;
+    period: Period;
+    term_anchor: Time;
+    request_key: string | null;
+    deleted_at: Time | null;
+  };
+  bolt_members: { bolt_id: number; user_id: number; role: BoltRole; site_ids: Json | null };
+  sites: Row & {
+    bolt_id: number;
+    title: string;
+    title_key: string;
+    internal_name: string;
+    state: SiteState;
+    cache_mode: CacheMode;
+    php_memory_limit: number;
+    api_key: Sealed;
+    api_key_hash: string;
+    cms: string | null;
+    wordpress_login: Sealed | null;
+    deleted_at: Time | null;
+  };
+  internal_certificates: { site_id: number; hostname: string; bundle: Sealed; renew_at: Time };
+  databases: Row & { bolt_id: number; name: string; db_name: string; password: Sealed };
+  site_databases: { site_id: number; database_id: number };
+  desired_states: {
+    kind: 'site' | 'bolt';
+    record_id: number;
+    server_id: number;
+    revision: number;
+    applied_revision: number;
+    /** The records as they last served, while a change to them is not live yet. */
+    before_image: Json | null;
+    /** Why the agent refuses the present revision. */
+    refusal: string | null;
+    /** Why a pending change was taken back. Shown until the next change. */
+    undone: string | null;
+    retry_at: Time | null;
+  };
+  leases: { name: string; holder: string; expires_at: Time };
+  jobs: Row & {
+    kind: string;
+    title: string;
+    title_key: string;
+    status: Progress;
+    input: Json;
+    steps: Json;
+    locks: Json;
+    cancelable: Flag;
+    cancel_requested: Flag;
+    /** It also runs on a server that has never been ready, where there is nothing to remove. */
+    removes: Flag;
+    crashes: number;
+    error: string | null;
+    server_id: number;
+    /** Not foreign keys: the job that deletes a site or Bolt outlives it. */
+    customer_id: number;
+    bolt_id: number;
+    site_id: number | null;
+    run_after: Time;
+    finished_at: Time | null;
+  };
+  job_logs: Row & { job_id: number; line: string };
+  drafts: { user_id: number; flow: string; state: Json };
+  rate_limits: { name: string; count: number; resets_at: Time };
+  audit_entries: Row & {
+    actor: string;
+    user_id: number | null;
+    acting_for: number | null;
+    operation: string;
+    status: number;
+    input: Json;
+    ip: string;
+  };
+}
+
+/** The database, or a transaction on it. */
+export type Db = Kysely<Tables>;
+
+export type RowOf<Table extends keyof Tables> = Selectable<Tables[Table]>;
+
+export function asFlag(value: boolean): Flag {
+  return value ? 1 : 0;
+}

@@ -1,0 +1,112 @@
+import { notFound } from '../../core/api/errors.ts';
+import { SECOND } from '../../core/rules/dates.ts';
+import { AgentAwayError, AgentRefusal } from '../../host/operations.ts';
+import { desiredBolt } from '../bolts/spec.ts';
+import { withLease } from '../db/leases.ts';
+import type { Db } from '../db/schema.ts';
+import { agentFor } from '../servers/agent-client.ts';
+import { checkServer } from '../servers/monitor.ts';
+import { getServer } from '../servers/queries.ts';
+import { timestamp, type Services } from '../services.ts';
+import { desiredSite } from '../sites/spec.ts';
+import { findState, leaseName, updateState, type DesiredKind, type Ref } from './records.ts';
+
+const KINDS: Record<Ref['kind'], DesiredKind> = { site: desiredSite, bolt: desiredBolt };
+const RETRY_PAUSE = 15 * SECOND;
+
+/** Why a change is saved but not live. Undefined when it is live. */
+export type Pending = string | undefined;
+
+/** Sends the present revision, unless the machine has it. The caller holds the lease. */
+async function push(services: Services, ref: Ref): Promise<void> {
+  const { db } = services;
+  const state = await findState(db, ref);
+  if (!state || state.applied_revision >= state.revision) return;
+  const server = await getServer(db, state.server_id);
+  try {
+    await KINDS[ref.kind].push(services, agentFor(services, server), ref.id, state.revision);
+  } catch (error) {
+    if (error instanceof AgentAwayError) await checkServer(services, server.id);
+    throw error;
+  }
+  const live = { applied_revision: state.revision, before_image: null, refusal: null };
+  await updateState(db, ref, live);
+  if (server.status !== 'online') await checkServer(services, server.id);
+}
+
+export function pendingReason(error: unknown): Pending {
+  if (error instanceof AgentAwayError) return error.message;
+  throw error;
+}
+
+/** Brings back the records of `image` as a newer revision. */
+function restore(
+  { db }: Services,
+  ref: Ref,
+  image: unknown,
+  state: { before_image: string | null; undone?: string },
+): Promise<void> {
+  return db.transaction().execute(async (trx) => {
+    await KINDS[ref.kind].restore(trx, ref.id, image);
+    await updateState(trx, ref, state, true);
+  });
+}
+
+/**
+ * The one way to change what a machine serves. The change, a new revision and a before-image are
+ * committed together, and the agent is called afterwards. If it refuses, the change is undone and
+ * this throws. If it is away, the change stays, pending, and the reconciler finishes it.
+ */
+export function changeLive(
+  services: Services,
+  ref: Ref,
+  change: (trx: Db) => Promise<unknown>,
+): Promise<Pending> {
+  return withLease(services, leaseName(ref), async () => {
+    const { image, earlier } = await services.db.transaction().execute(async (trx) => {
+      const state = await findState(trx, ref);
+      if (!state) throw notFound('Resource');
+      const image = await KINDS[ref.kind].capture(trx, ref.id);
+      await change(trx);
+      // While earlier changes are pending, the image that is kept is the one that last served.
+      const before_image = state.before_image ?? JSON.stringify(image);
+      await updateState(trx, ref, { before_image, undone: null }, true);
+      return { image, earlier: state.before_image };
+    });
+    try {
+      return void (await push(services, ref));
+    } catch (error) {
+      if (error instanceof AgentRefusal)
+        await restore(services, ref, image, { before_image: earlier });
+      return pendingReason(error);
+    }
+  });
+}
+
+/**
+ * Makes the machine match the records now, or throws. A pending change that the agent refuses is
+ * undone; a spec with nothing to go back to is tried again later.
+ */
+export function makeLive(services: Services, ref: Ref): Promise<void> {
+  return withLease(services, leaseName(ref), async () => {
+    try {
+      await push(services, ref);
+    } catch (error) {
+      const state = error instanceof AgentRefusal && (await findState(services.db, ref));
+      if (!state) throw error;
+      const { message } = error as AgentRefusal;
+      if (state.before_image !== null && state.applied_revision > 0) {
+        await restore(services, ref, JSON.parse(state.before_image), {
+          before_image: null,
+          undone: message,
+        });
+      } else {
+        await updateState(services.db, ref, {
+          refusal: message,
+          retry_at: timestamp(services, RETRY_PAUSE),
+        });
+      }
+      throw error;
+    }
+  });
+}

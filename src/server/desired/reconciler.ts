@@ -1,0 +1,67 @@
+import { AgentAwayError, AgentRefusal } from '../../host/operations.ts';
+import { agentFor } from '../servers/agent-client.ts';
+import { checkServer } from '../servers/monitor.ts';
+import { allServers, type ServerRecord } from '../servers/queries.ts';
+import { timestamp, type Services } from '../services.ts';
+import { makeLive } from './changes.ts';
+import { updateState } from './records.ts';
+
+const BATCH = 200;
+
+/** An agent that has just started may have lost specs, or hold newer ones than a restored database. */
+async function compareRevisions(services: Services, server: ServerRecord): Promise<void> {
+  const { db } = services;
+  const states = db.selectFrom('desired_states').selectAll().where('server_id', '=', server.id);
+  // Read first: whatever is applied meanwhile can then only make the agent look ahead of us.
+  const ours = await states.execute();
+  const theirs = await agentFor(services, server).call('inventory', {});
+  for (const { kind, record_id, revision, applied_revision } of ours) {
+    const held = theirs[kind][record_id] ?? 0;
+    if (held >= applied_revision && held <= revision) continue;
+    const ref = { kind, id: record_id };
+    await updateState(db, ref, { retry_at: null, revision: Math.max(held, revision) + 1 });
+  }
+}
+
+async function pushStale(
+  services: Services,
+  server: ServerRecord,
+  signal: AbortSignal,
+): Promise<void> {
+  const stale = await services.db
+    .selectFrom('desired_states')
+    .select(['kind', 'record_id as id'])
+    .where('server_id', '=', server.id)
+    .whereRef('applied_revision', '<', 'revision')
+    .where(({ eb, or }) =>
+      or([eb('retry_at', 'is', null), eb('retry_at', '<', timestamp(services))]),
+    )
+    .limit(BATCH)
+    .execute();
+  for (const ref of stale) {
+    if (signal.aborted) return;
+    await makeLive(services, ref).catch((error: unknown) => {
+      if (error instanceof AgentAwayError) throw error;
+      const reason = error instanceof AgentRefusal ? error.message : error;
+      services.log.error(`The spec of ${ref.kind} ${ref.id} was not applied`, reason);
+    });
+  }
+}
+
+/** One round: see how each machine is, and finish what could not be applied when it was asked. */
+export async function reconcile(services: Services, signal: AbortSignal): Promise<void> {
+  for (const { id } of await allServers(services.db)) {
+    const { server, instance } = await checkServer(services, id);
+    if (!instance) continue;
+    try {
+      if (server.synced_instance !== instance) {
+        await compareRevisions(services, server);
+        const synced = services.db.updateTable('servers').set({ synced_instance: instance });
+        await synced.where('id', '=', id).execute();
+      }
+      await pushStale(services, server, signal);
+    } catch (error) {
+      if (!(error instanceof AgentAwayError)) throw error;
+    }
+  }
+}

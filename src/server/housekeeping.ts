@@ -1,0 +1,20 @@
+import { DAY } from '../core/rules/dates.ts';
+import { retireInternalCertificates } from './certificates/internal.ts';
+import { timestamp, type Services } from './services.ts';
+
+const JOBS_KEPT = 90 * DAY;
+
+export async function keepHouse(services: Services): Promise<void> {
+  const { db } = services;
+  const now = timestamp(services);
+  // An expired API token stays listed until its owner revokes it.
+  await db
+    .deleteFrom('credentials')
+    .where('kind', '!=', 'token')
+    .where('expires_at', '<', now)
+    .execute();
+  await db.deleteFrom('rate_limits').where('resets_at', '<', now).execute();
+  await db.deleteFrom('leases').where('expires_at', '<', now).execute();
+  await db.deleteFrom('jobs').where('finished_at', '<', timestamp(services, -JOBS_KEPT)).execute();
+  await retireInternalCertificates(services);
+}

@@ -1,0 +1,71 @@
+import cookie from '@fastify/cookie';
+import type { FastifyInstance } from 'fastify';
+import type { Operation } from '../../core/api/operation.ts';
+import { api } from '../../core/api/registry.ts';
+import { auditHandlers } from '../audit/handlers.ts';
+import { authHandlers } from '../auth/handlers.ts';
+import { boltHandlers } from '../bolts/handlers.ts';
+import { catalogueHandlers } from '../catalogue/handlers.ts';
+import { databaseHandlers } from '../databases/handlers.ts';
+import { draftHandlers } from '../drafts/handlers.ts';
+import { jobHandlers } from '../jobs/handlers.ts';
+import { serverHandlers } from '../servers/handlers.ts';
+import type { Services } from '../services.ts';
+import { siteHandlers } from '../sites/handlers.ts';
+import { tokenHandlers } from '../tokens/handlers.ts';
+import { userHandlers } from '../users/handlers.ts';
+import type { Handlers } from './handler.ts';
+import { parseBody } from './read-request.ts';
+import { addRoutes, type Route } from './routes.ts';
+
+const HANDLERS: { [Area in keyof typeof api]: Handlers<(typeof api)[Area]> } = {
+  auth: authHandlers,
+  tokens: tokenHandlers,
+  catalogue: catalogueHandlers,
+  bolts: boltHandlers,
+  sites: siteHandlers,
+  databases: databaseHandlers,
+  jobs: jobHandlers,
+  drafts: draftHandlers,
+  users: userHandlers,
+  servers: serverHandlers,
+  audit: auditHandlers,
+};
+
+function allRoutes(): Route[] {
+  // The type of HANDLERS has already matched each handler to its operation.
+  const handlers = HANDLERS as unknown as Record<string, Record<string, Route['handler']>>;
+  return Object.entries(api).flatMap(([area, operations]) =>
+    Object.entries<Operation>(operations).map(
+      ([name, op]) => ({ op, handler: handlers[area]?.[name] }) as Route,
+    ),
+  );
+}
+
+/** Serves every operation under /v1. Requests wait until `ready` has settled. */
+export async function addApi(
+  app: FastifyInstance,
+  services: Services,
+  ready: Promise<unknown>,
+): Promise<void> {
+  const routes = allRoutes();
+  const isStream = ({ op }: Route): boolean => op.output.kind === 'stream';
+  await app.register(cookie);
+  app.addHook('onRequest', async () => void (await ready));
+  app.removeAllContentTypeParsers();
+  // Left unread here: a stream's handler passes it on, and an unknown path has no use for it.
+  app.addContentTypeParser('*', (_request, _body, done) => done(null));
+  addRoutes(app, services, routes.filter(isStream));
+  await app.register((json, _options, done) => {
+    json.removeAllContentTypeParsers();
+    json.addContentTypeParser('*', { parseAs: 'string' }, (_request: unknown, body: string) =>
+      Promise.resolve(body).then(parseBody),
+    );
+    addRoutes(
+      json,
+      services,
+      routes.filter((route) => !isStream(route)),
+    );
+    done();
+  });
+}

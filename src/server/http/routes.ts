@@ -1,0 +1,84 @@
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { ACTING_FOR_HEADER } from '../../core/api/auth.ts';
+import { successStatus } from '../../core/api/openapi.ts';
+import { prefixesOf, type Operation, type Prefix } from '../../core/api/operation.ts';
+import type { JsonObject } from '../../core/client/envelope.ts';
+import { authenticate, underAdminPrefix } from '../access/authenticate.ts';
+import { admit } from '../access/authorize.ts';
+import type { Caller } from '../access/caller.ts';
+import { recordAudit } from '../audit/record.ts';
+import type { Services } from '../services.ts';
+import { INTERNAL_ERROR, knownError } from './errors.ts';
+import type { Exchange, ReplyMeta } from './handler.ts';
+import { readInput } from './read-request.ts';
+import { clearSessionCookie, sessionCookie, setSessionCookie } from './session-cookie.ts';
+import { writeReply } from './write-reply.ts';
+
+export interface Route {
+  readonly op: Operation;
+  readonly handler: (input: JsonObject, call: object) => unknown;
+}
+
+function exchangeOf(request: FastifyRequest, reply: FastifyReply, raw: JsonObject): Exchange {
+  const client = new AbortController();
+  reply.raw.once('close', () => client.abort());
+  const header = /^Bearer\s+(\S+)\s*$/i.exec(request.headers.authorization ?? '')?.[1];
+  return {
+    ip: request.ip,
+    bearer: header ?? (typeof raw.access_token === 'string' ? raw.access_token : undefined),
+    body: request.raw,
+    signal: client.signal,
+    setSessionCookie: (token, seconds) => setSessionCookie(reply, token, seconds),
+    clearSessionCookie: () => clearSessionCookie(reply),
+  };
+}
+
+/** Authenticates, checks access and input, runs the handler, audits and answers. */
+async function serve(
+  services: Services,
+  { op, handler }: Route,
+  prefix: Prefix,
+  reply: FastifyReply,
+): Promise<unknown> {
+  const { request } = reply;
+  const raw = readInput(op, request);
+  const http = exchangeOf(request, reply, raw);
+  let caller: Caller | undefined;
+  if (op.access.for !== 'anyone') {
+    caller = await authenticate(services, http.bearer ?? sessionCookie(request));
+  }
+  const audit = (status: number): Promise<void> =>
+    recordAudit(services, { op, caller, input: raw, status, ip: http.ip });
+  const meta: ReplyMeta = {};
+  let result: unknown;
+  try {
+    if (caller && prefix === 'admin/') {
+      const actingFor = request.headers[ACTING_FOR_HEADER]?.toString();
+      caller = await underAdminPrefix(services.db, caller, actingFor);
+    }
+    const { input, target } = await admit(services.db, op, caller, raw);
+    result = await handler(input, { ...services, caller, target, meta, http });
+  } catch (error) {
+    await audit((knownError(error) ?? INTERNAL_ERROR).status);
+    throw error;
+  }
+  await audit(successStatus(op));
+  return writeReply(reply, op, result, meta);
+}
+
+export function addRoutes(
+  app: FastifyInstance,
+  services: Services,
+  routes: readonly Route[],
+): void {
+  for (const route of routes) {
+    for (const prefix of prefixesOf(route.op)) {
+      app.route({
+        method: route.op.method,
+        url: `/v1/${prefix}${route.op.path.replace(/\{(\w+)\}/g, ':$1')}`,
+        handler: (_request, reply) =>
+          serve(services, route, prefix, reply.header('cache-control', 'no-store')),
+      });
+    }
+  }
+}

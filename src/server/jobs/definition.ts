@@ -1,0 +1,27 @@
+import type { Db } from '../db/schema.ts';
+import type { AgentClient } from '../servers/agent-client.ts';
+import type { ServerRecord } from '../servers/queries.ts';
+import type { Services } from '../services.ts';
+
+export interface JobContext<Input> extends Services {
+  /** JSON, and never a secret. */
+  readonly input: Input;
+  readonly server: ServerRecord;
+  readonly agent: AgentClient;
+  /** Aborts on cancel, on time-out and when the server stops. */
+  readonly signal: AbortSignal;
+  /** Adds to the input, for later steps and for a resumed run. */
+  save(more: Partial<Input>, trx: Db): Promise<void>;
+  note(line: string): Promise<void>;
+}
+
+export interface JobDefinition<Input = unknown> {
+  readonly kind: string;
+  readonly timeout: number;
+  /** After a crash the job resumes at the step that it was in, so each must bear repeating. */
+  readonly steps: readonly { readonly label: string; run(job: JobContext<Input>): Promise<void> }[];
+  /** Takes away what a failed or canceled run has made. Only a job that has it can be canceled. */
+  cleanUp?(job: JobContext<Input>): Promise<void>;
+  /** It only removes things, so it need not wait for a server that has never been ready. */
+  readonly removes?: true;
+}

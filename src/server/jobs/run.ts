@@ -1,0 +1,137 @@
+import type { Updateable } from 'kysely';
+import type { Job, Progress } from '../../core/api/jobs.ts';
+import { MINUTE, SECOND } from '../../core/rules/dates.ts';
+import { messageOf } from '../../core/rules/text.ts';
+import { AgentAwayError } from '../../host/operations.ts';
+import type { Db, Tables } from '../db/schema.ts';
+import { agentFor } from '../servers/agent-client.ts';
+import { checkServer } from '../servers/monitor.ts';
+import { getServer } from '../servers/queries.ts';
+import { timestamp, type Services } from '../services.ts';
+import type { JobContext, JobDefinition } from './definition.ts';
+import { stepsOf, type JobRecord } from './queries.ts';
+
+const CRASHES_ALLOWED = 3;
+
+/** One run of one job, from its first unfinished step to its end or its next pause. */
+export class JobRun {
+  private readonly stopper = new AbortController();
+  private readonly steps: Job['steps'];
+  private input: object;
+  private canceled: boolean;
+  private paused = false;
+
+  constructor(
+    private readonly services: Services,
+    private readonly definition: JobDefinition,
+    private readonly job: JobRecord,
+  ) {
+    this.steps = stepsOf(job);
+    this.input = JSON.parse(job.input) as object;
+    this.canceled = job.cancel_requested === 1;
+  }
+
+  cancel(): void {
+    this.canceled = true;
+    this.stopper.abort(new Error('The job was canceled.'));
+  }
+
+  /** The server is stopping. The job goes on after the next start. */
+  pause(): void {
+    this.paused = true;
+    this.stopper.abort(new AgentAwayError('The panel is stopping.'));
+  }
+
+  async run(): Promise<void> {
+    const { timeout } = this.definition;
+    const tooLong = new Error(`The job took longer than ${timeout / MINUTE} minutes.`);
+    const timer = setTimeout(() => this.stopper.abort(tooLong), timeout);
+    try {
+      const context = await this.begin();
+      // A run that was cut short while cleaning up has its failure on record already.
+      const failure = this.job.error ?? (await this.runSteps(context));
+      if (failure === null) return await this.end('completed');
+      if (!this.canceled) await this.update({ error: failure });
+      await this.cleanUp(context);
+      await this.end(this.canceled ? 'canceled' : 'failed');
+    } catch (error) {
+      if (!(error instanceof AgentAwayError)) throw error;
+      if (!this.paused) await checkServer(this.services, this.job.server_id);
+      await this.update({ status: 'pending', run_after: timestamp(this.services, SECOND) });
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  private async begin(): Promise<JobContext<unknown>> {
+    const { services, job } = this;
+    const crashed = job.status === 'in_progress';
+    if (crashed) await this.note('Resuming after an interruption.');
+    if (crashed && job.crashes >= CRASHES_ALLOWED) {
+      this.stopper.abort(new Error('The job was interrupted too many times.'));
+    }
+    await this.update({ status: 'in_progress', crashes: job.crashes + Number(crashed) });
+    const server = await getServer(services.db, job.server_id);
+    return {
+      ...services,
+      server,
+      agent: agentFor(services, server),
+      signal: this.stopper.signal,
+      input: this.input,
+      note: (line) => this.note(line),
+      // The same object, so that each step's context sees what an earlier one saved.
+      save: (more, trx) =>
+        this.update({ input: JSON.stringify(Object.assign(this.input, more)) }, trx),
+    };
+  }
+
+  /** Gives the reason if a step fails. Throws if the job must wait for its server. */
+  private async runSteps(context: JobContext<unknown>): Promise<string | null> {
+    if (this.canceled) this.cancel();
+    for (const [index, step] of this.definition.steps.entries()) {
+      if (this.steps[index]?.status === 'completed') continue;
+      try {
+        context.signal.throwIfAborted();
+        await this.markStep(index, step.label, 'in_progress');
+        await step.run(context);
+        await this.markStep(index, step.label, 'completed');
+      } catch (error) {
+        if (error instanceof AgentAwayError) throw error;
+        await this.markStep(index, step.label, this.canceled ? 'canceled' : 'failed');
+        await this.note(`${step.label}: ${messageOf(error)}`);
+        return messageOf(error);
+      }
+    }
+    return null;
+  }
+
+  private async cleanUp(context: JobContext<unknown>): Promise<void> {
+    try {
+      await this.definition.cleanUp?.({ ...context, signal: new AbortController().signal });
+    } catch (error) {
+      if (error instanceof AgentAwayError) throw error;
+      await this.note(`Cleaning up failed: ${messageOf(error)}`);
+    }
+  }
+
+  private markStep(index: number, label: string, status: Progress): Promise<void> {
+    this.steps[index] = { label, status };
+    return this.update({ steps: JSON.stringify(this.steps) });
+  }
+
+  private end(status: Progress): Promise<void> {
+    return this.update({ status, finished_at: timestamp(this.services) });
+  }
+
+  private async update(
+    values: Updateable<Tables['jobs']>,
+    db: Db = this.services.db,
+  ): Promise<void> {
+    await db.updateTable('jobs').set(values).where('id', '=', this.job.id).execute();
+  }
+
+  private async note(line: string): Promise<void> {
+    const entry = { job_id: this.job.id, line, created_at: timestamp(this.services) };
+    await this.services.db.insertInto('job_logs').values(entry).execute();
+  }
+}

@@ -1,0 +1,94 @@
+import { systemClock, type Clock } from '../core/rules/clock.ts';
+import { HOUR, SECOND } from '../core/rules/dates.ts';
+import type { Log } from '../system/log.ts';
+import { repeat, type Loop } from '../system/waiting.ts';
+import { migrate } from './db/migrate.ts';
+import { isPostgres, openDatabase } from './db/open.ts';
+import { platformValue } from './db/platform-values.ts';
+import { reconcile } from './desired/reconciler.ts';
+import { keepHouse } from './housekeeping.ts';
+import { addApi } from './http/api.ts';
+import { createApp, listen } from './http/app.ts';
+import type { WebFiles } from './http/web-files.ts';
+import { JobWorker } from './jobs/worker.ts';
+import { Secrets, tokenHash } from './secrets.ts';
+import { checkServer } from './servers/monitor.ts';
+import { allServers, ensureLocalServer } from './servers/queries.ts';
+import type { Services } from './services.ts';
+import type { ServerSettings } from './settings.ts';
+import { createFirstAdmin, type FirstAdmin } from './users/first-admin.ts';
+
+interface ServerOptions {
+  readonly settings: ServerSettings;
+  readonly web: WebFiles;
+  readonly log: Log;
+  readonly clock?: Clock;
+  /** Runs once the port is ours and the code is loaded, before any data is touched. */
+  readonly giveUpRoot?: () => void;
+}
+
+export interface RunningServer {
+  readonly url: string;
+  readonly firstAdmin?: FirstAdmin;
+  readonly services: Services;
+  stop(): Promise<void>;
+}
+
+async function checkSecretKey({ db, settings }: Services): Promise<void> {
+  const mark = tokenHash(`key check ${settings.secretKey}`);
+  if ((await platformValue(db, 'secret-key-check', () => mark)) === mark) return;
+  throw new Error(
+    'This database was encrypted with another secret.key. Put the original file back.',
+  );
+}
+
+async function prepareData(services: Services): Promise<FirstAdmin | undefined> {
+  const { db, settings } = services;
+  await migrate(db);
+  await checkSecretKey(services);
+  // An SQLite file has one server, so any lease in it is a dead one's.
+  if (!isPostgres(settings.database)) await db.deleteFrom('leases').execute();
+  await ensureLocalServer(services);
+  await keepHouse(services);
+  for (const { id } of await allServers(db)) await checkServer(services, id);
+  return createFirstAdmin(services);
+}
+
+function startBackgroundWork(services: Services, signal: AbortSignal): Loop[] {
+  const report = (error: unknown): void => services.log.error('Background work failed', error);
+  return [
+    repeat(SECOND, () => reconcile(services, signal), report),
+    repeat(HOUR, () => keepHouse(services), report),
+  ];
+}
+
+export async function startServer(options: ServerOptions): Promise<RunningServer> {
+  const { settings, web, log, clock = systemClock } = options;
+  const db = await openDatabase(settings.database, log);
+  let worker: JobWorker | undefined;
+  let loops: Loop[] = [];
+  const dispatch = { jobIsDue: () => worker?.nudge() };
+  const services = { db, settings, log, clock, dispatch, secrets: new Secrets(settings.secretKey) };
+
+  let markReady = (): void => undefined;
+  const app = await createApp(web, log);
+  await addApi(app, services, new Promise<void>((resolve) => (markReady = resolve)));
+  const stopping = new AbortController();
+  const stop = async (): Promise<void> => {
+    stopping.abort();
+    await Promise.all([app.close(), worker?.stop(), ...loops.map((loop) => loop.stop())]);
+    await db.destroy();
+  };
+  try {
+    const url = await listen(app, settings.host, settings.port);
+    options.giveUpRoot?.();
+    const firstAdmin = await prepareData(services);
+    worker = new JobWorker(services);
+    loops = startBackgroundWork(services, stopping.signal);
+    markReady();
+    return { url, firstAdmin, services, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}

@@ -1,0 +1,44 @@
+import type { Updateable } from 'kysely';
+import { messageOf } from '../../core/rules/text.ts';
+import type { MachineStatus } from '../../host/operations.ts';
+import type { Tables } from '../db/schema.ts';
+import type { Services } from '../services.ts';
+import { agentFor } from './agent-client.ts';
+import { getServer, type ServerRecord } from './queries.ts';
+
+type Facts = Updateable<Tables['servers']>;
+
+function factsOf(status: MachineStatus): Facts {
+  const ready = status.remedy === null;
+  return {
+    status: ready ? 'online' : 'waiting',
+    remedy: status.remedy,
+    hostname: status.hostname,
+    ip: status.ip,
+    ipv6: status.ipv6,
+    http_port: status.httpPort,
+    https_port: status.httpsPort,
+    ...(ready && { was_ready: 1, php_version: status.phpVersion }),
+  };
+}
+
+/** Asks a machine how it is and notes what has changed. `instance` is given if it can host. */
+export async function checkServer(
+  services: Services,
+  serverId: number,
+): Promise<{ server: ServerRecord; instance?: string }> {
+  const { db } = services;
+  const status = await agentFor(services, { id: serverId })
+    .call('status', {})
+    .catch((error: unknown) => messageOf(error));
+  const facts: Facts =
+    typeof status === 'string' ? { status: 'offline', remedy: status } : factsOf(status);
+  const before = await getServer(db, serverId);
+  if (Object.entries(facts).some(([name, value]) => before[name as keyof Facts] !== value)) {
+    await db.updateTable('servers').set(facts).where('id', '=', serverId).execute();
+    services.dispatch.jobIsDue();
+  }
+  const server = { ...before, ...facts };
+  const ready = typeof status !== 'string' && status.remedy === null;
+  return { server, instance: ready ? status.instance : undefined };
+}

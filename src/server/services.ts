@@ -1,0 +1,25 @@
+import type { Clock } from '../core/rules/clock.ts';
+import type { Log } from '../system/log.ts';
+import type { Db } from './db/schema.ts';
+import type { Secrets } from './secrets.ts';
+import type { ServerSettings } from './settings.ts';
+
+/** What wakes the workers. Job records are the truth; a lost call only delays a job. */
+export interface JobDispatch {
+  jobIsDue(): void;
+}
+
+/** What handlers and jobs work with. */
+export interface Services {
+  readonly db: Db;
+  readonly settings: ServerSettings;
+  readonly secrets: Secrets;
+  readonly clock: Clock;
+  readonly log: Log;
+  readonly dispatch: JobDispatch;
+}
+
+/** Now, or so many milliseconds on, in the form that the database keeps times in. */
+export function timestamp({ clock }: Pick<Services, 'clock'>, offset = 0): string {
+  return new Date(clock.now() + offset).toISOString();
+}

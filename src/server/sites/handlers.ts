@@ -1,0 +1,88 @@
+import { conflict, invalid } from '../../core/api/errors.ts';
+import type { sitesApi } from '../../core/api/sites.ts';
+import { countOf, nameKey } from '../../core/rules/text.ts';
+import { contentsLease, getBolt, hasRoomForSite, siteLimit } from '../bolts/queries.ts';
+import { withLease } from '../db/leases.ts';
+import { unlessTaken } from '../db/unique.ts';
+import { changeLive } from '../desired/changes.ts';
+import type { Call, Handlers } from '../http/handler.ts';
+import { cancelJobs, enqueueOnce, startedJob } from '../jobs/enqueue.ts';
+import { timestamp } from '../services.ts';
+import { installWordpress, revealWordpressLogin } from '../wordpress/handlers.ts';
+import { insertSite, launchSite, TITLE_TAKEN } from './create.ts';
+import { deleteSiteJob } from './delete-job.ts';
+import { listSites } from './list.ts';
+import { liveAgent, refuseIfDeleted } from './live.ts';
+import { presentSite } from './present.ts';
+import { getSite, sitePlace } from './queries.ts';
+
+async function checkRoom(call: Call<'bolt'>): Promise<void> {
+  const bolt = await getBolt(call.db, call.target.id);
+  if (bolt.deleted_at !== null) throw conflict('The Bolt is being deleted.');
+  if (hasRoomForSite(call.settings, bolt)) return;
+  const limit = countOf(siteLimit(call.settings, bolt), 'site');
+  throw conflict(`This Bolt's plan allows ${limit}. Delete a site, or create another Bolt.`);
+}
+
+export const siteHandlers: Handlers<typeof sitesApi> = {
+  list: listSites,
+  listInBolt: listSites,
+  show: (_input, call) => presentSite(call, call.target),
+  installWordpress,
+  revealWordpressLogin,
+
+  async create(input, call) {
+    const inserted = await withLease(call, contentsLease(call.target.id), async () => {
+      await checkRoom(call);
+      const insertion = call.db
+        .transaction()
+        .execute((db) => insertSite({ ...call, db }, call.target, input));
+      return unlessTaken(insertion, TITLE_TAKEN);
+    });
+    await launchSite(call, inserted);
+    return presentSite(call, await getSite(call.db, inserted.siteId));
+  },
+
+  async update({ siteId, title, state, cacheMode }, call) {
+    refuseIfDeleted(call.target);
+    const values = { title, title_key: title && nameKey(title), state, cache_mode: cacheMode };
+    if (Object.values(values).some((value) => value !== undefined)) {
+      call.meta.pending = await changeLive(call, { kind: 'site', id: siteId }, (trx) =>
+        unlessTaken(
+          trx.updateTable('sites').set(values).where('id', '=', siteId).execute(),
+          TITLE_TAKEN,
+        ),
+      );
+    }
+    return presentSite(call, await getSite(call.db, siteId));
+  },
+
+  async delete({ siteId }, call) {
+    const site = call.target;
+    const jobId = await withLease(call, contentsLease(site.bolt_id), () =>
+      call.db.transaction().execute(async (db) => {
+        const deleted_at = site.deleted_at ?? timestamp(call);
+        await db.updateTable('sites').set({ deleted_at }).where('id', '=', siteId).execute();
+        await cancelJobs({ ...call, db }, 'site_id', siteId);
+        return enqueueOnce({ ...call, db }, deleteSiteJob, {
+          title: `Delete site ${site.title}`,
+          input: { siteId },
+          place: sitePlace(site),
+          serverId: site.server_id,
+          locks: [siteId],
+        });
+      }),
+    );
+    return startedJob(call, jobId);
+  },
+
+  async purge({ siteId, all, type }, call) {
+    if (!all && !type) throw invalid({ all: 'Say what to purge: all=1 purges everything.' });
+    return (await liveAgent(call, call.target)).call('purge', { siteId });
+  },
+
+  async exec({ siteId, command }, call) {
+    const agent = await liveAgent(call, call.target);
+    return agent.exec({ siteId, command }, call.http.body, call.http.signal);
+  },
+};

@@ -1,0 +1,61 @@
+import type { Site } from '../../core/api/sites.ts';
+import { sitePaths } from '../../core/rules/site-paths.ts';
+import type { Caller } from '../access/caller.ts';
+import { permissionsAt } from '../access/scope.ts';
+import { locationName } from '../catalogue/offers.ts';
+import type { Services } from '../services.ts';
+import { internalDomain, internalUrl, keyOf, sitePlace, type SiteRecord } from './queries.ts';
+
+export const INSTALL_WORDPRESS = 'install-wordpress';
+
+function statusOf(site: SiteRecord): Site['status'] {
+  if (site.deleted_at !== null) return 'deleting';
+  if (site.applied_revision === 0) return site.refusal === null ? 'waiting' : 'error';
+  if (site.before_image !== null) return 'pending';
+  if (site.server_status !== 'online') return 'offline';
+  return site.job_kind === INSTALL_WORDPRESS ? 'installing' : 'online';
+}
+
+function noticeOf({ remedy, refusal, undone }: SiteRecord): string | null {
+  if (remedy !== null) return `The site's server is not available. ${remedy}`;
+  if (undone !== null) return `The server refused the last change, so it was undone. ${undone}`;
+  return refusal && `The server cannot apply the site's settings. ${refusal}`;
+}
+
+export function presentSite(call: Services & { caller: Caller }, site: SiteRecord): Site {
+  const { settings, secrets, caller } = call;
+  const permissions = permissionsAt(caller, sitePlace(site));
+  const hostname = internalDomain(settings, site.internal_name);
+  return {
+    id: site.id,
+    title: site.title,
+    state: site.state,
+    status: statusOf(site),
+    notice: noticeOf(site),
+    enabled: site.deleted_at === null,
+    isDeleted: site.deleted_at !== null,
+    isLegacy: site.is_legacy === 1,
+    boltId: site.bolt_id,
+    boltName: site.bolt_name,
+    boltInternalName: site.bolt_internal_name,
+    internalName: site.internal_name,
+    hostname,
+    internalUrl: internalUrl(settings, site, 'http'),
+    internalHttpsUrl: internalUrl(settings, site, 'https'),
+    domains: [hostname],
+    ip: site.ip,
+    ipv6: site.ipv6,
+    location: site.location,
+    locationName: locationName(settings, site.location),
+    webRoot: sitePaths(keyOf(site)).webRoot,
+    cacheMode: site.cache_mode,
+    phpVersion: site.php_version,
+    phpMemoryLimit: site.php_memory_limit,
+    cms: site.cms,
+    hasUnseenPassword: site.cms !== null && site.wordpress_login !== null,
+    activeJobId: site.job_id,
+    apikey: permissions.includes('site.run') ? secrets.open(site.api_key) : undefined,
+    createdAt: site.created_at,
+    permissions,
+  };
+}

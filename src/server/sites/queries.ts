@@ -1,0 +1,85 @@
+import { notFound } from '../../core/api/errors.ts';
+import { siteKey } from '../../core/rules/site-paths.ts';
+import type { Place } from '../access/scope.ts';
+import type { Db } from '../db/schema.ts';
+import { UNFINISHED } from '../jobs/queries.ts';
+import type { ServerSettings } from '../settings.ts';
+
+export const SITE_PLACE = {
+  customer: 'bolts.customer_id',
+  bolt: 'sites.bolt_id',
+  site: 'sites.id',
+};
+
+/** Sites with all that it takes to show them. */
+export function selectSites(db: Db) {
+  return db
+    .selectFrom('sites')
+    .innerJoin('bolts', 'bolts.id', 'sites.bolt_id')
+    .innerJoin('servers', 'servers.id', 'bolts.server_id')
+    .innerJoin('desired_states as desired', (join) =>
+      join.onRef('desired.record_id', '=', 'sites.id').on('desired.kind', '=', 'site'),
+    )
+    .selectAll('sites')
+    .select([
+      'bolts.name as bolt_name',
+      'bolts.internal_name as bolt_internal_name',
+      'bolts.customer_id',
+      'bolts.server_id',
+      'servers.status as server_status',
+      'servers.remedy',
+      'servers.location',
+      'servers.ip',
+      'servers.ipv6',
+      'servers.http_port',
+      'servers.https_port',
+      'servers.php_version',
+      'servers.is_legacy',
+      'desired.applied_revision',
+      'desired.before_image',
+      'desired.refusal',
+      'desired.undone',
+    ])
+    .select(({ selectFrom }) => {
+      const active = selectFrom('jobs')
+        .whereRef('jobs.site_id', '=', 'sites.id')
+        .where('jobs.status', 'in', UNFINISHED)
+        .orderBy('jobs.id', 'desc')
+        .limit(1);
+      return [active.select('jobs.id').as('job_id'), active.select('jobs.kind').as('job_kind')];
+    });
+}
+
+export type SiteRecord = Awaited<ReturnType<ReturnType<typeof selectSites>['execute']>>[number];
+
+export function findSite(db: Db, id: number): Promise<SiteRecord | undefined> {
+  return selectSites(db).where('sites.id', '=', id).executeTakeFirst();
+}
+
+export async function getSite(db: Db, id: number): Promise<SiteRecord> {
+  const site = await findSite(db, id);
+  if (!site) throw notFound('Site');
+  return site;
+}
+
+export function sitePlace(site: SiteRecord): Place {
+  return { customerId: site.customer_id, boltId: site.bolt_id, siteId: site.id };
+}
+
+export function keyOf(site: SiteRecord): string {
+  return siteKey(site.bolt_internal_name, site.internal_name);
+}
+
+export function internalDomain({ baseDomain }: ServerSettings, internalName: string): string {
+  return `${internalName}.${baseDomain}`;
+}
+
+export function internalUrl(
+  settings: ServerSettings,
+  site: SiteRecord,
+  scheme: 'http' | 'https',
+): string {
+  const port = scheme === 'http' ? site.http_port : site.https_port;
+  // The URL's own rules leave out a port that is the scheme's default.
+  return new URL(`${scheme}://${internalDomain(settings, site.internal_name)}:${port}`).origin;
+}

@@ -1,0 +1,36 @@
+import { createInterface } from 'node:readline/promises';
+import { Writable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { InterruptedError } from './errors.ts';
+import type { Io } from './io.ts';
+
+export async function ask(io: Io, question: string, secret = false): Promise<string> {
+  const unseen = new Writable({ write: (_chunk, _encoding, done) => done() });
+  const lines = createInterface({
+    input: io.stdin,
+    output: secret ? unseen : io.stderr,
+    terminal: true,
+  });
+  if (secret) io.stderr.write(`${question} `);
+  const interrupted = new Promise<never>((_resolve, reject) => {
+    lines.once('SIGINT', () => lines.close()).once('close', () => reject(new InterruptedError()));
+  });
+  try {
+    const answer = lines.question(`${question} `).catch(() => interrupted);
+    return await Promise.race([answer, interrupted]);
+  } finally {
+    lines.close();
+    if (secret) io.stderr.write('\n');
+  }
+}
+
+export async function askYesNo(io: Io, question: string, byDefault = false): Promise<boolean> {
+  const answer = (await ask(io, `${question} ${byDefault ? '[Y/n]' : '[y/N]'}`)).trim();
+  return answer === '' ? byDefault : /^y(es)?$/i.test(answer);
+}
+
+/** Without the line end that `echo` or an editor adds, and without a byte order mark. */
+export async function readSecret(io: Io): Promise<string> {
+  if (io.stdin.isTTY) return ask(io, 'Secret:', true);
+  return (await text(io.stdin)).replace(/^\uFEFF/, '').replace(/[\r\n]+$/, '');
+}

@@ -1,0 +1,3 @@
+export function runTui(name?: string): Promise<number> {
+  return Promise.resolve(name ? 1 : 1);
+}
