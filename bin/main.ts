@@ -12,6 +12,8 @@ const joined: Joined = {
   tui: async (contextName) => {
     // Ink draws nothing under CI=true, and reads the variable when it is loaded.
     process.env.CI = 'false';
+    // Its colours know FORCE_COLOR, but not NO_COLOR.
+    if (process.env.NO_COLOR) process.env.FORCE_COLOR = '0';
     return (await import('../tui/main.tsx')).runTui(contextName);
   },
 };

@@ -1,1 +1,21 @@
-export {};
+import './no-eval.ts';
+import { QueryClientProvider } from '@tanstack/react-query';
+
+import { createRoot } from 'react-dom/client';
+import { BrowserRouter } from 'react-router';
+import { DialogProvider } from './actions/dialogs.tsx';
+import { queryClient } from './data/query-client.ts';
+import { Toasts } from './kit/Toasts.tsx';
+import { AppRoutes } from './routes.tsx';
+import './styles.css';
+
+createRoot(document.getElementById('root') as HTMLElement).render(
+  <QueryClientProvider client={queryClient}>
+    <BrowserRouter>
+      <DialogProvider>
+        <AppRoutes />
+      </DialogProvider>
+    </BrowserRouter>
+    <Toasts />
+  </QueryClientProvider>,
+);

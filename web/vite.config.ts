@@ -11,6 +11,11 @@ export default defineConfig({
     // The content security policy allows no data: fonts.
     assetsInlineLimit: 0,
     license: { fileName: 'licences.md' },
+    chunkSizeWarningLimit: 700,
+    rolldownOptions: {
+      // "use client" in the libraries means nothing to a page that is drawn in the browser alone.
+      onLog: (level, log, report) => log.code !== 'MODULE_LEVEL_DIRECTIVE' && report(level, log),
+    },
   },
   server: { proxy: { '/v1': 'http://127.0.0.1:4400' } },
 });

@@ -32,15 +32,13 @@ export const commands: Command[] = [
     run(context) {
       const contexts = new Contexts(context.io.env);
       const current = contexts.current()?.name;
-      const rows = contexts
-        .all()
-        .map(({ name, url, email = null }) => ({
-          id: name,
-          name,
-          url,
-          email,
-          current: name === current,
-        }));
+      const rows = contexts.all().map(({ name, url, email = null }) => ({
+        id: name,
+        name,
+        url,
+        email,
+        current: name === current,
+      }));
       return printRows(context, { view }, rows);
     },
   },

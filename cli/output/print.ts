@@ -1,6 +1,6 @@
-import type { Fact } from '../../src/core/actions/action.ts';
+import { onceWarning, type Fact } from '../../src/core/actions/action.ts';
 import { printable } from '../../src/core/rules/text.ts';
-import { visibleColumns, type Column, type View } from '../../src/core/views/view.ts';
+import { listNotice, visibleColumns, type Column, type View } from '../../src/core/views/view.ts';
 import { UsageError } from '../../src/terminal/errors.ts';
 import type { Io } from '../../src/terminal/io.ts';
 import { textOf } from '../../src/terminal/joined.ts';
@@ -20,8 +20,8 @@ export function wantsData({ given }: Printing): boolean {
 }
 
 /** A hint or message for the person, which stays out of a pipe. */
-export function tell(io: Io, message: string): void {
-  io.stderr.write(`${printable(message)}\n`);
+export function tell(io: Io, message: string | null | undefined): void {
+  if (message) io.stderr.write(`${printable(message)}\n`);
 }
 
 async function printCells(io: Io, rows: Cell[][], header?: string[]): Promise<void> {
@@ -68,10 +68,6 @@ function cellOf<Row>(column: Column<Row>, row: Row): Cell {
   return { text: column.text(row), tone: column.tone?.(row), dim: column.dim };
 }
 
-function tellNotices<Row>(io: Io, view: View<Row>, rows: readonly Row[]): void {
-  for (const notice of new Set(rows.map((row) => view.notice?.(row)))) if (notice) tell(io, notice);
-}
-
 interface Shown<Row> {
   readonly view: View<Row>;
   readonly asStaff?: boolean;
@@ -92,7 +88,7 @@ export async function printRows<Row extends Listed>(
     ...columns.map((c) => cellOf(c, row)),
   ]);
   await printCells(printing.io, cells, ['ID', ...columns.map(({ label }) => label.toUpperCase())]);
-  tellNotices(printing.io, view, rows);
+  tell(printing.io, listNotice(view, rows));
 }
 
 export async function printRow<Row extends Listed>(
@@ -107,7 +103,7 @@ export async function printRow<Row extends Listed>(
     printing.io,
     columns.map((column) => [{ text: column.label, dim: true }, cellOf(column, row)]),
   );
-  tellNotices(printing.io, view, [row]);
+  tell(printing.io, view.notice?.(row));
 }
 
 export async function printFacts(io: Io, facts: readonly Omit<Fact, 'key'>[]): Promise<void> {
@@ -115,6 +111,5 @@ export async function printFacts(io: Io, facts: readonly Omit<Fact, 'key'>[]): P
     io,
     facts.map(({ label, value }) => [{ text: label, dim: true }, { text: value }]),
   );
-  const once = facts.find((fact) => fact.once);
-  if (once) tell(io, `Save the ${once.label.toLowerCase()} now: it is shown only once.`);
+  tell(io, onceWarning(facts));
 }

@@ -119,8 +119,9 @@ export function matchesConfirmation(typed: string, expected: string): boolean {
   return typed.trim().normalize('NFC') === expected;
 }
 
-export function choicesFor(choices: readonly Choice[], asStaff: boolean): Choice[] {
-  return choices.filter((choice) => asStaff || !choice.staffOnly);
+export function onceWarning(facts: readonly Pick<Fact, 'label' | 'once'>[]): string | undefined {
+  const once = facts.find((fact) => fact.once);
+  return once && `Save the ${once.label.toLowerCase()} now: it is shown only once.`;
 }
 
 export function labelOf(choices: readonly Choice[], value: string): string {

@@ -1,7 +1,8 @@
-import type { FieldErrors } from '../api/errors.ts';
+import { ApiError, type FieldErrors } from '../api/errors.ts';
 import { fieldErrors } from '../api/inputs.ts';
+import { errorText } from '../client/error-text.ts';
 import type { Permission } from '../rules/permissions.ts';
-import type { Action, Field, Identified, Values } from './action.ts';
+import type { Action, Choice, Field, Identified, Values } from './action.ts';
 
 function emptyValue(field: Field): string | boolean {
   return field.initial ?? (field.kind === 'switch' ? false : '');
@@ -14,15 +15,40 @@ export function initialValues(action: Action, row?: Identified): Values {
   );
 }
 
-export function activeFields(fields: readonly Field[], values: Values): Field[] {
+function isBlank(value: unknown): boolean {
+  return value === undefined || (typeof value === 'string' && value.trim() === '');
+}
+
+function activeFields(fields: readonly Field[], values: Values): Field[] {
   return fields.filter((field) => field.partOf === undefined || values[field.partOf] === true);
+}
+
+/** The fields that a form shows now. A staff-only choice is shown to others only while it is set. */
+export function fieldsToAsk(action: Action, values: Values, asStaff: boolean): Field[] {
+  return activeFields(action.fields, values).map((field) => {
+    if (field.kind !== 'choice') return field;
+    const isOffered = ({ staffOnly, value }: Choice): boolean =>
+      asStaff || !staffOnly || value === values[field.name];
+    return { ...field, choices: field.choices.filter(isOffered) };
+  });
+}
+
+/** A failure shows once: on its fields if the form has them, and otherwise on the form. */
+export function splitFailure(
+  fields: readonly Field[],
+  error: unknown,
+): { errors: FieldErrors; failure?: string } {
+  const errors = error instanceof ApiError ? error.fields : {};
+  return fields.some(({ name }) => name in errors)
+    ? { errors }
+    : { errors: {}, failure: errorText(error) };
 }
 
 /** The operation's input. An optional field that was left empty is not sent. */
 export function inputFor(action: Action, row: Identified | undefined, values: Values): Values {
   const given = activeFields(action.fields, values)
-    .filter((field) => !(field.optional && String(values[field.name] ?? '').trim() === ''))
-    .map((field) => [field.name, values[field.name] ?? emptyValue(field)]);
+    .filter((field) => !(field.optional && isBlank(values[field.name])))
+    .map((field) => [field.name, values[field.name] ?? emptyValue(field)] as const);
   const subject = action.subject && row && { [action.subject.key]: action.subject.idOf(row) };
   return { ...Object.fromEntries(given), ...action.fixed, ...subject };
 }

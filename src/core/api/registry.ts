@@ -26,6 +26,6 @@ export const api = {
   audit: auditApi,
 };
 
-export const allOperations: readonly Operation[] = Object.values(api).flatMap((area): Operation[] =>
-  Object.values(area),
+export const allOperations: readonly Operation[] = Object.values(api).flatMap((area) =>
+  Object.values<Operation>(area),
 );

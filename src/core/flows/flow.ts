@@ -38,4 +38,8 @@ export const QUIT_PROMPT = {
   question: 'Save your progress?',
   discard: 'Quit and delete progress',
   save: 'Save and quit',
+  after: {
+    save: 'Your progress is saved. Start the wizard again to go on.',
+    discard: 'Your progress has been deleted.',
+  },
 };

@@ -8,6 +8,8 @@ interface RunOptions {
   readonly clock?: Clock;
   /** Off for a command line, which has all its answers and must not touch a saved draft. */
   readonly drafts?: boolean;
+  /** Hears of each failure, since one may mean that the session has ended. */
+  readonly onError?: (error: unknown) => unknown;
 }
 
 function randomKey(): string {
@@ -71,7 +73,7 @@ export class FlowRunner<State, Event, Effect extends string> {
         this.state = this.flow.restore(saved.state) ?? this.state;
       }
     } catch (error) {
-      return this.send(this.flow.failed(error));
+      return this.send(this.failed(error));
     }
     await this.send(this.flow.opened);
   }
@@ -85,8 +87,13 @@ export class FlowRunner<State, Event, Effect extends string> {
       if (this.flow.savesBefore.includes(effect)) await this.store(this.flow.toDraft(this.state));
       return await this.flow.effects[effect](this.state, context);
     } catch (error) {
-      return this.flow.failed(error);
+      return this.failed(error);
     }
+  }
+
+  private failed(error: unknown): Event {
+    this.options.onError?.(error);
+    return this.flow.failed(error);
   }
 
   /** Writes in order, so that a slow save cannot land after the deletion that followed it. */

@@ -20,6 +20,7 @@ export const webPaths = {
   staff: '/staff',
   servers: '/servers',
   audit: '/audit',
+  boltsOf: (customerId: Id): string => `/bolts?customer=${customerId}`,
   job: (jobId: Id): string => `/jobs/${jobId}`,
   bolt,
   sites,

@@ -20,4 +20,5 @@ export const jobsView: View<Job> = {
   ],
   actions: [retryJob, cancelJob],
   notice: (job) => job.error ?? job.waitingForServer,
+  sharedNotice: (job) => job.waitingForServer,
 };

@@ -23,6 +23,13 @@ export function statusOf(status: Status): { word: string; tone: Tone } {
   return STATUSES[status] ?? { word: status, tone: 'neutral' };
 }
 
+/** Whether a status will change by itself, so that it is worth asking again. */
+export function isSettling(status: unknown): boolean {
+  return (
+    status === 'deleting' || status === 'offline' || STATUSES[status as Status]?.tone === 'busy'
+  );
+}
+
 export const statusColumn: Column<{ status: Status }> = {
   label: 'Status',
   text: ({ status }) => statusOf(status).word,

@@ -30,6 +30,8 @@ export interface View<Row = Identified> {
   readonly actions?: readonly Action<Row>[];
   /** What is wrong with the row, and the remedy. */
   notice?(row: Row): string | null;
+  /** The part of that which a list shows too; all of it if absent. */
+  sharedNotice?(row: Row): string | null;
 }
 
 export function visibleColumns<Row>(
@@ -37,6 +39,11 @@ export function visibleColumns<Row>(
   asStaff: boolean,
 ): Column<Row>[] {
   return columns.filter((column) => asStaff || !column.staffOnly);
+}
+
+/** The one notice that stands above a list. A row's own failure belongs on its own page. */
+export function listNotice<Row>(view: View<Row>, rows: readonly Row[]): string | undefined {
+  return rows.map((row) => (view.sharedNotice ?? view.notice)?.(row)).find(Boolean) ?? undefined;
 }
 
 export const NONE = '-';

@@ -21,7 +21,9 @@ function actorOf(caller: Caller | undefined): string {
 /** The input is as it was sent, valid or not, so its size is bounded here. */
 function keptInput({ op, input }: Attempt): string {
   const shorten = (value: unknown): unknown =>
-    typeof value === 'object' || String(value).length > LONGEST_VALUE ? '(too long)' : value;
+    typeof value === 'object' || JSON.stringify(value).length > LONGEST_VALUE
+      ? '(too long)'
+      : value;
   const kept = Object.entries(input)
     .filter(([name]) => !op.secrets?.includes(name))
     .map(([name, value]) => [name, shorten(value)]);

@@ -94,7 +94,7 @@ export function makeLive(services: Services, ref: Ref): Promise<void> {
     } catch (error) {
       const state = error instanceof AgentRefusal && (await findState(services.db, ref));
       if (!state) throw error;
-      const { message } = error as AgentRefusal;
+      const { message } = error;
       if (state.before_image !== null && state.applied_revision > 0) {
         await restore(services, ref, JSON.parse(state.before_image), {
           before_image: null,

@@ -1,44 +1,13 @@
 import { hasStatus, invalid, notFound } from '../../core/api/errors.ts';
-import type { Token, tokensApi } from '../../core/api/tokens.ts';
+import type { tokensApi } from '../../core/api/tokens.ts';
 import { DAY } from '../../core/rules/dates.ts';
 import { reach } from '../access/authorize.ts';
 import { issueCredential } from '../auth/credentials.ts';
 import { contains, pageOf } from '../db/lists.ts';
-import { asFlag, type RowOf } from '../db/schema.ts';
+import { asFlag } from '../db/schema.ts';
 import type { Call, Handlers } from '../http/handler.ts';
 import { timestamp } from '../services.ts';
-
-type TokenRow = RowOf<'credentials'> & { bolt_name: string | null; site_title: string | null };
-
-function ownTokens({ db, caller }: Call<'account'>) {
-  return db
-    .selectFrom('credentials')
-    .leftJoin('bolts', 'bolts.id', 'credentials.bolt_id')
-    .leftJoin('sites', 'sites.id', 'credentials.site_id')
-    .selectAll('credentials')
-    .select(['bolts.name as bolt_name', 'sites.title as site_title'])
-    .where('kind', '=', 'token')
-    .where('user_id', '=', caller.actor.id);
-}
-
-function limitOf(row: TokenRow): string | null {
-  if (row.site_id !== null) return `site ${row.site_title ?? '(deleted)'}`;
-  return row.bolt_id === null ? null : `Bolt ${row.bolt_name ?? '(deleted)'}`;
-}
-
-function present(row: TokenRow): Token {
-  return {
-    id: row.id,
-    name: row.name,
-    readOnly: row.read_only === 1,
-    boltId: row.bolt_id,
-    siteId: row.site_id,
-    limitedTo: limitOf(row),
-    createdAt: row.created_at,
-    expiresAt: row.expires_at,
-    lastUsedAt: row.last_used_at,
-  };
-}
+import { presentToken, selectTokens } from './queries.ts';
 
 /** A token for a site also names that site's Bolt. */
 async function limitedBolt(
@@ -57,8 +26,12 @@ async function limitedBolt(
 
 export const tokenHandlers: Handlers<typeof tokensApi> = {
   list(input, call) {
-    const matching = ownTokens(call).where(contains(input.q, 'credentials.name_key'));
-    return pageOf(matching.orderBy('credentials.id', 'desc'), input, (rows) => rows.map(present));
+    const matching = selectTokens(call.db, call.caller.actor.id).where(
+      contains(input.q, 'credentials.name_key'),
+    );
+    return pageOf(matching.orderBy('credentials.id', 'desc'), input, (rows) =>
+      rows.map(presentToken),
+    );
   },
 
   async create(input, call) {
@@ -75,8 +48,10 @@ export const tokenHandlers: Handlers<typeof tokensApi> = {
       site_id: input.siteId,
       expires_at: capped ? credential.expires_at : wanted,
     });
-    const row = await ownTokens(call).where('credentials.id', '=', id).executeTakeFirstOrThrow();
-    return { ...present(row), token: secret };
+    const row = await selectTokens(call.db, call.caller.actor.id)
+      .where('credentials.id', '=', id)
+      .executeTakeFirstOrThrow();
+    return { ...presentToken(row), token: secret };
   },
 
   async revoke({ tokenId }, { db, caller }) {

@@ -4,6 +4,7 @@ import { WORDPRESS_FIELDS } from '../../actions/wordpress.ts';
 import type { boltsApi } from '../../api/bolts.ts';
 import type { InputOf } from '../../api/operation.ts';
 import type { Period } from '../../rules/terms.ts';
+import { shellWord } from '../../rules/text.ts';
 import { planSummary } from '../../views/catalogue.ts';
 import type { BoltAnswers, BoltStep, BoltWizardState, Offers } from './state.ts';
 
@@ -114,6 +115,19 @@ export function boltSummary({ answers, offers, address }: BoltWizardState): stri
   const location = labelOf(locationChoices(offers), answers.location);
   const parts = [answers.name.trim(), plan, location, answers.install !== 'none' && address];
   return parts.filter(Boolean).join(' · ');
+}
+
+/** The `panel` command that creates the same Bolt. */
+export function boltCommandLine({ answers }: BoltWizardState): string {
+  const { name, plan, period, location, customerId, install } = answers;
+  const flags = [
+    ['--plan', plan],
+    period === 'month' ? [] : ['--period', period],
+    ['--location', location],
+    customerId ? ['--customer', customerId] : [],
+    { wordpress: ['--wordpress'], none: ['--no-site'] }[install] ?? [],
+  ];
+  return ['panel', 'bolts', 'create', name.trim(), ...flags.flat()].map(shellWord).join(' ');
 }
 
 export function boltInput({ answers, key }: BoltWizardState): InputOf<typeof boltsApi.create> {

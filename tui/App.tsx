@@ -1,0 +1,109 @@
+import { useApp, useStdout } from 'ink';
+import type { ReactNode } from 'react';
+import type { Client } from '../src/core/client/client.ts';
+import { detourFor, errorText } from '../src/core/client/error-text.ts';
+import { roleOf } from '../src/core/rules/roles.ts';
+import type { Environment } from '../src/terminal/io.ts';
+import type { Session, Target } from '../src/terminal/session.ts';
+import { Frame } from './frame/Frame.tsx';
+import { SignIn } from './frame/SignIn.tsx';
+import { useConnection, type Connection } from './frame/use-connection.ts';
+import { useNavigation } from './frame/use-navigation.ts';
+import { Layer, Workspace } from './frame/Workspace.tsx';
+import { useKeyboard } from './keys/use-keyboard.ts';
+import { KeyboardContext, useKeys } from './keys/use-keys.ts';
+import { Paragraph } from './kit/Line.tsx';
+import { boltsScreen } from './places/hosting.ts';
+import { ShellContext, type Shell } from './shell.ts';
+
+/** OSC 52: the terminal itself copies, so it works over SSH too. */
+function clipboardCode(text: string): string {
+  return `\u001b]52;c;${Buffer.from(text).toString('base64')}\u0007`;
+}
+
+function SignInBody({ connection }: { readonly connection: Connection }): ReactNode {
+  const { target, session, trouble, signIn } = connection;
+  const { exit } = useApp();
+  const email = session?.user?.account_email ?? target.email;
+  return (
+    <SignIn target={{ ...target, email }} reason={trouble} signIn={signIn} onQuit={() => exit()} />
+  );
+}
+
+function Connecting({ trouble }: { readonly trouble?: string }): ReactNode {
+  const { exit } = useApp();
+  useKeys('app', [{ keys: ['q'], label: 'quit', run: () => exit() }]);
+  return (
+    <Paragraph tone={trouble ? 'bad' : 'neutral'}>
+      {trouble ? `${trouble} Trying again…` : 'Connecting…'}
+    </Paragraph>
+  );
+}
+
+interface SignedInProps {
+  readonly connection: Connection;
+  readonly session: Session;
+  readonly client: Client;
+}
+
+function SignedIn({ connection, session: { url, user }, client }: SignedInProps): ReactNode {
+  const { stdout } = useStdout();
+  const navigation = useNavigation(boltsScreen);
+  const { moves, version, stack, message } = navigation;
+  const shell: Shell = {
+    ...moves,
+    client,
+    version,
+    role: user ? roleOf(user) : 'customer',
+    copy(text) {
+      stdout.write(clipboardCode(text));
+      moves.say({ text: 'Copied to clipboard.', tone: 'good' });
+    },
+    explain(error) {
+      if (detourFor(error) === 'login') connection.expire(errorText(error));
+      return errorText(error);
+    },
+  };
+  const context = `${url}  ${user ? `${user.account_email} (${shell.role})` : 'site key'}`;
+  return (
+    <ShellContext value={shell}>
+      <Frame context={context} crumbs={stack.map(({ crumb }) => crumb)} message={message}>
+        <Layer shown={!connection.needsSignIn}>
+          <Workspace navigation={navigation} />
+        </Layer>
+        {connection.needsSignIn && <SignInBody connection={connection} />}
+      </Frame>
+    </ShellContext>
+  );
+}
+
+export function App({
+  env,
+  target,
+}: {
+  readonly env: Environment;
+  readonly target: Target;
+}): ReactNode {
+  const keyboard = useKeyboard();
+  const connection = useConnection(env, target);
+  const { session, client } = connection;
+  return (
+    <KeyboardContext value={keyboard}>
+      {session && client ? (
+        // Another user starts afresh; the same one, signed in again, finds everything as it was.
+        <SignedIn
+          key={`${session.url} ${session.user?.user_id}`}
+          {...{ connection, session, client }}
+        />
+      ) : (
+        <Frame context={target.url ?? 'not signed in'} crumbs={[]}>
+          {connection.needsSignIn ? (
+            <SignInBody connection={connection} />
+          ) : (
+            <Connecting trouble={connection.trouble} />
+          )}
+        </Frame>
+      )}
+    </KeyboardContext>
+  );
+}

@@ -1,0 +1,112 @@
+import {
+  CANCELED,
+  type Action,
+  type Fact,
+  type Identified,
+  type Values,
+} from '../../src/core/actions/action.ts';
+import { commandLineFor } from '../../src/core/actions/command-line.ts';
+import { checkValues, initialValues, splitFailure } from '../../src/core/actions/form.ts';
+import { JobFailedError, performAction } from '../../src/core/actions/perform.ts';
+import type { FieldErrors } from '../../src/core/api/errors.ts';
+import type { Job } from '../../src/core/api/jobs.ts';
+import type { Shell } from '../shell.ts';
+
+export interface RunState {
+  readonly phase: 'form' | 'confirm' | 'running' | 'facts';
+  readonly values: Values;
+  readonly errors: FieldErrors;
+  readonly failure?: string;
+  readonly job?: Job;
+  readonly facts: readonly Fact[];
+}
+
+/** One action from its form to its result. A key press starts it; drawing it starts nothing. */
+export class ActionRun {
+  private state: RunState;
+  private readonly listeners = new Set<() => void>();
+  private readonly leaving = new AbortController();
+
+  constructor(
+    readonly action: Action,
+    readonly row: Identified | undefined,
+    /** Called once the action has been done. */
+    private readonly onDone?: () => void,
+  ) {
+    this.state = { phase: 'form', values: initialValues(action, row), errors: {}, facts: [] };
+  }
+
+  readonly getState = (): RunState => this.state;
+
+  readonly subscribe = (listener: () => void): (() => void) => {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  };
+
+  change(name: string, value: unknown): void {
+    const errors = Object.fromEntries(
+      Object.entries(this.state.errors).filter(([field]) => field !== name),
+    );
+    this.update({ values: { ...this.state.values, [name]: value }, errors });
+  }
+
+  submit(shell: Shell): void {
+    const { action, row } = this;
+    const errors = checkValues(action, row, this.state.values);
+    if (Object.keys(errors).length > 0) this.update({ errors });
+    else if (row && action.confirm) this.update({ phase: 'confirm' });
+    else void this.perform(shell);
+  }
+
+  cancel(shell: Shell): void {
+    shell.dialog();
+    shell.say({ text: CANCELED, tone: 'neutral' });
+  }
+
+  /** Stops watching. The job goes on. */
+  leave(): void {
+    this.leaving.abort();
+  }
+
+  async perform(shell: Shell): Promise<void> {
+    const { action, row } = this;
+    const { values } = this.state;
+    this.update({ phase: 'running', failure: undefined });
+    try {
+      const watch = { signal: this.leaving.signal, onProgress: (job: Job) => this.update({ job }) };
+      const { status, message, facts } = await performAction(
+        shell.client,
+        action,
+        row,
+        values,
+        watch,
+      );
+      if (facts.length > 0) this.update({ phase: 'facts', facts });
+      else shell.dialog();
+      this.onDone?.();
+      shell.say({
+        text: message,
+        tone: status === 'done' ? 'good' : 'busy',
+        command: commandLineFor(action, row, values),
+      });
+    } catch (error) {
+      this.fail(shell, error);
+    }
+    shell.refresh();
+  }
+
+  private fail(shell: Shell, error: unknown): void {
+    const text = shell.explain(error);
+    // After a failed job the thing exists, so sending the form again would be wrong.
+    if (this.action.fields.length === 0 || error instanceof JobFailedError) {
+      shell.dialog();
+      return shell.say({ text, tone: 'bad' });
+    }
+    this.update({ phase: 'form', ...splitFailure(this.action.fields, error) });
+  }
+
+  private update(changes: Partial<RunState>): void {
+    this.state = { ...this.state, ...changes };
+    this.listeners.forEach((listener) => listener());
+  }
+}

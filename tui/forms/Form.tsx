@@ -1,0 +1,123 @@
+import { Text } from 'ink';
+import { Fragment, useContext, useState, type ReactNode } from 'react';
+import { labelOf, type Choice, type Field, type Values } from '../../src/core/actions/action.ts';
+import type { FieldErrors } from '../../src/core/api/errors.ts';
+import type { Binding } from '../keys/keyboard.ts';
+import { useKeys } from '../keys/use-keys.ts';
+import { ACCENT, Line, Said } from '../kit/Line.tsx';
+import { shownText, TextInput } from '../kit/TextInput.tsx';
+import { BodySizeContext } from '../shell.ts';
+import { ChoiceInput } from './ChoiceInput.tsx';
+import { PickInput, UNMATCHED } from './PickInput.tsx';
+
+const YES_NO: readonly Choice[] = [
+  { value: 'false', label: 'no' },
+  { value: 'true', label: 'yes' },
+];
+
+interface InputProps {
+  readonly field: Field;
+  readonly value: string;
+  readonly focused: boolean;
+  readonly width: number;
+  onChange(value: string | boolean): void;
+}
+
+function Input({ field, focused, onChange, ...shared }: InputProps): ReactNode {
+  if (field.kind === 'pick') {
+    return (
+      <PickInput
+        subject={field.subject}
+        value={shared.value}
+        focused={focused}
+        onChange={onChange}
+      />
+    );
+  }
+  const choices = field.kind === 'choice' ? field.choices : field.kind === 'switch' && YES_NO;
+  const secret = field.kind === 'secret';
+  if (!focused) return shownText(choices ? labelOf(choices, shared.value) : shared.value, secret);
+  if (!choices) return <TextInput {...shared} secret={secret} onChange={onChange} />;
+  const choose = (chosen: string): void =>
+    onChange(field.kind === 'switch' ? chosen === 'true' : chosen);
+  return <ChoiceInput {...shared} choices={choices} onChange={choose} />;
+}
+
+function noteFor(field: Field, value: string, error: string | undefined): string {
+  if (error)
+    return value === UNMATCHED && field.kind === 'pick'
+      ? 'Pick a match, or clear the text.'
+      : error;
+  const choice = field.kind === 'choice' ? field.choices.find((c) => c.value === value) : undefined;
+  return choice?.hint ?? field.hint ?? '';
+}
+
+interface FormProps {
+  readonly fields: readonly Field[];
+  readonly values: Values;
+  readonly errors: FieldErrors;
+  readonly submit: Omit<Binding, 'keys'>;
+  readonly cancel: Omit<Binding, 'keys'>;
+  readonly initialFocus?: string;
+  onChange(name: string, value: string | boolean): void;
+}
+
+export function Form({
+  fields,
+  values,
+  errors,
+  submit,
+  cancel,
+  initialFocus,
+  onChange,
+}: FormProps): ReactNode {
+  const { width } = useContext(BodySizeContext);
+  const [focus, setFocus] = useState({ name: initialFocus, errorCount: 0, errors });
+  if (focus.errors !== errors) {
+    // A refusal moves the focus to its first field. Errors that go while one types do not.
+    const errorCount = Object.keys(errors).length;
+    const faulty =
+      errorCount >= focus.errorCount ? fields.find(({ name }) => errors[name]) : undefined;
+    setFocus({ name: faulty?.name ?? focus.name, errorCount, errors });
+  }
+  const index = Math.max(
+    0,
+    fields.findIndex(({ name }) => name === focus.name),
+  );
+  const move = (by: number) => () =>
+    setFocus({ ...focus, name: fields.at((index + by) % fields.length)?.name });
+  useKeys('dialog', [
+    {
+      keys: ['enter'],
+      ...(index >= fields.length - 1 ? submit : { label: 'next field', run: move(1) }),
+    },
+    { keys: ['esc'], ...cancel },
+    { keys: ['tab', 'down'], label: 'next field', quiet: true, run: move(1) },
+    { keys: ['shift+tab', 'up'], label: 'previous field', quiet: true, run: move(-1) },
+  ]);
+  const labelWidth = Math.max(...fields.map(({ label }) => label.length)) + 2;
+  return fields.map((field, position) => {
+    const [value, focused] = [`${(values[field.name] ?? '') as string}`, position === index];
+    const note = noteFor(field, value, errors[field.name]);
+    const indent = Math.max(2, Math.min(labelWidth + 2, width - note.length));
+    return (
+      <Fragment key={field.name}>
+        <Line>
+          <Text
+            color={focused ? ACCENT : undefined}
+          >{`${focused ? '›' : ' '} ${field.label.padEnd(labelWidth)}`}</Text>
+          <Input
+            {...{ field, value, focused }}
+            width={width - labelWidth - 2}
+            onChange={(next) => onChange(field.name, next)}
+          />
+        </Line>
+        <Line>
+          <Said {...(errors[field.name] ? { tone: 'bad' } : { dim: true })}>
+            {' '.repeat(indent) + note}
+          </Said>
+        </Line>
+      </Fragment>
+    );
+  });
+}

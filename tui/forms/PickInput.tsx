@@ -1,0 +1,56 @@
+import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
+import type { Identified, Subject } from '../../src/core/actions/action.ts';
+import { useKeys } from '../keys/use-keys.ts';
+import { Said } from '../kit/Line.tsx';
+import { TextInput } from '../kit/TextInput.tsx';
+import { useData } from '../use-data.ts';
+
+/** The value while typed text matches nothing. It is no id, so the form refuses it. */
+export const UNMATCHED = '?';
+
+interface PickInputProps {
+  readonly subject: Subject;
+  readonly value: string;
+  readonly focused: boolean;
+  onChange(value: string): void;
+}
+
+function NextMatchKey({ run }: { run(): void }): ReactNode {
+  useKeys('field', [{ keys: ['ctrl+n'], label: 'next match', run }]);
+  return null;
+}
+
+/** Typing searches on the server, and the first match is taken. */
+export function PickInput({ subject, value, focused, onChange }: PickInputProps): ReactNode {
+  const [text, setText] = useState<string>();
+  const query = text?.trim();
+  const found = useData(query ?? '', async (client): Promise<Identified[]> => {
+    if (query !== undefined) return query === '' ? [] : subject.search(client, query);
+    // Nothing is typed yet, but a resumed draft may hold a choice.
+    return value === '' ? [] : subject.find(client, value, {});
+  });
+  const matches = found.key === (query ?? '') ? found.value : undefined;
+  const ids = matches?.map((row) => String(subject.idOf(row))) ?? [];
+  const chosen = matches?.[ids.indexOf(value)];
+
+  const take = useEffectEvent(onChange);
+  const due = value === UNMATCHED ? ids[0] : undefined;
+  useEffect(() => void (due !== undefined && take(due)), [due]);
+
+  const type = (typed: string): void => {
+    setText(typed);
+    onChange(typed.trim() === '' ? '' : UNMATCHED);
+  };
+  const status = value === '' ? 'type to search' : matches ? 'no match' : 'searching…';
+  return (
+    <>
+      {focused && <TextInput value={text ?? ''} width={20} onChange={type} />}
+      {focused && ids.length > 1 && (
+        <NextMatchKey run={() => onChange(ids[(ids.indexOf(value) + 1) % ids.length] ?? value)} />
+      )}
+      <Said
+        dim={!chosen}
+      >{`${focused ? ' ' : ''}${chosen ? subject.describe(chosen) : status}`}</Said>
+    </>
+  );
+}

@@ -1,0 +1,65 @@
+import { Box, useApp } from 'ink';
+import { useContext, type ReactNode } from 'react';
+import { ActiveContext, KeyboardContext, useKeys } from '../keys/use-keys.ts';
+import { placesFor } from '../places/places.ts';
+import { useShell } from '../shell.ts';
+import { Help } from './Help.tsx';
+import { Jump } from './Jump.tsx';
+import type { Navigation } from './use-navigation.ts';
+
+/** Stays mounted while it is covered, so that its selection and typing are there on return. */
+export function Layer({
+  shown,
+  children,
+}: {
+  readonly shown: boolean;
+  readonly children: ReactNode;
+}): ReactNode {
+  const active = useContext(ActiveContext) && shown;
+  return (
+    <Box flexDirection="column" flexShrink={0} display={shown ? 'flex' : 'none'}>
+      <ActiveContext value={active}>{children}</ActiveContext>
+    </Box>
+  );
+}
+
+/** The stack of screens, the dialog over it, and the keys that work everywhere. */
+export function Workspace({ navigation }: { readonly navigation: Navigation }): ReactNode {
+  const { stack, dialog, jump } = navigation;
+  const shell = useShell();
+  const keyboard = useContext(KeyboardContext);
+  const { exit } = useApp();
+  const close = (): void => shell.dialog();
+  const jumper = (
+    <Jump
+      places={placesFor(shell.role)}
+      onJump={(place) => jump(place.screen())}
+      onCancel={close}
+    />
+  );
+  useKeys('app', [
+    stack.length > 1 && { keys: ['esc'], label: 'back', run: shell.back },
+    { keys: [':'], label: 'jump', run: () => shell.dialog(jumper) },
+    { keys: ['q'], label: 'quit', run: () => exit() },
+    { keys: ['r'], label: 'refresh', quiet: true, run: shell.refresh },
+    {
+      keys: ['?'],
+      label: 'help',
+      run: () => shell.dialog(<Help bindings={keyboard.bindings()} onClose={close} />),
+    },
+  ]);
+  return (
+    <>
+      {stack.map(({ id, body }, index) => (
+        <Layer key={id} shown={!dialog && index === stack.length - 1}>
+          {body}
+        </Layer>
+      ))}
+      {dialog && (
+        <Layer key={dialog.id} shown>
+          {dialog.body}
+        </Layer>
+      )}
+    </>
+  );
+}

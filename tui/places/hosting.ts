@@ -1,0 +1,114 @@
+import type { Values } from '../../src/core/actions/action.ts';
+import { createSite } from '../../src/core/actions/sites.ts';
+import { boltsApi, type Bolt } from '../../src/core/api/bolts.ts';
+import { databasesApi } from '../../src/core/api/databases.ts';
+import { jobsApi, type Job, type JobWithLog } from '../../src/core/api/jobs.ts';
+import { sitesApi, type Site } from '../../src/core/api/sites.ts';
+import { formatDateTime } from '../../src/core/rules/dates.ts';
+import { boltsView } from '../../src/core/views/bolts.ts';
+import { databasesView } from '../../src/core/views/databases.ts';
+import { jobsView } from '../../src/core/views/jobs.ts';
+import { boltSitesView, sitesView } from '../../src/core/views/sites.ts';
+import { statusOf } from '../../src/core/views/status.ts';
+import { startAction } from '../actions/ActionDialog.tsx';
+import type { Binding } from '../keys/keyboard.ts';
+import { detailScreen } from '../screens/DetailScreen.tsx';
+import { listScreen } from '../screens/ListScreen.tsx';
+import type { Screen, Shell } from '../shell.ts';
+import { startBoltWizard } from '../wizards/BoltWizard.tsx';
+
+function opens(shell: Shell, key: string, label: string, screen: () => Screen): Binding {
+  return { keys: [key], label, run: () => shell.open(screen()) };
+}
+
+function jobScreen(job: Job): Screen {
+  return detailScreen<Job & Partial<JobWithLog>>({
+    view: jobsView,
+    row: job,
+    load: (client) => client.call(jobsApi.show, { jobId: job.id }),
+    more: ({ steps, log = [] }) => [
+      ...steps.map(({ label, status }) => ({
+        label: statusOf(status).word,
+        value: label,
+        tone: statusOf(status).tone,
+      })),
+      ...log.map(({ at, line }) => ({ label: formatDateTime(at), value: line })),
+    ],
+  });
+}
+
+export function jobsScreen(within?: Values): Screen {
+  return listScreen({ view: jobsView, operation: jobsApi.list, within, enter: jobScreen });
+}
+
+function siteKeys(shell: Shell, { id: siteId }: Site): Binding[] {
+  const databases = { view: databasesView, operation: databasesApi.listInSite, within: { siteId } };
+  return [
+    opens(shell, 'd', 'databases', () => listScreen(databases)),
+    opens(shell, 'J', 'jobs', () => jobsScreen({ siteId })),
+  ];
+}
+
+function siteScreen(site: Site): Screen {
+  return detailScreen({
+    view: sitesView,
+    row: site,
+    load: (client) => client.call(sitesApi.show, { siteId: site.id }),
+    keys: siteKeys,
+  });
+}
+
+export function sitesScreen(): Screen {
+  return listScreen({
+    view: sitesView,
+    operation: sitesApi.list,
+    enter: siteScreen,
+    keys: siteKeys,
+  });
+}
+
+/** The Bolt is read again first: whether it has room for a site may have changed. */
+function newSiteIn(shell: Shell, boltId: number): void {
+  shell.client.call(boltsApi.show, { boltId }).then(
+    (bolt) => startAction(shell, createSite, bolt),
+    (error: unknown) => shell.say({ text: shell.explain(error), tone: 'bad' }),
+  );
+}
+
+function boltSitesScreen({ id: boltId, name }: Bolt): Screen {
+  const create = (shell: Shell) => () => newSiteIn(shell, boltId);
+  const listing = { view: boltSitesView, operation: sitesApi.listInBolt, within: { boltId } };
+  return listScreen({ ...listing, create, enter: siteScreen, keys: siteKeys }, name);
+}
+
+function boltKeys(shell: Shell, bolt: Bolt): Binding[] {
+  const within = { boltId: bolt.id };
+  const info = (): Screen =>
+    detailScreen({
+      view: boltsView,
+      row: bolt,
+      load: (client) => client.call(boltsApi.show, within),
+    });
+  return [
+    opens(shell, 'i', 'info', info),
+    opens(shell, 'd', 'databases', () =>
+      listScreen({ view: databasesView, operation: databasesApi.listInBolt, within }),
+    ),
+    opens(shell, 'J', 'jobs', () => jobsScreen(within)),
+  ];
+}
+
+export function boltsScreen(within?: Values, crumb?: string): Screen {
+  const create = (shell: Shell) => () => startBoltWizard(shell);
+  return listScreen(
+    {
+      view: boltsView,
+      operation: boltsApi.list,
+      within,
+      create,
+      enter: boltSitesScreen,
+      keys: boltKeys,
+    },
+    crumb,
+  );
+}

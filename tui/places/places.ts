@@ -1,0 +1,73 @@
+import type { Action } from '../../src/core/actions/action.ts';
+import { createToken } from '../../src/core/actions/tokens.ts';
+import { createCustomer, createStaffUser } from '../../src/core/actions/users.ts';
+import { auditApi } from '../../src/core/api/audit.ts';
+import { serversApi } from '../../src/core/api/servers.ts';
+import { tokensApi } from '../../src/core/api/tokens.ts';
+import { usersApi } from '../../src/core/api/users.ts';
+import { admits, type Audience, type UserRole } from '../../src/core/rules/roles.ts';
+import { auditView } from '../../src/core/views/audit.ts';
+import { serversView } from '../../src/core/views/servers.ts';
+import { tokensView } from '../../src/core/views/tokens.ts';
+import { customersView, staffView } from '../../src/core/views/users.ts';
+import { startAction } from '../actions/ActionDialog.tsx';
+import { listScreen } from '../screens/ListScreen.tsx';
+import type { Screen, Shell } from '../shell.ts';
+import { boltsScreen, jobsScreen, sitesScreen } from './hosting.ts';
+
+/** Somewhere that `:` jumps to. */
+export interface Place {
+  readonly name: string;
+  readonly only?: Audience;
+  screen(): Screen;
+}
+
+function creates(action: Action): (shell: Shell) => (() => void) | false {
+  return (shell) => admits(action.only, shell.role) && (() => startAction(shell, action));
+}
+
+const PLACES: readonly Place[] = [
+  { name: 'bolts', screen: () => boltsScreen() },
+  { name: 'sites', screen: sitesScreen },
+  { name: 'jobs', screen: () => jobsScreen() },
+  {
+    name: 'tokens',
+    screen: () =>
+      listScreen({ view: tokensView, operation: tokensApi.list, create: creates(createToken) }),
+  },
+  {
+    name: 'customers',
+    only: 'staff',
+    screen: () =>
+      listScreen({
+        view: customersView,
+        operation: usersApi.listCustomers,
+        create: creates(createCustomer),
+        enter: ({ customerId, name }) => boltsScreen({ customerId }, name),
+      }),
+  },
+  {
+    name: 'staff',
+    only: 'staff',
+    screen: () =>
+      listScreen({
+        view: staffView,
+        operation: usersApi.listStaff,
+        create: creates(createStaffUser),
+      }),
+  },
+  {
+    name: 'servers',
+    only: 'staff',
+    screen: () => listScreen({ view: serversView, operation: serversApi.list }),
+  },
+  {
+    name: 'audit',
+    only: 'staff',
+    screen: () => listScreen({ view: auditView, operation: auditApi.list }),
+  },
+];
+
+export function placesFor(role: UserRole): Place[] {
+  return PLACES.filter((place) => admits(place.only, role));
+}

@@ -1,0 +1,97 @@
+import { useContext, useState, type ReactNode } from 'react';
+import type { Identified, Values } from '../../src/core/actions/action.ts';
+import { listAll, type ListOperation } from '../../src/core/client/paging.ts';
+import { MAX_PAGE_SIZE } from '../../src/core/rules/pagination.ts';
+import { listNotice, visibleColumns, type View } from '../../src/core/views/view.ts';
+import { rowKeys } from '../actions/row-keys.tsx';
+import type { Binding } from '../keys/keyboard.ts';
+import { useKeys } from '../keys/use-keys.ts';
+import { useSelection } from '../keys/use-selection.ts';
+import { Paragraph, Title } from '../kit/Line.tsx';
+import { Prompt } from '../kit/Prompt.tsx';
+import { Table } from '../kit/Table.tsx';
+import { BodySizeContext, useShell, type Screen, type Shell } from '../shell.ts';
+import { useData } from '../use-data.ts';
+import { detailScreen } from './DetailScreen.tsx';
+import { Status, statusHeight } from './Status.tsx';
+
+export interface Listing<Row> {
+  readonly view: View<Row>;
+  readonly operation: ListOperation<Row>;
+  readonly within?: Values;
+  /** Where Enter leads. The row's details if absent. */
+  enter?(row: Row): Screen;
+  /** Gives what `n` does, or nothing if this user can create none. */
+  create?(shell: Shell): (() => void) | false;
+  keys?(shell: Shell, row: Row): Binding[];
+}
+
+/** The generic view of any list. */
+function ListScreen<Row extends Identified>({
+  listing,
+}: {
+  readonly listing: Listing<Row>;
+}): ReactNode {
+  const { view, operation, within } = listing;
+  const shell = useShell();
+  const { width, height } = useContext(BodySizeContext);
+  const [filter, setFilter] = useState({ text: '', typing: false });
+  const [limit, setLimit] = useState(MAX_PAGE_SIZE);
+  const data = useData(`${limit} ${filter.text}`, (client) =>
+    listAll(client, operation, { ...within, q: filter.text }, limit),
+  );
+  const rows = data.value ?? [];
+  const status = { data, notice: listNotice(view, rows) };
+  const room = Math.max(1, height - 2 - statusHeight(status, width));
+  const { selected, index, visible, bindings } = useSelection(rows, (row) => row.id, room);
+  const hasMore = rows.length === limit;
+  if (hasMore && index + room >= limit) setLimit(limit + MAX_PAGE_SIZE);
+
+  const columns = visibleColumns(view.columns, shell.client.asStaff);
+  const create = listing.create?.(shell);
+  const clearFilter = (): void => setFilter({ text: '', typing: false });
+  const enter = (row: Row): void => shell.open(listing.enter?.(row) ?? detailScreen({ view, row }));
+  const toCopy = columns.find((column) => column.copy) ?? view.columns[0];
+  useKeys('screen', [
+    selected && { keys: ['enter'], label: 'open', run: () => enter(selected) },
+    create && { keys: ['n'], label: 'new', run: create },
+    ...rowKeys(shell, view, selected),
+    { keys: ['/'], label: 'filter', run: () => setFilter({ ...filter, typing: true }) },
+    filter.text !== '' && { keys: ['esc'], label: 'clear filter', run: clearFilter },
+    ...((selected && listing.keys?.(shell, selected)) ?? []),
+    selected && { keys: ['c'], label: 'copy', run: () => shell.copy(toCopy.text(selected)) },
+    ...bindings,
+  ]);
+
+  const count = data.value ? `${rows.length}${hasMore ? '+' : ''}` : '';
+  return (
+    <>
+      {filter.typing ? (
+        <Prompt
+          sign="/"
+          verb="keep filter"
+          value={filter.text}
+          onChange={(text) => setFilter({ text, typing: true })}
+          onEnter={() => setFilter({ ...filter, typing: false })}
+          onCancel={clearFilter}
+        />
+      ) : (
+        <Title aside={filter.text ? `${count} matching "${filter.text}"` : count}>
+          {view.title}
+        </Title>
+      )}
+      <Table columns={columns} rows={visible} selected={selected} />
+      {data.value?.length === 0 && (
+        <Paragraph dim>{filter.text ? 'Nothing matches.' : view.empty}</Paragraph>
+      )}
+      <Status {...status} />
+    </>
+  );
+}
+
+export function listScreen<Row extends Identified>(
+  listing: Listing<Row>,
+  crumb = listing.view.title,
+): Screen {
+  return { crumb, body: <ListScreen listing={listing} /> };
+}

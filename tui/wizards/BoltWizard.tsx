@@ -1,0 +1,124 @@
+import { Text } from 'ink';
+import { useState, useSyncExternalStore, type ReactNode } from 'react';
+import { boltFlow } from '../../src/core/flows/bolt/flow.ts';
+import {
+  BOLT_STEPS,
+  type BoltEffect,
+  type BoltEvent,
+  type BoltWizardState,
+} from '../../src/core/flows/bolt/state.ts';
+import {
+  BOLT_STEP_TEXTS,
+  boltCommandLine,
+  boltStepFields,
+  boltSummary,
+} from '../../src/core/flows/bolt/steps.ts';
+import { canGoBack } from '../../src/core/flows/bolt/transition.ts';
+import { FlowRunner } from '../../src/core/flows/runner.ts';
+import { Facts } from '../actions/Facts.tsx';
+import { Form } from '../forms/Form.tsx';
+import type { Binding } from '../keys/keyboard.ts';
+import { useKeys } from '../keys/use-keys.ts';
+import { JobSteps } from '../kit/JobSteps.tsx';
+import { ACCENT, Line, Paragraph, Title } from '../kit/Line.tsx';
+import { useShell, type Shell } from '../shell.ts';
+import { QuitPrompt } from './QuitPrompt.tsx';
+
+type Runner = FlowRunner<BoltWizardState, BoltEvent, BoltEffect>;
+
+interface StepProps {
+  readonly state: BoltWizardState;
+  readonly runner: Runner;
+  readonly escape: Omit<Binding, 'keys'>;
+}
+
+function Questions({ state, runner, escape }: StepProps): ReactNode {
+  const { client } = useShell();
+  return (
+    <Form
+      key={state.step}
+      fields={boltStepFields(state, client.asStaff)}
+      values={state.answers}
+      errors={state.errors}
+      submit={{
+        label: state.step === 'installation' ? 'create Bolt' : 'next step',
+        run: () => void runner.send({ type: 'next' }),
+      }}
+      cancel={escape}
+      onChange={(name, value) => void runner.send({ type: 'answer', answers: { [name]: value } })}
+    />
+  );
+}
+
+function Waiting({ state, runner, escape }: StepProps): ReactNode {
+  useKeys('dialog', [
+    state.failure !== undefined && {
+      keys: ['r'],
+      label: 'retry',
+      run: () => void runner.send({ type: 'retry' }),
+    },
+    { keys: ['esc'], ...escape },
+  ]);
+  return (state.busy || state.job) && <JobSteps job={state.job} />;
+}
+
+function Done({ state }: StepProps): ReactNode {
+  const shell = useShell();
+  const close = (): void => {
+    shell.dialog();
+    shell.say({
+      text: `${state.answers.name.trim()} has been created.`,
+      tone: 'good',
+      command: boltCommandLine(state),
+    });
+  };
+  return (
+    <>
+      {state.pending && <Paragraph tone="busy">{state.pending}</Paragraph>}
+      <Facts facts={state.facts} onClose={close} />
+    </>
+  );
+}
+
+function Steps({ runner, onQuit }: { readonly runner: Runner; onQuit(): void }): ReactNode {
+  const state = useSyncExternalStore(runner.subscribe, runner.getState);
+  const { step, offers, failure } = state;
+  const quit = { label: 'quit wizard', run: onQuit };
+  const escape = canGoBack(state)
+    ? { label: 'back', run: () => void runner.send({ type: 'back' }) }
+    : quit;
+  useKeys('dialog', [step !== 'done' && escape !== quit && { keys: ['ctrl+x'], ...quit }]);
+  const Body = step === 'done' ? Done : step === 'finalizing' || !offers ? Waiting : Questions;
+  return (
+    <>
+      <Line>
+        {BOLT_STEPS.map((name, index) => (
+          <Text
+            key={name}
+            {...(name === step ? { color: ACCENT, bold: true } : { dimColor: true })}
+          >
+            {`  ${name === step ? '●' : index + 1} ${BOLT_STEP_TEXTS[name].label}`}
+          </Text>
+        ))}
+      </Line>
+      <Line />
+      <Title>{BOLT_STEP_TEXTS[step].title}</Title>
+      <Paragraph dim>{step === 'url' ? BOLT_STEP_TEXTS.url.intro : boltSummary(state)}</Paragraph>
+      <Line />
+      <Body state={state} runner={runner} escape={escape} />
+      {failure && <Paragraph tone="bad">{failure}</Paragraph>}
+    </>
+  );
+}
+
+function BoltWizard({ runner }: { readonly runner: Runner }): ReactNode {
+  const [quitting, setQuitting] = useState(false);
+  if (quitting) return <QuitPrompt runner={runner} onCancel={() => setQuitting(false)} />;
+  return <Steps runner={runner} onQuit={() => setQuitting(true)} />;
+}
+
+export function startBoltWizard(shell: Shell): void {
+  const runner = new FlowRunner(boltFlow, { client: shell.client, onError: shell.explain });
+  shell.dialog(<BoltWizard runner={runner} />);
+  void runner.open();
+}

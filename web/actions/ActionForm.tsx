@@ -1,0 +1,50 @@
+import type { ReactNode } from 'react';
+import {
+  blockedReason,
+  checkValues,
+  fieldsToAsk,
+  initialValues,
+} from '../../src/core/actions/form.ts';
+import { useSession } from '../data/session.ts';
+import { Form } from '../forms/Form.tsx';
+import { Button } from '../kit/Button.tsx';
+import { JobSteps } from '../kit/JobSteps.tsx';
+import { ButtonRow } from '../kit/Modal.tsx';
+import { usePerform, type ActionProps } from './use-perform.tsx';
+
+/** The form of any action. With `onCancel` it is the only thing on view, and takes the focus. */
+export function ActionForm({
+  onCancel,
+  ...props
+}: ActionProps & { readonly onCancel?: () => void }): ReactNode {
+  const { action, row } = props;
+  const { client } = useSession();
+  const { job, perform } = usePerform();
+  const blocked = blockedReason(action, row);
+  return (
+    <Form
+      initial={initialValues(action, row)}
+      autoFocus={onCancel !== undefined}
+      fields={(values) => fieldsToAsk(action, values, client.asStaff)}
+      check={(values) => checkValues(action, row, values)}
+      submit={(values) => perform(props, values)}
+      footer={({ busy, changed }) => (
+        <>
+          <JobSteps job={job} />
+          <ButtonRow>
+            {blocked && !busy && <p className="mr-auto self-center text-muted">{blocked}</p>}
+            {onCancel && <Button onClick={onCancel}>{job ? 'Leave it running' : 'Cancel'}</Button>}
+            <Button
+              type="submit"
+              look="primary"
+              busy={busy}
+              disabled={blocked !== undefined || (action.edits && !changed)}
+            >
+              {action.label}
+            </Button>
+          </ButtonRow>
+        </>
+      )}
+    />
+  );
+}

@@ -1,0 +1,66 @@
+import { useEffect, useRef, useState } from 'react';
+import type { Action, Identified, Values } from '../../src/core/actions/action.ts';
+import { splitFailure } from '../../src/core/actions/form.ts';
+import { JobFailedError, performAction } from '../../src/core/actions/perform.ts';
+import type { Job } from '../../src/core/api/jobs.ts';
+import { errorText } from '../../src/core/client/error-text.ts';
+import { followDetour } from '../data/detours.ts';
+import { notify } from '../data/notify.ts';
+import { refreshTopics } from '../data/query-client.ts';
+import { useSession } from '../data/session.ts';
+import type { Refusal } from '../forms/Form.tsx';
+import { useOpenDialog } from './dialogs.tsx';
+import { FactsModal } from './Facts.tsx';
+
+export interface ActionProps {
+  readonly action: Action;
+  readonly row?: Identified;
+  /** Called when there is nothing more to ask: with the result, or with none if its job failed. */
+  readonly onDone?: (result?: unknown) => void;
+}
+
+interface Performing {
+  readonly busy: boolean;
+  readonly job?: Job;
+  /** Tells of success itself. Gives back a refusal that the caller's form should show. */
+  perform(props: ActionProps, values?: Values): Promise<Refusal | undefined>;
+}
+
+export function usePerform(): Performing {
+  const { client } = useSession();
+  const openDialog = useOpenDialog();
+  const [state, setState] = useState<{ busy: boolean; job?: Job }>({ busy: false });
+  // The work goes on when the person leaves, but must then not move them or answer into the void.
+  const isShown = useRef(true);
+  useEffect(() => {
+    isShown.current = true;
+    return () => void (isShown.current = false);
+  }, []);
+
+  const perform: Performing['perform'] = async ({ action, row, onDone }, values = {}) => {
+    const { operation, subject, fields } = action;
+    setState({ busy: true });
+    try {
+      const onProgress = (job: Job): void => setState({ busy: true, job });
+      const { status, message, result, facts } = await performAction(client, action, row, values, {
+        onProgress,
+      });
+      const isGone = operation.danger === 'destroy' && isShown.current && subject && row;
+      await refreshTopics(operation.topics, isGone ? { key: subject.key, id: row.id } : undefined);
+      if (isShown.current) onDone?.(result);
+      if (facts.some((fact) => fact.once))
+        openDialog((close) => <FactsModal title={message} facts={facts} onClose={close} />);
+      else notify(status === 'done' ? 'success' : 'info', message);
+    } catch (error) {
+      if (followDetour(error)) return undefined;
+      void refreshTopics(operation.topics);
+      if (fields.length > 0 && isShown.current && !(error instanceof JobFailedError))
+        return splitFailure(fields, error);
+      notify('error', errorText(error));
+      if (isShown.current && error instanceof JobFailedError) onDone?.();
+    } finally {
+      setState({ busy: false });
+    }
+  };
+  return { ...state, perform };
+}

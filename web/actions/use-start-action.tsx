@@ -1,0 +1,67 @@
+import type { ReactNode } from 'react';
+import { CANCELED, type Confirmation } from '../../src/core/actions/action.ts';
+import { notify } from '../data/notify.ts';
+import { UserContext, useSession } from '../data/session.ts';
+import { ConfirmModal } from '../kit/ConfirmModal.tsx';
+import { JobSteps } from '../kit/JobSteps.tsx';
+import { Modal } from '../kit/Modal.tsx';
+import { ActionForm } from './ActionForm.tsx';
+import { useOpenDialog } from './dialogs.tsx';
+import { usePerform, type ActionProps } from './use-perform.tsx';
+
+type DialogProps = ActionProps & { close(): void };
+
+function ConfirmAction({
+  confirmation,
+  close,
+  ...props
+}: DialogProps & { readonly confirmation: Confirmation }): ReactNode {
+  const { action } = props;
+  const { busy, job, perform } = usePerform();
+  return (
+    <ConfirmModal
+      {...confirmation}
+      label={action.label}
+      noun={action.subject?.noun}
+      dangerous={action.operation.danger === 'destroy'}
+      busy={busy}
+      onConfirm={() => void perform(props)}
+      onCancel={() => {
+        close();
+        if (!busy) notify('info', CANCELED);
+      }}
+    >
+      <JobSteps job={job} />
+    </ConfirmModal>
+  );
+}
+
+function ActionDialog({ close, action, row, ...rest }: DialogProps): ReactNode {
+  const onDone = (result?: unknown): void => {
+    close();
+    rest.onDone?.(result);
+  };
+  const confirmation = row && action.confirm?.(row);
+  if (confirmation) return <ConfirmAction {...{ action, row, onDone, close, confirmation }} />;
+  return (
+    <Modal title={action.label} description={row && action.subject?.nameOf(row)} onClose={close}>
+      <ActionForm {...{ action, row, onDone }} onCancel={close} />
+    </Modal>
+  );
+}
+
+/** Starts any action: in a dialog if it has something to ask, and otherwise at once. */
+export function useStartAction(): { start(props: ActionProps): void; busy: boolean } {
+  const { user } = useSession();
+  const openDialog = useOpenDialog();
+  const { busy, perform } = usePerform();
+  const start = (props: ActionProps): void => {
+    if (props.action.fields.length === 0 && !props.action.confirm) return void perform(props);
+    openDialog((close) => (
+      <UserContext value={user}>
+        <ActionDialog {...props} close={close} />
+      </UserContext>
+    ));
+  };
+  return { start, busy };
+}

@@ -1,0 +1,55 @@
+import { useId, type ReactNode } from 'react';
+import type { Choice } from '../../src/core/actions/action.ts';
+import { capitalize } from '../../src/core/rules/text.ts';
+
+interface ChoiceControlProps {
+  readonly label: string;
+  readonly choices: readonly Choice[];
+  readonly value: string;
+  readonly error?: string;
+  onChange(value: string): void;
+}
+
+export function ChoiceControl({
+  label,
+  choices,
+  value,
+  error,
+  onChange,
+}: ChoiceControlProps): ReactNode {
+  const name = useId();
+  return (
+    <fieldset>
+      <legend className="mb-1.5 font-medium">{label}</legend>
+      <div className="grid grid-cols-[repeat(auto-fit,minmax(11rem,1fr))] gap-2">
+        {choices.map((choice) => (
+          <label
+            key={choice.value}
+            className="flex cursor-pointer items-start gap-2.5 rounded-lg border bg-surface p-3 hover:border-control has-checked:border-accent has-checked:bg-accent/5"
+          >
+            <input
+              type="radio"
+              name={name}
+              checked={choice.value === value}
+              onChange={() => onChange(choice.value)}
+              className="mt-0.5 size-4 shrink-0 accent-accent"
+            />
+            <span>
+              <span className="block font-medium">{capitalize(choice.label)}</span>
+              {choice.hint && (
+                <span className="mt-0.5 block text-xs leading-relaxed text-muted">
+                  {choice.hint}
+                </span>
+              )}
+            </span>
+          </label>
+        ))}
+      </div>
+      {error && (
+        <p role="alert" className="mt-1.5 text-bad">
+          {error}
+        </p>
+      )}
+    </fieldset>
+  );
+}

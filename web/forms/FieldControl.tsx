@@ -1,0 +1,86 @@
+import { useId, type ReactNode, type Ref } from 'react';
+import type { Field } from '../../src/core/actions/action.ts';
+import { ChoiceControl } from './ChoiceControl.tsx';
+import { PickControl } from './PickControl.tsx';
+
+interface FieldControlProps {
+  readonly field: Field;
+  readonly value: unknown;
+  readonly error?: string;
+  readonly autoFocus?: boolean;
+  readonly autoComplete?: string;
+  readonly ref?: Ref<HTMLInputElement>;
+  onChange(value: string | boolean): void;
+}
+
+/** The labelled control for any field of an action or wizard. */
+export function FieldControl({
+  field,
+  value,
+  error,
+  onChange,
+  ...input
+}: FieldControlProps): ReactNode {
+  const id = useId();
+  const text = typeof value === 'string' ? value : '';
+  if (field.kind === 'choice')
+    return (
+      <ChoiceControl
+        {...{ error, onChange }}
+        label={field.label}
+        choices={field.choices}
+        value={text}
+      />
+    );
+  if (field.kind === 'switch') {
+    return (
+      <label className="flex w-fit cursor-pointer items-center gap-2.5 font-medium">
+        <input
+          type="checkbox"
+          checked={value === true}
+          onChange={(event) => onChange(event.target.checked)}
+          className="size-4 accent-accent"
+        />
+        {field.label}
+      </label>
+    );
+  }
+  const note = error ?? field.hint;
+  const control = {
+    id,
+    value: text,
+    onChange: (event: { target: { value: string } }) => onChange(event.target.value),
+    'aria-invalid': error !== undefined,
+    'aria-describedby': note && `${id}-note`,
+  };
+  const isSecret = field.kind === 'secret';
+  return (
+    <div className="space-y-1.5">
+      <label htmlFor={id} className="block font-medium wrap-anywhere">
+        {field.label}
+      </label>
+      {field.kind === 'pick' ? (
+        <PickControl {...control} subject={field.subject} />
+      ) : (
+        <input
+          autoComplete={isSecret ? 'new-password' : 'off'}
+          autoCapitalize="off"
+          {...input}
+          {...control}
+          type={isSecret ? 'password' : 'text'}
+          className="control"
+        />
+      )}
+      {note && (
+        <p
+          key={error}
+          id={`${id}-note`}
+          role={error && 'alert'}
+          className={error ? 'text-bad' : 'text-xs text-muted'}
+        >
+          {note}
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,72 @@
+import type { ReactNode } from 'react';
+import { Controller, useForm, useWatch } from 'react-hook-form';
+import type { Field, Values } from '../../src/core/actions/action.ts';
+import type { FieldErrors } from '../../src/core/api/errors.ts';
+import { Notice } from '../kit/Notice.tsx';
+import { FieldControl } from './FieldControl.tsx';
+
+export interface Refusal {
+  readonly errors?: FieldErrors;
+  readonly failure?: string;
+}
+
+interface FormProps {
+  readonly initial: Values;
+  readonly autoFocus?: boolean;
+  readonly autoComplete?: Readonly<Record<string, string>>;
+  fields(values: Values): readonly Field[];
+  check(values: Values): FieldErrors;
+  /** Gives the refusal to show, if there is one. */
+  submit(values: Values): Promise<Refusal | undefined>;
+  footer(state: { busy: boolean; changed: boolean }): ReactNode;
+}
+
+export function Form({
+  initial,
+  autoFocus,
+  autoComplete,
+  fields,
+  check,
+  submit,
+  footer,
+}: FormProps): ReactNode {
+  const { control, handleSubmit, setError, formState } = useForm<Record<string, unknown>>({
+    values: initial,
+    resolver(values) {
+      const errors = Object.entries(check(values)).map(
+        ([name, message]) => [name, { type: 'rule', message }] as const,
+      );
+      return errors.length > 0
+        ? { values: {}, errors: Object.fromEntries(errors) }
+        : { values, errors: {} };
+    },
+  });
+  const values = useWatch({ control });
+  const send = async (checked: Values): Promise<void> => {
+    const { errors = {}, failure } = (await submit(checked)) ?? {};
+    for (const [name, message] of Object.entries(errors))
+      setError(name, { message }, { shouldFocus: true });
+    if (failure) setError('root', { message: failure });
+  };
+  return (
+    <form noValidate onSubmit={handleSubmit(send)} className="space-y-4">
+      {fields(values).map((field, index) => (
+        <Controller
+          key={field.name}
+          name={field.name}
+          control={control}
+          render={({ field: { value, onChange, ref }, fieldState }) => (
+            <FieldControl
+              {...{ field, value, onChange, ref }}
+              error={fieldState.error?.message}
+              autoFocus={autoFocus && index === 0}
+              {...(autoComplete && { autoComplete: autoComplete[field.name] })}
+            />
+          )}
+        />
+      ))}
+      <Notice tone="bad">{formState.errors.root?.message}</Notice>
+      {footer({ busy: formState.isSubmitting, changed: formState.isDirty })}
+    </form>
+  );
+}

@@ -1,0 +1,29 @@
+import { Ban, Circle, CircleCheck, CircleX } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Job, Progress } from '../../src/core/api/jobs.ts';
+import { statusOf } from '../../src/core/views/status.ts';
+import { Spinner } from './Button.tsx';
+
+const ICONS: Record<Progress, ReactNode> = {
+  pending: <Circle className="size-4 text-control" />,
+  in_progress: <Spinner />,
+  completed: <CircleCheck className="size-4 text-good" />,
+  failed: <CircleX className="size-4 text-bad" />,
+  canceled: <Ban className="size-4 text-muted" />,
+};
+
+export function JobSteps({ job }: { readonly job: Job | undefined }): ReactNode {
+  return (
+    job && (
+      <ol aria-label="Steps" aria-live="polite" className="space-y-3">
+        {job.steps.map(({ label, status }) => (
+          <li key={label} className="flex items-center gap-3">
+            <span aria-hidden>{ICONS[status]}</span>
+            <span className="flex-1">{label}</span>
+            <span className="text-xs text-muted">{statusOf(status).word}</span>
+          </li>
+        ))}
+      </ol>
+    )
+  );
+}

@@ -1,0 +1,39 @@
+import { useEffect, type ReactNode } from 'react';
+import { useBrand } from '../data/session.ts';
+
+export function useDocumentTitle(title: string): void {
+  const brand = useBrand()?.name;
+  useEffect(() => {
+    document.title = brand ? `${title} · ${brand}` : title;
+  }, [title, brand]);
+}
+
+export function Heading({ children }: { readonly children: ReactNode }): ReactNode {
+  return <h1 className="text-2xl font-semibold tracking-tight wrap-anywhere">{children}</h1>;
+}
+
+interface PageProps {
+  readonly title: string;
+  /** Drawn in place of the plain title. */
+  readonly heading?: ReactNode;
+  /** One sentence on what the page is for. */
+  readonly purpose: ReactNode;
+  readonly action?: ReactNode;
+  readonly children: ReactNode;
+}
+
+export function Page({ title, heading, purpose, action, children }: PageProps): ReactNode {
+  useDocumentTitle(title);
+  return (
+    <div className="space-y-6">
+      <div className="flex flex-wrap items-start justify-between gap-4">
+        <div className="min-w-0 space-y-1">
+          {heading ?? <Heading>{title}</Heading>}
+          <p className="text-muted">{purpose}</p>
+        </div>
+        {action}
+      </div>
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,100 @@
+import { ChevronDown, Menu as MenuIcon, X } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { Link, Outlet, useNavigate } from 'react-router';
+import { webPaths } from '../../src/core/rules/web-paths.ts';
+import { useBrand, useSession } from '../data/session.ts';
+import { Button, ButtonLink } from '../kit/Button.tsx';
+import { Logo } from '../kit/Logo.tsx';
+import { Menu } from '../kit/Menu.tsx';
+import { Breadcrumbs } from './Breadcrumbs.tsx';
+import { STAFF } from './navigation.ts';
+import { ProfileMenu } from './ProfileMenu.tsx';
+import { Sidebar } from './Sidebar.tsx';
+
+function MoreMenu(): ReactNode {
+  const navigate = useNavigate();
+  const trigger = (
+    <Button look="quiet">
+      More <ChevronDown aria-hidden />
+    </Button>
+  );
+  return (
+    <Menu
+      trigger={trigger}
+      items={STAFF.items.map(({ label, to }) => ({ label, run: () => void navigate(to) }))}
+    />
+  );
+}
+
+function TopBar(): ReactNode {
+  const { client } = useSession();
+  const supportUrl = useBrand()?.supportUrl;
+  // One state for both, since they must never be open together.
+  const [open, setOpen] = useState<'mobile' | 'profile'>();
+  const set = (menu: 'mobile' | 'profile', opened: boolean): void =>
+    setOpen((last) => (opened ? menu : last === menu ? undefined : last));
+  return (
+    <header className="sticky top-0 z-20 border-b bg-surface">
+      <a
+        href="#main"
+        className="link sr-only bg-surface focus:not-sr-only focus:absolute focus:p-4"
+      >
+        Skip to content
+      </a>
+      <div className="flex h-14 items-center gap-1 pr-4 pl-2 md:pl-0">
+        <Button
+          look="quiet"
+          aria-label="Menu"
+          aria-expanded={open === 'mobile'}
+          onClick={() => set('mobile', open !== 'mobile')}
+          className="md:hidden"
+        >
+          {open === 'mobile' ? <X aria-hidden /> : <MenuIcon aria-hidden />}
+        </Button>
+        <Link
+          to={webPaths.landing}
+          aria-label="Home"
+          className="min-w-0 md:mr-7 md:w-[230px] md:shrink-0 md:px-5"
+        >
+          <Logo />
+        </Link>
+        <Breadcrumbs />
+        <span className="flex-1" />
+        {client.asStaff && <MoreMenu />}
+        {supportUrl && (
+          <ButtonLink look="quiet" to={supportUrl} target="_blank" rel="noreferrer">
+            Help
+          </ButtonLink>
+        )}
+        <ProfileMenu open={open === 'profile'} onOpenChange={(opened) => set('profile', opened)} />
+      </div>
+      {open === 'mobile' && (
+        <div className="border-t md:hidden">
+          <Sidebar onNavigate={() => set('mobile', false)} />
+        </div>
+      )}
+    </header>
+  );
+}
+
+export function AppLayout(): ReactNode {
+  return (
+    <div className="flex min-h-dvh flex-col">
+      <TopBar />
+      <div className="flex flex-1">
+        <div className="w-[230px] shrink-0 border-r bg-surface max-md:hidden">
+          <div className="sticky top-14">
+            <Sidebar />
+          </div>
+        </div>
+        <main
+          id="main"
+          tabIndex={-1}
+          className="max-w-6xl min-w-0 flex-1 space-y-6 p-4 outline-none md:p-8"
+        >
+          <Outlet />
+        </main>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,36 @@
+import { ChevronLeft } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { useSection } from './navigation.ts';
+
+const ROW = 'flex items-center gap-2.5 rounded-md px-2.5 py-2';
+
+export function Sidebar({ onNavigate }: { readonly onNavigate?: () => void }): ReactNode {
+  const { section, current } = useSection();
+  const back = section.above.at(-1);
+  return (
+    <nav aria-label="Main" className="space-y-0.5 p-3">
+      {back && (
+        <Link to={back.to} onClick={onNavigate} className={`${ROW} text-muted hover:text-ink`}>
+          <ChevronLeft aria-hidden className="size-4 shrink-0" />
+          <span className="truncate">{back.label}</span>
+        </Link>
+      )}
+      {section.title && (
+        <p className="truncate px-2.5 pt-3 pb-1.5 font-semibold">{section.title}</p>
+      )}
+      {section.items.map(({ label, to, icon: Icon }) => (
+        <Link
+          key={to}
+          to={to}
+          onClick={onNavigate}
+          aria-current={to === current?.to && 'page'}
+          className={`${ROW} ${to === current?.to ? 'bg-accent/10 font-medium text-accent' : 'hover:bg-raised'}`}
+        >
+          <Icon aria-hidden className="size-4" />
+          {label}
+        </Link>
+      ))}
+    </nav>
+  );
+}

@@ -1,0 +1,85 @@
+import { Check } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { errorText } from '../../src/core/client/error-text.ts';
+import { QUIT_PROMPT } from '../../src/core/flows/flow.ts';
+import { notify } from '../data/notify.ts';
+import { Button } from '../kit/Button.tsx';
+import { Logo } from '../kit/Logo.tsx';
+import { ButtonRow, Modal } from '../kit/Modal.tsx';
+
+type Quit = (progress: 'save' | 'discard') => Promise<void>;
+
+function QuitModal({ quit, onClose }: { readonly quit: Quit; onClose(): void }): ReactNode {
+  const choose = (progress: 'save' | 'discard') => () =>
+    quit(progress).then(
+      () => notify('info', QUIT_PROMPT.after[progress]),
+      (error: unknown) => notify('error', errorText(error)),
+    );
+  return (
+    <Modal
+      title={QUIT_PROMPT.question}
+      description="A saved wizard can be finished later, here or in the terminal."
+      onClose={onClose}
+    >
+      <ButtonRow>
+        <Button onClick={choose('discard')}>{QUIT_PROMPT.discard}</Button>
+        <Button look="primary" autoFocus onClick={choose('save')}>
+          {QUIT_PROMPT.save}
+        </Button>
+      </ButtonRow>
+    </Modal>
+  );
+}
+
+function Stepper({
+  steps,
+  current,
+}: {
+  readonly steps: readonly string[];
+  readonly current: number;
+}): ReactNode {
+  return (
+    <ol aria-label="Progress" className="flex items-center justify-between gap-2">
+      {steps.map((label, index) => (
+        <li
+          key={label}
+          aria-current={index === current && 'step'}
+          className={`flex items-center gap-2 ${index === current ? 'font-medium' : 'text-muted'}`}
+        >
+          <span
+            aria-hidden
+            className={`grid size-6 shrink-0 place-items-center rounded-full text-xs ${index <= current ? 'bg-accent text-on-accent' : 'border border-control'}`}
+          >
+            {index < current ? <Check className="size-3.5" /> : index + 1}
+          </span>
+          <span className={index === current ? '' : 'max-md:sr-only'}>{label}</span>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+interface WizardLayoutProps {
+  readonly steps: readonly string[];
+  readonly current: number;
+  /** Absent once there is no progress left to save. */
+  readonly quit?: Quit;
+  readonly children: ReactNode;
+}
+
+export function WizardLayout({ steps, current, quit, children }: WizardLayoutProps): ReactNode {
+  const [asking, setAsking] = useState(false);
+  return (
+    <>
+      <header className="flex h-14 items-center justify-between border-b bg-surface px-4">
+        <Logo />
+        {quit && <Button onClick={() => setAsking(true)}>Quit</Button>}
+      </header>
+      <main className="mx-auto max-w-3xl space-y-8 px-4 py-10">
+        <Stepper steps={steps} current={current} />
+        <div className="space-y-5 rounded-xl border bg-surface p-6 sm:p-8">{children}</div>
+      </main>
+      {asking && quit && <QuitModal quit={quit} onClose={() => setAsking(false)} />}
+    </>
+  );
+}

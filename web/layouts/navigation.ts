@@ -1,0 +1,101 @@
+import {
+  Activity,
+  Boxes,
+  Database,
+  Gauge,
+  Globe,
+  House,
+  KeyRound,
+  LayoutDashboard,
+  Palette,
+  ScrollText,
+  Server,
+  Settings,
+  ShieldUser,
+  User,
+  Users,
+  type LucideIcon,
+} from 'lucide-react';
+import { useLocation } from 'react-router';
+import { webPaths } from '../../src/core/rules/web-paths.ts';
+import { useScope } from './scopes.tsx';
+
+export interface Crumb {
+  readonly label: string;
+  readonly to: string;
+}
+
+interface NavItem extends Crumb {
+  readonly icon: LucideIcon;
+}
+
+/** What the sidebar and the breadcrumbs show in one part of the panel. */
+export interface Section {
+  readonly title?: string;
+  /** The way here. The last is the sidebar's way back. */
+  readonly above: readonly Crumb[];
+  readonly items: readonly NavItem[];
+}
+
+const HOME = { label: 'Dashboard', to: webPaths.landing, icon: House };
+const BOLTS = { label: 'Bolts', to: webPaths.bolts, icon: Boxes };
+const MAIN: Section = {
+  above: [],
+  items: [HOME, BOLTS, { label: 'Jobs', to: webPaths.jobs, icon: Activity }],
+};
+
+const ACCOUNT: Section = {
+  title: 'Settings',
+  above: [HOME],
+  items: [
+    { label: 'Profile', to: webPaths.account, icon: User },
+    { label: 'API tokens', to: webPaths.tokens, icon: KeyRound },
+    { label: 'Appearance', to: webPaths.appearance, icon: Palette },
+  ],
+};
+
+export const STAFF: Section = {
+  title: 'Cloud tools',
+  above: [HOME],
+  items: [
+    { label: 'Customers', to: webPaths.customers, icon: Users },
+    { label: 'Staff', to: webPaths.staff, icon: ShieldUser },
+    { label: 'Servers', to: webPaths.servers, icon: Server },
+    { label: 'Audit log', to: webPaths.audit, icon: ScrollText },
+  ],
+};
+
+function boltSection(id: number, title = 'Bolt'): Section {
+  const items = [
+    { label: 'Overview', to: webPaths.bolt(id), icon: LayoutDashboard },
+    { label: 'Sites', to: webPaths.sites(id), icon: Globe },
+    { label: 'Databases', to: webPaths.databases(id), icon: Database },
+    { label: 'Settings', to: webPaths.boltSettings(id), icon: Settings },
+  ];
+  return { title, above: [BOLTS], items };
+}
+
+function siteSection(boltId: number, id: number, title = 'Site', boltName = 'Bolt'): Section {
+  const items = [
+    { label: 'Overview', to: webPaths.site(boltId, id), icon: LayoutDashboard },
+    { label: 'Caching', to: webPaths.siteCache(boltId, id), icon: Gauge },
+    { label: 'Site settings', to: webPaths.siteSettings(boltId, id), icon: Settings },
+  ];
+  return { title, above: [BOLTS, { label: boltName, to: webPaths.bolt(boltId) }], items };
+}
+
+/** The longest of the section's addresses that the path is at or below. */
+function itemAt(section: Section, path: string): NavItem | undefined {
+  return section.items.findLast(({ to }) => path === to || path.startsWith(`${to}/`));
+}
+
+export function useSection(): { section: Section; current?: NavItem } {
+  const { pathname } = useLocation();
+  const { boltId, siteId, bolt, site } = useScope();
+  let section = [ACCOUNT, STAFF].find((candidate) => itemAt(candidate, pathname)) ?? MAIN;
+  if (boltId)
+    section = siteId
+      ? siteSection(boltId, siteId, site.data?.title, site.data?.boltName)
+      : boltSection(boltId, bolt.data?.name);
+  return { section, current: itemAt(section, pathname) };
+}

@@ -1,0 +1,96 @@
+import { useState, type ReactNode } from 'react';
+import { Link } from 'react-router';
+import { boltsApi, type Bolt } from '../../src/core/api/bolts.ts';
+import { sitesApi } from '../../src/core/api/sites.ts';
+import { greeting } from '../../src/core/rules/dates.ts';
+import { splitName } from '../../src/core/rules/names.ts';
+import { countOf } from '../../src/core/rules/text.ts';
+import { webPaths } from '../../src/core/rules/web-paths.ts';
+import { boltsView } from '../../src/core/views/bolts.ts';
+import { sitesView } from '../../src/core/views/sites.ts';
+import { statusColumn } from '../../src/core/views/status.ts';
+import { listNotice } from '../../src/core/views/view.ts';
+import { useSession } from '../data/session.ts';
+import { useRead } from '../data/use-read.ts';
+import { EmptyState } from '../kit/EmptyState.tsx';
+import { Loaded } from '../kit/Loaded.tsx';
+import { Notice } from '../kit/Notice.tsx';
+import { Page } from '../kit/Page.tsx';
+import { Place } from '../kit/Place.tsx';
+import { Section } from '../kit/Section.tsx';
+import { Cell } from '../views/Cell.tsx';
+import { Table } from '../views/Table.tsx';
+import { CreateBoltButton, siteLink } from './bolts/BoltLists.tsx';
+
+const NEWEST = { sort: 'date', direction: 'desc', perPage: 6 } as const;
+
+function BoltCard({ bolt }: { readonly bolt: Bolt }): ReactNode {
+  return (
+    <Link
+      to={webPaths.bolt(bolt.id)}
+      className="block min-w-0 space-y-3 rounded-lg border bg-surface p-4 hover:border-control"
+    >
+      <span className="flex items-center justify-between gap-2">
+        <span className="truncate text-base font-semibold">{bolt.name}</span>
+        <Cell column={statusColumn} row={bolt} />
+      </span>
+      <span className="block text-muted">
+        {bolt.planName} · {countOf(bolt.environments.length, 'site')} · <Place {...bolt} />
+      </span>
+    </Link>
+  );
+}
+
+function NewestSites(): ReactNode {
+  const query = useRead(sitesApi.list, NEWEST);
+  if (query.data?.rows.length === 0) return null;
+  return (
+    <Section title="Newest sites">
+      <Loaded query={query}>
+        {({ rows }) => <Table view={sitesView} rows={rows} linkTo={siteLink} />}
+      </Loaded>
+    </Section>
+  );
+}
+
+export function Dashboard(): ReactNode {
+  const { user } = useSession();
+  const [hour] = useState(() => new Date().getHours());
+  const bolts = useRead(boltsApi.list, NEWEST);
+
+  const title = `${greeting(hour)}, ${splitName(user.account_name).first}`;
+  return (
+    <Page
+      title={title}
+      purpose="Your newest Bolts and sites."
+      action={bolts.data?.rows.length !== 0 && <CreateBoltButton />}
+    >
+      <Loaded query={bolts}>
+        {({ rows, meta }) =>
+          rows.length === 0 ? (
+            <EmptyState text={boltsView.empty} action={<CreateBoltButton />} />
+          ) : (
+            <>
+              <Notice>{listNotice(boltsView, rows)}</Notice>
+              <Section
+                title="Bolts"
+                aside={
+                  meta.total > rows.length && (
+                    <Link to={webPaths.bolts} className="link">{`See all ${meta.total}`}</Link>
+                  )
+                }
+              >
+                <div className="grid gap-3 sm:grid-cols-2 xl:grid-cols-3">
+                  {rows.map((bolt) => (
+                    <BoltCard key={bolt.id} bolt={bolt} />
+                  ))}
+                </div>
+              </Section>
+              <NewestSites />
+            </>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,59 @@
+import type { ReactNode } from 'react';
+import { Navigate, useParams } from 'react-router';
+import { asId } from '../../src/core/actions/find.ts';
+import { blockedReason } from '../../src/core/actions/form.ts';
+import { jobsApi, type JobWithLog } from '../../src/core/api/jobs.ts';
+import { formatDateTime } from '../../src/core/rules/dates.ts';
+import { webPaths } from '../../src/core/rules/web-paths.ts';
+import { jobsView } from '../../src/core/views/jobs.ts';
+import { statusColumn } from '../../src/core/views/status.ts';
+import { ActionButton } from '../actions/ActionButton.tsx';
+import { useRead } from '../data/use-read.ts';
+import { Card } from '../kit/Card.tsx';
+import { Detail, Details } from '../kit/Details.tsx';
+import { JobSteps } from '../kit/JobSteps.tsx';
+import { Loaded } from '../kit/Loaded.tsx';
+import { Notice } from '../kit/Notice.tsx';
+import { Page } from '../kit/Page.tsx';
+import { Cell } from '../views/Cell.tsx';
+import { ListPage } from '../views/List.tsx';
+
+export function JobList(): ReactNode {
+  return (
+    <ListPage view={jobsView} operation={jobsApi.list} linkTo={(job) => webPaths.job(job.id)} />
+  );
+}
+
+function JobDetails({ job }: { readonly job: JobWithLog }): ReactNode {
+  const action = jobsView.actions?.find((candidate) => !blockedReason(candidate, job));
+  return (
+    <Page
+      title={job.title}
+      purpose={`Job ${job.id}, created ${formatDateTime(job.createdAt)} UTC.`}
+      action={action && <ActionButton action={action} row={job} />}
+    >
+      <Notice tone={job.error ? 'bad' : 'busy'}>{jobsView.notice?.(job)}</Notice>
+      <Card title="Steps" aside={<Cell column={statusColumn} row={job} />}>
+        <JobSteps job={job} />
+      </Card>
+      {job.log.length > 0 && (
+        <Card title="Log">
+          <Details>
+            {job.log.map(({ at, line }, index) => (
+              <Detail key={index} label={formatDateTime(at)}>
+                {line}
+              </Detail>
+            ))}
+          </Details>
+        </Card>
+      )}
+    </Page>
+  );
+}
+
+export function JobPage(): ReactNode {
+  const jobId = asId(useParams().jobId ?? '');
+  const query = useRead(jobsApi.show, { jobId: jobId ?? 0 }, { enabled: jobId !== undefined });
+  if (!jobId) return <Navigate to={webPaths.landing} replace />;
+  return <Loaded query={query}>{(job) => <JobDetails job={job} />}</Loaded>;
+}

@@ -1,0 +1,3 @@
+// Fetched as one piece.
+export { Appearance } from './Appearance.tsx';
+export { Profile, Tokens } from './Profile.tsx';

@@ -1,0 +1,34 @@
+import type { ReactNode } from 'react';
+import { Navigate, useLocation } from 'react-router';
+import { ERROR_CODES } from '../../../src/core/api/errors.ts';
+import { objectOf } from '../../../src/core/client/envelope.ts';
+import { BLOCKED_TEXTS } from '../../../src/core/client/error-text.ts';
+import { guardRoute } from '../../../src/core/rules/navigation.ts';
+import { webPaths } from '../../../src/core/rules/web-paths.ts';
+import { logOut, useBrand, useVisitor } from '../../data/session.ts';
+import { Button, ButtonLink } from '../../kit/Button.tsx';
+import { ButtonRow } from '../../kit/Modal.tsx';
+import { MinimalLayout } from '../../layouts/MinimalLayout.tsx';
+
+/** Outside the guard: a locked account may not even be told who it is. */
+export function Blocked(): ReactNode {
+  const query = useVisitor();
+  const supportUrl = useBrand()?.supportUrl;
+  const { code } = objectOf(useLocation().state);
+  const isFree = code === undefined && query?.data && guardRoute({}, query.data) === 'allow';
+  if (!query || isFree) return <Navigate to={webPaths.landing} replace />;
+  const unpaid = code === ERROR_CODES.unpaidInvoices || Boolean(query.data?.unpaid_invoices);
+  return (
+    <MinimalLayout title="Your account is blocked">
+      <p>{BLOCKED_TEXTS[unpaid ? ERROR_CODES.unpaidInvoices : ERROR_CODES.userBlocked]}</p>
+      <ButtonRow>
+        <Button onClick={logOut}>Log out</Button>
+        {supportUrl && (
+          <ButtonLink look="primary" to={supportUrl}>
+            Contact support
+          </ButtonLink>
+        )}
+      </ButtonRow>
+    </MinimalLayout>
+  );
+}

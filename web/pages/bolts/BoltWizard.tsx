@@ -1,0 +1,127 @@
+import type { ReactNode } from 'react';
+import { useNavigate } from 'react-router';
+import { boltsApi } from '../../../src/core/api/bolts.ts';
+import { boltFlow } from '../../../src/core/flows/bolt/flow.ts';
+import {
+  BOLT_STEPS,
+  type BoltEvent,
+  type BoltWizardState,
+} from '../../../src/core/flows/bolt/state.ts';
+import {
+  BOLT_STEP_TEXTS,
+  boltStepFields,
+  boltSummary,
+} from '../../../src/core/flows/bolt/steps.ts';
+import { canGoBack } from '../../../src/core/flows/bolt/transition.ts';
+import { webPaths } from '../../../src/core/rules/web-paths.ts';
+import { Facts } from '../../actions/Facts.tsx';
+import { useSession } from '../../data/session.ts';
+import { useFlow } from '../../data/use-flow.ts';
+import { FieldControl } from '../../forms/FieldControl.tsx';
+import { Button, ButtonLink } from '../../kit/Button.tsx';
+import { JobSteps } from '../../kit/JobSteps.tsx';
+import { Loading } from '../../kit/Loaded.tsx';
+import { ButtonRow } from '../../kit/Modal.tsx';
+import { Notice } from '../../kit/Notice.tsx';
+import { Heading, useDocumentTitle } from '../../kit/Page.tsx';
+import { WizardLayout } from '../../layouts/WizardLayout.tsx';
+
+interface StepProps {
+  readonly state: BoltWizardState;
+  send(event: BoltEvent): void;
+}
+
+function Previous({ state, send }: StepProps): ReactNode {
+  return canGoBack(state) && <Button onClick={() => send({ type: 'back' })}>Previous</Button>;
+}
+
+function Questions({ state, send }: StepProps): ReactNode {
+  const { client } = useSession();
+  const { step, answers, errors, busy } = state;
+  return (
+    <form
+      key={step}
+      className="space-y-5"
+      onSubmit={(event) => {
+        event.preventDefault();
+        send({ type: 'next' });
+      }}
+    >
+      {boltStepFields(state, client.asStaff).map((field, index) => (
+        <FieldControl
+          key={field.name}
+          field={field}
+          value={answers[field.name]}
+          error={errors[field.name]}
+          autoFocus={index === 0}
+          onChange={(value) => send({ type: 'answer', answers: { [field.name]: value } })}
+        />
+      ))}
+      <ButtonRow>
+        <Previous state={state} send={send} />
+        <Button type="submit" look="primary" busy={busy}>
+          {step === 'installation' ? 'Create Bolt' : 'Next'}
+        </Button>
+      </ButtonRow>
+    </form>
+  );
+}
+
+function Waiting({ state, send }: StepProps): ReactNode {
+  return (
+    <>
+      {state.job ? <JobSteps job={state.job} /> : state.busy && <Loading />}
+      <ButtonRow>
+        <Previous state={state} send={send} />
+      </ButtonRow>
+    </>
+  );
+}
+
+function Done({ state: { created, facts, pending } }: StepProps): ReactNode {
+  const { boltId = 0, siteId } = created ?? {};
+  return (
+    <>
+      <Notice>{pending}</Notice>
+      {facts.length > 0 && <Facts facts={facts} />}
+      <ButtonRow>
+        <ButtonLink
+          replace
+          look="primary"
+          to={siteId ? webPaths.site(boltId, siteId) : webPaths.bolt(boltId)}
+        >
+          {siteId ? 'Go to the site' : 'Go to the Bolt'}
+        </ButtonLink>
+      </ButtonRow>
+    </>
+  );
+}
+
+export function BoltWizard(): ReactNode {
+  const navigate = useNavigate();
+  const { state, send, quit } = useFlow(boltFlow, boltsApi.create.topics);
+  const { step, offers, failure } = state;
+  const { title, intro } = BOLT_STEP_TEXTS[step];
+  useDocumentTitle('Create Bolt');
+  const Body = step === 'done' ? Done : step === 'finalizing' || !offers ? Waiting : Questions;
+  const leave: typeof quit = (progress) => quit(progress).then(() => navigate(webPaths.bolts));
+  return (
+    <WizardLayout
+      steps={BOLT_STEPS.map((name) => BOLT_STEP_TEXTS[name].label)}
+      current={BOLT_STEPS.indexOf(step)}
+      quit={step === 'done' ? undefined : leave}
+    >
+      <div aria-live="polite" className="space-y-1">
+        <Heading>{title}</Heading>
+        <p className="text-muted">{intro}</p>
+      </div>
+      {step !== 'url' && (
+        <p className="rounded-md bg-raised px-3 py-2 wrap-anywhere">{boltSummary(state)}</p>
+      )}
+      <Notice tone="bad" action={<Button onClick={() => send({ type: 'retry' })}>Retry</Button>}>
+        {failure}
+      </Notice>
+      <Body state={state} send={send} />
+    </WizardLayout>
+  );
+}

@@ -1,0 +1,70 @@
+import { ExternalLink } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import type { Site } from '../../../src/core/api/sites.ts';
+import { webPaths } from '../../../src/core/rules/web-paths.ts';
+import { siteColumns } from '../../../src/core/views/sites.ts';
+import { statusColumn } from '../../../src/core/views/status.ts';
+import { ButtonLink } from '../../kit/Button.tsx';
+import { Card } from '../../kit/Card.tsx';
+import { Detail, Details } from '../../kit/Details.tsx';
+import { Notice } from '../../kit/Notice.tsx';
+import { Page } from '../../kit/Page.tsx';
+import { Place } from '../../kit/Place.tsx';
+import { useSite } from '../../layouts/scopes.tsx';
+import { ColumnDetail } from '../../views/Cell.tsx';
+import { SiteTitle } from './SiteTitle.tsx';
+import { WordpressCard } from './WordpressCard.tsx';
+
+const { address, secureAddress, webRoot, domains, cache, phpVersion, phpMemory } = siteColumns;
+
+function Configuration({ site }: { readonly site: Site }): ReactNode {
+  return (
+    <Card title="Configuration">
+      <Details>
+        <ColumnDetail column={domains} row={site} />
+        <Detail label={cache.label}>
+          <Link to={webPaths.siteCache(site.boltId, site.id)} className="link">
+            {cache.text(site)}
+          </Link>
+        </Detail>
+        <ColumnDetail column={phpVersion} row={site} />
+        <ColumnDetail column={phpMemory} row={site} />
+      </Details>
+    </Card>
+  );
+}
+
+export function SiteOverview(): ReactNode {
+  const site = useSite();
+  const visit = site.status !== 'waiting' && (
+    <ButtonLink look="primary" to={site.internalUrl} target="_blank" rel="noreferrer">
+      Visit site <ExternalLink aria-hidden />
+    </ButtonLink>
+  );
+  return (
+    <Page
+      title={site.title}
+      heading={<SiteTitle site={site} />}
+      purpose={
+        <>
+          A site of {site.boltName} · <Place {...site} />
+        </>
+      }
+      action={visit}
+    >
+      <Notice tone={site.status === 'error' ? 'bad' : 'busy'}>{site.notice}</Notice>
+      <div className="grid gap-4 xl:grid-cols-[3fr_2fr]">
+        <Card title="Site">
+          <Details>
+            {[statusColumn, address, secureAddress, webRoot].map((column) => (
+              <ColumnDetail<Site> key={column.label} column={column} row={site} />
+            ))}
+          </Details>
+        </Card>
+        <Configuration site={site} />
+      </div>
+      <WordpressCard site={site} />
+    </Page>
+  );
+}

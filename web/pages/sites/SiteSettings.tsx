@@ -1,0 +1,32 @@
+import type { ReactNode } from 'react';
+import { useNavigate } from 'react-router';
+import { deleteSite, renameSite, setSiteState } from '../../../src/core/actions/sites.ts';
+import { webPaths } from '../../../src/core/rules/web-paths.ts';
+import { ActionButton } from '../../actions/ActionButton.tsx';
+import { ActionForm } from '../../actions/ActionForm.tsx';
+import { Card } from '../../kit/Card.tsx';
+import { Notice } from '../../kit/Notice.tsx';
+import { Page } from '../../kit/Page.tsx';
+import { useSite } from '../../layouts/scopes.tsx';
+
+export function SiteSettings(): ReactNode {
+  const site = useSite();
+  const navigate = useNavigate();
+  const leave = (): void => void navigate(webPaths.sites(site.boltId), { replace: true });
+  return (
+    <Page title="Site settings" purpose={`Rename, label or delete ${site.title}.`}>
+      <Notice>{site.notice}</Notice>
+      <Card title="Name" description="The site's address stays as it is.">
+        <ActionForm action={renameSite} row={site} />
+      </Card>
+      <Card title="Purpose" description="A label that tells your sites apart in lists.">
+        <ActionForm action={setSiteState} row={site} />
+      </Card>
+      <Card
+        title="Delete this site"
+        description="It goes offline and its files are deleted for good. Its databases stay in the Bolt."
+        aside={<ActionButton look="danger" action={deleteSite} row={site} onDone={leave} />}
+      />
+    </Page>
+  );
+}

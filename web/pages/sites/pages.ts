@@ -1,0 +1,5 @@
+// Fetched as one piece.
+export { CreateSite } from './CreateSite.tsx';
+export { SiteCache } from './SiteCache.tsx';
+export { SiteOverview } from './SiteOverview.tsx';
+export { SiteSettings } from './SiteSettings.tsx';

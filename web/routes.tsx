@@ -1,0 +1,81 @@
+import { lazy, Suspense, type ComponentType, type ReactNode } from 'react';
+import { Navigate, Route, Routes } from 'react-router';
+import { webPaths } from '../src/core/rules/web-paths.ts';
+import { Guard, useDetours } from './Guard.tsx';
+import { AppLayout } from './layouts/AppLayout.tsx';
+import { BoltScope, SiteScope } from './layouts/scopes.tsx';
+import { Blocked } from './pages/auth/Blocked.tsx';
+import { LinkSignIn } from './pages/auth/LinkSignIn.tsx';
+import { Login } from './pages/auth/Login.tsx';
+import { Dashboard } from './pages/Dashboard.tsx';
+
+/** A page whose code is fetched when it is first opened. */
+function later<Name extends string>(
+  load: () => Promise<Record<NoInfer<Name>, ComponentType>>,
+  name: Name,
+): ReactNode {
+  const Page = lazy(async () => ({ default: (await load())[name] as ComponentType }));
+  return <Page />;
+}
+
+const account = (): Promise<typeof import('./pages/account/pages.ts')> =>
+  import('./pages/account/pages.ts');
+const bolts = (): Promise<typeof import('./pages/bolts/pages.ts')> =>
+  import('./pages/bolts/pages.ts');
+const sites = (): Promise<typeof import('./pages/sites/pages.ts')> =>
+  import('./pages/sites/pages.ts');
+const jobs = (): Promise<typeof import('./pages/Jobs.tsx')> => import('./pages/Jobs.tsx');
+const staff = (): Promise<typeof import('./pages/StaffLists.tsx')> =>
+  import('./pages/StaffLists.tsx');
+
+const [BOLT, SITE] = [':boltId', ':siteId'];
+
+const SHELL_ROUTES = (
+  <Route element={<AppLayout />}>
+    <Route path={webPaths.landing} element={<Dashboard />} />
+    <Route path={webPaths.bolts} element={later(bolts, 'BoltList')} />
+    <Route path={webPaths.jobs} element={later(jobs, 'JobList')} />
+    <Route path={webPaths.job(':jobId')} element={later(jobs, 'JobPage')} />
+    <Route path={webPaths.account} element={later(account, 'Profile')} />
+    <Route path={webPaths.tokens} element={later(account, 'Tokens')} />
+    <Route path={webPaths.appearance} element={later(account, 'Appearance')} />
+    <Route element={<BoltScope />}>
+      <Route path={webPaths.bolt(BOLT)} element={later(bolts, 'BoltDashboard')} />
+      <Route path={webPaths.sites(BOLT)} element={later(bolts, 'BoltSites')} />
+      <Route path={webPaths.createSite(BOLT)} element={later(sites, 'CreateSite')} />
+      <Route path={webPaths.databases(BOLT)} element={later(bolts, 'BoltDatabases')} />
+      <Route path={webPaths.boltSettings(BOLT)} element={later(bolts, 'BoltSettings')} />
+    </Route>
+    <Route element={<SiteScope />}>
+      <Route path={webPaths.site(BOLT, SITE)} element={later(sites, 'SiteOverview')} />
+      <Route path={webPaths.siteCache(BOLT, SITE)} element={later(sites, 'SiteCache')} />
+      <Route path={webPaths.siteSettings(BOLT, SITE)} element={later(sites, 'SiteSettings')} />
+    </Route>
+    <Route element={<Guard only="staff" />}>
+      <Route path={webPaths.customers} element={later(staff, 'Customers')} />
+      <Route path={webPaths.staff} element={later(staff, 'Staff')} />
+      <Route path={webPaths.servers} element={later(staff, 'Servers')} />
+      <Route path={webPaths.audit} element={later(staff, 'AuditLog')} />
+    </Route>
+  </Route>
+);
+
+export function AppRoutes(): ReactNode {
+  useDetours();
+  return (
+    <Suspense>
+      <Routes>
+        <Route path={webPaths.auth} element={<LinkSignIn />} />
+        <Route path={webPaths.blocked} element={<Blocked />} />
+        <Route element={<Guard open="guest" />}>
+          <Route path={webPaths.login} element={<Login />} />
+        </Route>
+        <Route element={<Guard />}>
+          <Route path={webPaths.createBolt} element={later(bolts, 'BoltWizard')} />
+          {SHELL_ROUTES}
+        </Route>
+        <Route path="*" element={<Navigate to={webPaths.landing} replace />} />
+      </Routes>
+    </Suspense>
+  );
+}

@@ -1,0 +1,90 @@
+import { Search } from 'lucide-react';
+import { useEffect, useRef, type ReactNode } from 'react';
+import type { Identified, Values } from '../../src/core/actions/action.ts';
+import type { ListOperation } from '../../src/core/client/paging.ts';
+import { listNotice } from '../../src/core/views/view.ts';
+import { useRead } from '../data/use-read.ts';
+import { Button } from '../kit/Button.tsx';
+import { EmptyState } from '../kit/EmptyState.tsx';
+import { Loaded } from '../kit/Loaded.tsx';
+import { Notice } from '../kit/Notice.tsx';
+import { Page } from '../kit/Page.tsx';
+import { Pagination } from '../kit/Pagination.tsx';
+import { Table, type TableProps } from './Table.tsx';
+import { useListAddress } from './use-list-address.ts';
+
+interface SearchBoxProps {
+  readonly label: string;
+  readonly value: string;
+  onChange(text: string): void;
+}
+
+/** The address follows the typing a moment later, so the box keeps its own text while in use. */
+function SearchBox({ label, value, onChange }: SearchBoxProps): ReactNode {
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    if (input.current && input.current !== document.activeElement) input.current.value = value;
+  }, [value]);
+  return (
+    <div className="relative max-w-xs">
+      <Search aria-hidden className="absolute top-2.5 left-3 size-4 text-muted" />
+      <input
+        ref={input}
+        type="search"
+        maxLength={255}
+        aria-label={label}
+        placeholder="Search"
+        onChange={(event) => onChange(event.target.value)}
+        className="control pl-9"
+      />
+    </div>
+  );
+}
+
+interface ListProps<Row> extends TableProps<Row> {
+  readonly operation: ListOperation<Row>;
+  readonly within?: Values;
+  /** The button that adds a row. The empty state offers it too. */
+  readonly action?: ReactNode;
+}
+
+/** A whole page for any list: search, order, pages and row actions. */
+export function ListPage<Row extends Identified>({
+  operation,
+  within,
+  action,
+  ...table
+}: ListProps<Row>): ReactNode {
+  const { view } = table;
+  const address = useListAddress();
+  const { page, q, sort, direction } = address;
+  const sorting = 'sort' in operation.input.shape ? { sort, direction } : undefined;
+  const query = useRead(operation, { ...within, ...sorting, page, q }, { keepOld: true });
+  const isEmpty = query.data?.meta.total === 0 && q === '' && !query.isPlaceholderData;
+  const toFirstPage = page > 1 && (
+    <Button onClick={() => address.setPage(1)}>Go to the first page</Button>
+  );
+  return (
+    <Page title={view.title} purpose={view.purpose} action={!isEmpty && action}>
+      {!isEmpty && (
+        <SearchBox label={`Search ${view.title}`} value={q} onChange={address.setSearch} />
+      )}
+      <Loaded query={query}>
+        {({ rows, meta }) =>
+          rows.length === 0 ? (
+            <EmptyState
+              text={isEmpty ? view.empty : 'Nothing matches.'}
+              action={isEmpty ? action : toFirstPage}
+            />
+          ) : (
+            <>
+              <Notice>{listNotice(view, rows)}</Notice>
+              <Table {...table} rows={rows} sorting={sorting} onSort={sorting && address.sortBy} />
+              <Pagination meta={meta} onPage={address.setPage} />
+            </>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}

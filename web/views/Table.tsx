@@ -1,0 +1,138 @@
+import { ArrowDown, ArrowUp, Ellipsis } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import type { Identified } from '../../src/core/actions/action.ts';
+import { blockedReason } from '../../src/core/actions/form.ts';
+import type { Sorting } from '../../src/core/rules/sorting.ts';
+import { visibleColumns, type Column, type View } from '../../src/core/views/view.ts';
+import { useStartAction } from '../actions/use-start-action.tsx';
+import { useSession } from '../data/session.ts';
+import { Button } from '../kit/Button.tsx';
+import { Menu } from '../kit/Menu.tsx';
+import { Cell } from './Cell.tsx';
+
+interface Sortable {
+  readonly sorting?: Sorting;
+  readonly onSort?: (sort: string) => void;
+}
+
+function Header<Row>({
+  column: { label, sort },
+  sorting,
+  onSort,
+}: Sortable & { readonly column: Column<Row> }): ReactNode {
+  const direction = sort !== undefined && sorting?.sort === sort ? sorting.direction : undefined;
+  const Arrow = direction === 'desc' ? ArrowDown : ArrowUp;
+  return (
+    <th
+      scope="col"
+      aria-sort={direction && (direction === 'asc' ? 'ascending' : 'descending')}
+      className="px-4 py-2.5 font-medium whitespace-nowrap"
+    >
+      {sort && onSort ? (
+        <button
+          type="button"
+          onClick={() => onSort(sort)}
+          className="-m-1 inline-flex items-center gap-1 p-1 hover:text-ink"
+        >
+          {label}
+          {direction && <Arrow aria-hidden className="size-3" />}
+        </button>
+      ) : (
+        label
+      )}
+    </th>
+  );
+}
+
+function RowMenu<Row extends Identified>({
+  view,
+  row,
+}: {
+  readonly view: View<Row>;
+  readonly row: Row;
+}): ReactNode {
+  const { start } = useStartAction();
+  const items = (view.actions ?? []).map((action) => ({
+    label: action.label,
+    blocked: blockedReason(action, row),
+    dangerous: action.operation.danger === 'destroy',
+    run: () => start({ action, row }),
+  }));
+  const trigger = (
+    <Button look="quiet" aria-label={`Actions for ${view.columns[0].text(row)}`}>
+      <Ellipsis aria-hidden />
+    </Button>
+  );
+  return <Menu trigger={trigger} items={items} />;
+}
+
+export interface TableProps<Row> {
+  readonly view: View<Row>;
+  /** Where a row's name leads. */
+  readonly linkTo?: (row: Row) => string;
+}
+
+/** At phone width each row becomes a card, with the column's name before each value. */
+const PHONE_CELL =
+  'max-md:flex max-md:items-center max-md:py-1 max-md:before:w-24 max-md:before:shrink-0 max-md:before:text-muted max-md:before:content-[attr(data-label)]';
+
+export function Table<Row extends Identified>({
+  view,
+  rows,
+  linkTo,
+  ...sortable
+}: TableProps<Row> & Sortable & { readonly rows: readonly Row[] }): ReactNode {
+  const columns = visibleColumns(view.columns, useSession().client.asStaff);
+  const name = (row: Row): string => view.columns[0].text(row);
+  return (
+    <div className="rounded-lg border bg-surface">
+      <table aria-label={view.title} className="w-full text-left">
+        <thead className="border-b text-xs text-muted max-md:hidden">
+          <tr>
+            {columns.map((column) => (
+              <Header key={column.label} column={column} {...sortable} />
+            ))}
+            {view.actions && (
+              <th scope="col" className="w-12">
+                <span className="sr-only">Actions</span>
+              </th>
+            )}
+          </tr>
+        </thead>
+        <tbody className="divide-y">
+          {rows.map((row) => (
+            <tr key={row.id} className="relative max-md:block max-md:py-2 md:h-13">
+              <th
+                scope="row"
+                className="px-4 py-2 font-medium wrap-anywhere max-md:block max-md:pr-14"
+              >
+                {linkTo ? (
+                  <Link to={linkTo(row)} className="link">
+                    {name(row)}
+                  </Link>
+                ) : (
+                  name(row)
+                )}
+              </th>
+              {columns.slice(1).map((column) => (
+                <td
+                  key={column.label}
+                  data-label={column.label}
+                  className={`px-4 py-2 ${PHONE_CELL}`}
+                >
+                  <Cell column={column} row={row} />
+                </td>
+              ))}
+              {view.actions && (
+                <td className="top-2 right-0 pr-2 max-md:absolute">
+                  <RowMenu view={view} row={row} />
+                </td>
+              )}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
