@@ -20,7 +20,7 @@ export function Modal({ title, description, sticky, children, onClose }: ModalPr
         <Dialog.Content
           {...(!description && { 'aria-describedby': undefined })}
           onInteractOutside={(event) => sticky && event.preventDefault()}
-          className="fixed top-1/2 left-1/2 z-50 max-h-[90dvh] w-[90vw] -translate-1/2 space-y-4 overflow-y-auto rounded-xl border bg-surface p-6 shadow-xl md:w-[678px]"
+          className="fixed top-1/2 left-1/2 z-50 max-h-[90dvh] w-[90vw] -translate-1/2 flex flex-col gap-4 overflow-y-auto rounded-xl border bg-surface p-6 shadow-xl md:w-[678px]"
         >
           <Dialog.Title className="pr-8 text-lg font-semibold wrap-anywhere">{title}</Dialog.Title>
           {description && (

@@ -1,9 +1,20 @@
 import type { AuditEntry } from '../api/audit.ts';
 import { formatDateTime } from '../rules/dates.ts';
-import type { Column, View } from './view.ts';
+import { NONE, type Column, type View } from './view.ts';
+
+/** The record that the input names by id, or else the name or address that it gives. */
+function about({ input }: AuditEntry): string {
+  const [name = '', value] =
+    Object.entries(input).find(([member]) => /^(site|bolt|job|token)Id$/.test(member)) ??
+    Object.entries(input).find(([member]) => /^(username|email|name|flow)$/.test(member)) ??
+    [];
+  if (typeof value !== 'string' && typeof value !== 'number') return NONE;
+  return name.endsWith('Id') ? `${name.slice(0, -2)} ${value}` : `${value}`;
+}
 
 const columns: View<AuditEntry>['columns'] = [
   { label: 'Operation', text: (entry) => entry.operation },
+  { label: 'About', text: about },
   {
     label: 'By',
     text: ({ actor, actingFor }) => (actingFor ? `${actor} for customer ${actingFor}` : actor),
@@ -13,7 +24,7 @@ const columns: View<AuditEntry>['columns'] = [
     text: ({ status }) => (status < 400 ? 'done' : `refused (${status})`),
     tone: ({ status }) => (status < 400 ? 'good' : 'bad'),
   },
-  { label: 'From', text: (entry) => entry.ip, dim: true },
+
   { label: 'At (UTC)', text: (entry) => formatDateTime(entry.at), dim: true },
 ];
 
@@ -24,5 +35,5 @@ export const auditView: View<AuditEntry> = {
   purpose: 'Every change that was asked for, and by whom.',
   empty: 'Nothing has been changed yet.',
   columns,
-  details: [...columns, input],
+  details: [...columns, { label: 'From', text: (entry) => entry.ip }, input],
 };

@@ -109,11 +109,12 @@ export function boltStepFields(state: BoltWizardState, asStaff: boolean): readon
 }
 
 /** The answers so far, in one line. */
-export function boltSummary({ answers, offers, address }: BoltWizardState): string {
+export function boltSummary({ answers, offers, address, created }: BoltWizardState): string {
   if (!offers) return '';
   const plan = `${labelOf(planChoices(offers), answers.plan)} plan`;
   const location = labelOf(locationChoices(offers), answers.location);
-  const parts = [answers.name.trim(), plan, location, answers.install !== 'none' && address];
+  const preview = !created && answers.install !== 'none' && address?.replace('-N.', '-‹number›.');
+  const parts = [answers.name.trim(), plan, location, preview];
   return parts.filter(Boolean).join(' · ');
 }
 

@@ -1,0 +1,161 @@
+import { beforeAll, expect, test } from 'vitest';
+import { inputFor } from '../../src/core/actions/form.ts';
+import { allActions } from '../../src/core/actions/registry.ts';
+import { allOperations, api } from '../../src/core/api/registry.ts';
+import { buildRequest } from '../../src/core/client/request.ts';
+import { issueSignInLink, startSession } from '../../src/server/auth/credentials.ts';
+import { addMember, createBolt, useApiServer } from '../support/api-server.ts';
+import { ADMIN, createUser, unique } from '../support/people.ts';
+import { ALLOWED, CALLERS, LISTED, OUTSIDERS, SEES_KEY } from './access-matrix.ts';
+
+const server = useApiServer();
+const MEMBERS = {
+  boltAdmin: 'admin',
+  developer: 'developer',
+  technical: 'technical',
+  billing: 'billing',
+};
+const people = {};
+let world;
+
+beforeAll(async () => {
+  for (const name of ['owner', 'stranger', 'elsewhere', ...Object.keys(MEMBERS)])
+    people[name] = await createUser(server);
+  people.staff = people.plainStaff = people.acting = await createUser(server, 'staff');
+  people.admin = server.admin;
+  world = await newWorld();
+});
+
+/** A Bolt with its members and tokens, made anew after each call that may have changed it. */
+async function newWorld() {
+  const { owner } = people;
+  const { bolt, site, jobId } = await createBolt(owner, { wordpress: true });
+  const sibling = await owner.client.call(api.sites.create, {
+    boltId: bolt.id,
+    title: 'A sibling',
+  });
+  for (const [name, role] of Object.entries(MEMBERS))
+    await addMember(server, bolt, people[name], role);
+  await addMember(server, bolt, people.elsewhere, 'developer', [sibling.id]);
+  const other = await createBolt(owner, { site: false });
+  const token = (limits) => owner.client.call(api.tokens.create, { name: 'test', ...limits });
+  const readOnly = await token({ readOnly: true });
+  const secrets = {
+    readOnlyToken: readOnly.token,
+    boltToken: (await token({ boltId: bolt.id })).token,
+    otherBoltToken: (await token({ boltId: other.bolt.id })).token,
+    siteToken: (await token({ siteId: site.id })).token,
+    siteKey: site.apikey,
+  };
+  return { secrets, ids: { boltId: bolt.id, siteId: site.id, jobId, tokenId: readOnly.id } };
+}
+
+async function inputOf(op, variant) {
+  const action = allActions.find((candidate) => candidate.operation.id === op.id);
+  const plain = {
+    ...(action && inputFor(action, undefined, action.example)),
+    ...(op.id === 'auth.login' && { username: ADMIN.email, password: ADMIN.password }),
+    ...(op.id === 'auth.useLink' && { token: await issueSignInLink(server.services, 1) }),
+    ...(op.danger !== 'read' || op.method === 'POST'
+      ? { name: unique('name'), email: `${unique('new')}@example.com` }
+      : {}),
+    ...{ command: ['true'], flow: 'bolt', ...(op.id === 'drafts.save' && { state: {} }) },
+  };
+  const members = variant ? Object.fromEntries([variant.split('=')]) : plain;
+  const key = op.id === 'tokens.revoke' ? 'tokenId' : `${op.access.for}Id`;
+  return Object.fromEntries(
+    Object.entries({ ...members, [key]: world.ids[key] }).filter(
+      ([name]) => name in op.input.shape,
+    ),
+  );
+}
+
+async function attempt(caller, op, input) {
+  const person = people[caller];
+  // Signing out must not end the session that the other rows use.
+  const session =
+    person &&
+    (op.id === 'auth.logout'
+      ? await startSession(server.services, person.user.user_id)
+      : person.token);
+  const { method, path, body } = buildRequest(
+    op,
+    input,
+    ['staff', 'admin', 'acting'].includes(caller),
+  );
+  const headers = caller === 'acting' ? { 'x-acting-for': `${people.owner.user.account_id}` } : {};
+  return server.request(method, path.slice('/v1/'.length), {
+    token: session ?? world.secrets[caller],
+    body,
+    headers,
+  });
+}
+
+test('the matrix has a row for every operation, and no other', () => {
+  const rows = new Set(Object.keys(ALLOWED).map((row) => row.split(' ')[0]));
+  expect([...rows].sort()).toEqual(allOperations.map((op) => op.id).sort());
+});
+
+test.each(Object.keys(ALLOWED))('%s', async (row) => {
+  const [id, variant] = row.split(' ');
+  const op = allOperations.find((candidate) => candidate.id === id);
+  const admitted = [];
+  for (const caller of CALLERS) {
+    const { status, text } = await attempt(caller, op, await inputOf(op, variant));
+    // 409 and 503 come from the handler: the job has not failed, or there is no agent.
+    expect([200, 201, 202, 204, 401, 403, 404, 409, 503], `${caller}: ${text}`).toContain(status);
+    expect(status === 401, caller).toBe(caller === 'anonymous' && op.access.for !== 'anyone');
+    if ('needs' in op.access && OUTSIDERS.includes(caller)) expect(status, caller).toBe(404);
+    if ([401, 403, 404].includes(status)) continue;
+    admitted.push(caller);
+    if (status < 300 && op.danger !== 'read' && ('needs' in op.access || op.danger === 'destroy'))
+      world = await newWorld();
+  }
+  expect(admitted.sort()).toEqual([...ALLOWED[row]].sort());
+});
+
+test.each([
+  ['bolts.list', 'boltId'],
+  ['sites.list', 'siteId'],
+  ['jobs.list', 'jobId'],
+])('%s holds only what the caller could open', async (id, key) => {
+  const op = allOperations.find((candidate) => candidate.id === id);
+  const sees = [];
+  for (const caller of ALLOWED[id]) {
+    const { body } = await attempt(caller, op, { sort: 'date', direction: 'desc' });
+    if (body.data.some((row) => row.id === world.ids[key])) sees.push(caller);
+  }
+  expect(sees.sort()).toEqual([...LISTED[id]].sort());
+});
+
+test("the site's key leaves in no answer to a caller who may not run code", async () => {
+  const { boltId, siteId } = world.ids;
+  const reads = [
+    [api.sites.show, { siteId }],
+    [api.sites.listInBolt, { boltId }],
+    [api.bolts.show, { boltId }],
+  ];
+  const told = new Set();
+  for (const caller of CALLERS) {
+    for (const [op, input] of reads) {
+      if ((await attempt(caller, op, input)).text.includes(world.secrets.siteKey)) told.add(caller);
+    }
+  }
+  expect([...told].sort()).toEqual([...SEES_KEY].sort());
+});
+
+test('no customer gets through any admin/ twin', async () => {
+  for (const op of allOperations.filter(({ access }) => access.for !== 'anyone')) {
+    const { method, path, body } = buildRequest(op, await inputOf(op), true);
+    const { status } = await server.request(method, path.slice('/v1/'.length), {
+      token: people.owner.token,
+      body,
+    });
+    expect(status, op.id).toBe(403);
+  }
+});
+
+test('a member who is limited to one site sees no other inside the Bolt', async () => {
+  const bolt = await people.elsewhere.client.call(api.bolts.show, { boltId: world.ids.boltId });
+  expect(bolt.environments.map((site) => site.title)).toEqual(['A sibling']);
+});

@@ -1,0 +1,39 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { ROOT } from './folders.ts';
+
+export const PANEL = join(ROOT, 'bin/panel.js');
+
+/** Starts a program with only the variables given, and gathers what it prints. */
+export function start(program, args, { env, ...options } = {}) {
+  const child = spawn(program, args, { ...options, env: { PATH: process.env.PATH, ...env } });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) {
+    child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
+  }
+  child.stdin.on('error', () => {});
+  const done = once(child, 'close').then(([code]) => ({
+    code,
+    ...output,
+    get json() {
+      return JSON.parse(output.stdout);
+    },
+  }));
+  return { child, output, done };
+}
+
+export function run(program, args, { input = '', ...options } = {}) {
+  const { child, done } = start(program, args, options);
+  child.stdin.end(input);
+  return done;
+}
+
+/** `words` is an array, or a line to split at its spaces. */
+export function runPanel(words, { bin = PANEL, ...options } = {}) {
+  return run(
+    process.execPath,
+    [bin, ...(Array.isArray(words) ? words : words.split(' '))],
+    options,
+  );
+}

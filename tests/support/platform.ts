@@ -1,0 +1,126 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { boltsApi } from '../../src/core/api/bolts.ts';
+import { sitesApi } from '../../src/core/api/sites.ts';
+import { watchJob } from '../../src/core/client/jobs.ts';
+import { sendSignal } from '../../src/system/process-id.ts';
+import { waitUntil } from '../../src/system/waiting.ts';
+import { PANEL, runPanel, start } from './commands.ts';
+import { removeFolder, scratchFolder } from './folders.ts';
+import { ADMIN, signIn, unique } from './people.ts';
+import { freePort } from './ports.ts';
+import { recordedFamily } from './processes.ts';
+
+/** A data folder, and the real `panel` processes that run on it. */
+export class Platform {
+  folder = scratchFolder();
+  data = join(this.folder, 'data');
+  processes = [];
+
+  /** `options` are passed on to each process, such as `uid` or another `bin`. */
+  constructor(env = {}, options = {}) {
+    this.options = options;
+    this.env = {
+      PANEL_CONFIG_DIR: join(this.folder, 'config'),
+      PANEL_ADMIN_EMAIL: ADMIN.email,
+      PANEL_ADMIN_PASSWORD: ADMIN.password,
+      PANEL_WORDPRESS_SOURCE: 'debian',
+      PANEL_WORDPRESS_OFFLINE: 'true',
+      ...env,
+    };
+  }
+
+  async choosePorts() {
+    for (const name of ['PANEL_PORT', 'PANEL_HTTP_PORT', 'PANEL_HTTPS_PORT']) {
+      if (!(name in this.env)) this.env[name] = String(await freePort());
+    }
+  }
+
+  /** Starts `serve` or `agent`, and settles once it has said that it is ready. */
+  async launch(...args) {
+    await this.choosePorts();
+    const { bin = PANEL, ...options } = this.options;
+    const started = start(process.execPath, [bin, ...args, '--data', this.data, '--json'], {
+      ...options,
+      env: this.env,
+    });
+    this.processes.push(started);
+    await waitUntil(
+      () => started.output.stdout.includes('\n') || started.child.exitCode !== null,
+      100_000,
+    );
+    if (!started.output.stdout) throw new Error(`It did not start: ${started.output.stderr}`);
+    const end = (signal) => started.child.kill(signal) && started.done;
+    return { ...started, end, ready: JSON.parse(started.output.stdout) };
+  }
+
+  async serve(...args) {
+    this.server = await this.launch('serve', ...args);
+    this.url = this.server.ready.url;
+    if (this.env.PANEL_ADMIN_PASSWORD) this.admin ??= await signIn(this.url, ADMIN);
+    return this;
+  }
+
+  panel(words, { env, ...options } = {}) {
+    return runPanel(words, {
+      ...this.options,
+      cwd: this.folder,
+      ...options,
+      env: { ...this.env, ...env },
+    });
+  }
+
+  /** Runs a shell script in the site and gives its output. It must succeed. */
+  async shell(site, script, input = '') {
+    const { code, stdout, stderr } = await this.panel(
+      ['exec', '--site', `${site.id}`, '--', 'sh', '-ec', script],
+      { input },
+    );
+    if (code !== 0) throw new Error(`${script} exited ${code}: ${stderr}`);
+    return stdout;
+  }
+
+  writeFile(site, name, content) {
+    return this.shell(site, `mkdir -p "$(dirname '${name}')"; cat > '${name}'`, content);
+  }
+
+  /** A new Bolt's first site, with these files in its web root. */
+  async createSite({ files = {}, person = this.admin, ...input } = {}) {
+    const { data, jobId } = await person.client.send(boltsApi.create, {
+      name: unique('site'),
+      ...input,
+    });
+    if (jobId) await watchJob(person.client, jobId);
+    const site = await this.show(data.environments[0]);
+    for (const [name, content] of Object.entries(files)) await this.writeFile(site, name, content);
+    return site;
+  }
+
+  show(site) {
+    return this.admin.client.call(sitesApi.show, { siteId: site.id });
+  }
+
+  /** Where the site's folder is on this machine. */
+  hostFolder(site) {
+    return join(this.data, site.webRoot, '../..');
+  }
+
+  /** The errors that the processes have logged. */
+  loggedErrors() {
+    return this.processes.flatMap(({ output }) =>
+      output.stderr.split('\n').filter((line) => line.includes('"level":"error"')),
+    );
+  }
+
+  async remove() {
+    for (const { child } of this.processes) child.kill('SIGTERM');
+    await Promise.all(this.processes.map(({ done }) => done));
+    // An agent on its own, or one that a test killed, leaves its daemons serving.
+    const leftOver = existsSync(join(this.data, 'agent/processes'))
+      ? recordedFamily(this.data)
+      : [];
+    for (const process of leftOver) sendSignal(process, 'SIGKILL');
+    await waitUntil(() => leftOver.length === 0 || recordedFamily(this.data).length === 0, 10_000);
+    removeFolder(this.folder);
+  }
+}

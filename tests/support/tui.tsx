@@ -1,0 +1,55 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { stripVTControlCharacters } from 'node:util';
+import { render } from 'ink-testing-library';
+import { expect, onTestFinished } from 'vitest';
+import { App } from '../../tui/App.tsx';
+
+export const KEYS = {
+  enter: '\r',
+  esc: '\u001b',
+  right: '\u001b[C',
+  clear: '\u0015',
+  ctrlD: '\u0004',
+  ctrlX: '\u0018',
+};
+
+/** The TUI, driven by keystrokes and read as a person reads it. */
+export async function openTui(env, target) {
+  const app = render(<App env={env} target={target} />);
+  onTestFinished(() => app.unmount());
+  const screen = () => stripVTControlCharacters(app.lastFrame() ?? '');
+  const tui = {
+    screen,
+    frames: app.frames,
+    sees: (content) => expect.poll(screen).toMatch(content),
+    loses: (content) => expect.poll(screen).not.toMatch(content),
+    async press(...pieces) {
+      for (const piece of pieces) {
+        app.stdin.write(piece);
+        // Ink holds a lone Esc back for one turn, in case it starts a sequence.
+        await sleep(0);
+        await new Promise((resolve) => setImmediate(resolve));
+      }
+    },
+    async jump(place) {
+      await tui.press(`:${place}`);
+      await tui.sees(`› ${place}`);
+      await tui.press(KEYS.enter);
+      await tui.loses(/enter go/);
+    },
+    /** Filters the list down to one row. */
+    async find(name) {
+      await tui.press(`/${name}${KEYS.enter}`);
+      await tui.sees(`1 matching "${name}"`);
+    },
+  };
+  // Ink listens for keys only once its first effects have run.
+  await expect.poll(() => app.stdin.listenerCount('readable')).toBeGreaterThan(0);
+  return tui;
+}
+
+export async function tuiAs(platform, person) {
+  const tui = await openTui(platform.env, { url: platform.url, token: person.token });
+  await tui.sees(/Bolts \d+/);
+  return tui;
+}

@@ -1,0 +1,17 @@
+import { afterAll, beforeAll, onTestFinished } from 'vitest';
+import { Platform } from './platform.ts';
+
+/** One running platform for the whole file. */
+export function usePlatform(env, ...args) {
+  const platform = new Platform(env);
+  beforeAll(async () => void (await platform.serve(...args)));
+  afterAll(() => platform.remove());
+  return platform;
+}
+
+/** A platform for this test alone, not yet started. */
+export function ownPlatform(env, options) {
+  const platform = new Platform(env, options);
+  onTestFinished(() => platform.remove());
+  return platform;
+}

@@ -1,0 +1,25 @@
+import { defineConfig } from 'vitest/config';
+
+const slow = { testTimeout: 90_000, hookTimeout: 120_000, expect: { poll: { timeout: 30_000 } } };
+const api = { ...slow, include: ['tests/api/**/*.test.ts'] };
+
+export default defineConfig({
+  test: {
+    // Each file that hosts starts its own stack, which is a dozen processes.
+    maxWorkers: 2,
+    allowOnly: false,
+    projects: [
+      { test: { ...slow, name: 'unit', include: ['tests/unit/**/*.test.ts'] } },
+      { test: { ...api, name: 'api' } },
+      { test: { ...api, name: 'api-postgres', globalSetup: 'tests/support/postgres.ts' } },
+      {
+        test: {
+          ...slow,
+          name: 'stack',
+          include: ['tests/{hosting,cli,tui,web,parity}/**/*.test.{ts,tsx}'],
+          globalSetup: 'tests/support/built.ts',
+        },
+      },
+    ],
+  },
+});
