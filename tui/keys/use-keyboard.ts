@@ -2,23 +2,25 @@ import { useInput } from 'ink';
 import { useEffect, useRef, useState } from 'react';
 import { Keyboard, keysOf } from './keyboard.ts';
 
-/** Reads the terminal. Keys are handed out one for each render, so each finds what the last one made. */
+/** Reads the terminal. A key waits until the last one is drawn, so each finds what that one made. */
 export function useKeyboard(): Keyboard {
   const [keyboard] = useState(() => new Keyboard());
-  const [turn, setTurn] = useState(0);
+  const [arrivals, setArrivals] = useState(0);
+  const [drawn, setDrawn] = useState(0);
   const waiting = useRef<string[]>([]);
+  const pressed = useRef(0);
   useInput((input, key) => {
     waiting.current.push(...keysOf(input, key));
-    setTurn((last) => last + 1);
+    setArrivals((last) => last + 1);
   });
   useEffect(() => {
     const next = setImmediate(() => {
-      const key = waiting.current.shift();
+      const key = pressed.current === drawn ? waiting.current.shift() : undefined;
       if (key === undefined) return;
       keyboard.press(key);
-      setTurn((last) => last + 1);
+      setDrawn(++pressed.current);
     });
     return () => clearImmediate(next);
-  }, [keyboard, turn]);
+  }, [keyboard, arrivals, drawn]);
   return keyboard;
 }
