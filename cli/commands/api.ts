@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import type { Method } from '../../src/core/api/operation.ts';
 import { decodeError, objectOf } from '../../src/core/client/envelope.ts';
 import { parseJson, readText } from '../../src/core/client/transport.ts';
@@ -14,7 +14,7 @@ import { EXIT, parameter, type Command, type CommandContext } from '../command.t
 const METHODS: readonly Method[] = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'];
 
 async function readBody(io: Io, source: string): Promise<string> {
-  if (source === '-') return text(io.stdin);
+  if (source === '-') return decodeText(await buffer(io.stdin));
   try {
     return decodeText(await readFile(resolve(io.cwd(), source)));
   } catch (error) {

@@ -2,24 +2,18 @@ import { once } from 'node:events';
 import { siteSubject } from '../../src/core/actions/subjects.ts';
 import { sitesApi } from '../../src/core/api/sites.ts';
 import { readFrames } from '../../src/core/client/frames.ts';
-import type { Io } from '../../src/terminal/io.ts';
+
 import { parameter, type Command, type CommandContext } from '../command.ts';
 import { resolveTarget, subjectParameters } from '../input/targets.ts';
 
 const BROKEN_OFF = 'The connection ended before the command did.';
-
-/** Starts with an empty piece, since undici sends a request only when its body has begun. */
-async function* inputOf({ stdin }: Io): AsyncGenerator<Uint8Array> {
-  yield new Uint8Array(0);
-  yield* stdin;
-}
 
 async function exec(context: CommandContext): Promise<number> {
   const { io, given } = context;
   const { client } = await context.session();
   const site = await resolveTarget(context, siteSubject);
   const input = { siteId: site.id, command: given.command as string[] };
-  const answer = await client.call(sitesApi.exec, input, { body: inputOf(io) });
+  const answer = await client.call(sitesApi.exec, input, { body: io.stdin });
   try {
     for await (const { channel, payload } of readFrames(answer)) {
       if (channel === 'exit') return payload[0] ?? 1;

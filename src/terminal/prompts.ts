@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
+import { decodeText } from '../core/rules/text.ts';
 import { InterruptedError } from './errors.ts';
 import type { Io } from './io.ts';
 
@@ -29,8 +30,8 @@ export async function askYesNo(io: Io, question: string, byDefault = false): Pro
   return answer === '' ? byDefault : /^y(es)?$/i.test(answer);
 }
 
-/** Without the line end that `echo` or an editor adds, and without a byte order mark. */
+/** Without the line end that `echo` or an editor adds. */
 export async function readSecret(io: Io): Promise<string> {
   if (io.stdin.isTTY) return ask(io, 'Secret:', true);
-  return (await text(io.stdin)).replace(/^\uFEFF/, '').replace(/[\r\n]+$/, '');
+  return decodeText(await buffer(io.stdin)).replace(/[\r\n]+$/, '');
 }

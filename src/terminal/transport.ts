@@ -1,4 +1,3 @@
-import { Readable } from 'node:stream';
 import { setFlagsFromString } from 'node:v8';
 import request from 'undici/lib/api/api-request.js';
 import Connection from 'undici/lib/dispatcher/client.js';
@@ -6,6 +5,7 @@ import { UnreachableError } from '../core/api/errors.ts';
 import type { Transport } from '../core/client/transport.ts';
 import { MINUTE } from '../core/rules/dates.ts';
 import { messageOf } from '../core/rules/text.ts';
+import { duplexRequest } from './duplex-request.ts';
 import { UsageError } from './errors.ts';
 
 // undici's parser is WebAssembly. V8 would optimise it in the background, and wait for that to
@@ -38,18 +38,23 @@ function reasonOf(error: unknown): string {
 export function httpTransport(url: string, token?: string): Transport {
   // Node does not resolve *.localhost, though browsers and curl do.
   const origin = url.replace(/\/\/[^/:]+\.localhost(?=:|$)/, '//localhost');
-  const authorization = token === undefined ? {} : { authorization: `Bearer ${token}` };
+  const authorization: Record<string, string> =
+    token === undefined ? {} : { authorization: `Bearer ${token}` };
   // One connection for each request in flight, so that a slow call never holds up another.
   const idle: Connection[] = [];
   return async ({ method, path, headers, body, signal }) => {
-    const connection = idle.pop() ?? new Connection(origin, { bodyTimeout: 0 });
+    const head = {
+      method,
+      path,
+      signal,
+      headers: { accept: 'application/json', ...authorization, ...headers },
+    };
     try {
+      if (typeof body === 'object') return await duplexRequest(origin, head, body);
+      const connection = idle.pop() ?? new Connection(origin, { bodyTimeout: 0 });
       const response = await request.call(connection, {
-        method,
-        path,
-        signal,
-        headers: { accept: 'application/json', ...authorization, ...headers },
-        body: typeof body === 'object' ? Readable.from(body, { objectMode: false }) : body,
+        ...head,
+        body,
         headersTimeout: 2 * MINUTE,
       });
       response.body.once('end', () => idle.push(connection));
