@@ -6,7 +6,7 @@ import { EXIT } from './command.ts';
 
 const SIGN_IN_HINT = 'Run `panel login`, or set PANEL_URL and PANEL_TOKEN.';
 
-export function exitCodeForStatus(status: number): number {
+function exitCodeForStatus(status: number): number {
   const codes: Record<number, number> = {
     400: EXIT.usage,
     401: EXIT.signIn,

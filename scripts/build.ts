@@ -85,6 +85,8 @@ async function buildNodeParts(): Promise<Metafile[]> {
   return results.flatMap(({ metafile }) => metafile ?? []);
 }
 
+// Vite reads this, and would otherwise ship React's development build from a developer's shell.
+process.env.NODE_ENV = 'production';
 await rm(DIST, { recursive: true, force: true });
 const [metafiles] = await Promise.all([
   buildNodeParts(),

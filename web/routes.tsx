@@ -9,12 +9,12 @@ import { LinkSignIn } from './pages/auth/LinkSignIn.tsx';
 import { Login } from './pages/auth/Login.tsx';
 import { Dashboard } from './pages/Dashboard.tsx';
 
-/** A page whose code is fetched when it is first opened. */
+/** A page whose code is fetched when first opened. Called in a render, it would never finish loading. */
 function later<Name extends string>(
   load: () => Promise<Record<NoInfer<Name>, ComponentType>>,
   name: Name,
 ): ReactNode {
-  const Page = lazy(async () => ({ default: (await load())[name] as ComponentType }));
+  const Page = lazy<ComponentType>(async () => ({ default: (await load())[name] }));
   return <Page />;
 }
 
@@ -60,22 +60,26 @@ const SHELL_ROUTES = (
   </Route>
 );
 
+const ROUTES = (
+  <>
+    <Route path={webPaths.auth} element={<LinkSignIn />} />
+    <Route path={webPaths.blocked} element={<Blocked />} />
+    <Route element={<Guard open="guest" />}>
+      <Route path={webPaths.login} element={<Login />} />
+    </Route>
+    <Route element={<Guard />}>
+      <Route path={webPaths.createBolt} element={later(bolts, 'BoltWizard')} />
+      {SHELL_ROUTES}
+    </Route>
+    <Route path="*" element={<Navigate to={webPaths.landing} replace />} />
+  </>
+);
+
 export function AppRoutes(): ReactNode {
   useDetours();
   return (
     <Suspense>
-      <Routes>
-        <Route path={webPaths.auth} element={<LinkSignIn />} />
-        <Route path={webPaths.blocked} element={<Blocked />} />
-        <Route element={<Guard open="guest" />}>
-          <Route path={webPaths.login} element={<Login />} />
-        </Route>
-        <Route element={<Guard />}>
-          <Route path={webPaths.createBolt} element={later(bolts, 'BoltWizard')} />
-          {SHELL_ROUTES}
-        </Route>
-        <Route path="*" element={<Navigate to={webPaths.landing} replace />} />
-      </Routes>
+      <Routes>{ROUTES}</Routes>
     </Suspense>
   );
 }

@@ -25,7 +25,7 @@ interface Listing<Row> {
   readonly examples?: readonly string[];
 }
 
-export const SEARCH_FLAG = parameter('--search <text>', 'Keep the rows that contain this text');
+const SEARCH_FLAG = parameter('--search <text>', 'Keep the rows that contain this text');
 const SORT_FLAGS = [
   parameter('--sort <by>', 'Order by name or by age', ['title', 'date']),
   parameter('--desc', 'Reverse the order'),

@@ -14,7 +14,7 @@ export interface Machine {
   readonly log: Log;
 }
 
-export function setprivArgs(uid: number): string[] {
+function setprivArgs(uid: number): string[] {
   return ['--reuid', `${uid}`, '--regid', `${uid}`, '--clear-groups', '--no-new-privs'];
 }
 

@@ -10,7 +10,7 @@ export type PortName = keyof typeof PORT_FLAGS;
 export const EDGE_PORTS: readonly PortName[] = ['httpPort', 'httpsPort'];
 
 /** An edge that an earlier agent left serving holds its ports, and will be adopted or replaced. */
-export async function edgeIsRunning(settings: Settings): Promise<boolean> {
+async function edgeIsRunning(settings: Settings): Promise<boolean> {
   return (await Tracked.find(layoutOf(agentSettingsOf(settings)), 'haproxy'))?.alive ?? false;
 }
 

@@ -13,13 +13,10 @@ export function start(program, args, { env, ...options } = {}) {
     child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
   }
   child.stdin.on('error', () => {});
-  const done = once(child, 'close').then(([code]) => ({
-    code,
-    ...output,
-    get json() {
-      return JSON.parse(output.stdout);
-    },
-  }));
+  const json = { get: () => JSON.parse(output.stdout || output.stderr) };
+  const done = once(child, 'close').then(([code]) =>
+    Object.defineProperty({ code, ...output }, 'json', json),
+  );
   return { child, output, done };
 }
 

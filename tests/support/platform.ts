@@ -1,15 +1,16 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { expect } from 'vitest';
 import { boltsApi } from '../../src/core/api/bolts.ts';
 import { sitesApi } from '../../src/core/api/sites.ts';
 import { watchJob } from '../../src/core/client/jobs.ts';
 import { sendSignal } from '../../src/system/process-id.ts';
 import { waitUntil } from '../../src/system/waiting.ts';
-import { PANEL, runPanel, start } from './commands.ts';
+import { PANEL, run, runPanel, start } from './commands.ts';
 import { removeFolder, scratchFolder } from './folders.ts';
 import { ADMIN, signIn, unique } from './people.ts';
 import { freePort } from './ports.ts';
-import { recordedFamily } from './processes.ts';
+import { childrenOf, commandOf, recorded, recordedFamily } from './processes.ts';
 
 /** A data folder, and the real `panel` processes that run on it. */
 export class Platform {
@@ -57,6 +58,7 @@ export class Platform {
   async serve(...args) {
     this.server = await this.launch('serve', ...args);
     this.url = this.server.ready.url;
+    expect(this.loggedErrors()).toEqual([]);
     if (this.env.PANEL_ADMIN_PASSWORD) this.admin ??= await signIn(this.url, ADMIN);
     return this;
   }
@@ -68,6 +70,10 @@ export class Platform {
       ...options,
       env: { ...this.env, ...env },
     });
+  }
+
+  panelAs({ token }, words) {
+    return this.panel(words, { env: { PANEL_URL: this.url, PANEL_TOKEN: token } });
   }
 
   /** Runs a shell script in the site and gives its output. It must succeed. */
@@ -103,6 +109,18 @@ export class Platform {
   /** Where the site's folder is on this machine. */
   hostFolder(site) {
     return join(this.data, site.webRoot, '../..');
+  }
+
+  /** The child of `panel serve` that answers the API. */
+  apiPid() {
+    return childrenOf(this.server.child.pid).find((pid) => commandOf(pid).includes('server.js'));
+  }
+
+  /** How many objects Varnish holds, by its own count. */
+  async cachedObjects() {
+    const [, folder] = / -n (\S+)/.exec(commandOf(recorded(this.data).varnish.main.pid));
+    const { json } = await run('varnishstat', ['-n', folder, '-j', '-I', 'MAIN.n_object']);
+    return json.counters['MAIN.n_object'].value;
   }
 
   /** The errors that the processes have logged. */

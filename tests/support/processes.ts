@@ -22,6 +22,10 @@ export function statusOf(pid, field) {
   return parseInt(new RegExp(`^${field}:\\s+(\\d+)`, 'm').exec(readOr(`/proc/${pid}/status`))?.[1]);
 }
 
+export function childrenOf(parent) {
+  return everyPid().filter((pid) => statusOf(pid, 'PPid') === parent);
+}
+
 /** Asks the kernel, not our records: each process that names this folder or has it mounted. */
 export function processesUsing(folder) {
   const outside = readOr('/proc/self/mountinfo').includes(folder);

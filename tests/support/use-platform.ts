@@ -1,11 +1,14 @@
-import { afterAll, beforeAll, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { Platform } from './platform.ts';
 
 /** One running platform for the whole file. */
 export function usePlatform(env, ...args) {
   const platform = new Platform(env);
   beforeAll(async () => void (await platform.serve(...args)));
-  afterAll(() => platform.remove());
+  afterAll(async () => {
+    await platform.remove();
+    expect(platform.loggedErrors()).toEqual([]);
+  });
   return platform;
 }
 

@@ -7,7 +7,7 @@ interface StatusProps {
   readonly notice?: string | null;
 }
 
-export function statusText({ data, notice }: StatusProps): string {
+function statusText({ data, notice }: StatusProps): string {
   if (data.failure === undefined) return data.value === undefined ? 'Loading…' : (notice ?? '');
   return `${data.value === undefined ? 'Could not load.' : 'Stale data.'} ${data.failure}`;
 }

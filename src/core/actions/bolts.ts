@@ -1,7 +1,12 @@
-import { boltsApi } from '../api/bolts.ts';
+import { boltsApi, type Bolt } from '../api/bolts.ts';
+import { beingDeleted } from '../api/errors.ts';
 import { countOf } from '../rules/text.ts';
 import { action } from './action.ts';
 import { boltSubject } from './subjects.ts';
+
+function whyBoltDeleted(bolt: Bolt): string | undefined {
+  return bolt.status === 'deleting' ? beingDeleted('Bolt') : undefined;
+}
 
 export const renameBolt = action({
   id: 'bolts.rename',
@@ -12,7 +17,7 @@ export const renameBolt = action({
   fields: [{ name: 'name', label: 'Bolt name', kind: 'text' }],
   command: { name: 'bolts update', arguments: ['boltId'] },
   example: { name: 'web-shop' },
-  blocked: (bolt) => (bolt.status === 'deleting' ? 'The Bolt is being deleted.' : undefined),
+  blocked: whyBoltDeleted,
   success: (bolt) => `The Bolt is now named ${bolt.name}.`,
 });
 

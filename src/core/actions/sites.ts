@@ -1,3 +1,4 @@
+import { beingDeleted } from '../api/errors.ts';
 import { sitesApi, type Site } from '../api/sites.ts';
 import { action, labelOf, type Choice, type Field } from './action.ts';
 import { boltSubject, siteSubject } from './subjects.ts';
@@ -19,7 +20,7 @@ const stateField: Field<'state'> = {
 };
 
 export function whyDeleted(site: Site): string | undefined {
-  return site.isDeleted ? 'The site is being deleted.' : undefined;
+  return site.isDeleted ? beingDeleted('site') : undefined;
 }
 
 export const createSite = action({
@@ -36,7 +37,7 @@ export const createSite = action({
   command: { name: 'sites create', arguments: ['title'] },
   example: { title: 'Shop staging', state: 'staging' },
   blocked: (bolt) => {
-    if (bolt.status === 'deleting') return 'The Bolt is being deleted.';
+    if (bolt.status === 'deleting') return beingDeleted('Bolt');
     return bolt.limit_reached ? `The ${bolt.planName} plan allows no more sites.` : undefined;
   },
   success: (site) => `${site.title} has been created.`,

@@ -1,4 +1,4 @@
-import { hasStatus } from '../api/errors.ts';
+import { beingDeleted, hasStatus } from '../api/errors.ts';
 import { sitesApi, type Site, type WordpressLogin } from '../api/sites.ts';
 import type { Client } from '../client/client.ts';
 import { action, type Fact, type Field } from './action.ts';
@@ -37,8 +37,8 @@ export async function newSiteFacts(client: Client, siteId: number): Promise<Fact
   }
 }
 
-export function whyBusy(site: Site): string | undefined {
-  if (site.isDeleted) return 'The site is being deleted.';
+function whyBusy(site: Site): string | undefined {
+  if (site.isDeleted) return beingDeleted('site');
   return site.activeJobId === null ? undefined : `Job ${site.activeJobId} is at work on the site.`;
 }
 

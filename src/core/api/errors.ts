@@ -62,3 +62,7 @@ export function conflict(message: string): ApiError {
 export function hasStatus(error: unknown, status: number): error is ApiError {
   return error instanceof ApiError && error.status === status;
 }
+
+export function beingDeleted(noun: 'Bolt' | 'site'): string {
+  return `The ${noun} is being deleted.`;
+}

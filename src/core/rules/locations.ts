@@ -1,5 +1,5 @@
 /** A location's id may end in a country code, as `oslo-no` does. */
-export function countryOf(location: string): string | undefined {
+function countryOf(location: string): string | undefined {
   return /-([a-z]{2})$/i.exec(location)?.[1]?.toUpperCase();
 }
 

@@ -7,7 +7,7 @@ import { tokenHash } from '../secrets.ts';
 import type { Services } from '../services.ts';
 import type { Caller, Membership, Person } from './caller.ts';
 
-export const STAFF_ONLY = 'This is for staff only.';
+const STAFF_ONLY = 'This is for staff only.';
 
 async function membershipsOf(db: Db, user: RowOf<'users'>): Promise<Membership[]> {
   const rows = await db

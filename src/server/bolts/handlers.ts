@@ -1,5 +1,5 @@
 import type { boltsApi } from '../../core/api/bolts.ts';
-import { conflict } from '../../core/api/errors.ts';
+import { beingDeleted, conflict } from '../../core/api/errors.ts';
 import { firstSiteTitle, internalStem } from '../../core/rules/names.ts';
 import { nameKey } from '../../core/rules/text.ts';
 import { visibleTo } from '../access/scope.ts';
@@ -18,7 +18,7 @@ import { BOLT_PLACE, boltPlace, contentsLease, selectBolts, type BoltRecord } fr
 type BoltHandlers = Handlers<typeof boltsApi>;
 
 const update: BoltHandlers['update'] = async ({ boltId, name }, call) => {
-  if (call.target.deleted_at !== null) throw conflict('The Bolt is being deleted.');
+  if (call.target.deleted_at !== null) throw conflict(beingDeleted('Bolt'));
   const renaming = call.db.updateTable('bolts').set({ name, name_key: nameKey(name) });
   await unlessTaken(renaming.where('id', '=', boltId).execute(), NAME_TAKEN);
   return showBolt(call, boltId);

@@ -1,4 +1,4 @@
-import { conflict, invalid } from '../../core/api/errors.ts';
+import { beingDeleted, conflict, invalid } from '../../core/api/errors.ts';
 import type { sitesApi } from '../../core/api/sites.ts';
 import { countOf, nameKey } from '../../core/rules/text.ts';
 import { contentsLease, getBolt, hasRoomForSite, siteLimit } from '../bolts/queries.ts';
@@ -18,7 +18,7 @@ import { getSite, sitePlace } from './queries.ts';
 
 async function checkRoom(call: Call<'bolt'>): Promise<void> {
   const bolt = await getBolt(call.db, call.target.id);
-  if (bolt.deleted_at !== null) throw conflict('The Bolt is being deleted.');
+  if (bolt.deleted_at !== null) throw conflict(beingDeleted('Bolt'));
   if (hasRoomForSite(call.settings, bolt)) return;
   const limit = countOf(siteLimit(call.settings, bolt), 'site');
   throw conflict(`This Bolt's plan allows ${limit}. Delete a site, or create another Bolt.`);

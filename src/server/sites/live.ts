@@ -1,11 +1,11 @@
-import { conflict } from '../../core/api/errors.ts';
+import { beingDeleted, conflict } from '../../core/api/errors.ts';
 import { makeLive } from '../desired/changes.ts';
 import { agentFor, type AgentClient } from '../servers/agent-client.ts';
 import type { Services } from '../services.ts';
 import type { SiteRecord } from './queries.ts';
 
 export function refuseIfDeleted(site: SiteRecord): void {
-  if (site.deleted_at !== null) throw conflict('The site is being deleted.');
+  if (site.deleted_at !== null) throw conflict(beingDeleted('site'));
 }
 
 /** The site's agent, for work that cannot wait. A site that was waiting is made live first. */

@@ -1,0 +1,76 @@
+import { describe, expect, it } from 'vitest';
+import { usePlatform } from '../support/use-platform.ts';
+import { visit } from '../support/visit.ts';
+
+const platform = usePlatform();
+const FILES = {
+  'index.php': '<?php echo uniqid("", true);',
+  'cart.php': '<?php setcookie("cart", "1"); echo uniqid("", true);',
+  'private.php': '<?php header("Cache-Control: private"); echo uniqid("", true);',
+  'style.css': 'body {}',
+};
+
+async function siteIn(mode) {
+  const site = await platform.createSite({ files: FILES });
+  expect((await platform.panel(`cache mode ${mode} --site ${site.id}`)).code).toBe(0);
+  return {
+    ...site,
+    get: (path = '', headers = {}) => visit(`${site.internalUrl}/${path}`, { headers }),
+  };
+}
+
+const secondAnswer = async (site, path) => (await site.get(path)) && (await site.get(path)).cache;
+
+it.each([
+  ['none', 'BYPASS', 'BYPASS'],
+  ['static', 'HIT', 'BYPASS'],
+  ['all', 'HIT', 'HIT'],
+])(
+  'in mode %s the second request for a file is a %s, and for a page a %s',
+  async (mode, file, page) => {
+    const site = await siteIn(mode);
+    expect([await secondAnswer(site, 'style.css'), await secondAnswer(site, '')]).toEqual([
+      file,
+      page,
+    ]);
+  },
+);
+
+describe('in full-page mode', () => {
+  it('a hit turns into a miss after `panel purge --all`, for that site alone', async () => {
+    const [site, neighbour] = [await siteIn('all'), await siteIn('all')];
+    const first = await site.get();
+    await neighbour.get();
+    expect(first.cache).toBe('MISS');
+    expect(await site.get()).toMatchObject({ cache: 'HIT', text: first.text });
+
+    expect((await platform.panel(`purge --all --site ${site.id}`)).code).toBe(0);
+    const fresh = await site.get();
+    expect(fresh.cache).toBe('MISS');
+    expect(fresh.text).not.toBe(first.text);
+    expect((await neighbour.get()).cache).toBe('HIT');
+  });
+
+  it("a signed-in visitor's page is neither stored in the cache nor served from it", async () => {
+    const site = await siteIn('all');
+    const signedIn = { cookie: 'wordpress_logged_in_abc=1' };
+    const texts = [await site.get('', signedIn), await site.get(), await site.get('', signedIn)];
+    expect(new Set(texts.map(({ text }) => text)).size).toBe(3);
+    expect((await site.get('', { cookie: '_ga=1; _gid=2' })).text).toBe(texts[1].text);
+  });
+
+  it('a page that sets a cookie or says private is not stored', async () => {
+    const site = await siteIn('all');
+    for (const path of ['cart.php', 'private.php']) {
+      expect((await site.get(path)).text).not.toBe((await site.get(path)).text);
+    }
+  });
+
+  it('leaving the mode drops the pages that it stored', async () => {
+    const site = await siteIn('all');
+    const { text } = await site.get();
+    await platform.panel(`cache mode static --site ${site.id}`);
+    await platform.panel(`cache mode all --site ${site.id}`);
+    expect((await site.get()).text).not.toBe(text);
+  });
+});

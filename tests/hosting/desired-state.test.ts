@@ -1,0 +1,90 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { ownPlatform } from '../support/use-platform.ts';
+import { textAt, visit } from '../support/visit.ts';
+
+const FILES = { 'index.php': '<?php echo "up";' };
+const secondAnswer = async ({ internalUrl }) =>
+  (await visit(internalUrl)) && (await visit(internalUrl)).cache;
+
+/** The agent cannot keep this site's spec until the returned function is called. */
+function blockSpec(platform, siteId) {
+  const path = join(platform.data, `agent/sites/${siteId}.json`);
+  rmSync(path, { force: true });
+  mkdirSync(path);
+  return () => rmSync(path, { recursive: true });
+}
+
+async function serverAndAgent() {
+  const platform = await ownPlatform().serve('--no-agent');
+  const agent = await platform.launch('agent');
+  const status = async () => (await platform.panel('staff servers list --json')).json[0].status;
+  await expect.poll(status).toBe('online');
+  return { platform, agent, site: await platform.createSite({ files: FILES }) };
+}
+
+it('a change that the agent rejects is undone, and works once the cause is gone', async () => {
+  const platform = await ownPlatform().serve();
+  const site = await platform.createSite({ files: FILES });
+  const unblock = blockSpec(platform, site.id);
+
+  const refused = await platform.panel(`cache mode all --site ${site.id}`);
+  expect(refused.code).toBe(1);
+  expect(refused.stderr).toContain('nothing was changed');
+  expect((await platform.show(site)).cacheMode).toBe('static');
+  expect(await secondAnswer(site)).toBe('BYPASS');
+
+  unblock();
+  expect((await platform.panel(`cache mode all --site ${site.id}`)).code).toBe(0);
+  expect(await secondAnswer(site)).toBe('HIT');
+});
+
+it('a new site that the agent rejects is not left half made', async () => {
+  const platform = await ownPlatform().serve();
+  const { id, boltId } = await platform.createSite();
+  blockSpec(platform, id + 1);
+  expect((await platform.panel(`sites create Second --bolt ${boltId}`)).code).toBe(1);
+  expect((await platform.panel('sites list --json')).json.map((site) => site.id)).toEqual([id]);
+});
+
+it('a change made while the agent is away is pending, and then applied', async () => {
+  const { platform, agent, site } = await serverAndAgent();
+  await visit(site.internalUrl);
+  await agent.end('SIGTERM');
+  expect(await textAt(site.internalUrl)).toBe('up');
+
+  const change = await platform.panel(`cache mode all --site ${site.id}`);
+  expect(change.code).toBe(8);
+  expect(change.stderr).toContain('Saved, and waiting for a server.');
+  expect(await secondAnswer(site)).toBe('BYPASS');
+
+  await platform.launch('agent');
+  await expect.poll(async () => (await platform.show(site)).status).toBe('online');
+  expect(await secondAnswer(site)).toBe('HIT');
+});
+
+it('a pending change that the agent then rejects is undone, and the site says so', async () => {
+  const { platform, agent, site } = await serverAndAgent();
+  await platform.server.end('SIGTERM');
+  await agent.end('SIGTERM');
+  await platform.serve('--no-agent');
+  expect((await platform.panel(`cache mode all --site ${site.id}`)).code).toBe(8);
+  await platform.server.end('SIGTERM');
+  await platform.launch('agent');
+  blockSpec(platform, site.id);
+
+  await platform.serve('--no-agent');
+  await expect
+    .poll(() => platform.show(site))
+    .toMatchObject({ cacheMode: 'static', notice: expect.stringMatching(/undone|refused/) });
+  expect(await secondAnswer(site)).toBe('BYPASS');
+});
+
+it('the agent starts and serves its sites with no server at all', async () => {
+  const platform = await ownPlatform().serve();
+  const site = await platform.createSite({ files: FILES });
+  await platform.server.end('SIGTERM');
+  await platform.launch('agent', '--stop-daemons');
+  expect(await textAt(site.internalUrl)).toBe('up');
+});

@@ -1,0 +1,23 @@
+import { describe, expect, it } from 'vitest';
+import { allActions } from '../../src/core/actions/registry.ts';
+import { useBrowser } from '../support/browser.ts';
+import { usePlatform } from '../support/use-platform.ts';
+import { CASES } from './cases.ts';
+import { throughCli, throughTui, throughWeb } from './drivers.ts';
+
+const platform = usePlatform();
+const newPage = useBrowser();
+const DRIVERS = { CLI: throughCli, TUI: throughTui, web: throughWeb };
+
+it('every action has a case', () => {
+  expect(Object.keys(CASES).sort()).toEqual(allActions.map(({ id }) => id).sort());
+});
+
+describe.each(allActions)('$id', (action) => {
+  it.each(Object.keys(DRIVERS))('works through the %s', async (frontEnd) => {
+    const scene = await CASES[action.id](platform);
+    const values = { ...action.example, ...scene.values };
+    await DRIVERS[frontEnd]({ ...scene, platform, newPage, action, values });
+    await scene.check();
+  });
+});

@@ -1,0 +1,117 @@
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { expect } from 'vitest';
+import { boltsApi } from '../../src/core/api/bolts.ts';
+import { jobsApi } from '../../src/core/api/jobs.ts';
+import { sitesApi } from '../../src/core/api/sites.ts';
+import { tokensApi } from '../../src/core/api/tokens.ts';
+import { usersApi } from '../../src/core/api/users.ts';
+import { webPaths } from '../../src/core/rules/web-paths.ts';
+import { createUser, unique } from '../support/people.ts';
+import { textAt, visit } from '../support/visit.ts';
+
+// Each case sets the scene for one action and gives: who acts (`person`), on what (`row`), where
+// the TUI (`place`) and the web (`path`) offer it, and how to `check` that it really happened.
+
+async function siteScene(platform, input) {
+  const person = await createUser(platform);
+  const site = await platform.createSite({ person, ...input });
+  const shown = () => platform.show(site);
+  return { person, row: site, place: 'sites', path: webPaths.sites(site.boltId), shown };
+}
+
+async function boltScene(platform) {
+  const person = await createUser(platform);
+  const row = await person.client.call(boltsApi.create, { name: unique('bolt'), site: false });
+  const shown = () => person.client.call(boltsApi.show, { boltId: row.id });
+  return { person, row, place: 'bolts', path: webPaths.bolts, shown };
+}
+
+/** A job that has not begun, since this holds its site's lock until `release`. */
+async function jobScene(platform) {
+  const { person, row: site } = await siteScene(platform);
+  const lease = (statement) => {
+    const db = new Database(join(platform.data, 'server/panel.db'));
+    db.prepare(statement).run(`work on site ${site.id}`);
+    db.close();
+  };
+  lease("insert into leases (name, holder, expires_at) values (?, 'test', '9999')");
+  const row = await person.client.call(sitesApi.installWordpress, { siteId: site.id });
+  const shown = () => person.client.call(jobsApi.show, { jobId: row.id });
+  const release = () => lease('delete from leases where name = ?');
+  return { person, row, place: 'jobs', path: webPaths.jobs, shown, release };
+}
+
+const becomes = (scene, values) => ({
+  ...scene,
+  check: async () => expect(await scene.shown()).toMatchObject(values),
+});
+const goes = (scene) => ({
+  ...scene,
+  check: () => expect(scene.shown()).rejects.toMatchObject({ status: 404 }),
+});
+
+function userScene({ admin }, list, place, values) {
+  const email = `${unique('new')}@example.com`;
+  const shown = async () => (await admin.client.call(list, { email })).rows[0];
+  return becomes({ person: admin, values: { email }, place, path: webPaths[place], shown }, values);
+}
+
+async function tokenScene(platform) {
+  const person = await createUser(platform);
+  const shown = async () => (await person.client.call(tokensApi.list, {})).rows;
+  return { person, place: 'tokens', path: webPaths.tokens, shown };
+}
+
+export const CASES = {
+  'bolts.rename': async (platform) => becomes(await boltScene(platform), { name: 'web-shop' }),
+  'bolts.delete': async (platform) => goes(await boltScene(platform)),
+  async 'sites.create'(platform) {
+    const scene = await boltScene(platform);
+    const environments = [{ title: 'Shop staging', state: 'staging' }];
+    return becomes(
+      { ...scene, creates: true, path: webPaths.sites(scene.row.id) },
+      { environments },
+    );
+  },
+  'sites.rename': async (platform) => becomes(await siteScene(platform), { title: 'Summer shop' }),
+  'sites.setState': async (platform) =>
+    becomes(await siteScene(platform), { state: 'development' }),
+  'sites.delete': async (platform) => goes(await siteScene(platform)),
+  async 'sites.installWordpress'(platform) {
+    const scene = await siteScene(platform);
+    const users = `${scene.row.internalUrl}/wp-json/wp/v2/users`;
+    return {
+      ...scene,
+      check: async () => expect(await textAt(users)).toContain('"slug":"editor"'),
+    };
+  },
+  'sites.showWordpressPassword': async (platform) =>
+    becomes(await siteScene(platform, { wordpress: true }), { hasUnseenPassword: false }),
+  'cache.setMode': async (platform) => becomes(await siteScene(platform), { cacheMode: 'all' }),
+  async 'cache.purgeAll'(platform) {
+    const scene = await siteScene(platform, { files: { 'style.css': 'body {}' } });
+    const cache = async () => (await visit(`${scene.row.internalUrl}/style.css`)).cache;
+    expect([await cache(), await cache()]).toEqual(['MISS', 'HIT']);
+    return { ...scene, check: async () => expect(await cache()).toBe('MISS') };
+  },
+  'jobs.cancel': async (platform) => becomes(await jobScene(platform), { status: 'canceled' }),
+  async 'jobs.retry'(platform) {
+    const scene = await jobScene(platform);
+    await scene.person.client.call(jobsApi.cancel, { jobId: scene.row.id });
+    scene.release();
+    return becomes(scene, { status: 'completed' });
+  },
+  'tokens.create': async (platform) => becomes(await tokenScene(platform), [{ name: 'deploy' }]),
+  async 'tokens.revoke'(platform) {
+    const scene = await tokenScene(platform);
+    return becomes(
+      { ...scene, row: await scene.person.client.call(tokensApi.create, { name: 'old' }) },
+      [],
+    );
+  },
+  'users.createCustomer': (platform) =>
+    userScene(platform, usersApi.listCustomers, 'customers', { name: 'Example Shop' }),
+  'users.createStaff': (platform) =>
+    userScene(platform, usersApi.listStaff, 'staff', { role: 'admin' }),
+};

@@ -1,0 +1,92 @@
+import { expect } from 'vitest';
+import { commandLineFor } from '../../src/core/actions/command-line.ts';
+import { fieldsToAsk } from '../../src/core/actions/form.ts';
+import { button, expectAccessible, logIn } from '../support/browser.ts';
+import { PANEL, run } from '../support/commands.ts';
+import { KEYS, tuiAs } from '../support/tui.tsx';
+
+// Each driver performs any action as a person would, from its declaration alone.
+
+const choiceOf = (field, values) => field.choices.find(({ value }) => value === values[field.name]);
+
+/** Runs the very line that the TUI shows as the equivalent command. */
+export async function throughCli({ platform, action, person, row, values }) {
+  const confirmation = row && action.confirm?.(row);
+  const answer = confirmation?.typed
+    ? ` --confirm '${confirmation.typed}'`
+    : confirmation
+      ? ' --yes'
+      : '';
+  const line = `panel() { '${process.execPath}' '${PANEL}' "$@"; }; ${commandLineFor(action, row, values)}${answer}`;
+  const env = { ...platform.env, PANEL_URL: platform.url, PANEL_TOKEN: person.token };
+  const { code, stderr } = await run('sh', ['-c', line], { env });
+  expect(code, stderr).toBe(0);
+}
+
+async function pressUntil(tui, key, pattern) {
+  for (let before = tui.screen(); !pattern.test(before); before = tui.screen()) {
+    await tui.press(key);
+    await expect.poll(tui.screen, { interval: 10 }).not.toBe(before);
+  }
+}
+
+async function openInTui(tui, { action, row, place, creates }) {
+  await tui.jump(place);
+  if (!row) return tui.press('n');
+  await tui.sees(new RegExp(`^› *${action.subject.nameOf(row)}`, 'm'));
+  if (creates) return tui.press(KEYS.enter, 'n');
+  await tui.press('a');
+  await tui.sees('esc cancel');
+  await pressUntil(tui, 'j', new RegExp(`^› *${action.label} *$`, 'm'));
+  await tui.press(KEYS.enter);
+}
+
+export async function throughTui(scene) {
+  const { platform, action, person, row, values } = scene;
+  const tui = await tuiAs(platform, person);
+  await openInTui(tui, scene);
+  for (const field of fieldsToAsk(action, values, false)) {
+    await tui.sees(`› ${field.label}`);
+    if (field.kind === 'choice')
+      await pressUntil(tui, KEYS.right, new RegExp(choiceOf(field, values).hint));
+    else if (field.name in values) await tui.press(KEYS.clear, values[field.name]);
+    await tui.press(KEYS.enter);
+  }
+  const confirmation = row && action.confirm?.(row);
+  if (confirmation)
+    await tui.press(...(confirmation.typed ? [confirmation.typed, KEYS.enter] : ['y']));
+  await tui.sees(`$ panel ${action.command.name}`);
+}
+
+export async function throughWeb({
+  platform,
+  newPage,
+  action,
+  person,
+  row,
+  values,
+  path,
+  creates,
+}) {
+  const page = await logIn(await newPage(), platform.url, person, path);
+  if (row && !creates) {
+    await button(page, `Actions for ${action.subject.nameOf(row)}`).click();
+    await page.getByRole('menuitem', { name: action.label }).click();
+  } else {
+    await page.getByRole(creates ? 'link' : 'button', { name: action.label }).click();
+  }
+  const form = page.locator('form');
+  const fields = fieldsToAsk(action, values, false).filter(({ name }) => name in values);
+  for (const field of fields) {
+    if (field.kind === 'choice') await form.getByText(choiceOf(field, values).hint).click();
+    else await form.getByLabel(field.label).fill(values[field.name]);
+  }
+  const confirmation = row && action.confirm?.(row);
+  if (confirmation?.typed) await form.getByLabel('to confirm').fill(confirmation.typed);
+  if (confirmation || fields.length > 0) {
+    await expectAccessible(page);
+    await button(form, action.label).click();
+  }
+  await page.locator('[data-sonner-toast][data-type=success]').or(button(page, 'Done')).waitFor();
+  expect(page.errors).toEqual([]);
+}

@@ -1,0 +1,117 @@
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { authApi } from '../../src/core/api/auth.ts';
+import { createBolt } from '../support/api-server.ts';
+import { createUser } from '../support/people.ts';
+import { KEYS, openTui, tuiAs } from '../support/tui.tsx';
+import { usePlatform } from '../support/use-platform.ts';
+
+const platform = usePlatform();
+
+async function customerWithSite() {
+  const person = await createUser(platform);
+  const site = await platform.createSite({ person });
+  const tui = await tuiAs(platform, person);
+  await tui.sees(site.boltName);
+  return { person, site, tui };
+}
+
+it('signs in, and says so when the password is wrong', async () => {
+  const person = await createUser(platform);
+  const tui = await openTui({ PANEL_CONFIG_DIR: join(platform.folder, 'new') }, {});
+  await tui.press(
+    platform.url,
+    KEYS.enter,
+    person.email,
+    KEYS.enter,
+    'not the password',
+    KEYS.enter,
+  );
+  await tui.sees(/incorrect|wrong|invalid/i);
+  await tui.press(person.password, KEYS.enter);
+  await tui.sees('No Bolts yet');
+  expect(tui.frames.join()).not.toContain(person.password);
+});
+
+it('goes in with Enter and back with Esc, and its help lists the keys of the screen', async () => {
+  const { site, tui } = await customerWithSite();
+  await tui.press(KEYS.enter);
+  await tui.sees(site.hostname);
+  await tui.press(KEYS.enter);
+  await tui.sees(site.webRoot);
+  await tui.press('?');
+  await tui.sees(/ctrl.d +delete/i);
+  await tui.press(KEYS.esc, KEYS.esc, KEYS.esc);
+  await tui.sees('Bolts 1');
+});
+
+it("shows the shared rule's message for an invalid field, and keeps what was typed", async () => {
+  const { site, tui } = await customerWithSite();
+  await tui.jump('sites');
+  await tui.sees(site.hostname);
+  await tui.press('e', KEYS.clear, 'abc', KEYS.enter);
+  await tui.sees('The site name must be at least 6 characters long');
+  await tui.press('def', KEYS.enter);
+  await tui.sees('The site is now named abcdef.');
+});
+
+it('loses no key of fast typing', async () => {
+  const { tui } = await customerWithSite();
+  const name = 'the quick brown fox jumps over the lazy dog 012345';
+  await tui.press('e', KEYS.clear, ...name.match(/.{1,3}/g), KEYS.enter);
+  await tui.sees(`The Bolt is now named ${name}.`);
+});
+
+it('deletes nothing unless the name is typed', async () => {
+  const { site, tui } = await customerWithSite();
+  await tui.press(KEYS.ctrlD, 'another', KEYS.enter);
+  await tui.sees('You must confirm by entering the Bolt name.');
+  await tui.press(KEYS.esc);
+  await tui.sees('You canceled your action.');
+  expect((await platform.show(site)).isDeleted).toBe(false);
+});
+
+it('draws only the rows that fit, and keeps the selection when rows arrive', async () => {
+  const person = await createUser(platform);
+  for (let n = 10; n < 50; n++) await createBolt(person, { name: `bolt ${n}`, site: false });
+  const tui = await tuiAs(platform, person);
+  await tui.sees('Bolts 40');
+  expect(tui.screen().split('\n').length).toBeLessThanOrEqual(24);
+  await tui.press('j', 'j');
+  await tui.sees(/^› *bolt 12/m);
+
+  for (const name of ['bolt 00', 'bolt 99']) await createBolt(person, { name, site: false });
+  await tui.sees('Bolts 42');
+  expect(tui.screen()).toMatch(/^› *bolt 12/m);
+});
+
+it("offers a customer none of the staff's places", async () => {
+  for (const [person, isOffered] of [
+    [await createUser(platform), false],
+    [platform.admin, true],
+  ]) {
+    const tui = await tuiAs(platform, person);
+    await tui.press(':');
+    await tui.sees('tokens');
+    expect(tui.screen().includes('audit')).toBe(isOffered);
+  }
+});
+
+it('keeps the view across a new sign-in', async () => {
+  const { person, site, tui } = await customerWithSite();
+  await tui.press(KEYS.enter);
+  await tui.sees(site.hostname);
+  await person.client.call(authApi.logout, {});
+  await tui.sees('Sign in');
+  await tui.press(person.password, KEYS.enter);
+  await tui.sees(site.hostname);
+});
+
+it('marks its data as stale while the server is away, and recovers', async () => {
+  const { site, tui } = await customerWithSite();
+  await platform.server.end('SIGTERM');
+  await tui.sees('Stale data.');
+  expect(tui.screen()).toContain(site.boltName);
+  await platform.serve();
+  await tui.loses('Stale data.');
+});

@@ -1,0 +1,103 @@
+import { beforeAll, describe, expect, it } from 'vitest';
+import { webPaths } from '../../src/core/rules/web-paths.ts';
+import { createBolt } from '../support/api-server.ts';
+import { button, expectAccessible, heading, logIn, useBrowser } from '../support/browser.ts';
+import { createUser } from '../support/people.ts';
+import { usePlatform } from '../support/use-platform.ts';
+
+const platform = usePlatform();
+const newPage = useBrowser();
+const PHONE = { viewport: { width: 375, height: 700 } };
+const MARKUP = '<img src=x onerror=alert(1)> & "Co"';
+const open = async (person, path, options) =>
+  logIn(await newPage(options), platform.url, person, path);
+
+describe('every page', () => {
+  let paths;
+  beforeAll(async () => {
+    const { id, boltId } = await platform.createSite({ name: MARKUP, wordpress: true });
+    const { login, auth, blocked } = webPaths;
+    const argumentsOf = (name) => (name === 'job' || name === 'boltsOf' ? [1] : [boltId, id]);
+    paths = Object.entries(webPaths)
+      .map(([name, path]) => (typeof path === 'string' ? path : path(...argumentsOf(name))))
+      .filter((path) => ![login, auth, blocked].includes(path));
+  });
+
+  it.each([
+    ['Light', {}],
+    ['Dark', PHONE],
+  ])(
+    'in the %s theme is accessible, fits the window and logs no error',
+    { timeout: 240_000 },
+    async (theme, options) => {
+      const page = await open(platform.admin, webPaths.appearance, options);
+      await page.getByRole('radio', { name: theme }).check();
+      for (const path of paths) {
+        await page.goto(platform.url + path);
+        await page.getByRole('heading', { level: 1 }).waitFor();
+        await expectAccessible(page);
+        expect(page.url()).toBe(platform.url + path);
+        expect(await page.evaluate('getComputedStyle(document.documentElement).colorScheme')).toBe(
+          theme.toLowerCase(),
+        );
+        expect(
+          await page.evaluate('document.documentElement.scrollWidth - innerWidth'),
+          path,
+        ).toBeLessThanOrEqual(0);
+      }
+      expect(page.errors).toEqual([]);
+    },
+  );
+});
+
+it('greets by first name and by the hour', async () => {
+  const page = await newPage({ timezoneId: 'UTC' });
+  await page.clock.setFixedTime(new Date().setUTCHours(9));
+  await logIn(page, platform.url, await createUser(platform, 'customer', 'Test Person'));
+  await heading(page, 'Good morning, Test');
+});
+
+it('renames a site in place, by the shared rule, and shows the name as text', async () => {
+  const person = await createUser(platform);
+  const site = await platform.createSite({ person });
+  const page = await open(person, webPaths.site(site.boltId, site.id));
+  await button(page, 'Rename site').click();
+  await page.getByLabel('Site name').fill('abc');
+  await page.keyboard.press('Enter');
+  await page.getByText('The site name must be at least 6 characters long').waitFor();
+  await page.getByLabel('Site name').fill(MARKUP);
+  await page.keyboard.press('Enter');
+  await page.getByText(`The site is now named ${MARKUP}.`).waitFor();
+  await heading(page, MARKUP);
+  expect((await platform.show(site)).title).toBe(MARKUP);
+});
+
+it('pages, sorts and searches a list, and keeps its place on a reload', async () => {
+  const person = await createUser(platform);
+  for (let n = 10; n < 30; n++) await createBolt(person, { name: `bolt ${n}`, site: false });
+  const page = await open(person, `${webPaths.bolts}?sort=date`);
+  const names = () => expect.poll(() => page.locator('tbody a').allInnerTexts());
+  await button(page, 'Name').click();
+  await names().toHaveLength(15);
+  await button(page, 'Page 2').click();
+  await page.reload();
+  await names().toEqual(['bolt 25', 'bolt 26', 'bolt 27', 'bolt 28', 'bolt 29']);
+  await button(page, 'Name').click();
+  await names().toContain('bolt 15');
+  await page.getByRole('searchbox').fill('BOLT 12');
+  await names().toEqual(['bolt 12']);
+});
+
+it('on a phone, the menu and the profile menu are never open together', async () => {
+  const page = await open(await createUser(platform), '/', PHONE);
+  const jobs = page.locator('header').getByText('Jobs');
+  await button(page, 'Menu').click();
+  await jobs.waitFor();
+  await button(page, 'Profile menu').click();
+  await jobs.waitFor({ state: 'detached' });
+  await page.keyboard.press('Escape');
+  await button(page, 'Menu').click();
+  await jobs.click();
+  await heading(page, 'Jobs');
+  expect(await button(page, 'Menu').getAttribute('aria-expanded')).toBe('false');
+});
