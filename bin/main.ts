@@ -1,6 +1,7 @@
 // The one place that joins the CLI, the TUI and the platform. Each is loaded only when asked for.
 import type { Manifest } from '../cli/manifest.ts';
-import { runProgram } from '../cli/program.ts';
+import { runProgram, type Invocation } from '../cli/program.ts';
+import { loadCompiled } from './compiled.ts';
 import type { Joined } from '../src/terminal/joined.ts';
 
 /** Filled in by the build. */
@@ -18,6 +19,14 @@ const joined: Joined = {
   },
 };
 
+type Runner = typeof import('../cli/run.ts');
+
+/** The platform and the TUI are ES modules, and need the copy of the CLI that shares their errors. */
+async function runnerFor({ area }: Invocation): Promise<Runner> {
+  if (area === 'platform') return import('../cli/run.ts');
+  return loadCompiled(`${__dirname}/cli.cjs`) as Runner;
+}
+
 function exitWhenFlushed(code: number): void {
   process.stdout.write('', () => process.stderr.write('', () => process.exit(code)));
 }
@@ -27,6 +36,6 @@ process.on('SIGINT', () => process.exit(130));
 process.stdout.on('error', () => process.exit(141));
 
 void runProgram(MANIFEST, process.argv.slice(2), process, async (invocation) => {
-  const { runCommand } = await import('../cli/run.ts');
+  const { runCommand } = await runnerFor(invocation);
   return runCommand(invocation, process, joined);
 }).then(exitWhenFlushed);

@@ -1,10 +1,13 @@
 // Builds dist/: the entry with its manifest, the CLI, the TUI, the platform, the server and the web.
+import { execFileSync } from 'node:child_process';
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { build, type BuildOptions, type Metafile, type Plugin } from 'esbuild';
 import { build as buildWeb } from 'vite';
 import { buildManifest } from '../cli/manifest.ts';
 import packageJson from '../package.json' with { type: 'json' };
+
+import { dropUnusedImports } from './unused-imports.ts';
 import { licenceNotices } from './licences.ts';
 
 const ROOT = join(import.meta.dirname, '..');
@@ -64,6 +67,17 @@ async function buildNodeParts(): Promise<Metafile[]> {
       define: { MANIFEST: manifest },
       plugins: [partsPlugin],
     }),
+    build({
+      ...COMMON,
+      entryPoints: ['cli/run.ts'],
+      outfile: 'dist/cli.cjs',
+      format: 'cjs',
+      // One function, as bin/compiled.ts calls it.
+      banner: { js: '(function (module, require) {' },
+      footer: { js: '})' },
+      supported: { 'dynamic-import': false },
+      plugins: [dropUnusedImports],
+    }),
     // Built together, so that the error classes that they throw at each other exist once.
     build({
       ...MODULES,
@@ -75,6 +89,7 @@ async function buildNodeParts(): Promise<Metafile[]> {
       },
       outdir: 'dist/parts',
       splitting: true,
+      plugins: [dropUnusedImports],
     }),
     build({
       ...MODULES,
@@ -92,6 +107,7 @@ const [metafiles] = await Promise.all([
   buildNodeParts(),
   buildWeb({ configFile: join(ROOT, 'web/vite.config.ts') }),
 ]);
+execFileSync(process.execPath, ['scripts/bytecode.js', 'dist/cli.cjs'], { cwd: ROOT, env: {} });
 const bundled = metafiles.flatMap(({ inputs }) => Object.keys(inputs));
 const webNotices = await readFile(join(DIST, 'web/licences.md'), 'utf8');
 await writeFile(

@@ -1,2 +1,3 @@
-// Stands in for React's developer tools, which Ink imports and we do not ship.
+// Stands in for what a bundled package imports and we never use, such as React's developer tools.
 export default {};
+export const Ajv2020 = undefined;

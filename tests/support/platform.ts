@@ -1,6 +1,7 @@
+import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect } from 'vitest';
+
 import { boltsApi } from '../../src/core/api/bolts.ts';
 import { sitesApi } from '../../src/core/api/sites.ts';
 import { watchJob } from '../../src/core/client/jobs.ts';
@@ -58,7 +59,7 @@ export class Platform {
   async serve(...args) {
     this.server = await this.launch('serve', ...args);
     this.url = this.server.ready.url;
-    expect(this.loggedErrors()).toEqual([]);
+    assert.deepEqual(this.loggedErrors(), []);
     if (this.env.PANEL_ADMIN_PASSWORD) this.admin ??= await signIn(this.url, ADMIN);
     return this;
   }

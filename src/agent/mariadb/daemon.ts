@@ -27,6 +27,8 @@ async function initialise(machine: Machine): Promise<void> {
   await rm(join(database, 'new'), { recursive: true, force: true });
   // A relative folder, because the installer is a shell script that splits paths at spaces.
   const args = ['--datadir=./new', '--skip-test-db', '--skip-name-resolve', ...SIZES];
+  // Relative to that. In /tmp, MariaDB would delete the temporary tables of any other MariaDB.
+  args.push('--tmpdir=../tmp');
   const install = asDatabase(machine, machine.programs['mariadb-install-db'], [
     ...args,
     '--auth-root-authentication-method=normal',
