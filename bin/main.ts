@@ -11,8 +11,9 @@ const joined: Joined = {
   platform: async (...args) =>
     (await import('../src/platform/commands.ts')).runPlatform(...args, __dirname),
   tui: async (contextName) => {
-    // Ink draws nothing under CI=true, and reads the variable when it is loaded.
-    process.env.CI = 'false';
+    // Read when Ink is loaded. Under CI=true it draws nothing, and under any value no colour.
+    delete process.env.CI;
+    delete process.env.CONTINUOUS_INTEGRATION;
     // Its colours know FORCE_COLOR, but not NO_COLOR.
     if (process.env.NO_COLOR) process.env.FORCE_COLOR = '0';
     return (await import('../tui/main.tsx')).runTui(contextName);

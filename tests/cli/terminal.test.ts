@@ -24,6 +24,14 @@ it('a table is fitted to the terminal, and coloured unless NO_COLOR is set', asy
   }
 });
 
+it.each(['', '1'])('the TUI is coloured unless NO_COLOR is set (to "%s")', async (NO_COLOR) => {
+  await platform.createSite();
+  const terminal = openTerminal(platform, { NO_COLOR });
+  terminal.panel('tui');
+  await terminal.sees('online');
+  expect(terminal.colours().includes('\u001b[32m')).toBe(NO_COLOR === '');
+});
+
 it('login asks for what is missing, and does not echo the password', async () => {
   const person = await createUser(platform);
   const terminal = openTerminal(platform, { PANEL_CONFIG_DIR: `${platform.folder}/other` });
