@@ -1,5 +1,5 @@
 // Builds dist/: the entry with its manifest, the CLI, the TUI, the platform, the server and the web.
-import { execFileSync } from 'node:child_process';
+
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { build, type BuildOptions, type Metafile, type Plugin } from 'esbuild';
@@ -7,6 +7,7 @@ import { build as buildWeb } from 'vite';
 import { buildManifest } from '../cli/manifest.ts';
 import packageJson from '../package.json' with { type: 'json' };
 
+import { run } from '../src/system/launch.ts';
 import { dropUnusedImports } from './unused-imports.ts';
 import { licenceNotices } from './licences.ts';
 
@@ -107,7 +108,7 @@ const [metafiles] = await Promise.all([
   buildNodeParts(),
   buildWeb({ configFile: join(ROOT, 'web/vite.config.ts') }),
 ]);
-execFileSync(process.execPath, ['scripts/bytecode.js', 'dist/cli.cjs'], { cwd: ROOT, env: {} });
+await run({ program: process.execPath, args: ['scripts/bytecode.js', 'dist/cli.cjs'], cwd: ROOT });
 const bundled = metafiles.flatMap(({ inputs }) => Object.keys(inputs));
 const webNotices = await readFile(join(DIST, 'web/licences.md'), 'utf8');
 await writeFile(
