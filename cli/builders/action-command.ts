@@ -1,10 +1,11 @@
 import type { Action, Identified, Values } from '../../src/core/actions/action.ts';
-import { commandLine } from '../../src/core/actions/command-line.ts';
+import { commandLine, flagName } from '../../src/core/actions/command-line.ts';
 import { inputFor } from '../../src/core/actions/form.ts';
 import { performAction } from '../../src/core/actions/perform.ts';
 import { jobsApi } from '../../src/core/api/jobs.ts';
 import type { Client } from '../../src/core/client/client.ts';
-import { NoMatchError } from '../../src/terminal/errors.ts';
+import { hasStatus } from '../../src/core/api/errors.ts';
+import { NoMatchError, UsageError } from '../../src/terminal/errors.ts';
 import { parameter, type Command, type CommandContext, type Parameter } from '../command.ts';
 import { confirm, CONFIRM_FLAG, YES_FLAG } from '../input/confirm.ts';
 import { fieldParameter, readField } from '../input/fields.ts';
@@ -72,6 +73,16 @@ export function reportExisting(context: CommandContext, result: object): Promise
   });
 }
 
+/** A form shows a field's message beside the field. Here it follows the flag. */
+function namingFlags(action: Action, error: unknown): Error {
+  if (!hasStatus(error, 422)) return error as Error;
+  const lines = Object.entries(error.fields).map(([name, message]) => {
+    const field = action.fields.find((f) => f.name === name && !isArgument(action, name));
+    return field ? `--${flagName(name, field)}: ${message}` : message;
+  });
+  return lines.length > 0 ? new UsageError(lines.join('\n')) : error;
+}
+
 export async function runAction(
   context: CommandContext,
   action: Action,
@@ -97,7 +108,7 @@ export async function runAction(
     return startWithoutWaiting(context, action, inputFor(action, row, values));
   const outcome = await withProgress(io, (onProgress) =>
     performAction(client, action, row, values, { onProgress, signal }),
-  );
+  ).catch((error: unknown) => Promise.reject(namingFlags(action, error)));
   return printOutcome(context, { ...outcome, result: outcome.result ?? row });
 }
 

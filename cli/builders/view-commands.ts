@@ -67,7 +67,9 @@ export function listCommand<Row extends Identified>(listing: Listing<Row>): Comm
       const { given } = context;
       const typedLimit = textOf(given, 'limit');
       const limit =
-        typedLimit === undefined ? defaultLimit : parseInput(wholeNumber(1, 1e9), typedLimit);
+        typedLimit === undefined
+          ? defaultLimit
+          : parseInput(wholeNumber(1, 1e9, '--limit takes a number of at least 1.'), typedLimit);
       const { client } = await context.session();
       const filter = {
         q: given.search,

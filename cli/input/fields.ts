@@ -38,7 +38,9 @@ function chosenValue(field: Field, choices: readonly Choice[], typed: string): s
     spellings(candidate).includes(typed.trim().toLowerCase()),
   );
   if (choice) return choice.value;
-  throw new UsageError(`${field.label}: choose one of ${choices.map(wordOf).join(', ')}.`);
+  throw new UsageError(
+    `"${typed}" is not a ${flagName(field.name, field).replaceAll('-', ' ')}. Choose one of ${choices.map(wordOf).join(', ')}.`,
+  );
 }
 
 export function isGiven({ given }: CommandContext, field: Field): boolean {

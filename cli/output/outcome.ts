@@ -6,7 +6,7 @@ import { jobsView } from '../../src/core/views/jobs.ts';
 import { UsageError } from '../../src/terminal/errors.ts';
 import { textOf, type Given } from '../../src/terminal/joined.ts';
 import { EXIT, parameter, type CommandContext } from '../command.ts';
-import { printData, printFacts, printRow, tell, wantsData } from './print.ts';
+import { fieldNames, printData, printFacts, printRow, tell, wantsData } from './print.ts';
 
 export const TIMEOUT_FLAG = parameter(
   '--timeout <seconds>',
@@ -36,20 +36,28 @@ export async function printOutcome(context: CommandContext, outcome: Outcome): P
   tell(context.io, message);
   if (job && code !== 0) tell(context.io, `Follow it with: panel jobs wait ${job.id}`);
   const data = { ...objectOf(result), ...Object.fromEntries(facts.map((f) => [f.key, f.value])) };
-  const once = facts.filter((fact) => fact.once);
   if (!wantsData(context)) await printFacts(context.io, facts);
-  else await printData(context, data).catch((error: unknown) => printDespite(context, once, error));
+  else await printMade(context, data, facts);
   return code;
 }
 
-/** A mistyped `--fields` must not cost a secret that is shown only once. */
-async function printDespite(
+/** The change has been made, so `--fields` can neither fail it nor cost a secret that is shown once. */
+async function printMade(
   context: CommandContext,
-  once: Outcome['facts'],
-  error: unknown,
-): Promise<never> {
-  await printFacts(context.io, once);
-  throw error;
+  data: object,
+  facts: Outcome['facts'],
+): Promise<void> {
+  const { io, given } = context;
+  let shown = fieldNames(given);
+  try {
+    await printData(context, data);
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    tell(io, error.message);
+    shown = [];
+  }
+  const missed = facts.filter(({ once, key }) => once && shown && !shown.includes(key));
+  for (const { label, value } of missed) tell(io, `${label}, shown only once: ${value}`);
 }
 
 export async function printStartedJob(context: CommandContext, job: Job): Promise<number> {

@@ -31,10 +31,14 @@ async function printCells(io: Io, rows: Cell[][], header?: string[]): Promise<vo
   io.stdout.write(lines.map((line) => `${line}\n`).join(''));
 }
 
-function narrow({ given }: Printing, rows: readonly Flat[]): readonly Flat[] {
-  const names = textOf(given, 'fields')
+export function fieldNames(given: Printing['given']): string[] | undefined {
+  return textOf(given, 'fields')
     ?.split(/[\s,]+/)
     .filter(Boolean);
+}
+
+function narrow({ given }: Printing, rows: readonly Flat[]): readonly Flat[] {
+  const names = fieldNames(given);
   if (!names) return rows;
   const known = [...new Set(rows.flatMap(Object.keys))];
   const unknown = names.find((name) => !known.includes(name));

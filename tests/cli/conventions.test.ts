@@ -51,10 +51,10 @@ describe('output', () => {
     expect((await platform.panelAs(person, 'tokens list --json')).json).toHaveLength(205);
   });
 
-  it('keeps a one-time secret though --fields is mistyped', async () => {
-    const { code, stdout } = await panel('tokens create kept --fields tokn');
-    expect(code).toBe(2);
-    const token = stdout.trim().split('\t')[1];
+  it.each(['tokn', 'id'])('keeps a one-time secret that --fields %s leaves out', async (field) => {
+    const { code, stderr } = await panel(`tokens create ${field} --fields ${field}`);
+    expect(code).toBe(0);
+    const [, token] = /shown only once: (\S+)/.exec(stderr);
     expect((await platform.panelAs({ token }, 'sites list')).code).toBe(0);
   });
 });
@@ -111,6 +111,7 @@ describe('a failure', () => {
     ['cache mode fast --site my-shop', 2, 'none, static, all'],
     ['purge --site my-shop', 2, '--all'],
     ['jobs wait 1 --timeout soon', 2, '--timeout takes seconds'],
+    ['tokens create a --days abc', 2, '--days: Value should be between 1 and 3650'],
     ['tui', 2, 'needs a terminal'],
   ])('of `panel %s` exits %i and says why', async (words, code, reason) => {
     expect(await panel(words)).toMatchObject({

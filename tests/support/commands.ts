@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
+import { parseJson } from '../../src/core/client/transport.ts';
 import { ROOT } from './folders.ts';
 
 export const PANEL = join(ROOT, 'bin/panel.js');
@@ -13,7 +14,7 @@ export function start(program, args, { env, ...options } = {}) {
     child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
   }
   child.stdin.on('error', () => {});
-  const json = { get: () => JSON.parse(output.stdout || output.stderr) };
+  const json = { get: () => parseJson(output.stdout) };
   const done = once(child, 'close').then(([code]) =>
     Object.defineProperty({ code, ...output }, 'json', json),
   );

@@ -56,6 +56,26 @@ it('creates one Bolt though the page is reloaded while it works', async () => {
   expect((await platform.panelAs(person, 'bolts list --json')).json).toHaveLength(1);
 });
 
+it('keeps its answers across a reload, and does not make a deleted Bolt again', async () => {
+  const person = await createUser(platform);
+  const page = await nameBolt(person, 'zombie');
+  const saved = async () => (await platform.panelAs(person, 'api GET drafts/bolt')).json.data.state;
+  await expect.poll(saved).toMatchObject({ step: 'basics' });
+  await page.reload();
+  await button(page, 'Next').click();
+  await heading(page, 'Choose a location');
+  await button(page, 'Next').click();
+  await page.route('**/v1/jobs/*', (route) => route.abort());
+  await button(page, 'Create Bolt').click();
+  await expect.poll(saved).toHaveProperty('boltId');
+  await page.goto(platform.url);
+  await platform.panelAs(person, 'bolts delete zombie --confirm zombie');
+
+  await page.goto(`${platform.url}/bolts/create`);
+  await page.getByLabel('Bolt name').waitFor();
+  expect((await platform.panelAs(person, 'bolts list --json')).json).toEqual([]);
+});
+
 it('is saved on quitting, and goes on in the TUI', async () => {
   const person = await createUser(platform);
   const page = await nameBolt(person, 'half-way');

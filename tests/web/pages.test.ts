@@ -72,6 +72,23 @@ it('renames a site in place, by the shared rule, and shows the name as text', as
   expect((await platform.show(site)).title).toBe(MARKUP);
 });
 
+it('gives the focus back when a dialog closes, and leaves a site that was deleted elsewhere', async () => {
+  const person = await createUser(platform);
+  const site = await platform.createSite({ person });
+  const page = await open(person, webPaths.sites(site.boltId));
+  const menu = button(page, `Actions for ${site.title}`);
+  await menu.click();
+  await page.getByRole('menuitem', { name: 'Rename site' }).click();
+  await page.getByLabel('Site name').press('Escape');
+  await menu.and(page.locator(':focus')).waitFor();
+
+  await page.goto(platform.url + webPaths.siteCache(site.boltId, site.id));
+  await heading(page, 'Caching');
+  await platform.panel(['sites', 'delete', `${site.id}`, '--confirm', site.title]);
+  await button(page, 'Purge everything').click();
+  await page.waitForURL(platform.url + webPaths.sites(site.boltId));
+});
+
 it('pages, sorts and searches a list, and keeps its place on a reload', async () => {
   const person = await createUser(platform);
   for (let n = 10; n < 30; n++) await createBolt(person, { name: `bolt ${n}`, site: false });

@@ -62,6 +62,11 @@ export function sitesScreen(): Screen {
   return listScreen({
     view: sitesView,
     operation: sitesApi.list,
+    create: (shell) => () =>
+      shell.say({
+        text: 'A site is made in a Bolt: open one under :bolts, and press n.',
+        tone: 'neutral',
+      }),
     enter: siteScreen,
     keys: siteKeys,
   });

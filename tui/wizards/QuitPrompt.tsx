@@ -4,7 +4,7 @@ import { Menu } from '../kit/Menu.tsx';
 import { useShell } from '../shell.ts';
 
 interface QuitPromptProps {
-  readonly runner: { quit(progress: 'save' | 'discard'): Promise<void> };
+  readonly runner: { quit(progress: 'save' | 'discard'): Promise<string> };
   onCancel(): void;
 }
 
@@ -12,9 +12,9 @@ export function QuitPrompt({ runner, onCancel }: QuitPromptProps): ReactNode {
   const shell = useShell();
   const quit = (progress: 'save' | 'discard') => () =>
     void runner.quit(progress).then(
-      () => {
+      (text) => {
         shell.dialog();
-        shell.say({ text: QUIT_PROMPT.after[progress], tone: 'neutral' });
+        shell.say({ text, tone: 'neutral' });
       },
       (error: unknown) => shell.say({ text: shell.explain(error), tone: 'bad' }),
     );

@@ -3,6 +3,7 @@ import type { Action, Identified, Values } from '../../src/core/actions/action.t
 import { splitFailure } from '../../src/core/actions/form.ts';
 import { JobFailedError, performAction } from '../../src/core/actions/perform.ts';
 import type { Job } from '../../src/core/api/jobs.ts';
+import { hasStatus } from '../../src/core/api/errors.ts';
 import { errorText } from '../../src/core/client/error-text.ts';
 import { followDetour } from '../data/detours.ts';
 import { notify } from '../data/notify.ts';
@@ -53,7 +54,10 @@ export function usePerform(): Performing {
       else notify(status === 'done' ? 'success' : 'info', message);
     } catch (error) {
       if (followDetour(error)) return undefined;
-      void refreshTopics(operation.topics);
+      // A 404 means that the page's own site or Bolt may be gone, which its scope then sees.
+      void refreshTopics(
+        hasStatus(error, 404) ? ['sites', 'bolts', ...operation.topics] : operation.topics,
+      );
       if (fields.length > 0 && isShown.current && !(error instanceof JobFailedError))
         return splitFailure(fields, error);
       notify('error', errorText(error));

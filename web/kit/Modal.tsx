@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { Dialog } from 'radix-ui';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { Button } from './Button.tsx';
 
 interface ModalProps {
@@ -12,13 +12,23 @@ interface ModalProps {
   onClose(): void;
 }
 
+/** What has the focus now. A menu is about to close, so its button counts. */
+function focusedControl(): HTMLElement | null {
+  const menuButton = document.activeElement
+    ?.closest('[role=menu]')
+    ?.getAttribute('aria-labelledby');
+  return menuButton ? document.getElementById(menuButton) : (document.activeElement as HTMLElement);
+}
+
 export function Modal({ title, description, sticky, children, onClose }: ModalProps): ReactNode {
+  const [opener] = useState(focusedControl);
   return (
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
         <Dialog.Overlay className="fixed inset-0 z-40 bg-shade/50" />
         <Dialog.Content
           {...(!description && { 'aria-describedby': undefined })}
+          onCloseAutoFocus={() => opener?.focus()}
           onInteractOutside={(event) => sticky && event.preventDefault()}
           className="fixed top-1/2 left-1/2 z-50 max-h-[90dvh] w-[90vw] -translate-1/2 flex flex-col gap-4 overflow-y-auto rounded-xl border bg-surface p-6 shadow-xl md:w-[678px]"
         >

@@ -1,5 +1,6 @@
 import { Check } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { useNavigate } from 'react-router';
 import { errorText } from '../../src/core/client/error-text.ts';
 import { QUIT_PROMPT } from '../../src/core/flows/flow.ts';
 import { notify } from '../data/notify.ts';
@@ -7,12 +8,24 @@ import { Button } from '../kit/Button.tsx';
 import { Logo } from '../kit/Logo.tsx';
 import { ButtonRow, Modal } from '../kit/Modal.tsx';
 
-type Quit = (progress: 'save' | 'discard') => Promise<void>;
+type Quit = (progress: 'save' | 'discard') => Promise<string>;
 
-function QuitModal({ quit, onClose }: { readonly quit: Quit; onClose(): void }): ReactNode {
+function QuitModal({
+  quit,
+  exit,
+  onClose,
+}: {
+  readonly quit: Quit;
+  readonly exit: string;
+  onClose(): void;
+}): ReactNode {
+  const navigate = useNavigate();
   const choose = (progress: 'save' | 'discard') => () =>
     quit(progress).then(
-      () => notify('info', QUIT_PROMPT.after[progress]),
+      (text) => {
+        notify('info', text);
+        return navigate(exit);
+      },
       (error: unknown) => notify('error', errorText(error)),
     );
   return (
@@ -64,10 +77,18 @@ interface WizardLayoutProps {
   readonly current: number;
   /** Absent once there is no progress left to save. */
   readonly quit?: Quit;
+  /** Where quitting leads. */
+  readonly exit: string;
   readonly children: ReactNode;
 }
 
-export function WizardLayout({ steps, current, quit, children }: WizardLayoutProps): ReactNode {
+export function WizardLayout({
+  steps,
+  current,
+  quit,
+  exit,
+  children,
+}: WizardLayoutProps): ReactNode {
   const [asking, setAsking] = useState(false);
   return (
     <>
@@ -79,7 +100,7 @@ export function WizardLayout({ steps, current, quit, children }: WizardLayoutPro
         <Stepper steps={steps} current={current} />
         <div className="space-y-5 rounded-xl border bg-surface p-6 sm:p-8">{children}</div>
       </main>
-      {asking && quit && <QuitModal quit={quit} onClose={() => setAsking(false)} />}
+      {asking && quit && <QuitModal quit={quit} exit={exit} onClose={() => setAsking(false)} />}
     </>
   );
 }

@@ -73,9 +73,9 @@ export interface TableProps<Row> {
   readonly linkTo?: (row: Row) => string;
 }
 
-/** At phone width each row becomes a card, with the column's name before each value. */
+/** On a narrow screen each row becomes a card, with the column's name before each value. */
 const PHONE_CELL =
-  'max-md:flex max-md:items-center max-md:py-1 max-md:before:w-24 max-md:before:shrink-0 max-md:before:text-muted max-md:before:content-[attr(data-label)]';
+  'max-lg:flex max-lg:items-center max-lg:py-1 max-lg:before:w-24 max-lg:before:shrink-0 max-lg:before:text-muted max-lg:before:content-[attr(data-label)]';
 
 export function Table<Row extends Identified>({
   view,
@@ -88,7 +88,7 @@ export function Table<Row extends Identified>({
   return (
     <div className="rounded-lg border bg-surface">
       <table aria-label={view.title} className="w-full text-left">
-        <thead className="border-b text-xs text-muted max-md:hidden">
+        <thead className="border-b text-xs text-muted max-lg:hidden">
           <tr>
             {columns.map((column) => (
               <Header key={column.label} column={column} {...sortable} />
@@ -102,10 +102,10 @@ export function Table<Row extends Identified>({
         </thead>
         <tbody className="divide-y">
           {rows.map((row) => (
-            <tr key={row.id} className="relative max-md:block max-md:py-2 md:h-13">
+            <tr key={row.id} className="relative max-lg:block max-lg:py-2 lg:h-13">
               <th
                 scope="row"
-                className="px-4 py-2 font-medium wrap-anywhere max-md:block max-md:pr-14"
+                className="px-4 py-2 font-medium wrap-anywhere max-lg:block max-lg:pr-14"
               >
                 {linkTo ? (
                   <Link to={linkTo(row)} className="link">
@@ -125,7 +125,7 @@ export function Table<Row extends Identified>({
                 </td>
               ))}
               {view.actions && (
-                <td className="top-2 right-0 pr-2 max-md:absolute">
+                <td className="top-2 right-0 pr-2 max-lg:absolute">
                   <RowMenu view={view} row={row} />
                 </td>
               )}

@@ -37,9 +37,10 @@ export async function newSiteFacts(client: Client, siteId: number): Promise<Fact
   }
 }
 
-function whyBusy(site: Site): string | undefined {
+function whyNotInstallable(site: Site): string | undefined {
   if (site.isDeleted) return beingDeleted('site');
-  return site.activeJobId === null ? undefined : `Job ${site.activeJobId} is at work on the site.`;
+  if (site.activeJobId !== null) return `Job ${site.activeJobId} is at work on the site.`;
+  return site.cms === null ? undefined : 'It is installed already.';
 }
 
 export const installWordpress = action({
@@ -50,7 +51,7 @@ export const installWordpress = action({
   fields: WORDPRESS_FIELDS,
   command: { name: 'sites install-wordpress', arguments: ['siteId'] },
   example: { adminUser: 'editor' },
-  blocked: whyBusy,
+  blocked: whyNotInstallable,
   success: (_job, site) => `WordPress is installed in ${site.title}.`,
   reload: (client, _job, site) => client.call(sitesApi.show, { siteId: site.id }),
   facts: (client, _job, site) => newSiteFacts(client, site.id),

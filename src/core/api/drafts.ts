@@ -8,7 +8,12 @@ export type FlowId = (typeof FLOW_IDS)[number];
 
 const draftInput = z.object({ flow: oneOf(FLOW_IDS) });
 const state = z.record(z.string(), z.unknown(), "The state must be a wizard's JSON object");
-const draft = { path: 'drafts/{flow}', access: { for: 'account' }, topics: ['drafts'] } as const;
+const draft = {
+  path: 'drafts/{flow}',
+  access: { for: 'account' },
+  topics: ['drafts'],
+  unaudited: true,
+} as const;
 
 export const draftsApi = {
   show: operation({
@@ -28,7 +33,6 @@ export const draftsApi = {
     input: draftInput.extend({ state }),
     output: nothing,
     danger: 'change',
-    secrets: ['state'],
   }),
   discard: operation({
     ...draft,

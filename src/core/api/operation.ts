@@ -62,6 +62,8 @@ export interface Operation<
   readonly query?: readonly string[];
   /** A body is `{data: {attributes}}` unless it is marked flat. */
   readonly flatBody?: true;
+  /** It changes nothing that anyone else could see, so the audit log is spared. */
+  readonly unaudited?: true;
   /** Members that are kept out of the audit log. */
   readonly secrets?: readonly string[];
 }

@@ -7,6 +7,11 @@ export interface Move<State, Effect> {
   readonly effect?: Effect;
 }
 
+/** An `answer` is typing or choosing within a step. After any other event the draft is saved. */
+export interface FlowEvent {
+  readonly type: string;
+}
+
 export interface EffectContext<Event> {
   readonly client: Client;
   readonly clock: Clock;
@@ -17,7 +22,7 @@ export interface EffectContext<Event> {
 }
 
 /** A wizard: JSON state, a pure transition, and the effects that transitions ask for. */
-export interface Flow<State, Event, Effect extends string> {
+export interface Flow<State, Event extends FlowEvent, Effect extends string> {
   readonly id: FlowId;
   /** `key` is unique to this run; effects send it so that a repeat creates nothing twice. */
   start(key: string): State;
@@ -30,8 +35,10 @@ export interface Flow<State, Event, Effect extends string> {
   failed(error: unknown): Event;
   transition(state: State, event: Event): Move<State, Effect>;
   readonly effects: Record<Effect, (state: State, context: EffectContext<Event>) => Promise<Event>>;
-  /** The effects that make something, and so must find the draft saved. */
-  readonly savesBefore: readonly Effect[];
+  /** Takes back what is still pending when the person quits and deletes their progress. */
+  withdraw?(state: State, client: Client): Promise<unknown>;
+  /** Names what has been made by now, and stays even then. */
+  kept(state: State): string | undefined;
 }
 
 export const QUIT_PROMPT = {

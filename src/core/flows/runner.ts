@@ -1,7 +1,7 @@
 import { draftsApi } from '../api/drafts.ts';
 import type { Client } from '../client/client.ts';
 import { systemClock, type Clock } from '../rules/clock.ts';
-import type { Flow } from './flow.ts';
+import { QUIT_PROMPT, type Flow, type FlowEvent } from './flow.ts';
 
 interface RunOptions {
   readonly client: Client;
@@ -18,10 +18,13 @@ function randomKey(): string {
 }
 
 /** Runs one flow: holds its state, runs its effects and keeps its draft on the server. */
-export class FlowRunner<State, Event, Effect extends string> {
+export class FlowRunner<State, Event extends FlowEvent, Effect extends string> {
   private state: State;
   private opening?: Promise<void>;
   private saving: Promise<void> = Promise.resolve();
+  /** The draft that the server has, as JSON. */
+  private saved?: string;
+  private quitting = false;
   private readonly listeners = new Set<() => void>();
   private readonly leaving = new AbortController();
 
@@ -47,18 +50,28 @@ export class FlowRunner<State, Event, Effect extends string> {
   /** Settles once the event, and every effect that follows from it, is through. */
   readonly send = async (event: Event): Promise<void> => {
     const { state, effect } = this.flow.transition(this.state, event);
-    const before = this.state;
+
     this.state = state;
     this.listeners.forEach((listener) => listener());
-    const finished = this.flow.toDraft(before) && !this.flow.toDraft(state);
-    // A draft that stays behind resumes at this last step, which is safe to repeat.
-    if (finished) await this.store(undefined).catch(() => undefined);
-    if (effect && !this.leaving.signal.aborted) await this.send(await this.run(effect));
+    if (effect && !this.leaving.signal.aborted) return this.send(await this.run(effect));
+    // A draft that falls behind resumes at an earlier step, which is safe to repeat.
+    if (event.type !== 'answer') await this.keepDraft().catch(() => undefined);
   };
 
-  async quit(progress: 'save' | 'discard'): Promise<void> {
-    await this.store(progress === 'save' ? this.flow.toDraft(this.state) : undefined);
-    this.stop();
+  /** Gives the text that says what has become of the progress. */
+  async quit(progress: 'save' | 'discard'): Promise<string> {
+    const { flow, state } = this;
+    this.quitting = true;
+    try {
+      if (progress === 'discard') await flow.withdraw?.(state, this.options.client);
+      await this.store(progress === 'save' ? flow.toDraft(state) : undefined);
+      this.stop();
+    } catch (error) {
+      this.quitting = false;
+      throw error;
+    }
+    const kept = progress === 'discard' && flow.kept(state);
+    return QUIT_PROMPT.after[progress] + (kept ? ` ${kept} stays.` : '');
   }
 
   /** Stops watching. Work that the server has begun goes on. */
@@ -71,6 +84,7 @@ export class FlowRunner<State, Event, Effect extends string> {
       if (this.options.drafts !== false) {
         const saved = await this.options.client.call(draftsApi.show, { flow: this.flow.id });
         this.state = this.flow.restore(saved.state) ?? this.state;
+        this.saved = JSON.stringify(this.flow.toDraft(this.state));
       }
     } catch (error) {
       return this.send(this.failed(error));
@@ -84,7 +98,7 @@ export class FlowRunner<State, Event, Effect extends string> {
     const context = { client, clock, emit, signal: this.leaving.signal };
     try {
       // Saved first, so that a wizard cut off in the middle of an effect resumes with its key.
-      if (this.flow.savesBefore.includes(effect)) await this.store(this.flow.toDraft(this.state));
+      await this.keepDraft();
       return await this.flow.effects[effect](this.state, context);
     } catch (error) {
       return this.failed(error);
@@ -94,6 +108,15 @@ export class FlowRunner<State, Event, Effect extends string> {
   private failed(error: unknown): Event {
     this.options.onError?.(error);
     return this.flow.failed(error);
+  }
+
+  private async keepDraft(): Promise<void> {
+    const draft = this.flow.toDraft(this.state);
+    const json = JSON.stringify(draft);
+    // Until the server's draft has been read, ours must not take its place.
+    if (this.quitting || this.saved === undefined || json === this.saved) return;
+    await this.store(draft);
+    this.saved = json;
   }
 
   /** Writes in order, so that a slow save cannot land after the deletion that followed it. */

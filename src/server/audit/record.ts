@@ -33,8 +33,9 @@ function keptInput({ op, input }: Attempt): string {
 /** Never fails the request: by now its change has been made or refused. */
 export async function recordAudit(services: Services, attempt: Attempt): Promise<void> {
   const { op, caller, status, ip } = attempt;
+  if (op.danger === 'read' || op.unaudited) return;
   // Past a rate limit, a stranger could otherwise fill the log.
-  if (op.danger === 'read' || status === 429 || (!caller && status === 422)) return;
+  if (status === 429 || (!caller && status === 422)) return;
   await services.db
     .insertInto('audit_entries')
     .values({

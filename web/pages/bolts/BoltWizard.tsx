@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { useNavigate } from 'react-router';
+
 import { boltsApi } from '../../../src/core/api/bolts.ts';
 import { boltFlow } from '../../../src/core/flows/bolt/flow.ts';
 import {
@@ -98,18 +98,18 @@ function Done({ state: { created, facts, pending } }: StepProps): ReactNode {
 }
 
 export function BoltWizard(): ReactNode {
-  const navigate = useNavigate();
   const { state, send, quit } = useFlow(boltFlow, boltsApi.create.topics);
   const { step, offers, failure } = state;
   const { title, intro } = BOLT_STEP_TEXTS[step];
   useDocumentTitle('Create Bolt');
   const Body = step === 'done' ? Done : step === 'finalizing' || !offers ? Waiting : Questions;
-  const leave: typeof quit = (progress) => quit(progress).then(() => navigate(webPaths.bolts));
+
   return (
     <WizardLayout
       steps={BOLT_STEPS.map((name) => BOLT_STEP_TEXTS[name].label)}
       current={BOLT_STEPS.indexOf(step)}
-      quit={step === 'done' ? undefined : leave}
+      quit={step === 'done' ? undefined : quit}
+      exit={webPaths.bolts}
     >
       <div aria-live="polite" className="space-y-1">
         <Heading>{title}</Heading>

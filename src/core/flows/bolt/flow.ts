@@ -1,3 +1,4 @@
+import { findById } from '../../actions/find.ts';
 import { JobFailedError, pendingText, unfinishedText } from '../../actions/perform.ts';
 import { newSiteFacts } from '../../actions/wordpress.ts';
 import { boltsApi } from '../../api/bolts.ts';
@@ -11,13 +12,15 @@ import { boltTransition } from './transition.ts';
 
 type Effect = (state: BoltWizardState, context: EffectContext<BoltEvent>) => Promise<BoltEvent>;
 
-const load: Effect = async (_state, { client }) => {
+const load: Effect = async ({ boltId }, { client }) => {
   const [plans, locations, cms] = await Promise.all([
     client.call(catalogueApi.plans, {}),
     client.call(catalogueApi.locations, {}),
     client.call(catalogueApi.cms, {}),
   ]);
-  return { type: 'loaded', offers: { plans, locations, cms } };
+  const [made] = await findById(`${boltId}`, (id) => client.call(boltsApi.show, { boltId: id }));
+  const boltIsGone = boltId !== undefined && (!made || made.status === 'deleting');
+  return { type: 'loaded', offers: { plans, locations, cms }, boltIsGone };
 };
 
 const check: Effect = async (state, { client }) => {
@@ -65,10 +68,12 @@ export const boltFlow: Flow<BoltWizardState, BoltEvent, BoltEffect> = {
   id: 'bolt',
   start: (key) => ({ ...boltDraft.parse({ key, step: 'url' }), busy: true, errors: {}, facts: [] }),
   restore,
-  toDraft: ({ key, step, answers }) => (step === 'done' ? undefined : { key, step, answers }),
+  toDraft: ({ key, step, answers, boltId, created }) =>
+    step === 'done' ? undefined : { key, step, answers, boltId: created?.boltId ?? boltId },
   opened: { type: 'opened' },
   failed: (error) => ({ type: 'failed', error }),
   transition: boltTransition,
   effects: { load, check, create, finish, retryJob },
-  savesBefore: ['create'],
+  kept: ({ step, answers }) =>
+    step === 'finalizing' ? `The Bolt ${answers.name.trim()}` : undefined,
 };

@@ -31,6 +31,7 @@ export const boltDraft = z.object({
   key: z.string(),
   step: z.enum(BOLT_STEPS).exclude(['done']),
   answers: answers.prefault({}),
+  boltId: z.int().optional(),
 });
 
 export type BoltAnswers = z.output<typeof answers>;
@@ -52,6 +53,8 @@ export interface BoltWizardState {
   readonly key: string;
   readonly step: BoltStep;
   readonly answers: BoltAnswers;
+  /** The Bolt that an earlier run of this draft made. */
+  readonly boltId?: number;
   readonly busy: boolean;
   readonly errors: FieldErrors;
   /** A failure that belongs to no field. */
@@ -69,7 +72,7 @@ export interface BoltWizardState {
 export type BoltEvent =
   | { readonly type: 'opened' | 'next' | 'back' | 'retry' }
   | { readonly type: 'answer'; readonly answers: Partial<BoltAnswers> }
-  | { readonly type: 'loaded'; readonly offers: Offers }
+  | { readonly type: 'loaded'; readonly offers: Offers; readonly boltIsGone?: boolean }
   | { readonly type: 'checked'; readonly address: string }
   | { readonly type: 'created'; readonly created: Created }
   | { readonly type: 'progress'; readonly job: Job }

@@ -83,7 +83,10 @@ export function boltTransition(state: State, event: BoltEvent): BoltMove {
     case 'opened':
       return begin(state, 'load');
     case 'loaded':
-      return loaded(state, event.offers);
+      return loaded(
+        event.boltIsGone ? { ...state, step: 'url', boltId: undefined } : state,
+        event.offers,
+      );
     case 'answer': {
       if (state.busy || state.created) return { state };
       const kept = Object.entries(state.errors).filter(([name]) => !(name in event.answers));
