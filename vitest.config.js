@@ -20,6 +20,7 @@ export default defineConfig({
           globalSetup: 'tests/support/built.ts',
         },
       },
+      { test: { ...slow, name: 'stack-postgres', include: ['tests/hosting/renewal.test.ts'], globalSetup: ['tests/support/built.ts', 'tests/support/postgres.ts'] } },
     ],
   },
 });

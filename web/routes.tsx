@@ -1,6 +1,6 @@
 import { lazy, Suspense, type ComponentType, type ReactNode } from 'react';
 import { Navigate, Route, Routes } from 'react-router';
-import { webPaths } from '../src/core/rules/web-paths.ts';
+import { webPaths, type DomainPlace } from '../src/core/rules/web-paths.ts';
 import { Guard, useDetours } from './Guard.tsx';
 import { AppLayout } from './layouts/AppLayout.tsx';
 import { BoltScope, SiteScope } from './layouts/scopes.tsx';
@@ -24,16 +24,20 @@ const bolts = (): Promise<typeof import('./pages/bolts/pages.ts')> =>
   import('./pages/bolts/pages.ts');
 const sites = (): Promise<typeof import('./pages/sites/pages.ts')> =>
   import('./pages/sites/pages.ts');
+const domains = (): Promise<typeof import('./pages/domains/pages.ts')> =>
+  import('./pages/domains/pages.ts');
 const jobs = (): Promise<typeof import('./pages/Jobs.tsx')> => import('./pages/Jobs.tsx');
 const staff = (): Promise<typeof import('./pages/StaffLists.tsx')> =>
   import('./pages/StaffLists.tsx');
 
 const [BOLT, SITE] = [':boltId', ':siteId'];
+const DOMAIN: DomainPlace = [BOLT, SITE, ':name', ':domainId'];
 
 const SHELL_ROUTES = (
   <Route element={<AppLayout />}>
     <Route path={webPaths.landing} element={<Dashboard />} />
     <Route path={webPaths.bolts} element={later(bolts, 'BoltList')} />
+    <Route path={webPaths.allDomains} element={later(domains, 'AllDomains')} />
     <Route path={webPaths.jobs} element={later(jobs, 'JobList')} />
     <Route path={webPaths.job(':jobId')} element={later(jobs, 'JobPage')} />
     <Route path={webPaths.account} element={later(account, 'Profile')} />
@@ -48,6 +52,19 @@ const SHELL_ROUTES = (
     </Route>
     <Route element={<SiteScope />}>
       <Route path={webPaths.site(BOLT, SITE)} element={later(sites, 'SiteOverview')} />
+      <Route path={webPaths.domains(BOLT, SITE)} element={later(domains, 'SiteDomains')} />
+      <Route path={webPaths.addDomainForm(BOLT, SITE)} element={later(domains, 'AddDomainForm')} />
+      <Route path={webPaths.domain(...DOMAIN)} element={later(domains, 'DomainSettings')} />
+      <Route path={webPaths.orderSsl(...DOMAIN)} element={later(domains, 'OrderSsl')} />
+      <Route
+        path={webPaths.setUpCertificate(...DOMAIN)}
+        element={later(domains, 'SetUpCertificate')}
+      />
+      <Route
+        path={webPaths.certificates(BOLT, SITE)}
+        element={later(domains, 'SiteCertificates')}
+      />
+      <Route path={webPaths.redirection(BOLT, SITE)} element={later(sites, 'Redirection')} />
       <Route path={webPaths.siteCache(BOLT, SITE)} element={later(sites, 'SiteCache')} />
       <Route path={webPaths.siteSettings(BOLT, SITE)} element={later(sites, 'SiteSettings')} />
     </Route>
@@ -55,6 +72,7 @@ const SHELL_ROUTES = (
       <Route path={webPaths.customers} element={later(staff, 'Customers')} />
       <Route path={webPaths.staff} element={later(staff, 'Staff')} />
       <Route path={webPaths.servers} element={later(staff, 'Servers')} />
+      <Route path={webPaths.outbox} element={later(staff, 'Outbox')} />
       <Route path={webPaths.audit} element={later(staff, 'AuditLog')} />
     </Route>
   </Route>
@@ -69,6 +87,9 @@ const ROUTES = (
     </Route>
     <Route element={<Guard />}>
       <Route path={webPaths.createBolt} element={later(bolts, 'BoltWizard')} />
+      <Route element={<SiteScope />}>
+        <Route path={webPaths.addDomain(BOLT, SITE)} element={later(domains, 'DomainWizard')} />
+      </Route>
       {SHELL_ROUTES}
     </Route>
     <Route path="*" element={<Navigate to={webPaths.landing} replace />} />

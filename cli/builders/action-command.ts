@@ -8,15 +8,14 @@ import { hasStatus } from '../../src/core/api/errors.ts';
 import { NoMatchError, UsageError } from '../../src/terminal/errors.ts';
 import { parameter, type Command, type CommandContext, type Parameter } from '../command.ts';
 import { confirm, CONFIRM_FLAG, YES_FLAG } from '../input/confirm.ts';
-import { fieldParameter, readField } from '../input/fields.ts';
-import { resolveTarget, subjectParameters } from '../input/targets.ts';
+import { fieldParameters, readField } from '../input/fields.ts';
+import { exampleTarget, resolveTarget, subjectParameters } from '../input/targets.ts';
 import { printOutcome, printStartedJob, timeoutSignal, WAIT_FLAGS } from '../output/outcome.ts';
 import { OUTPUT_FLAGS, tell } from '../output/print.ts';
 import { withProgress } from '../output/progress.ts';
 
 export const IF_NOT_EXISTS = parameter('--if-not-exists', 'Succeed if it exists already');
 const IF_EXISTS = parameter('--if-exists', 'Succeed if it is gone already');
-const EXAMPLE_SUBJECTS: Record<string, string> = { jobId: '12', tokenId: 'deploy' };
 
 interface Extras<Row> {
   /** How the action's confirmation is answered without a terminal. */
@@ -33,7 +32,9 @@ function parametersOf(action: Action, { confirmation, existing }: Extras<never>)
   const { subject, fields, operation, command } = action;
   return [
     ...(subject ? subjectParameters(subject, isArgument(action, subject.key)) : []),
-    ...fields.map((field) => fieldParameter(field, isArgument(action, field.name), !action.edits)),
+    ...fields.flatMap((field) =>
+      fieldParameters(field, isArgument(action, field.name), action.edits === true),
+    ),
     ...(command.flags ?? []).map((flag) => parameter(flag, action.label)),
     ...(confirmation ? [confirmation === 'typed' ? CONFIRM_FLAG : YES_FLAG] : []),
     ...(existing ? [IF_NOT_EXISTS] : []),
@@ -113,11 +114,7 @@ export async function runAction(
 }
 
 export function exampleOf(action: Action): string {
-  return commandLine(
-    action,
-    EXAMPLE_SUBJECTS[action.subject?.key ?? ''] ?? 'my-shop',
-    action.example,
-  );
+  return commandLine(action, exampleTarget(action.subject), action.example);
 }
 
 /** The command that an action declares: its flags, prompts, confirmation, wait and output. */
@@ -125,7 +122,7 @@ export function actionCommand<Row extends Identified>(
   action: Action<Row>,
   extras: Extras<Row> = {},
 ): Command {
-  const answer = { typed: ' --confirm my-shop', yes: ' --yes', none: '' }[
+  const answer = { typed: ` --confirm ${exampleTarget(action.subject)}`, yes: ' --yes', none: '' }[
     extras.confirmation ?? 'none'
   ];
   return {

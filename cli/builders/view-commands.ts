@@ -1,4 +1,4 @@
-import type { Identified, Subject } from '../../src/core/actions/action.ts';
+import type { Fact, Identified, Subject } from '../../src/core/actions/action.ts';
 import { flagName } from '../../src/core/actions/command-line.ts';
 import { parseInput, wholeNumber } from '../../src/core/api/inputs.ts';
 import { listAll, type ListOperation } from '../../src/core/client/paging.ts';
@@ -6,13 +6,14 @@ import type { View } from '../../src/core/views/view.ts';
 import { textOf } from '../../src/terminal/joined.ts';
 import { parameter, type Command, type CommandContext } from '../command.ts';
 import {
+  exampleTarget,
   lookUp,
   referenceTo,
   resolveTarget,
   subjectFlag,
   subjectParameters,
 } from '../input/targets.ts';
-import { OUTPUT_FLAGS, printRow, printRows } from '../output/print.ts';
+import { OUTPUT_FLAGS, printFacts, printRow, printRows, wantsData } from '../output/print.ts';
 
 interface Listing<Row> {
   readonly name: string;
@@ -91,15 +92,19 @@ export function showCommand<Row extends Identified>(
   name: string,
   subject: Subject<Row>,
   view: View<Row>,
+  more?: (row: Row) => Fact[],
 ): Command {
+  const example = `panel ${name} ${exampleTarget(subject)}`;
   return {
     name,
     summary: `Show a ${subject.noun}`,
     parameters: [...subjectParameters(subject, true), ...OUTPUT_FLAGS],
-    examples: [`panel ${name} my-shop`, `panel ${name} my-shop --json`],
+    examples: [example, `${example} --json`],
     async run(context) {
       const { asStaff } = (await context.session()).client;
-      await printRow(context, { view, asStaff }, await resolveTarget(context, subject));
+      const row = await resolveTarget(context, subject);
+      await printRow(context, { view, asStaff }, row);
+      if (more && !wantsData(context)) await printFacts(context.io, more(row));
     },
   };
 }

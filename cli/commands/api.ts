@@ -1,26 +1,12 @@
-import { readFile } from 'node:fs/promises';
-import { resolve } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import type { Method } from '../../src/core/api/operation.ts';
 import { decodeError, objectOf } from '../../src/core/client/envelope.ts';
 import { parseJson, readText } from '../../src/core/client/transport.ts';
-import { decodeText } from '../../src/core/rules/text.ts';
-import { errorCode } from '../../src/system/files.ts';
 import { UsageError } from '../../src/terminal/errors.ts';
-import type { Io } from '../../src/terminal/io.ts';
 import { textOf } from '../../src/terminal/joined.ts';
 import { EXIT, parameter, type Command, type CommandContext } from '../command.ts';
+import { readInputFile } from '../input/files.ts';
 
 const METHODS: readonly Method[] = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'];
-
-async function readBody(io: Io, source: string): Promise<string> {
-  if (source === '-') return decodeText(await buffer(io.stdin));
-  try {
-    return decodeText(await readFile(resolve(io.cwd(), source)));
-  } catch (error) {
-    throw new UsageError(`Cannot read ${source} (${errorCode(error)}).`);
-  }
-}
 
 /** With or without a leading slash or `v1/`, and with spaces and letters as they were typed. */
 function apiPath(typed: string): string {
@@ -32,7 +18,7 @@ async function callApi({ given, io, session }: CommandContext): Promise<number> 
   const method = METHODS.find((known) => known === String(given.method).toUpperCase());
   if (!method) throw new UsageError(`The method must be one of ${METHODS.join(', ')}.`);
   const source = textOf(given, 'input');
-  const body = source === undefined ? undefined : await readBody(io, source);
+  const body = source === undefined ? undefined : await readInputFile(io, source);
   const headers: Record<string, string> =
     body === undefined ? {} : { 'content-type': 'application/json' };
   const { transport } = await session();

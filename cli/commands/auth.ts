@@ -14,7 +14,7 @@ import {
 } from '../../src/terminal/session.ts';
 import { serverUrl } from '../../src/terminal/transport.ts';
 import { parameter, type Command, type CommandContext } from '../command.ts';
-import { fieldParameter, readField } from '../input/fields.ts';
+import { fieldParameters, readField } from '../input/fields.ts';
 import { OUTPUT_FLAGS, printData, printFacts, tell, wantsData } from '../output/print.ts';
 
 const URL_FIELD: Field = { name: 'url', label: "The server's address", kind: 'text' };
@@ -71,8 +71,8 @@ export const commands: Command[] = [
     name: 'login',
     summary: 'Sign in to a server, and make it the current context',
     parameters: [
-      ...[URL_FIELD, EMAIL_FIELD, PASSWORD_FIELD].map((field) =>
-        fieldParameter(field, false, false),
+      ...[URL_FIELD, EMAIL_FIELD, PASSWORD_FIELD].flatMap((field) =>
+        fieldParameters(field, false, false),
       ),
       parameter('--token-stdin', 'Read an API token from stdin, in place of email and password'),
     ],

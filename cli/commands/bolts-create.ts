@@ -10,7 +10,7 @@ import { FlowRunner } from '../../src/core/flows/runner.ts';
 import { UsageError } from '../../src/terminal/errors.ts';
 import { IF_NOT_EXISTS, reportExisting } from '../builders/action-command.ts';
 import { parameter, type Command, type CommandContext } from '../command.ts';
-import { fieldParameter, readField } from '../input/fields.ts';
+import { fieldParameters, readField } from '../input/fields.ts';
 import { printOutcome, printStartedJob, timeoutSignal, WAIT_FLAGS } from '../output/outcome.ts';
 import { OUTPUT_FLAGS } from '../output/print.ts';
 import { withProgress } from '../output/progress.ts';
@@ -111,10 +111,10 @@ export const createBoltCommand: Command = {
   name: 'bolts create',
   summary: 'Create a Bolt and its first site',
   parameters: [
-    fieldParameter(NAME_FIELD, true, false),
+    ...fieldParameters(NAME_FIELD, true, false),
     parameter('--wordpress', 'Install WordPress in the first site'),
     parameter('--no-site', 'Create no site'),
-    ...FLAG_FIELDS.map((field) => fieldParameter(field, false, true)),
+    ...FLAG_FIELDS.flatMap((field) => fieldParameters(field, false, false)),
     IF_NOT_EXISTS,
     ...WAIT_FLAGS,
     ...OUTPUT_FLAGS,

@@ -1,6 +1,8 @@
 import type { Values } from '../../src/core/actions/action.ts';
 import { createCustomer, createStaffUser } from '../../src/core/actions/users.ts';
 import { auditApi } from '../../src/core/api/audit.ts';
+import { mailApi } from '../../src/core/api/mail.ts';
+import { mailView } from '../../src/core/views/mail.ts';
 import { serversApi } from '../../src/core/api/servers.ts';
 import { usersApi, type User } from '../../src/core/api/users.ts';
 import type { Client } from '../../src/core/client/client.ts';
@@ -27,6 +29,7 @@ export const commands: Command[] = [
   listCommand({ name: 'staff users list', operation: usersApi.listStaff, view: staffView }),
   actionCommand(createStaffUser, { existing: sameAddress(usersApi.listStaff) }),
   listCommand({ name: 'staff servers list', operation: serversApi.list, view: serversView }),
+  listCommand({ name: 'staff outbox', operation: mailApi.list, view: mailView, defaultLimit: 100 }),
   listCommand({
     name: 'staff audit',
     operation: auditApi.list,

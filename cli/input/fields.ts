@@ -4,6 +4,7 @@ import { UsageError } from '../../src/terminal/errors.ts';
 import { canPrompt } from '../../src/terminal/io.ts';
 import { ask, readSecret } from '../../src/terminal/prompts.ts';
 import { parameter, type CommandContext, type Parameter } from '../command.ts';
+import { readInputFile } from './files.ts';
 import { lookUp } from './targets.ts';
 
 function wordOf(choice: Choice): string {
@@ -17,18 +18,30 @@ function keyOf(field: Field): string {
   );
 }
 
-export function fieldParameter(field: Field, asArgument: boolean, showDefault: boolean): Parameter {
+/** A switch gets a `--no-` flag where it can be on already. With `edits`, an absent flag changes nothing. */
+export function fieldParameters(field: Field, asArgument: boolean, edits: boolean): Parameter[] {
   const flag = `--${flagName(field.name, field)}`;
+  const off = parameter(
+    flag.replace('--', '--no-'),
+    `Do not ${field.label.charAt(0).toLowerCase()}${field.label.slice(1)}`,
+  );
+  if (field.kind === 'switch' && field.initial === true) return [off];
   const choices = field.kind === 'choice' ? field.choices : undefined;
   const initial = choices?.find(({ value }) => value === field.initial)?.word ?? field.initial;
   const description = [
     field.kind === 'secret' ? `Read the ${field.label.toLowerCase()} from stdin` : field.label,
     field.hint?.replace(/if empty$/, 'if absent'),
-    showDefault && initial !== undefined && `Default: ${initial}`,
+    field.kind === 'file' && 'A file, or - for stdin',
+    !edits && initial !== undefined && `Default: ${initial}`,
   ];
   const takesValue = field.kind !== 'switch' && field.kind !== 'secret';
-  const syntax = asArgument ? `[${keyOf(field)}]` : takesValue ? `${flag} <value>` : flag;
-  return parameter(syntax, description.filter(Boolean).join('. '), choices?.map(wordOf));
+  const syntax = asArgument
+    ? `[${keyOf(field)}]`
+    : takesValue
+      ? `${flag} <${field.kind === 'file' ? 'file' : 'value'}>`
+      : flag;
+  const on = parameter(syntax, description.filter(Boolean).join('. '), choices?.map(wordOf));
+  return field.kind === 'switch' && edits ? [on, off] : [on];
 }
 
 /** Takes a choice's word, its value or its label, in any letter case. */
@@ -72,6 +85,7 @@ export async function readField(
   if (field.kind === 'secret' && typed === '')
     throw new UsageError(`${field.label}: nothing came on stdin.`);
   if (typeof typed !== 'string') return typed;
+  if (field.kind === 'file') return readInputFile(context.io, typed);
   if (field.kind === 'choice') return chosenValue(field, field.choices, typed);
   if (field.kind !== 'pick') return typed;
   return String(field.subject.idOf(await lookUp(context, field.subject, typed)));

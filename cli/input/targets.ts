@@ -9,10 +9,26 @@ import { readLink } from './link-file.ts';
 const DESCRIPTIONS: Record<string, string> = {
   site: "The site's id, name or domain",
   bolt: "The Bolt's id or name",
+  domain: "The domain's name or id",
+  certificate: "The certificate's id or domain",
   job: "The job's id",
   token: "The token's id or name",
   customer: "The customer's id or email address",
 };
+
+const EXAMPLES: Record<string, string> = {
+  jobId: '12',
+  tokenId: 'deploy',
+  domainId: 'example.com',
+  certificateId: 'example.com',
+};
+
+/** What belongs to a site, and can be looked for in one. */
+const IN_A_SITE = ['domainId', 'certificateId'];
+
+export function exampleTarget(subject: Subject<unknown> | undefined): string {
+  return EXAMPLES[subject?.key ?? ''] ?? 'my-shop';
+}
 
 export function subjectFlag({ key }: Subject<unknown>): Parameter {
   const name = flagName(key);
@@ -23,7 +39,12 @@ export function subjectFlag({ key }: Subject<unknown>): Parameter {
 export function subjectParameters<Row>(subject: Subject<Row>, asArgument: boolean): Parameter[] {
   const name = flagName(subject.key);
   const description = DESCRIPTIONS[name] ?? '';
-  if (name !== 'site' && name !== 'bolt') return [parameter(`<${name}>`, description)];
+  if (name !== 'site' && name !== 'bolt') {
+    const site = IN_A_SITE.includes(subject.key)
+      ? [parameter('--site <site>', 'The site to look in')]
+      : [];
+    return [parameter(`<${name}>`, description), ...site];
+  }
   return [
     ...(asArgument ? [parameter(`[${name}]`, description)] : []),
     subjectFlag(subject),
@@ -56,10 +77,12 @@ async function candidates<Row>(
 ): Promise<Row[]> {
   const { client } = await context.session();
   const find = (within: Values): Promise<Row[]> => subject.find(client, reference.trim(), within);
+  const site = IN_A_SITE.includes(subject.key) && textOf(context.given, 'site');
+  if (site) return find({ siteId: (await lookUp(context, siteSubject, site)).id });
   if (subject.key !== siteSubject.key) return find({});
   const inBolt = async (bolt: string): Promise<Row[]> => {
     const { id: boltId } = await lookUp(context, boltSubject, bolt);
-    return (await find({ boltId })).filter((site) => (site as Values).boltId === boltId);
+    return (await find({ boltId })).filter((row) => (row as Values).boltId === boltId);
   };
   const named = textOf(context.given, 'bolt');
   if (named !== undefined) return inBolt(named);

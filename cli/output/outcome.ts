@@ -35,7 +35,8 @@ export async function printOutcome(context: CommandContext, outcome: Outcome): P
   const code = status === 'pending' ? EXIT.pending : 0;
   tell(context.io, message);
   if (job && code !== 0) tell(context.io, `Follow it with: panel jobs wait ${job.id}`);
-  const data = { ...objectOf(result), ...Object.fromEntries(facts.map((f) => [f.key, f.value])) };
+  const named = facts.flatMap(({ key, value }) => (key ? [[key, value] as const] : []));
+  const data = { ...objectOf(result), ...Object.fromEntries(named) };
   if (!wantsData(context)) await printFacts(context.io, facts);
   else await printMade(context, data, facts);
   return code;
@@ -56,7 +57,7 @@ async function printMade(
     tell(io, error.message);
     shown = [];
   }
-  const missed = facts.filter(({ once, key }) => once && shown && !shown.includes(key));
+  const missed = facts.filter(({ once, key = '' }) => once && shown && !shown.includes(key));
   for (const { label, value } of missed) tell(io, `${label}, shown only once: ${value}`);
 }
 

@@ -13,13 +13,13 @@ const LISTS_INTRO = `As variables, these take the same YAML. In a plan, \`storag
 
 export function settingsReference(): string {
   const { plans, locations, ...plain } = settingsSchema.parse({});
-  const defaults: Record<string, string | number | boolean | undefined> = plain;
+  const defaults: Record<string, string | string[] | number | boolean | undefined> = plain;
   const rows = Object.entries(settingsSchema.shape).map(([name, { description = '' }]) => {
     const value = defaults[name];
     return [
       code(name),
       code(variableFor(name)),
-      value === undefined ? '' : code(`${value}`),
+      value === undefined ? '' : code(String(value)),
       description,
     ];
   });

@@ -63,12 +63,14 @@ export class Agent {
   }
 
   status(): MachineStatus {
-    const { host, httpPort, httpsPort } = this.settings;
+    const { host, httpPort, httpsPort, publicIp, publicIpv6 } = this.settings;
+    const own = edgeAddresses(host);
     return {
       instance: this.instance,
       remedy: this.running ? null : this.remedy,
       hostname: hostname(),
-      ...edgeAddresses(host),
+      ip: publicIp ?? own.ip,
+      ipv6: publicIpv6 ?? own.ipv6,
       httpPort,
       httpsPort,
       phpVersion: this.running?.stack.machine.programs.phpVersion ?? null,

@@ -49,6 +49,7 @@ export function stackHandlers(stack: Stack): StackHandlers {
       });
     },
     dropDatabase: ({ name }) => databases.drop(name),
+    handshake: ({ names }) => stack.edge.presented(names),
     purge: async ({ siteId }) => ({ purged: await cache.purgeSite(requireSite(stack, siteId)) }),
     inspectWebRoot: ({ siteId, databaseName }) =>
       inInstallTurn(siteId, (spec) => wordpress.inspect(spec, databaseName)),

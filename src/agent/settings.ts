@@ -4,6 +4,8 @@ export interface AgentSettings {
   readonly runFolder: string;
   readonly socketPath: string;
   readonly host: string;
+  readonly publicIp?: string;
+  readonly publicIpv6?: string;
   readonly httpPort: number;
   readonly httpsPort: number;
   readonly uidBase: number;

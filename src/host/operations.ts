@@ -1,5 +1,13 @@
 import * as z from 'zod';
-import { boltFolder, boltSpec, databaseName, databaseSpec, recordId, siteSpec } from './specs.ts';
+import {
+  boltFolder,
+  boltSpec,
+  databaseName,
+  databaseSpec,
+  hostname,
+  recordId,
+  siteSpec,
+} from './specs.ts';
 
 const none = z.object({});
 const site = z.object({ siteId: recordId });
@@ -36,6 +44,11 @@ export const agentOperations = {
   removeSite: { input: siteSpec, output: none },
   removeBolt: { input: z.object({ boltId: recordId, folder: boltFolder }), output: none },
   dropDatabase: { input: z.object({ name: databaseName }), output: none },
+  /** The SHA-256 fingerprint of the certificate that the edge presents for each name. */
+  handshake: {
+    input: z.object({ names: z.array(hostname) }),
+    output: z.record(z.string(), z.string()),
+  },
   purge: { input: site, output: z.object({ purged: z.int() }) },
   /** `installed`: it holds the WordPress that uses this database. */
   inspectWebRoot: {

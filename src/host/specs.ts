@@ -7,13 +7,28 @@ export const recordId = z.int().min(1);
 export const boltFolder = z.string().regex(new RegExp(`^${folder}$`));
 export const databaseName = z.string().regex(/^[a-z]+_db\d+$/);
 
-const hostname = z
+export const hostname = z
   .string()
   .max(253)
   .regex(/^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)+$/);
 const pemBlocks = z
   .string()
   .regex(/^(-----BEGIN [A-Z ]+-----\n([A-Za-z0-9+/=]+\n)+-----END [A-Z ]+-----\n)+$/);
+
+const token = z.string().regex(/^[\w.-]{1,300}$/);
+
+/** `hosted`: the name is served by this machine, so the edge adds its own port. */
+const redirect = z.object({ https: z.boolean(), domain: hostname, hosted: z.boolean() });
+
+const domain = z.object({
+  name: hostname,
+  /** The chain, then the private key. */
+  certificate: pemBlocks.optional(),
+  /** Where visitors are sent who come over each scheme. */
+  redirects: z.object({ http: redirect.optional(), https: redirect.optional() }).default({}),
+  /** What a certificate authority is about to ask for. */
+  challenges: z.array(z.object({ token, answer: token })).default([]),
+});
 
 /** All that a machine needs in order to serve one site. */
 export const siteSpec = z.object({
@@ -24,8 +39,7 @@ export const siteSpec = z.object({
   /** The site's user name inside its sandbox. */
   user: z.string().regex(/^[a-z]+-\d+$/),
   internalDomain: hostname,
-  /** `certificate` holds the chain, then the private key. */
-  domains: z.array(z.object({ name: hostname, certificate: pemBlocks })),
+  domains: z.array(domain),
   cacheMode: z.enum(['none', 'static', 'all']),
   php: z.object({ memoryLimit: z.int().min(1) }),
 });
@@ -40,5 +54,6 @@ export const boltSpec = z.object({
 });
 
 export type SiteSpec = z.output<typeof siteSpec>;
+export type DomainSpec = z.output<typeof domain>;
 export type BoltSpec = z.output<typeof boltSpec>;
 export type DatabaseSpec = z.output<typeof databaseSpec>;

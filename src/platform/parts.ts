@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { AgentSettings } from '../agent/settings.ts';
-import type { ServerSettings } from '../server/settings.ts';
+import type { IssuerSettings, ServerSettings } from '../server/settings.ts';
 import { agentSocketOf, runFolderOf } from './folders.ts';
-import type { Settings } from './settings.ts';
+import { readSettingsFile, type Settings } from './settings.ts';
 
 export function serverFolderOf({ data }: Settings): string {
   return join(data, 'server');
@@ -22,10 +22,31 @@ export function agentSettingsOf(settings: Settings): AgentSettings {
   };
 }
 
+function issuersOf(settings: Settings): ServerSettings['issuers'] {
+  const issuer = (
+    directory?: string,
+    kid?: string,
+    hmacKey?: string,
+  ): IssuerSettings | undefined =>
+    directory ? { directory, binding: kid && hmacKey ? { kid, hmacKey } : undefined } : undefined;
+  const { sectigoDirectory, sectigoEabKid, sectigoEabKey } = settings;
+  return {
+    LETS_ENCRYPT: issuer(settings.acmeDirectory),
+    SECTIGO: issuer(sectigoEabKid && sectigoDirectory, sectigoEabKid, sectigoEabKey),
+    NAMECHEAP: issuer(
+      settings.namecheapDirectory,
+      settings.namecheapEabKid,
+      settings.namecheapEabKey,
+    ),
+  };
+}
+
 export function serverSettingsOf(settings: Settings, secretKey: string): ServerSettings {
   return {
     ...settings,
     secretKey,
+    issuers: issuersOf(settings),
+    acmeCa: settings.acmeCaFile && readSettingsFile(settings.acmeCaFile, true),
     database: databaseOf(settings),
     agentSocket: agentSocketOf(settings.data),
   };

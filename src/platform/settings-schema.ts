@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import * as z from 'zod';
 import { flag, wholeNumber } from '../core/api/inputs.ts';
 import { emailAddress, newPassword, shortText } from '../core/rules/names.ts';
@@ -12,6 +13,19 @@ const webUrl = text.pipe(
 const slug = text
   .toLowerCase()
   .regex(/^[a-z0-9-]+$/, 'An id may hold only letters, digits and hyphens');
+const cents = wholeNumber(0, 2 ** 31 - 1);
+
+function isResolver(server: string): boolean {
+  const [, bracketed, plain] = /^(?:\[(.+)\]|([\d.]+)):[1-9]\d{0,4}$/.exec(server) ?? [];
+  return isIP(bracketed ?? plain ?? server) !== 0;
+}
+
+const resolvers = z
+  .union([text.transform((list) => list.split(/[\s,]+/).filter(Boolean)), z.array(text)])
+  .refine(
+    (servers) => servers.length > 0 && servers.every(isResolver),
+    'The value must be IP addresses, such as 192.0.2.1 or 192.0.2.1:5353',
+  );
 const limit = wholeNumber(UNLIMITED, 2 ** 31 - 1);
 
 const plan = z.strictObject({
@@ -69,6 +83,17 @@ export const settingsSchema = z.strictObject({
     .pipe(z.hostname('The value must be a domain name, such as sites.example.com').max(200))
     .default('localhost')
     .describe('Sites answer at `<internalName>.<baseDomain>`'),
+  publicIp: text
+    .pipe(z.ipv4('The value must be an IPv4 address'))
+    .optional()
+    .describe("What domains must point to, where that is not the machine's own address"),
+  publicIpv6: text
+    .pipe(z.ipv6('The value must be an IPv6 address'))
+    .optional()
+    .describe('The same for IPv6'),
+  publicUrl: webUrl
+    .optional()
+    .describe("The web panel's address, for links in mail. No site may take its name"),
   databaseUrl: text
     .regex(/^postgres(ql)?:\/\//, 'The value must start with postgres://')
     .optional()
@@ -90,6 +115,42 @@ export const settingsSchema = z.strictObject({
       'Where Bolts can be hosted. An id that ends in a country code, as `oslo-no`, gets a flag',
     ),
   location: slug.optional().describe("This machine's location; the first if unset"),
+  dnsServers: resolvers
+    .optional()
+    .describe("The resolvers that DNS checks ask, with commas between; the machine's own if unset"),
+  acmeDirectory: webUrl
+    .default('https://acme-v02.api.letsencrypt.org/directory')
+    .describe('The ACME directory of free certificates. Ordering accepts its terms'),
+  acmeCaFile: text
+    .optional()
+    .describe('A PEM file with a further root to trust for ACME directories'),
+  acmeEmail: emailAddress.optional().describe('The contact given to certificate authorities'),
+  sectigoDirectory: webUrl
+    .default('https://acme.sectigo.com/v2/DV')
+    .describe("Sectigo's ACME directory"),
+  sectigoEabKid: text
+    .optional()
+    .describe("The key id of Sectigo's external account binding. Setting it offers Sectigo"),
+  sectigoEabKey: text.optional().describe('Its HMAC key'),
+  namecheapDirectory: webUrl
+    .optional()
+    .describe("Namecheap's ACME directory. Setting it offers Namecheap"),
+  namecheapEabKid: text.optional().describe('The key id of its external account binding'),
+  namecheapEabKey: text.optional().describe('Its HMAC key'),
+  currency: text
+    .toUpperCase()
+    .regex(/^[A-Z]{3}$/, 'The value must be a code such as EUR')
+    .default('USD')
+    .describe('The currency of prices'),
+  sslPrice: cents.default(9900).describe('A paid certificate, in cents a year'),
+  wildcardSslPrice: cents.default(29900).describe('A paid wildcard certificate, in cents a year'),
+  smtpUrl: text
+    .pipe(z.url({ protocol: /^smtps?$/, error: 'The value must be an smtp:// or smtps:// URL' }))
+    .optional()
+    .describe('As `smtps://user:password@host`. Without it, mail stays in the outbox'),
+  mailFrom: emailAddress
+    .optional()
+    .describe("The sender of mail; the first admin's address if unset"),
   wordpressSource: text
     .default('latest')
     .describe('`latest` (wordpress.org), `debian`, or a folder, archive or URL'),

@@ -34,7 +34,7 @@ function yamlValue(text: string, origin: string): unknown {
   }
 }
 
-function readText(path: string, required: boolean): string {
+export function readSettingsFile(path: string, required: boolean): string {
   try {
     return decodeText(readFileSync(path));
   } catch (error) {
@@ -44,7 +44,7 @@ function readText(path: string, required: boolean): string {
 }
 
 function fromFile(path: string, required: boolean): JsonObject {
-  const values = yamlValue(readText(path, required), path) || {};
+  const values = yamlValue(readSettingsFile(path, required), path) || {};
   if (!isObject(values)) throw new UsageError(`${path} must hold lines of the form "name: value".`);
   const plain = (name: string): string => name.replace(/[-_]/g, '').toLowerCase();
   const entries = Object.entries(values).filter(([, value]) => value !== '');
@@ -92,6 +92,10 @@ export function loadSettings(given: Given, env: Environment): Settings {
   const location = values.location ?? values.locations[0]?.id ?? '';
   if (!values.locations.some(({ id }) => id === location)) {
     throw new UsageError(`The location "${location}" is not among the setting "locations".`);
+  }
+  for (const issuer of ['sectigo', 'namecheap'] as const) {
+    if (!values[`${issuer}EabKid`] === !values[`${issuer}EabKey`]) continue;
+    throw new UsageError(`The settings ${issuer}EabKid and ${issuer}EabKey must be set together.`);
   }
   const { wordpressSource: source } = values;
   return {

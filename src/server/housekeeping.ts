@@ -1,8 +1,9 @@
 import { DAY } from '../core/rules/dates.ts';
 import { retireInternalCertificates } from './certificates/internal.ts';
+import { syncInternalDomains } from './domains/queries.ts';
 import { timestamp, type Services } from './services.ts';
 
-const JOBS_KEPT = 90 * DAY;
+const HISTORY_KEPT = 90 * DAY;
 
 export async function keepHouse(services: Services): Promise<void> {
   const { db } = services;
@@ -15,6 +16,14 @@ export async function keepHouse(services: Services): Promise<void> {
     .execute();
   await db.deleteFrom('rate_limits').where('resets_at', '<', now).execute();
   await db.deleteFrom('leases').where('expires_at', '<', now).execute();
-  await db.deleteFrom('jobs').where('finished_at', '<', timestamp(services, -JOBS_KEPT)).execute();
+  await db
+    .deleteFrom('jobs')
+    .where('finished_at', '<', timestamp(services, -HISTORY_KEPT))
+    .execute();
+  await db
+    .deleteFrom('mails')
+    .where('created_at', '<', timestamp(services, -HISTORY_KEPT))
+    .execute();
+  await syncInternalDomains(services);
   await retireInternalCertificates(services);
 }

@@ -2,6 +2,8 @@ import { systemClock, type Clock } from '../core/rules/clock.ts';
 import { HOUR, SECOND } from '../core/rules/dates.ts';
 import type { Log } from '../system/log.ts';
 import { repeat, type Loop } from '../system/waiting.ts';
+import { attendCertificates } from './certificates/renewal.ts';
+import { deliverMail } from './mail/deliver.ts';
 import { migrate } from './db/migrate.ts';
 import { isPostgres, openDatabase } from './db/open.ts';
 import { platformValue } from './db/platform-values.ts';
@@ -58,6 +60,8 @@ function startBackgroundWork(services: Services, signal: AbortSignal): Loop[] {
   const report = (error: unknown): void => services.log.error('Background work failed', error);
   return [
     repeat(SECOND, () => reconcile(services, signal), report),
+    repeat(2 * SECOND, () => attendCertificates(services, signal), report),
+    repeat(2 * SECOND, () => deliverMail(services, signal), report),
     repeat(HOUR, () => keepHouse(services), report),
   ];
 }

@@ -1,3 +1,5 @@
+import type { CertificateType } from '../core/api/certificates.ts';
+
 export interface PlanSettings {
   readonly id: string;
   readonly name: string;
@@ -5,6 +7,12 @@ export interface PlanSettings {
   readonly storage: number;
   readonly dynamicRequests: number;
   readonly phpMemoryLimit: number;
+}
+
+export interface IssuerSettings {
+  readonly directory: string;
+  /** ACME's external account binding. */
+  readonly binding?: { readonly kid: string; readonly hmacKey: string };
 }
 
 export interface ServerSettings {
@@ -27,4 +35,15 @@ export interface ServerSettings {
   readonly location: string;
   readonly adminEmail: string;
   readonly adminPassword?: string;
+  readonly publicUrl?: string;
+  readonly dnsServers?: string[];
+  readonly issuers: Partial<Record<CertificateType, IssuerSettings>>;
+  /** A further root to trust when talking to the issuers, as PEM. */
+  readonly acmeCa?: string;
+  readonly acmeEmail?: string;
+  readonly currency: string;
+  readonly sslPrice: number;
+  readonly wildcardSslPrice: number;
+  readonly smtpUrl?: string;
+  readonly mailFrom?: string;
 }

@@ -35,6 +35,7 @@ const OWNERS = ['owner', 'boltToken', 'staff', 'admin', 'acting'];
 const MANAGERS = [...OWNERS, 'boltAdmin'];
 const DEVELOPERS = [...MANAGERS, 'developer'];
 const READERS = [...DEVELOPERS, 'technical', 'readOnlyToken'];
+const SITE_READERS = [...READERS, 'siteToken', 'siteKey'];
 const STAFF = ['plainStaff', 'staff', 'admin', 'acting'];
 
 export const ALLOWED = {
@@ -70,6 +71,28 @@ export const ALLOWED = {
   'sites.revealWordpressLogin': DEVELOPERS,
   'sites.purge': [...DEVELOPERS, 'siteToken', 'siteKey'],
   'sites.exec': [...DEVELOPERS, 'siteToken'],
+  'sites.update forceHTTPS=1': DEVELOPERS,
+  'domains.list': SIGNED_IN,
+  'domains.listInSite': SITE_READERS,
+  'domains.show': SITE_READERS,
+  'domains.preview': SITE_READERS,
+  'domains.certificates': SITE_READERS,
+  'domains.create': DEVELOPERS,
+  'domains.delete': DEVELOPERS,
+  'domains.link': DEVELOPERS,
+  'domains.unlink': DEVELOPERS,
+  'domains.validateDns': SIGNED_IN,
+  'certificates.list': SIGNED_IN,
+  'certificates.offers': SIGNED_IN,
+  'certificates.show': SITE_READERS,
+  'certificates.order': DEVELOPERS,
+  'certificates.import': DEVELOPERS,
+  'certificates.completeDnsChallenge': DEVELOPERS,
+  'certificates.setRenewal': DEVELOPERS,
+  'certificates.renew': DEVELOPERS,
+  'certificates.reprocess': ['staff', 'admin'],
+  'certificates.delete': DEVELOPERS,
+  'mail.list': STAFF,
   'databases.listInBolt': [...READERS, 'elsewhere'],
   'databases.listInSite': READERS,
   'jobs.list': SIGNED_IN,
@@ -91,6 +114,8 @@ export const ALLOWED = {
 export const LISTED = {
   'bolts.list': ALLOWED['bolts.show'],
   'sites.list': ALLOWED['sites.show'],
+  'domains.list': SITE_READERS,
+  'certificates.list': SITE_READERS,
   'jobs.list': ALLOWED['jobs.show'],
 };
 

@@ -47,7 +47,18 @@ async function newWorld() {
     siteToken: (await token({ siteId: site.id })).token,
     siteKey: site.apikey,
   };
-  return { secrets, ids: { boltId: bolt.id, siteId: site.id, jobId, tokenId: readOnly.id } };
+  const { id: domainId } = await owner.client.call(api.domains.create, {
+    siteId: site.id,
+    name: `${unique('name')}.example.com`,
+  });
+  const { id: certificateId } = await owner.client.call(api.certificates.order, {
+    domainId,
+    type: 'SELF_SIGNED',
+  });
+  return {
+    secrets,
+    ids: { boltId: bolt.id, siteId: site.id, jobId, tokenId: readOnly.id, domainId, certificateId },
+  };
 }
 
 async function inputOf(op, variant) {
@@ -59,6 +70,13 @@ async function inputOf(op, variant) {
     ...(op.danger !== 'read' || op.method === 'POST'
       ? { name: unique('name'), email: `${unique('new')}@example.com` }
       : {}),
+    ...(op.id.startsWith('domains.') &&
+      op.input.shape.www && { name: `${unique('name')}.example.com` }),
+    ...{ recordName: 'example.com', recordType: 'A', recordValue: '192.0.2.1' },
+    ...(op.path.includes('{domainId}') && {
+      siteId: world.ids.siteId,
+      certificateId: world.ids.certificateId,
+    }),
     ...{ command: ['true'], flow: 'bolt', ...(op.id === 'drafts.save' && { state: {} }) },
   };
   const members = variant ? Object.fromEntries([variant.split('=')]) : plain;
@@ -103,7 +121,11 @@ test.each(Object.keys(ALLOWED))('%s', async (row) => {
   for (const caller of CALLERS) {
     const { status, text } = await attempt(caller, op, await inputOf(op, variant));
     // 409 and 503 come from the handler: the job has not failed, or there is no agent.
-    expect([200, 201, 202, 204, 401, 403, 404, 409, 503], `${caller}: ${text}`).toContain(status);
+    const refusedInput = ['domains.validateDns', 'certificates.import'].includes(id) ? [422] : [];
+    expect(
+      [200, 201, 202, 204, 401, 403, 404, 409, 503, ...refusedInput],
+      `${caller}: ${text}`,
+    ).toContain(status);
     expect(status === 401, caller).toBe(caller === 'anonymous' && op.access.for !== 'anyone');
     if ('needs' in op.access && OUTSIDERS.includes(caller)) expect(status, caller).toBe(404);
     if ([401, 403, 404].includes(status)) continue;
@@ -117,6 +139,8 @@ test.each(Object.keys(ALLOWED))('%s', async (row) => {
 test.each([
   ['bolts.list', 'boltId'],
   ['sites.list', 'siteId'],
+  ['domains.list', 'domainId'],
+  ['certificates.list', 'certificateId'],
   ['jobs.list', 'jobId'],
 ])('%s holds only what the caller could open', async (id, key) => {
   const op = allOperations.find((candidate) => candidate.id === id);

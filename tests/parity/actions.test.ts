@@ -1,11 +1,12 @@
 import { describe, expect, it } from 'vitest';
 import { allActions } from '../../src/core/actions/registry.ts';
 import { useBrowser } from '../support/browser.ts';
-import { usePlatform } from '../support/use-platform.ts';
+import { usePlatformWithAuthorities } from '../support/pebble.ts';
 import { CASES } from './cases.ts';
 import { throughCli, throughTui, throughWeb } from './drivers.ts';
 
-const platform = usePlatform();
+const world = usePlatformWithAuthorities();
+const { platform } = world;
 const newPage = useBrowser();
 const DRIVERS = { CLI: throughCli, TUI: throughTui, web: throughWeb };
 
@@ -15,7 +16,7 @@ it('every action has a case', () => {
 
 describe.each(allActions)('$id', (action) => {
   it.each(Object.keys(DRIVERS))('works through the %s', async (frontEnd) => {
-    const scene = await CASES[action.id](platform);
+    const scene = await CASES[action.id](platform, world);
     const values = { ...action.example, ...scene.values };
     await DRIVERS[frontEnd]({ ...scene, platform, newPage, action, values });
     await scene.check();

@@ -1,5 +1,3 @@
-import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { expect } from 'vitest';
 import { boltsApi } from '../../src/core/api/bolts.ts';
 import { jobsApi } from '../../src/core/api/jobs.ts';
@@ -9,16 +7,8 @@ import { usersApi } from '../../src/core/api/users.ts';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
 import { createUser, unique } from '../support/people.ts';
 import { textAt, visit } from '../support/visit.ts';
-
-// Each case sets the scene for one action and gives: who acts (`person`), on what (`row`), where
-// the TUI (`place`) and the web (`path`) offer it, and how to `check` that it really happened.
-
-async function siteScene(platform, input) {
-  const person = await createUser(platform);
-  const site = await platform.createSite({ person, ...input });
-  const shown = () => platform.show(site);
-  return { person, row: site, place: 'sites', path: webPaths.sites(site.boltId), shown };
-}
+import { DOMAIN_CASES } from './domain-cases.ts';
+import { becomes, goes, runSql, siteScene } from './scenes.ts';
 
 async function boltScene(platform) {
   const person = await createUser(platform);
@@ -30,26 +20,13 @@ async function boltScene(platform) {
 /** A job that has not begun, since this holds its site's lock until `release`. */
 async function jobScene(platform) {
   const { person, row: site } = await siteScene(platform);
-  const lease = (statement) => {
-    const db = new Database(join(platform.data, 'server/panel.db'));
-    db.prepare(statement).run(`work on site ${site.id}`);
-    db.close();
-  };
+  const lease = (statement) => runSql(platform, statement, `work on site ${site.id}`);
   lease("insert into leases (name, holder, expires_at) values (?, 'test', '9999')");
   const row = await person.client.call(sitesApi.installWordpress, { siteId: site.id });
   const shown = () => person.client.call(jobsApi.show, { jobId: row.id });
   const release = () => lease('delete from leases where name = ?');
   return { person, row, place: 'jobs', path: webPaths.jobs, shown, release };
 }
-
-const becomes = (scene, values) => ({
-  ...scene,
-  check: async () => expect(await scene.shown()).toMatchObject(values),
-});
-const goes = (scene) => ({
-  ...scene,
-  check: () => expect(scene.shown()).rejects.toMatchObject({ status: 404 }),
-});
 
 function userScene({ admin }, list, place, values) {
   const email = `${unique('new')}@example.com`;
@@ -64,6 +41,7 @@ async function tokenScene(platform) {
 }
 
 export const CASES = {
+  ...DOMAIN_CASES,
   'bolts.rename': async (platform) => becomes(await boltScene(platform), { name: 'web-shop' }),
   'bolts.delete': async (platform) => goes(await boltScene(platform)),
   async 'sites.create'(platform) {

@@ -33,12 +33,31 @@ async function pressUntil(tui, key, pattern) {
 async function openInTui(tui, { action, row, place, creates }) {
   await tui.jump(place);
   if (!row) return tui.press('n');
-  await tui.sees(new RegExp(`^› *${action.subject.nameOf(row)}`, 'm'));
+  await tui.find(action.subject.nameOf(row));
   if (creates) return tui.press(KEYS.enter, 'n');
   await tui.press('a');
   await tui.sees('esc cancel');
   await pressUntil(tui, 'j', new RegExp(`^› *${action.label} *$`, 'm'));
   await tui.press(KEYS.enter);
+}
+
+async function answerInTui(tui, field, { values, search }) {
+  const value = values[field.name];
+  if (field.kind === 'choice')
+    return pressUntil(tui, KEYS.right, new RegExp(choiceOf(field, values).hint));
+  if (field.kind === 'switch') return pressUntil(tui, KEYS.right, value ? /\[yes\]/ : /\[no\]/);
+  await tui.press(KEYS.clear, field.kind === 'pick' ? search : value);
+  if (field.kind === 'pick') await tui.sees(`no. ${value}`);
+}
+
+async function answerInWeb(form, field, values) {
+  const [value, control] = [values[field.name], form.getByLabel(field.label, { exact: true })];
+  if (field.kind === 'choice') return form.getByText(choiceOf(field, values).hint).click();
+  if (field.kind === 'switch') return control.setChecked(value);
+  if (field.kind === 'pick') return control.selectOption(value);
+  if (field.kind !== 'file') return control.fill(value);
+  await form.getByLabel(`Choose a file: ${field.label}`).setInputFiles(value);
+  await expect.poll(() => control.inputValue()).not.toBe('');
 }
 
 export async function throughTui(scene) {
@@ -47,9 +66,7 @@ export async function throughTui(scene) {
   await openInTui(tui, scene);
   for (const field of fieldsToAsk(action, values, false)) {
     await tui.sees(`› ${field.label}`);
-    if (field.kind === 'choice')
-      await pressUntil(tui, KEYS.right, new RegExp(choiceOf(field, values).hint));
-    else if (field.name in values) await tui.press(KEYS.clear, values[field.name]);
+    if (field.name in values) await answerInTui(tui, field, scene);
     await tui.press(KEYS.enter);
   }
   const confirmation = row && action.confirm?.(row);
@@ -77,10 +94,7 @@ export async function throughWeb({
   }
   const form = page.locator('form');
   const fields = fieldsToAsk(action, values, false).filter(({ name }) => name in values);
-  for (const field of fields) {
-    if (field.kind === 'choice') await form.getByText(choiceOf(field, values).hint).click();
-    else await form.getByLabel(field.label).fill(values[field.name]);
-  }
+  for (const field of fields) await answerInWeb(form, field, values);
   const confirmation = row && action.confirm?.(row);
   if (confirmation?.typed) await form.getByLabel('to confirm').fill(confirmation.typed);
   if (confirmation || fields.length > 0) {

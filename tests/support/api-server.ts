@@ -9,6 +9,7 @@ import { loadSettings } from '../../src/platform/settings.ts';
 import { startServer } from '../../src/server/server.ts';
 import { removeFolder, scratchFolder } from './folders.ts';
 import { ADMIN, signIn, unique } from './people.ts';
+import { NOTHING_OUTSIDE } from './ports.ts';
 
 /** An empty database of the kind that this run is for. */
 export async function newDatabase(folder) {
@@ -24,7 +25,7 @@ export async function newDatabase(folder) {
 export function serverOptions(folder, database, env = {}) {
   const admin = { PANEL_ADMIN_EMAIL: ADMIN.email, PANEL_ADMIN_PASSWORD: ADMIN.password };
   const settings = serverSettingsOf(
-    loadSettings({ data: folder, port: '0' }, { ...admin, ...env }),
+    loadSettings({ data: folder, port: '0' }, { ...admin, ...NOTHING_OUTSIDE, ...env }),
     'key',
   );
   const errors = [];
@@ -33,13 +34,14 @@ export function serverOptions(folder, database, env = {}) {
   return { settings: { ...settings, database }, web, log, errors };
 }
 
-/** The real server in this process, with no agent, so that sites wait for a server. */
-export function useApiServer(env = {}) {
+/** The real server in this process. Sites wait for a server, unless an agent runs on `data`. */
+export function useApiServer(env = {}, data = undefined) {
   const folder = scratchFolder();
   let skew = 0;
   let running, options;
   const server = {
     advanceClock: (milliseconds) => void (skew += milliseconds),
+    resetClock: () => void (skew = 0),
     /** One request as it goes over the wire. A body that is not text is sent as JSON. */
     async request(method, path, { token, body, headers } = {}) {
       const response = await fetch(`${server.url}/v1/${path}`, {
@@ -57,7 +59,7 @@ export function useApiServer(env = {}) {
     },
   };
   beforeAll(async () => {
-    options = serverOptions(folder, await newDatabase(folder), env);
+    options = serverOptions(data ?? folder, await newDatabase(folder), env);
     running = await startServer({
       ...options,
       clock: { ...systemClock, now: () => Date.now() + skew },

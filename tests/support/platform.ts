@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
+import { once } from 'node:events';
 import { join } from 'node:path';
+import { connect } from 'node:tls';
 
 import { boltsApi } from '../../src/core/api/bolts.ts';
 import { sitesApi } from '../../src/core/api/sites.ts';
@@ -10,7 +12,7 @@ import { waitUntil } from '../../src/system/waiting.ts';
 import { PANEL, run, runPanel, start } from './commands.ts';
 import { removeFolder, scratchFolder } from './folders.ts';
 import { ADMIN, signIn, unique } from './people.ts';
-import { freePort } from './ports.ts';
+import { freePort, NOTHING_OUTSIDE } from './ports.ts';
 import { childrenOf, commandOf, recorded, recordedFamily } from './processes.ts';
 
 /** A data folder, and the real `panel` processes that run on it. */
@@ -28,6 +30,7 @@ export class Platform {
       PANEL_ADMIN_PASSWORD: ADMIN.password,
       PANEL_WORDPRESS_SOURCE: 'debian',
       PANEL_WORDPRESS_OFFLINE: 'true',
+      ...NOTHING_OUTSIDE,
       ...env,
     };
   }
@@ -105,6 +108,24 @@ export class Platform {
 
   show(site) {
     return this.admin.client.call(sitesApi.show, { siteId: site.id });
+  }
+
+  address(name, scheme = 'http') {
+    return `${scheme}://${name}:${this.env[`PANEL_${scheme.toUpperCase()}_PORT`]}`;
+  }
+
+  /** The fingerprint of the certificate that the edge presents for this name. */
+  async presented(servername) {
+    const socket = connect({
+      host: '127.0.0.1',
+      port: Number(this.env.PANEL_HTTPS_PORT),
+      servername,
+      rejectUnauthorized: false,
+    });
+    await once(socket, 'secureConnect');
+    const { fingerprint256 } = socket.getPeerCertificate();
+    socket.destroy();
+    return fingerprint256;
   }
 
   /** Where the site's folder is on this machine. */

@@ -48,6 +48,15 @@ export async function openTui(env, target) {
   return tui;
 }
 
+/** For a person who has one site. */
+export async function openDomainWizard(platform, person) {
+  const tui = await tuiAs(platform, person);
+  await tui.jump('sites');
+  await tui.sees('Sites 1');
+  await tui.press('D', 'n');
+  return tui;
+}
+
 export async function tuiAs(platform, person) {
   const tui = await openTui(platform.env, { url: platform.url, token: person.token });
   await tui.sees(/Bolts \d+/);

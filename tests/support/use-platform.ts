@@ -3,7 +3,10 @@ import { Platform } from './platform.ts';
 
 /** One running platform for the whole file. */
 export function usePlatform(env, ...args) {
-  const platform = new Platform(env);
+  return runningForFile(new Platform(env), ...args);
+}
+
+export function runningForFile(platform, ...args) {
   beforeAll(async () => void (await platform.serve(...args)));
   afterAll(async () => {
     await platform.remove();

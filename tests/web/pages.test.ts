@@ -17,7 +17,12 @@ describe('every page', () => {
   beforeAll(async () => {
     const { id, boltId } = await platform.createSite({ name: MARKUP, wordpress: true });
     const { login, auth, blocked } = webPaths;
-    const argumentsOf = (name) => (name === 'job' || name === 'boltsOf' ? [1] : [boltId, id]);
+    const { json: domain } = await platform.panel(
+      `domains add ${'long-name-'.repeat(5)}x.com --site ${id} --ssl self-signed --json`,
+    );
+    await platform.panel(`certs order ${domain.name} --challenge http`);
+    const argumentsOf = (name) =>
+      name === 'job' || name === 'boltsOf' ? [1] : [boltId, id, domain.name, domain.id];
     paths = Object.entries(webPaths)
       .map(([name, path]) => (typeof path === 'string' ? path : path(...argumentsOf(name))))
       .filter((path) => ![login, auth, blocked].includes(path));
@@ -45,7 +50,8 @@ describe('every page', () => {
           path,
         ).toBeLessThanOrEqual(0);
       }
-      expect(page.errors).toEqual([]);
+      // The DNS check answers 422 for a domain that points elsewhere, and Chromium logs that.
+      expect(page.errors.filter((error) => !error.includes('status of 422'))).toEqual([]);
     },
   );
 });

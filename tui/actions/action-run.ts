@@ -10,6 +10,9 @@ import { checkValues, initialValues, splitFailure } from '../../src/core/actions
 import { JobFailedError, performAction } from '../../src/core/actions/perform.ts';
 import type { FieldErrors } from '../../src/core/api/errors.ts';
 import type { Job } from '../../src/core/api/jobs.ts';
+import { invalid } from '../../src/core/api/errors.ts';
+import { messageOf } from '../../src/core/rules/text.ts';
+import { readTextFile } from '../../src/terminal/read-file.ts';
 import type { Shell } from '../shell.ts';
 
 export interface RunState {
@@ -19,6 +22,17 @@ export interface RunState {
   readonly failure?: string;
   readonly job?: Job;
   readonly facts: readonly Fact[];
+}
+
+/** In a terminal, a file field holds a path. */
+async function readFiles({ fields }: Action, values: Values): Promise<Values> {
+  const read: Record<string, unknown> = { ...values };
+  for (const { name } of fields.filter(({ kind, name }) => kind === 'file' && values[name])) {
+    read[name] = await readTextFile(values[name] as string).catch((error: unknown) => {
+      throw invalid({ [name]: messageOf(error) });
+    });
+  }
+  return read;
 }
 
 /** One action from its form to its result. A key press starts it; drawing it starts nothing. */
@@ -78,7 +92,7 @@ export class ActionRun {
         shell.client,
         action,
         row,
-        values,
+        await readFiles(action, values),
         watch,
       );
       if (facts.length > 0) this.update({ phase: 'facts', facts });

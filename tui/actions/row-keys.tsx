@@ -1,6 +1,6 @@
 import type { Action, Identified } from '../../src/core/actions/action.ts';
 import { blockedReason } from '../../src/core/actions/form.ts';
-import type { View } from '../../src/core/views/view.ts';
+import { actionsFor, type View } from '../../src/core/views/view.ts';
 import type { Binding } from '../keys/keyboard.ts';
 import { Menu } from '../kit/Menu.tsx';
 import type { Shell } from '../shell.ts';
@@ -13,7 +13,7 @@ export function rowKeys<Row extends Identified>(
   row: Row | undefined,
   onDeleted?: () => void,
 ): (Binding | undefined)[] {
-  const { actions = [] } = view;
+  const actions = row ? actionsFor(view, row) : [];
   if (!row || actions.length === 0) return [];
   const removal = actions.find((action) => action.operation.danger === 'destroy');
   const edit = actions.find((action) => action.edits);

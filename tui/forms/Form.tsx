@@ -49,7 +49,7 @@ function noteFor(field: Field, value: string, error: string | undefined): string
       ? 'Pick a match, or clear the text.'
       : error;
   const choice = field.kind === 'choice' ? field.choices.find((c) => c.value === value) : undefined;
-  return choice?.hint ?? field.hint ?? '';
+  return choice?.hint ?? field.hint ?? (field.kind === 'file' ? "The file's path" : '');
 }
 
 interface FormProps {
@@ -59,6 +59,8 @@ interface FormProps {
   readonly submit: Omit<Binding, 'keys'>;
   readonly cancel: Omit<Binding, 'keys'>;
   readonly initialFocus?: string;
+  /** Enter submits from any field, and not only from the last. */
+  readonly submitsAnywhere?: boolean;
   onChange(name: string, value: string | boolean): void;
 }
 
@@ -69,6 +71,7 @@ export function Form({
   submit,
   cancel,
   initialFocus,
+  submitsAnywhere,
   onChange,
 }: FormProps): ReactNode {
   const { width } = useContext(BodySizeContext);
@@ -89,7 +92,9 @@ export function Form({
   useKeys('dialog', [
     {
       keys: ['enter'],
-      ...(index >= fields.length - 1 ? submit : { label: 'next field', run: move(1) }),
+      ...(submitsAnywhere || index >= fields.length - 1
+        ? submit
+        : { label: 'next field', run: move(1) }),
     },
     { keys: ['esc'], ...cancel },
     { keys: ['tab', 'down'], label: 'next field', quiet: true, run: move(1) },

@@ -12,7 +12,11 @@ export function JobSteps({ job }: { readonly job: Job | undefined }): ReactNode 
       </Line>
     );
   }
-  return job.steps.map(({ label, status }) => (
+  return <Steps steps={job.steps} />;
+}
+
+export function Steps({ steps }: Pick<Job, 'steps'>): ReactNode {
+  return steps.map(({ label, status }) => (
     <Line key={label}>
       <Said
         tone={status === 'pending' ? 'neutral' : statusOf(status).tone}

@@ -19,16 +19,27 @@ interface MenuProps {
 
 export function Menu({ title, items, onCancel }: MenuProps): ReactNode {
   const { height } = useContext(BodySizeContext);
-  const { selected, visible, bindings } = useSelection(items, (item) => item.label, height - 2);
-  useKeys('dialog', [
-    selected && !selected.blocked && { keys: ['enter'], label: 'choose', run: selected.run },
-    { keys: ['esc'], label: 'cancel', run: onCancel },
-    ...bindings,
-  ]);
+  useKeys('dialog', [{ keys: ['esc'], label: 'cancel', run: onCancel }]);
   return (
     <>
       <Title>{title}</Title>
       <Line />
+      <Choices items={items} height={height - 2} />
+    </>
+  );
+}
+
+export function Choices({
+  items,
+  height,
+}: Pick<MenuProps, 'items'> & { readonly height: number }): ReactNode {
+  const { selected, visible, bindings } = useSelection(items, (item) => item.label, height);
+  useKeys('dialog', [
+    selected && !selected.blocked && { keys: ['enter'], label: 'choose', run: selected.run },
+    ...bindings,
+  ]);
+  return (
+    <>
       {visible.map((item) => (
         <SelectableLine key={item.label} selected={item === selected}>
           <Said dim={item.blocked !== undefined}>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Tone } from '../../src/core/views/view.ts';
+import type { Column, Tone } from '../../src/core/views/view.ts';
 import type { Layer } from '../keys/keyboard.ts';
 import { useKeys } from '../keys/use-keys.ts';
 import { useSelection } from '../keys/use-selection.ts';
@@ -10,6 +10,14 @@ export interface LabelledValue {
   readonly label: string;
   readonly value: string;
   readonly tone?: Tone;
+}
+
+export function valuesOf<Row>(columns: readonly Column<Row>[], row: Row): LabelledValue[] {
+  return columns.map((column) => ({
+    label: column.label,
+    value: column.text(row),
+    tone: column.tone?.(row),
+  }));
 }
 
 interface ValueListProps {

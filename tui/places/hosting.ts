@@ -16,6 +16,7 @@ import { detailScreen } from '../screens/DetailScreen.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
 import { startBoltWizard } from '../wizards/BoltWizard.tsx';
+import { certificatesScreen, domainsScreen } from './domains.ts';
 
 function opens(shell: Shell, key: string, label: string, screen: () => Screen): Binding {
   return { keys: [key], label, run: () => shell.open(screen()) };
@@ -44,6 +45,8 @@ export function jobsScreen(within?: Values): Screen {
 function siteKeys(shell: Shell, { id: siteId }: Site): Binding[] {
   const databases = { view: databasesView, operation: databasesApi.listInSite, within: { siteId } };
   return [
+    opens(shell, 'D', 'domains', () => domainsScreen(siteId)),
+    opens(shell, 'C', 'certificates', () => certificatesScreen(siteId)),
     opens(shell, 'd', 'databases', () => listScreen(databases)),
     opens(shell, 'J', 'jobs', () => jobsScreen({ siteId })),
   ];

@@ -13,6 +13,11 @@ import { customersView, staffView } from '../../src/core/views/users.ts';
 import { startAction } from '../actions/ActionDialog.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
+import { mailApi, type Mail } from '../../src/core/api/mail.ts';
+import { mailView } from '../../src/core/views/mail.ts';
+import type { LabelledValue } from '../kit/ValueList.tsx';
+import { detailScreen } from '../screens/DetailScreen.tsx';
+import { certificatesScreen, domainsScreen } from './domains.ts';
 import { boltsScreen, jobsScreen, sitesScreen } from './hosting.ts';
 
 /** Somewhere that `:` jumps to. */
@@ -26,9 +31,17 @@ function creates(action: Action): (shell: Shell) => (() => void) | false {
   return (shell) => admits(action.only, shell.role) && (() => startAction(shell, action));
 }
 
+function mailScreen(row: Mail): Screen {
+  const more = ({ body = '' }: Mail): LabelledValue[] =>
+    (body.match(/\S.{0,58}(?=\s|$)|\S+/g) ?? []).map((value) => ({ label: '', value }));
+  return detailScreen({ view: mailView, row, more });
+}
+
 const PLACES: readonly Place[] = [
   { name: 'bolts', screen: () => boltsScreen() },
   { name: 'sites', screen: sitesScreen },
+  { name: 'domains', screen: () => domainsScreen() },
+  { name: 'certificates', screen: () => certificatesScreen() },
   { name: 'jobs', screen: () => jobsScreen() },
   {
     name: 'tokens',
@@ -65,6 +78,11 @@ const PLACES: readonly Place[] = [
     name: 'audit',
     only: 'staff',
     screen: () => listScreen({ view: auditView, operation: auditApi.list }),
+  },
+  {
+    name: 'outbox',
+    only: 'staff',
+    screen: () => listScreen({ view: mailView, operation: mailApi.list, enter: mailScreen }),
   },
 ];
 

@@ -6,7 +6,7 @@ import { rowKeys } from '../actions/row-keys.tsx';
 import type { Binding } from '../keys/keyboard.ts';
 import { useKeys } from '../keys/use-keys.ts';
 import { Line, Title } from '../kit/Line.tsx';
-import { ValueList, type LabelledValue } from '../kit/ValueList.tsx';
+import { ValueList, valuesOf, type LabelledValue } from '../kit/ValueList.tsx';
 import { BodySizeContext, useShell, type Screen, type Shell } from '../shell.ts';
 import { useData } from '../use-data.ts';
 import { Status, statusHeight } from './Status.tsx';
@@ -36,11 +36,7 @@ function DetailScreen<Row extends Identified>({
     ...rowKeys(shell, view, row, shell.back),
     ...(detail.keys?.(shell, row) ?? []),
   ]);
-  const own = visibleColumns(view.details ?? view.columns, shell.client.asStaff).map((column) => ({
-    label: column.label,
-    value: column.text(row),
-    tone: column.tone?.(row),
-  }));
+  const own = valuesOf(visibleColumns(view.details ?? view.columns, shell.client.asStaff), row);
   const status = { data: { ...data, value: row }, notice: view.notice?.(row) };
   const room = Math.max(1, height - 2 - statusHeight(status, width));
   return (

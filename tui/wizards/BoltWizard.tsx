@@ -1,5 +1,4 @@
-import { Text } from 'ink';
-import { useState, useSyncExternalStore, type ReactNode } from 'react';
+import { useSyncExternalStore, type ReactNode } from 'react';
 import { boltFlow } from '../../src/core/flows/bolt/flow.ts';
 import {
   BOLT_STEPS,
@@ -14,15 +13,16 @@ import {
   boltSummary,
 } from '../../src/core/flows/bolt/steps.ts';
 import { canGoBack } from '../../src/core/flows/bolt/transition.ts';
-import { FlowRunner } from '../../src/core/flows/runner.ts';
+import type { FlowRunner } from '../../src/core/flows/runner.ts';
 import { Facts } from '../actions/Facts.tsx';
 import { Form } from '../forms/Form.tsx';
 import type { Binding } from '../keys/keyboard.ts';
 import { useKeys } from '../keys/use-keys.ts';
 import { JobSteps } from '../kit/JobSteps.tsx';
-import { ACCENT, Line, Paragraph, Title } from '../kit/Line.tsx';
+import { Line, Paragraph, Title } from '../kit/Line.tsx';
 import { useShell, type Shell } from '../shell.ts';
-import { QuitPrompt } from './QuitPrompt.tsx';
+import { startWizard, type WizardProps } from './start-wizard.tsx';
+import { Stepper } from './Stepper.tsx';
 
 type Runner = FlowRunner<BoltWizardState, BoltEvent, BoltEffect>;
 
@@ -80,7 +80,7 @@ function Done({ state }: StepProps): ReactNode {
   );
 }
 
-function Steps({ runner, onQuit }: { readonly runner: Runner; onQuit(): void }): ReactNode {
+function Steps({ runner, onQuit }: WizardProps<Runner>): ReactNode {
   const state = useSyncExternalStore(runner.subscribe, runner.getState);
   const { step, offers, failure } = state;
   const quit = { label: 'quit wizard', run: onQuit };
@@ -91,16 +91,10 @@ function Steps({ runner, onQuit }: { readonly runner: Runner; onQuit(): void }):
   const Body = step === 'done' ? Done : step === 'finalizing' || !offers ? Waiting : Questions;
   return (
     <>
-      <Line>
-        {BOLT_STEPS.map((name, index) => (
-          <Text
-            key={name}
-            {...(name === step ? { color: ACCENT, bold: true } : { dimColor: true })}
-          >
-            {`  ${name === step ? '●' : index + 1} ${BOLT_STEP_TEXTS[name].label}`}
-          </Text>
-        ))}
-      </Line>
+      <Stepper
+        steps={BOLT_STEPS.map((name) => BOLT_STEP_TEXTS[name].label)}
+        current={BOLT_STEPS.indexOf(step)}
+      />
       <Line />
       <Title>{BOLT_STEP_TEXTS[step].title}</Title>
       <Paragraph dim>{step === 'url' ? BOLT_STEP_TEXTS.url.intro : boltSummary(state)}</Paragraph>
@@ -111,14 +105,6 @@ function Steps({ runner, onQuit }: { readonly runner: Runner; onQuit(): void }):
   );
 }
 
-function BoltWizard({ runner }: { readonly runner: Runner }): ReactNode {
-  const [quitting, setQuitting] = useState(false);
-  if (quitting) return <QuitPrompt runner={runner} onCancel={() => setQuitting(false)} />;
-  return <Steps runner={runner} onQuit={() => setQuitting(true)} />;
-}
-
 export function startBoltWizard(shell: Shell): void {
-  const runner = new FlowRunner(boltFlow, { client: shell.client, onError: shell.explain });
-  shell.dialog(<BoltWizard runner={runner} />);
-  void runner.open();
+  startWizard(shell, boltFlow, Steps);
 }

@@ -4,6 +4,7 @@ import { splitFailure } from '../../src/core/actions/form.ts';
 import { JobFailedError, performAction } from '../../src/core/actions/perform.ts';
 import type { Job } from '../../src/core/api/jobs.ts';
 import { hasStatus } from '../../src/core/api/errors.ts';
+import { RECORD_NOT_FOUND } from '../../src/core/rules/certificates.ts';
 import { errorText } from '../../src/core/client/error-text.ts';
 import { followDetour } from '../data/detours.ts';
 import { notify } from '../data/notify.ts';
@@ -60,7 +61,9 @@ export function usePerform(): Performing {
       );
       if (fields.length > 0 && isShown.current && !(error instanceof JobFailedError))
         return splitFailure(fields, error);
-      notify('error', errorText(error));
+      const title =
+        hasStatus(error, 409) && error.title === RECORD_NOT_FOUND ? error.title : undefined;
+      notify('error', errorText(error), { title });
       if (isShown.current && error instanceof JobFailedError) onDone?.();
     } finally {
       setState({ busy: false });

@@ -7,7 +7,10 @@ import { useSession } from './session.ts';
 
 function hasSettlingRows(data: unknown): boolean {
   const { rows, environments } = objectOf(data);
-  return [data, rows, environments].flat().some((row) => isSettling(objectOf(row).status));
+  return [data, rows, environments]
+    .flat()
+    .map(objectOf)
+    .some(({ status, activeJobId }) => isSettling(status) || Boolean(activeJobId));
 }
 
 interface ReadOptions {

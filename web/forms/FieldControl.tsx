@@ -1,6 +1,7 @@
 import { useId, type ReactNode, type Ref } from 'react';
 import type { Field } from '../../src/core/actions/action.ts';
 import { ChoiceControl } from './ChoiceControl.tsx';
+import { FileControl } from './FileControl.tsx';
 import { PickControl } from './PickControl.tsx';
 
 interface FieldControlProps {
@@ -59,7 +60,9 @@ export function FieldControl({
       <label htmlFor={id} className="block font-medium wrap-anywhere">
         {field.label}
       </label>
-      {field.kind === 'pick' ? (
+      {field.kind === 'file' ? (
+        <FileControl {...control} label={field.label} onText={onChange} />
+      ) : field.kind === 'pick' ? (
         <PickControl {...control} subject={field.subject} />
       ) : (
         <input

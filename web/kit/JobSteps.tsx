@@ -13,17 +13,19 @@ const ICONS: Record<Progress, ReactNode> = {
 };
 
 export function JobSteps({ job }: { readonly job: Job | undefined }): ReactNode {
+  return job && <Steps steps={job.steps} />;
+}
+
+export function Steps({ steps }: Pick<Job, 'steps'>): ReactNode {
   return (
-    job && (
-      <ol aria-label="Steps" aria-live="polite" className="space-y-3">
-        {job.steps.map(({ label, status }) => (
-          <li key={label} className="flex items-center gap-3">
-            <span aria-hidden>{ICONS[status]}</span>
-            <span className="flex-1">{label}</span>
-            <span className="text-xs text-muted">{statusOf(status).word}</span>
-          </li>
-        ))}
-      </ol>
-    )
+    <ol aria-label="Steps" aria-live="polite" className="space-y-3">
+      {steps.map(({ label, status }) => (
+        <li key={label} className="flex items-center gap-3">
+          <span aria-hidden>{ICONS[status]}</span>
+          <span className="flex-1">{label}</span>
+          <span className="text-xs text-muted">{statusOf(status).word}</span>
+        </li>
+      ))}
+    </ol>
   );
 }

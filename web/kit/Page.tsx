@@ -12,6 +12,11 @@ export function Heading({ children }: { readonly children: ReactNode }): ReactNo
   return <h1 className="text-2xl font-semibold tracking-tight wrap-anywhere">{children}</h1>;
 }
 
+/** The frame of a form that has a page to itself. */
+export function FormPanel({ children }: { readonly children: ReactNode }): ReactNode {
+  return <div className="max-w-3xl rounded-lg border bg-surface p-5">{children}</div>;
+}
+
 interface PageProps {
   readonly title: string;
   /** Drawn in place of the plain title. */

@@ -7,6 +7,7 @@ import { notify } from '../data/notify.ts';
 import { Button } from '../kit/Button.tsx';
 import { Logo } from '../kit/Logo.tsx';
 import { ButtonRow, Modal } from '../kit/Modal.tsx';
+import { Heading } from '../kit/Page.tsx';
 
 type Quit = (progress: 'save' | 'discard') => Promise<string>;
 
@@ -52,7 +53,7 @@ function Stepper({
   readonly current: number;
 }): ReactNode {
   return (
-    <ol aria-label="Progress" className="flex items-center justify-between gap-2">
+    <ol aria-label="Progress" className="flex items-center justify-between gap-1">
       {steps.map((label, index) => (
         <li
           key={label}
@@ -65,10 +66,35 @@ function Stepper({
           >
             {index < current ? <Check className="size-3.5" /> : index + 1}
           </span>
-          <span className={index === current ? '' : 'max-md:sr-only'}>{label}</span>
+          <span
+            className={
+              index === current
+                ? 'whitespace-nowrap'
+                : steps.length > 6
+                  ? 'sr-only'
+                  : 'max-md:sr-only'
+            }
+          >
+            {label}
+          </span>
         </li>
       ))}
     </ol>
+  );
+}
+
+export function StepHeading({
+  title,
+  intro,
+}: {
+  readonly title: string;
+  readonly intro: string;
+}): ReactNode {
+  return (
+    <div aria-live="polite" className="space-y-1">
+      <Heading>{title}</Heading>
+      <p className="text-muted">{intro}</p>
+    </div>
   );
 }
 

@@ -1,6 +1,10 @@
 import {
   Activity,
+  AtSign,
   Boxes,
+  LockKeyhole,
+  Mail,
+  Signpost,
   Database,
   Gauge,
   Globe,
@@ -41,7 +45,12 @@ const HOME = { label: 'Dashboard', to: webPaths.landing, icon: House };
 const BOLTS = { label: 'Bolts', to: webPaths.bolts, icon: Boxes };
 const MAIN: Section = {
   above: [],
-  items: [HOME, BOLTS, { label: 'Jobs', to: webPaths.jobs, icon: Activity }],
+  items: [
+    HOME,
+    BOLTS,
+    { label: 'Domains', to: webPaths.allDomains, icon: AtSign },
+    { label: 'Jobs', to: webPaths.jobs, icon: Activity },
+  ],
 };
 
 const ACCOUNT: Section = {
@@ -62,6 +71,7 @@ export const STAFF: Section = {
     { label: 'Staff', to: webPaths.staff, icon: ShieldUser },
     { label: 'Servers', to: webPaths.servers, icon: Server },
     { label: 'Audit log', to: webPaths.audit, icon: ScrollText },
+    { label: 'Outbox', to: webPaths.outbox, icon: Mail },
   ],
 };
 
@@ -78,6 +88,9 @@ function boltSection(id: number, title = 'Bolt'): Section {
 function siteSection(boltId: number, id: number, title = 'Site', boltName = 'Bolt'): Section {
   const items = [
     { label: 'Overview', to: webPaths.site(boltId, id), icon: LayoutDashboard },
+    { label: 'Domains', to: webPaths.domains(boltId, id), icon: AtSign },
+    { label: 'Certificates', to: webPaths.certificates(boltId, id), icon: LockKeyhole },
+    { label: 'Redirection', to: webPaths.redirection(boltId, id), icon: Signpost },
     { label: 'Caching', to: webPaths.siteCache(boltId, id), icon: Gauge },
     { label: 'Site settings', to: webPaths.siteSettings(boltId, id), icon: Settings },
   ];

@@ -8,6 +8,12 @@ import { auditView } from '../../src/core/views/audit.ts';
 import { serversView } from '../../src/core/views/servers.ts';
 import { customersView, staffView } from '../../src/core/views/users.ts';
 import { ActionButton } from '../actions/ActionButton.tsx';
+import { mailApi, type Mail } from '../../src/core/api/mail.ts';
+import { formatDateTime } from '../../src/core/rules/dates.ts';
+import { mailView } from '../../src/core/views/mail.ts';
+import { statusColumn } from '../../src/core/views/status.ts';
+import { Card } from '../kit/Card.tsx';
+import { Cell } from '../views/Cell.tsx';
 import { ListPage } from '../views/List.tsx';
 
 export function Customers(): ReactNode {
@@ -33,6 +39,22 @@ export function Staff(): ReactNode {
 
 export function Servers(): ReactNode {
   return <ListPage view={serversView} operation={serversApi.list} />;
+}
+
+function MailCard({ row }: { readonly row: Mail }): ReactNode {
+  return (
+    <Card
+      title={row.subject}
+      description={`To ${row.recipient}, ${formatDateTime(row.createdAt)} UTC`}
+      aside={<Cell column={statusColumn} row={row} />}
+    >
+      {row.body && <p className="whitespace-pre-line wrap-anywhere">{row.body}</p>}
+    </Card>
+  );
+}
+
+export function Outbox(): ReactNode {
+  return <ListPage view={mailView} operation={mailApi.list} Card={MailCard} />;
 }
 
 export function AuditLog(): ReactNode {

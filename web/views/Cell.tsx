@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Column } from '../../src/core/views/view.ts';
+import { NONE, type Column } from '../../src/core/views/view.ts';
 import { Badge } from '../kit/Badge.tsx';
 import { Copyable } from '../kit/CopyButton.tsx';
 import { Detail } from '../kit/Details.tsx';
@@ -12,7 +12,7 @@ interface CellProps<Row> {
 export function Cell<Row>({ column, row }: CellProps<Row>): ReactNode {
   const text = column.text(row);
   if (column.tone) return <Badge tone={column.tone(row)}>{text}</Badge>;
-  if (column.copy) return <Copyable label={column.label} value={text} />;
+  if (column.copy && text !== NONE) return <Copyable label={column.label} value={text} />;
   return <span className={column.dim ? 'text-muted tabular-nums' : undefined}>{text}</span>;
 }
 

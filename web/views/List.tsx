@@ -1,5 +1,5 @@
 import { Search } from 'lucide-react';
-import { useEffect, useRef, type ReactNode } from 'react';
+import { useEffect, useRef, type ComponentType, type ReactNode } from 'react';
 import type { Identified, Values } from '../../src/core/actions/action.ts';
 import type { ListOperation } from '../../src/core/client/paging.ts';
 import { listNotice } from '../../src/core/views/view.ts';
@@ -10,6 +10,7 @@ import { Loaded } from '../kit/Loaded.tsx';
 import { Notice } from '../kit/Notice.tsx';
 import { Page } from '../kit/Page.tsx';
 import { Pagination } from '../kit/Pagination.tsx';
+import { CardList } from './CardList.tsx';
 import { Table, type TableProps } from './Table.tsx';
 import { useListAddress } from './use-list-address.ts';
 
@@ -46,6 +47,10 @@ interface ListProps<Row> extends TableProps<Row> {
   readonly within?: Values;
   /** The button that adds a row. The empty state offers it too. */
   readonly action?: ReactNode;
+  /** Draws each row, in place of a table. */
+  readonly Card?: ComponentType<{ row: Row }>;
+  /** What stands above the list. */
+  readonly children?: ReactNode;
 }
 
 /** A whole page for any list: search, order, pages and row actions. */
@@ -53,6 +58,8 @@ export function ListPage<Row extends Identified>({
   operation,
   within,
   action,
+  Card,
+  children,
   ...table
 }: ListProps<Row>): ReactNode {
   const { view } = table;
@@ -60,12 +67,14 @@ export function ListPage<Row extends Identified>({
   const { page, q, sort, direction } = address;
   const sorting = 'sort' in operation.input.shape ? { sort, direction } : undefined;
   const query = useRead(operation, { ...within, ...sorting, page, q }, { keepOld: true });
+  const sortable = { sorting, onSort: sorting && address.sortBy };
   const isEmpty = query.data?.meta.total === 0 && q === '' && !query.isPlaceholderData;
   const toFirstPage = page > 1 && (
     <Button onClick={() => address.setPage(1)}>Go to the first page</Button>
   );
   return (
     <Page title={view.title} purpose={view.purpose} action={!isEmpty && action}>
+      {children}
       {!isEmpty && (
         <SearchBox label={`Search ${view.title}`} value={q} onChange={address.setSearch} />
       )}
@@ -79,7 +88,11 @@ export function ListPage<Row extends Identified>({
           ) : (
             <>
               <Notice>{listNotice(view, rows)}</Notice>
-              <Table {...table} rows={rows} sorting={sorting} onSort={sorting && address.sortBy} />
+              {Card ? (
+                <CardList label={view.title} {...{ rows, Card }} {...sortable} />
+              ) : (
+                <Table {...table} rows={rows} {...sortable} />
+              )}
               <Pagination meta={meta} onPage={address.setPage} />
             </>
           )

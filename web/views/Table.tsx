@@ -4,14 +4,14 @@ import { Link } from 'react-router';
 import type { Identified } from '../../src/core/actions/action.ts';
 import { blockedReason } from '../../src/core/actions/form.ts';
 import type { Sorting } from '../../src/core/rules/sorting.ts';
-import { visibleColumns, type Column, type View } from '../../src/core/views/view.ts';
+import { actionsFor, visibleColumns, type Column, type View } from '../../src/core/views/view.ts';
 import { useStartAction } from '../actions/use-start-action.tsx';
 import { useSession } from '../data/session.ts';
 import { Button } from '../kit/Button.tsx';
 import { Menu } from '../kit/Menu.tsx';
 import { Cell } from './Cell.tsx';
 
-interface Sortable {
+export interface Sortable {
   readonly sorting?: Sorting;
   readonly onSort?: (sort: string) => void;
 }
@@ -45,7 +45,7 @@ function Header<Row>({
   );
 }
 
-function RowMenu<Row extends Identified>({
+export function RowMenu<Row extends Identified>({
   view,
   row,
 }: {
@@ -53,7 +53,7 @@ function RowMenu<Row extends Identified>({
   readonly row: Row;
 }): ReactNode {
   const { start } = useStartAction();
-  const items = (view.actions ?? []).map((action) => ({
+  const items = actionsFor(view, row).map((action) => ({
     label: action.label,
     blocked: blockedReason(action, row),
     dangerous: action.operation.danger === 'destroy',

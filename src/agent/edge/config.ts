@@ -7,11 +7,15 @@ const FILES = {
   config: 'haproxy.cfg',
   hosts: 'hosts.map',
   modes: 'modes.map',
+  redirects: 'redirects.map',
+  challenges: 'challenges.map',
   certificates: 'certs',
   certificateList: 'certs.list',
   fallbackCertificate: 'fallback.pem',
   unknownHost: 'unknown-host.html',
 } as const;
+
+export const CHALLENGE_PATH = '/.well-known/acme-challenge/';
 
 export type EdgePaths = Readonly<Record<keyof typeof FILES | 'adminSocket', string>>;
 
@@ -50,8 +54,18 @@ frontend visitors
   bind ${host}:${httpsPort}${bothFamilies} ssl crt-list ${paths.certificateList} alpn h2,http/1.1
   # Sites build links from the Host header, so it may hold a name and a port and nothing else.
   http-request deny deny_status 400 unless { req.fhdr(host) -m reg '^([A-Za-z0-9.-]+|[[][0-9A-Fa-f:]+[]])(:[0-9]+)?$' }
-  http-request set-var(txn.site) req.fhdr(host),lower,field(1,:),rtrim(.),map(${paths.hosts})
+  http-request set-var(txn.host) req.fhdr(host),lower,field(1,:),rtrim(.)
+  http-request set-var(txn.site) var(txn.host),map(${paths.hosts})
   http-request return status 404 content-type text/html file ${paths.unknownHost} unless { var(txn.site) -m found }
+  # Before every rule that could turn a certificate authority away. Other tokens go to the site.
+  http-request set-var(txn.answer) path,concat(@,txn.host),map(${paths.challenges}) if { path_beg ${CHALLENGE_PATH} }
+  http-request return status 200 content-type text/plain lf-string %[var(txn.answer)] if { var(txn.answer) -m found }
+
+  # Browsers turn a POST that gets a 301 into a GET. A 308 keeps it.
+  http-request set-var(txn.to) ssl_fc,iif(https,http),concat(@,txn.host),map(${paths.redirects})
+  http-request redirect code 301 location %[var(txn.to)]%[pathq] if METH_GET { var(txn.to) -m found }
+  http-request redirect code 308 location %[var(txn.to)]%[pathq] if { var(txn.to) -m found }
+
   http-request del-header Connection
   http-request del-header Forwarded
   http-request del-header X-Forwarded-Host

@@ -6,9 +6,11 @@ import { run } from '../../system/launch.ts';
 import { checkPort } from '../../system/sockets.ts';
 import { asUser, type Machine } from '../machine.ts';
 import { PAGES } from '../pages.ts';
-import { Daemon } from '../processes/daemon.ts';
+import { Daemon, fingerprintOf } from '../processes/daemon.ts';
 import { edgePaths, haproxyConfig, type EdgePaths } from './config.ts';
-import { RuntimeApi } from './runtime-api.ts';
+import { presentedFingerprint } from './handshake.ts';
+import { mapEntries, ROUTE_MAPS, routesOf, type Route } from './routes.ts';
+import { listEntry, RuntimeApi } from './runtime-api.ts';
 
 const BIND_LOW_PORTS = ['--inh-caps=+net_bind_service', '--ambient-caps=+net_bind_service'];
 
@@ -40,50 +42,73 @@ export class Edge {
 
   route(spec: SiteSpec): Promise<void> {
     return this.daemon.use(async () => {
-      const holder = this.holderOf(spec);
-      if (holder) throw new Error(`Site ${holder.id} already answers at that address.`);
-      const before = this.routed.get(spec.id)?.domains ?? [];
       await this.api.setEntry(this.paths.modes, spec.key, spec.cacheMode);
-      for (const { name, certificate } of spec.domains) {
-        const known = before.some((old) => old.name === name && old.certificate === certificate);
-        if (!known) await this.api.setCertificate(this.certificatePath(name), certificate);
-        await this.api.setEntry(this.paths.hosts, name, spec.key);
-      }
-      for (const { name } of before) {
-        if (!spec.domains.some((domain) => domain.name === name)) await this.withdraw(name);
-      }
-      this.routed.set(spec.id, spec);
+      await this.replace(spec.id, spec);
     });
   }
 
-  unroute(spec: SiteSpec): Promise<void> {
+  unroute({ id, key }: SiteSpec): Promise<void> {
     return this.daemon.use(async () => {
-      const routed = this.routed.get(spec.id)?.domains ?? [];
-      // A spec that failed halfway may have left names that `routed` does not list.
-      const tried = this.holderOf(spec) ? [] : spec.domains;
-      for (const name of new Set([...routed, ...tried].map((d) => d.name)))
-        await this.withdraw(name);
-      await this.api.deleteEntry(this.paths.modes, spec.key);
-      this.routed.delete(spec.id);
+      await this.replace(id);
+      await this.api.deleteEntry(this.paths.modes, key);
     });
   }
 
-  /** Another site that has one of this spec's names. */
-  private holderOf({ id, domains }: SiteSpec): SiteSpec | undefined {
-    const names = new Set(domains.map(({ name }) => name));
-    return [...this.routed.values()].find(
-      (other) => other.id !== id && other.domains.some(({ name }) => names.has(name)),
+  presented(names: readonly string[]): Promise<Record<string, string>> {
+    return this.daemon.use(async () => {
+      const found: Record<string, string> = {};
+      for (const name of names)
+        found[name] = await presentedFingerprint(this.machine.settings, name);
+      return found;
+    });
+  }
+
+  /** Changes only what differs, and puts it back if HAProxy refuses a part. */
+  private async replace(siteId: number, spec?: SiteSpec): Promise<void> {
+    const old = this.routed.get(siteId);
+    const names = new Set(
+      [old, spec].flatMap((site) => site?.domains.map(({ name }) => name) ?? []),
     );
+    const others = [...this.routed.values()].filter(({ id }) => id !== siteId);
+    const before = routesOf(this.routed.values(), names);
+    const after = routesOf(spec ? [...others, spec] : others, names);
+    try {
+      await this.apply(names, before, after);
+    } catch (error) {
+      await this.apply(names, after, before).catch(() => undefined);
+      throw error;
+    }
+    this.routed.delete(siteId);
+    if (spec) this.routed.set(siteId, spec);
   }
 
+  private async apply(
+    names: Set<string>,
+    from: Map<string, Route>,
+    to: Map<string, Route>,
+  ): Promise<void> {
+    const { api, paths, machine } = this;
+    for (const name of names) {
+      const [path, certificate] = [this.certificatePath(name), to.get(name)?.certificate];
+      if (certificate === from.get(name)?.certificate) continue;
+      if (certificate) await api.setCertificate(path, name, certificate);
+      else await api.deleteCertificate(path).then(() => rm(path, { force: true }));
+    }
+    const [had, has] = [
+      mapEntries(machine.settings, from.values()),
+      mapEntries(machine.settings, to.values()),
+    ];
+    for (const map of ROUTE_MAPS) {
+      for (const key of had[map].keys())
+        if (!has[map].has(key)) await api.deleteEntry(paths[map], key);
+      for (const [key, value] of has[map])
+        if (had[map].get(key) !== value) await api.setEntry(paths[map], key, value);
+    }
+  }
+
+  /** Named by a digest, since a domain can be longer than a file's name may be. */
   private certificatePath(name: string): string {
-    return join(this.paths.certificates, `${name}.pem`);
-  }
-
-  private async withdraw(name: string): Promise<void> {
-    await this.api.deleteEntry(this.paths.hosts, name);
-    await this.api.deleteCertificate(this.certificatePath(name));
-    await rm(this.certificatePath(name), { force: true });
+    return join(this.paths.certificates, `${fingerprintOf(name).slice(0, 32)}.pem`);
   }
 
   /** For clients that name no host of ours. HAProxy cannot start without one. */
@@ -100,17 +125,23 @@ export class Edge {
     await checkPort(host, httpsPort, '--https-port');
 
     const sites = [...this.routed.values()];
-    const domains = sites.flatMap(({ key, domains }) => domains.map((d) => ({ ...d, key })));
+    const routes = [...routesOf(sites).values()];
     const lines = (entries: string[]): string => entries.map((entry) => `${entry}\n`).join('');
     await rm(paths.certificates, { recursive: true, force: true });
     await ensureFolder(paths.certificates, { mode: 0o755 });
-    for (const { name, certificate } of domains) {
+    const listed = [paths.fallbackCertificate];
+    for (const { name, certificate } of routes) {
+      if (!certificate) continue;
       await writeFile(this.certificatePath(name), certificate, { mode: 0o644 });
+      listed.push(listEntry(this.certificatePath(name), name));
     }
-    const listed = [paths.fallbackCertificate, ...domains.map((d) => this.certificatePath(d.name))];
+    const entries = mapEntries(machine.settings, routes);
+    const maps = ROUTE_MAPS.map(
+      (map) => [paths[map], lines([...entries[map]].map((entry) => entry.join(' ')))] as const,
+    );
     const files = {
+      ...Object.fromEntries(maps),
       [paths.config]: haproxyConfig(machine),
-      [paths.hosts]: lines(domains.map(({ name, key }) => `${name} ${key}`)),
       [paths.modes]: lines(sites.map(({ key, cacheMode }) => `${key} ${cacheMode}`)),
       [paths.certificateList]: lines(listed),
       [paths.fallbackCertificate]: await this.fallbackCertificate(),

@@ -1,5 +1,10 @@
 import { converse } from '../../system/sockets.ts';
 
+/** Serves the file for this name alone. Unfiltered, it would take every name that it claims. */
+export function listEntry(path: string, name: string): string {
+  return `${path} ${name}`;
+}
+
 /** HAProxy's admin socket. It has no status codes, so each answer is matched to what is expected. */
 export class RuntimeApi {
   constructor(
@@ -20,7 +25,7 @@ export class RuntimeApi {
     await this.expect(`del map ${map} ${key}`, /^$|^Key not found/);
   }
 
-  async setCertificate(path: string, pem: string): Promise<void> {
+  async setCertificate(path: string, name: string, pem: string): Promise<void> {
     await this.expect(`new ssl cert ${path}`, /^New empty certificate|already exists/);
     try {
       await this.expect(`set ssl cert ${path} <<\n${pem}`, /^Transaction (created|updated)/);
@@ -31,7 +36,10 @@ export class RuntimeApi {
       throw error;
     }
     if (/^Status: Used/m.test(await this.ask(`show ssl cert ${path}`))) return;
-    await this.expect(`add ssl crt-list ${this.certificateList} ${path}`, /Success!/);
+    await this.expect(
+      `add ssl crt-list ${this.certificateList} <<\n${listEntry(path, name)}\n`,
+      /Success!/,
+    );
   }
 
   async deleteCertificate(path: string): Promise<void> {

@@ -34,8 +34,9 @@ function config_file(array $input): string
     return "<?php\n$defines\n" . <<<'PHP'
         $table_prefix = 'wp_';
 
-        // The site's internal address always works, over HTTP and HTTPS and on any port.
-        if (strtok($_SERVER['HTTP_HOST'] ?? '', ':') === (string) getenv('PANEL_INTERNAL_DOMAIN')) {
+        // WordPress answers under whichever of the site's domains was asked for; no other name gets here.
+        // To have one address, set a redirect in the panel.
+        if (isset($_SERVER['HTTP_HOST']) && getenv('PANEL_INTERNAL_DOMAIN')) {
             define('WP_HOME', (empty($_SERVER['HTTPS']) ? 'http://' : 'https://') . $_SERVER['HTTP_HOST']);
             define('WP_SITEURL', WP_HOME);
         }

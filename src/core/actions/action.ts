@@ -38,6 +38,8 @@ interface FieldBase<Name> {
   readonly name: Name;
   readonly label: string;
   readonly hint?: string;
+  /** Its name on a command line, where that is not made from `name`. */
+  readonly flag?: string;
   readonly optional?: true;
   readonly initial?: string | boolean;
   /** The switch whose detail this field is. It is neither asked nor sent while that is off. */
@@ -45,8 +47,9 @@ interface FieldBase<Name> {
 }
 
 export type Field<Name extends string = string> = FieldBase<Name> &
+  /** The value of a `file` is its text. The CLI and the TUI take its path. */
   (
-    | { readonly kind: 'text' | 'secret' | 'switch' }
+    | { readonly kind: 'text' | 'secret' | 'switch' | 'file' }
     | { readonly kind: 'choice'; readonly choices: readonly Choice[] }
     | { readonly kind: 'pick'; readonly subject: Subject }
   );
@@ -59,7 +62,8 @@ export interface Confirmation {
 
 /** A labelled value to show after an action. */
 export interface Fact {
-  readonly key: string;
+  /** Its name in JSON output, unless the result has it already. */
+  readonly key?: string;
   readonly label: string;
   readonly value: string;
   /** It will not be shown again. */
@@ -85,16 +89,24 @@ export interface Action<Row = Identified, Op extends Operation = Operation> {
   readonly fields: readonly Field[];
   /** Input that is the same every time. */
   readonly fixed?: Values;
+  /** Input that comes from the subject, besides its id. */
+  also?(row: Row): Values;
   /** The fields start from the subject's present values. */
   readonly edits?: true;
+  /** Those values, where the subject holds them in another form. */
+  present?(row: Row): Values;
   readonly command: CommandForm;
   /** Valid values for the fields, used in help texts and by the parity test. */
   readonly example: Values;
+  /** False where it makes no sense for the row, and is left out of its menu. */
+  offered?(row: Row): boolean;
   /** Why it cannot be done to this row now. */
   blocked?(row: Row): string | undefined;
   confirm?(row: Row): Confirmation;
   success(result: ResultOf<Op>, row: Row): string;
-  /** The state of what was made, read again once its job has ended. */
+  /** What the person must still do, if the job has ended and that is not all. */
+  unfinished?(result: ResultOf<Op>): string | undefined;
+  /** The state of what was made, read again once its job has ended. The texts then get this. */
   reload?(client: Client, result: ResultOf<Op>, row: Row): Promise<object>;
   facts?(client: Client, result: ResultOf<Op>, row: Row): Promise<Fact[]> | Fact[];
 }

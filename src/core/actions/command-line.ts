@@ -4,7 +4,9 @@ import { inputFor } from './form.ts';
 
 /** `boltId` is `--bolt`, `adminUser` is `--admin-user`, and a secret is read from stdin. */
 export function flagName(member: string, field?: Field): string {
-  return kebabCase(member.replace(/Id$/, '')) + (field?.kind === 'secret' ? '-stdin' : '');
+  return (
+    field?.flag ?? kebabCase(member.replace(/Id$/, '')) + (field?.kind === 'secret' ? '-stdin' : '')
+  );
 }
 
 function wordFor(value: unknown, field?: Field): string {
@@ -23,10 +25,12 @@ export function commandLine(action: Action, subjectWord: string, values: Values)
     action.fields.find((field) => field.name === member);
   const options = Object.entries(members).flatMap(([member, value]) => {
     const field = fieldOf(member);
-    const isDefault = value === false || (value === field?.initial && !action.edits);
+    const isDefault = !action.edits && value === (field?.initial ?? false);
     if (positions.includes(member) || isDefault) return [];
-    const flag = `--${flagName(member, field)}`;
-    return value === true || field?.kind === 'secret' ? [flag] : [flag, wordFor(value, field)];
+    const flag = `--${value === false ? 'no-' : ''}${flagName(member, field)}`;
+    return typeof value === 'boolean' || field?.kind === 'secret'
+      ? [flag]
+      : [flag, wordFor(value, field)];
   });
   const positional = positions.map((member) => wordFor(members[member], fieldOf(member)));
   return ['panel', name, ...positional, ...options, ...flags].join(' ');

@@ -9,7 +9,7 @@ function emptyValue(field: Field): string | boolean {
 }
 
 export function initialValues(action: Action, row?: Identified): Values {
-  const present: Values = action.edits ? { ...row } : {};
+  const present: Values = action.edits && row ? { ...row, ...action.present?.(row) } : {};
   return Object.fromEntries(
     action.fields.map((field) => [field.name, present[field.name] ?? emptyValue(field)]),
   );
@@ -49,7 +49,8 @@ export function inputFor(action: Action, row: Identified | undefined, values: Va
   const given = activeFields(action.fields, values)
     .filter((field) => !(field.optional && isBlank(values[field.name])))
     .map((field) => [field.name, values[field.name] ?? emptyValue(field)] as const);
-  const subject = action.subject && row && { [action.subject.key]: action.subject.idOf(row) };
+  const subject = action.subject &&
+    row && { [action.subject.key]: action.subject.idOf(row), ...action.also?.(row) };
   return { ...Object.fromEntries(given), ...action.fixed, ...subject };
 }
 

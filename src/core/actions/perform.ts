@@ -6,7 +6,7 @@ import type { Action, Fact, Identified, Values } from './action.ts';
 import { inputFor } from './form.ts';
 
 export interface Outcome {
-  /** `pending`: the change is saved, and the server will finish it by itself. */
+  /** `pending`: the change is saved, and is not live yet. */
   readonly status: 'done' | 'pending';
   readonly message: string;
   readonly result: unknown;
@@ -52,7 +52,9 @@ export async function performAction(
   }
   // An action that has no subject never reads this argument.
   const subject = row as Identified;
-  const facts = (await action.facts?.(client, data, subject)) ?? [];
   const result = (job && (await action.reload?.(client, data, subject))) ?? data;
-  return { status: 'done', message: action.success(data, subject), result, facts, job };
+  const facts = (await action.facts?.(client, result, subject)) ?? [];
+  const unfinished = action.unfinished?.(result);
+  if (unfinished) return { status: 'pending', message: unfinished, result, facts };
+  return { status: 'done', message: action.success(result, subject), result, facts, job };
 }

@@ -1,6 +1,19 @@
 import type { Action } from './action.ts';
 import { deleteBolt, renameBolt } from './bolts.ts';
 import { purgeEverything, setCacheMode } from './cache.ts';
+import {
+  orderCertificate,
+  importCertificate,
+  linkCertificate,
+  unlinkCertificate,
+  completeDnsChallenge,
+  renewCertificate,
+  setAutoRenewal,
+  reprocessCertificate,
+  deleteCertificate,
+} from './certificates.ts';
+import { addDomain, deleteDomain } from './domains.ts';
+import { deleteRedirect, forceHttps, forceHttpsTo, redirectToDomain } from './redirects.ts';
 import { cancelJob, retryJob } from './jobs.ts';
 import { createSite, deleteSite, renameSite, setSiteState } from './sites.ts';
 import { createToken, revokeToken } from './tokens.ts';
@@ -19,6 +32,21 @@ export const allActions: readonly Action[] = [
   showWordpressPassword,
   setCacheMode,
   purgeEverything,
+  addDomain,
+  deleteDomain,
+  orderCertificate,
+  importCertificate,
+  linkCertificate,
+  unlinkCertificate,
+  completeDnsChallenge,
+  renewCertificate,
+  setAutoRenewal,
+  reprocessCertificate,
+  deleteCertificate,
+  forceHttps,
+  forceHttpsTo,
+  redirectToDomain,
+  deleteRedirect,
   cancelJob,
   retryJob,
   createToken,

@@ -1,12 +1,16 @@
 import * as z from 'zod';
-import { oneOf } from './inputs.ts';
+
 import { operation } from './operation.ts';
 import { nothing, plain } from './output.ts';
 
-const FLOW_IDS = ['bolt'] as const;
-export type FlowId = (typeof FLOW_IDS)[number];
+export type FlowId = 'bolt' | `domain-${number}`;
 
-const draftInput = z.object({ flow: oneOf(FLOW_IDS) });
+const draftInput = z.object({
+  flow: z
+    .string()
+    .regex(/^(bolt|domain-\d{1,10})$/)
+    .describe('`bolt`, or `domain-<siteId>`'),
+});
 const state = z.record(z.string(), z.unknown(), "The state must be a wizard's JSON object");
 const draft = {
   path: 'drafts/{flow}',

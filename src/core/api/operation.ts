@@ -11,6 +11,9 @@ export type Topic =
   | 'catalogue'
   | 'bolts'
   | 'sites'
+  | 'domains'
+  | 'certificates'
+  | 'mail'
   | 'databases'
   | 'jobs'
   | 'drafts'
@@ -27,9 +30,11 @@ export type Access<Input = never> =
   /** These exist under `admin/` alone. */
   | { readonly for: 'staff' }
   | { readonly for: 'admin' }
-  /** The Bolt, site or job that the input names as `boltId`, `siteId` or `jobId`. */
+  /** The record that the input names as `boltId`, `siteId` and so on. */
   | ResourceAccess<'bolt', Input>
   | ResourceAccess<'site', Input>
+  | ResourceAccess<'domain', Input>
+  | ResourceAccess<'certificate', Input>
   | ResourceAccess<'job', Input>;
 
 interface ResourceAccess<Kind, Input> {

@@ -2,6 +2,9 @@ import { auditApi } from './audit.ts';
 import { authApi } from './auth.ts';
 import { boltsApi } from './bolts.ts';
 import { catalogueApi } from './catalogue.ts';
+import { certificatesApi } from './certificates.ts';
+import { domainsApi } from './domains.ts';
+import { mailApi } from './mail.ts';
 import { databasesApi } from './databases.ts';
 import { draftsApi } from './drafts.ts';
 import { jobsApi } from './jobs.ts';
@@ -18,12 +21,15 @@ export const api = {
   catalogue: catalogueApi,
   bolts: boltsApi,
   sites: sitesApi,
+  domains: domainsApi,
+  certificates: certificatesApi,
   databases: databasesApi,
   jobs: jobsApi,
   drafts: draftsApi,
   users: usersApi,
   servers: serversApi,
   audit: auditApi,
+  mail: mailApi,
 };
 
 export const allOperations: readonly Operation[] = Object.values(api).flatMap((area) =>

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { emailAddress, siteTitle, wordpressUser } from '../rules/names.ts';
 import { PERMISSIONS } from '../rules/permissions.ts';
+import { forceDomainInput, forceHttpsInput } from '../rules/redirects.ts';
 import { flag, id, oneOf, searchText, sortedListInput } from './inputs.ts';
 import { jobResource } from './jobs.ts';
 import { operation } from './operation.ts';
@@ -34,6 +35,8 @@ const site = z.object({
   locationName: z.string(),
   webRoot: z.string(),
   cacheMode: z.enum(CACHE_MODES),
+  forceHTTPS: z.string().describe('Empty when it is off. For a legacy site, the domain to send to'),
+  forceDomain: z.object({ https: z.boolean(), domain: z.string() }).nullable(),
   phpVersion: z.string().nullable(),
   phpMemoryLimit: z.int(),
   cms: z.string().nullable().describe('What the panel installed here'),
@@ -121,13 +124,14 @@ export const sitesApi = {
   }),
   update: operation({
     id: 'sites.update',
-    summary: "Change a site's title, state or cache mode",
+    summary: "Change a site's title, state, cache mode or redirects",
     method: 'PATCH',
     path: 'environments/{siteId}',
     access: {
       for: 'site',
       needs: 'site.cache',
-      alsoNeeds: ({ title, state, cacheMode }) => [
+      alsoNeeds: ({ title, state, cacheMode, forceHTTPS, forceDomain }) => [
+        (forceHTTPS !== undefined || forceDomain !== undefined) && 'domain.manage',
         (title ?? state) !== undefined && 'site.update',
         cacheMode === 'none' && 'staff',
       ],
@@ -136,10 +140,16 @@ export const sitesApi = {
       title: siteTitle.optional(),
       state: oneOf(SITE_STATES).optional(),
       cacheMode: oneOf(CACHE_MODES).optional().describe('`none` is for staff'),
+      forceHTTPS: forceHttpsInput
+        .optional()
+        .describe('True or any domain turns it on, and false or empty off'),
+      forceDomain: forceDomainInput
+        .optional()
+        .describe('`{https, domain}`, a URL, or null for none'),
     }),
     output: one(siteResource),
     danger: 'change',
-    topics: ['sites', 'bolts'],
+    topics: ['sites', 'bolts', 'domains'],
   }),
   delete: operation({
     id: 'sites.delete',

@@ -10,6 +10,8 @@ export const PERMISSIONS = [
   'site.cache',
   'site.purge',
   'site.run',
+  /** Domains, their certificates, and redirects. */
+  'domain.manage',
   'job.read',
   'job.manage',
   /** Settings that only the provider's staff may choose. No Bolt role has it. */
@@ -27,6 +29,7 @@ const DEVELOP: Permission[] = [
   'site.cache',
   'site.purge',
   'site.run',
+  'domain.manage',
   'job.manage',
 ];
 const ADMINISTER: Permission[] = [...DEVELOP, 'bolt.update', 'site.delete'];

@@ -4,6 +4,10 @@ const bolt = (boltId: Id): string => `/bolts/${boltId}`;
 const sites = (boltId: Id): string => `${bolt(boltId)}/environments`;
 const site = (boltId: Id, siteId: Id): string => `${sites(boltId)}/${siteId}`;
 
+const domains = (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/domains`;
+
+export type DomainPlace = [boltId: Id, siteId: Id, name: string, domainId: Id];
+
 /** Every address of the web panel. Its routes, its links and `panel open` are all made from it. */
 export const webPaths = {
   landing: '/',
@@ -12,6 +16,7 @@ export const webPaths = {
   blocked: '/blocked',
   bolts: '/bolts',
   createBolt: '/bolts/create',
+  allDomains: '/domains',
   jobs: '/jobs',
   account: '/account',
   tokens: '/security-settings',
@@ -20,6 +25,7 @@ export const webPaths = {
   staff: '/staff',
   servers: '/servers',
   audit: '/audit',
+  outbox: '/outbox',
   boltsOf: (customerId: Id): string => `/bolts?customer=${customerId}`,
   job: (jobId: Id): string => `/jobs/${jobId}`,
   bolt,
@@ -28,6 +34,17 @@ export const webPaths = {
   databases: (boltId: Id): string => `${bolt(boltId)}/databases`,
   boltSettings: (boltId: Id): string => `${bolt(boltId)}/settings`,
   site,
+  domains,
+  addDomain: (boltId: Id, siteId: Id): string => `${domains(boltId, siteId)}/create`,
+  addDomainForm: (boltId: Id, siteId: Id): string => `${domains(boltId, siteId)}/create-form`,
+  domain: (...[boltId, siteId, name, id]: DomainPlace): string =>
+    `${domains(boltId, siteId)}/settings/${name}/${id}`,
+  orderSsl: (...[boltId, siteId, name, id]: DomainPlace): string =>
+    `${domains(boltId, siteId)}/${name}/create-order-ssl/${id}`,
+  setUpCertificate: (...[boltId, siteId, name, id]: DomainPlace): string =>
+    `${domains(boltId, siteId)}/${name}/set-up-certificate/${id}`,
+  certificates: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/certificates`,
+  redirection: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/redirection`,
   siteCache: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/cache`,
   siteSettings: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/site-settings`,
 };

@@ -2,7 +2,15 @@ import { labelOf } from '../actions/action.ts';
 import { CACHE_CHOICES, purgeEverything, setCacheMode } from '../actions/cache.ts';
 import { deleteSite, renameSite, setSiteState, STATE_CHOICES } from '../actions/sites.ts';
 import { installWordpress, showWordpressPassword } from '../actions/wordpress.ts';
+import { addDomain } from '../actions/domains.ts';
+import {
+  deleteRedirect,
+  forceHttps,
+  forceHttpsTo,
+  redirectToDomain,
+} from '../actions/redirects.ts';
 import type { Site } from '../api/sites.ts';
+import { httpsTarget, originUrl } from '../rules/redirects.ts';
 import { createdColumn, locationColumn } from './columns.ts';
 import { siteStateTone, statusColumn } from './status.ts';
 import { NONE, type Column, type View } from './view.ts';
@@ -19,6 +27,11 @@ export const siteColumns = {
   secureAddress: { label: 'HTTPS address', text: (site) => site.internalHttpsUrl, copy: true },
   webRoot: { label: 'Web root', text: (site) => site.webRoot, copy: true },
   domains: { label: 'Domains', text: (site) => site.domains.join(', ') },
+  redirect: {
+    label: 'Redirect',
+    text: (site) =>
+      site.forceDomain ? originUrl(site.forceDomain) : site.forceHTTPS ? 'to HTTPS' : NONE,
+  },
   cache: { label: 'Cache', text: (site) => labelOf(CACHE_CHOICES, site.cacheMode) },
   phpVersion: { label: 'PHP version', text: (site) => site.phpVersion ?? NONE },
   phpMemory: { label: 'PHP memory', text: (site) => `${site.phpMemoryLimit} MB` },
@@ -39,6 +52,8 @@ export const sitesView: View<Site> = {
     statusColumn,
     address,
     secureAddress,
+    siteColumns.domains,
+    siteColumns.redirect,
     webRoot,
     locationColumn,
     cache,
@@ -51,11 +66,28 @@ export const sitesView: View<Site> = {
     setSiteState,
     setCacheMode,
     purgeEverything,
+    addDomain,
+    forceHttps,
+    forceHttpsTo,
+    redirectToDomain,
+    deleteRedirect,
     installWordpress,
     showWordpressPassword,
     deleteSite,
   ],
   notice: (site) => site.notice,
+};
+
+export const redirectsView: View<Site> = {
+  ...sitesView,
+  details: [
+    title,
+    { label: 'Force HTTPS', text: (site) => httpsTarget(site) ?? (site.forceHTTPS ? 'on' : 'off') },
+    {
+      label: 'Redirect to',
+      text: ({ forceDomain }) => (forceDomain ? originUrl(forceDomain) : NONE),
+    },
+  ],
 };
 
 export const boltSitesView: View<Site> = {

@@ -1,8 +1,11 @@
 import type { Progress } from '../api/jobs.ts';
+import type { CertificateStatus } from '../api/certificates.ts';
+import type { Mail } from '../api/mail.ts';
 import type { Site } from '../api/sites.ts';
+import { hasFailed } from '../rules/certificates.ts';
 import type { Column, Tone } from './view.ts';
 
-type Status = Site['status'] | Progress;
+type Status = Site['status'] | Progress | Mail['status'];
 
 const STATUSES: Record<Status, { word: string; tone: Tone }> = {
   online: { word: 'online', tone: 'good' },
@@ -16,7 +19,22 @@ const STATUSES: Record<Status, { word: string; tone: Tone }> = {
   completed: { word: 'completed', tone: 'good' },
   failed: { word: 'failed', tone: 'bad' },
   canceled: { word: 'canceled', tone: 'neutral' },
+  outbox: { word: 'kept here', tone: 'neutral' },
+  sent: { word: 'sent', tone: 'good' },
 };
+
+const CERTIFICATE_STATUSES: Partial<Record<CertificateStatus, { word: string; tone: Tone }>> = {
+  DRAFT: { word: 'validating', tone: 'busy' },
+  PENDING_DNS: { word: 'waiting for DNS', tone: 'busy' },
+  ISSUED: { word: 'not in use', tone: 'neutral' },
+  ACTIVE: { word: 'active', tone: 'good' },
+  EXPIRED: { word: 'expired', tone: 'bad' },
+};
+
+export function certificateStatusOf(status: CertificateStatus): { word: string; tone: Tone } {
+  if (hasFailed({ status })) return STATUSES.failed;
+  return CERTIFICATE_STATUSES[status] ?? { word: 'issuing', tone: 'busy' };
+}
 
 /** A newer server may send a status that this client has no word for. */
 export function statusOf(status: Status): { word: string; tone: Tone } {

@@ -41,6 +41,10 @@ export function visibleColumns<Row>(
   return columns.filter((column) => asStaff || !column.staffOnly);
 }
 
+export function actionsFor<Row>({ actions = [] }: View<Row>, row: Row): Action<Row>[] {
+  return actions.filter((action) => action.offered?.(row) ?? true);
+}
+
 /** The one notice that stands above a list. A row's own failure belongs on its own page. */
 export function listNotice<Row>(view: View<Row>, rows: readonly Row[]): string | undefined {
   return rows.map((row) => (view.sharedNotice ?? view.notice)?.(row)).find(Boolean) ?? undefined;

@@ -18,7 +18,7 @@ const GROUPS = {
     ...['haproxy', 'varnish', 'varnish-modules', 'nginx', 'mariadb-server', 'bubblewrap'],
     ...['util-linux', 'openssl', 'ca-certificates', 'unzip', 'wordpress'],
   ],
-  tests: ['chromium', 'postgresql', 'tmux', 'bash-completion'],
+  tests: ['chromium', 'postgresql', 'tmux', 'bash-completion', 'pebble'],
   compiler: ['g++', 'make', 'python3'],
 };
 

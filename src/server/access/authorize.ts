@@ -7,14 +7,18 @@ import type { Permission } from '../../core/rules/permissions.ts';
 import { admits } from '../../core/rules/roles.ts';
 import { boltPlace, findBolt, type BoltRecord } from '../bolts/queries.ts';
 import type { Db } from '../db/schema.ts';
+import { findCertificate, type CertificateRecord } from '../certificates/queries.ts';
+import { findDomain, placeOfSitePart, type DomainRecord } from '../domains/queries.ts';
 import { findJob, jobPlace, type JobRecord } from '../jobs/queries.ts';
 import { findSite, sitePlace, type SiteRecord } from '../sites/queries.ts';
 import { isActingForAnother, type Caller } from './caller.ts';
-import { permissionsAt } from './scope.ts';
+import { permissionsAt, type Place } from './scope.ts';
 
 export interface Targets {
   readonly bolt: BoltRecord;
   readonly site: SiteRecord;
+  readonly domain: DomainRecord;
+  readonly certificate: CertificateRecord;
   readonly job: JobRecord;
 }
 
@@ -23,26 +27,33 @@ interface Reached<Target> {
   readonly permissions: readonly Permission[];
 }
 
+/** Without `toSee`, any permission at its place shows the record. */
+function reaching<Target>(
+  noun: string,
+  find: (db: Db, id: number) => Promise<Target | undefined>,
+  placeOf: (target: Target) => Place,
+  toSee?: Permission,
+) {
+  return async (db: Db, caller: Caller, id: number): Promise<Reached<Target>> => {
+    const target = await find(db, id);
+    const permissions = target ? permissionsAt(caller, placeOf(target)) : [];
+    if (!target || !permissions.some((held) => held === (toSee ?? held))) throw notFound(noun);
+    return { target, permissions };
+  };
+}
+
 /** The only way to a record by its id. One that the caller may not see is not found. */
 export const reach = {
-  async bolt(db: Db, caller: Caller, boltId: number): Promise<Reached<BoltRecord>> {
-    const target = await findBolt(db, boltId);
-    const permissions = target ? permissionsAt(caller, boltPlace(target)) : [];
-    if (!target || permissions.length === 0) throw notFound('Bolt');
-    return { target, permissions };
-  },
-  async site(db: Db, caller: Caller, siteId: number): Promise<Reached<SiteRecord>> {
-    const target = await findSite(db, siteId);
-    const permissions = target ? permissionsAt(caller, sitePlace(target)) : [];
-    if (!target || !permissions.includes('site.read')) throw notFound('Site');
-    return { target, permissions };
-  },
-  async job(db: Db, caller: Caller, jobId: number): Promise<Reached<JobRecord>> {
-    const target = await findJob(db, jobId);
-    const permissions = target ? permissionsAt(caller, jobPlace(target)) : [];
-    if (!target || !permissions.includes('job.read')) throw notFound('Job');
-    return { target, permissions };
-  },
+  bolt: reaching('Bolt', findBolt, boltPlace),
+  site: reaching('Site', findSite, sitePlace, 'site.read'),
+  domain: reaching<DomainRecord>('Domain', findDomain, placeOfSitePart, 'site.read'),
+  certificate: reaching<CertificateRecord>(
+    'Certificate',
+    findCertificate,
+    placeOfSitePart,
+    'site.read',
+  ),
+  job: reaching('Job', findJob, jobPlace, 'job.read'),
 };
 
 function checkPerson(op: Operation, caller: Caller): void {
@@ -58,7 +69,7 @@ function checkPerson(op: Operation, caller: Caller): void {
   }
 }
 
-function checkPermissions(
+export function checkPermissions(
   held: readonly Permission[],
   needed: readonly (Permission | false)[],
 ): void {
@@ -102,6 +113,12 @@ export async function admit(
   const key = `${access.for}Id`;
   const recordId = parseInput(z.object({ [key]: id }), raw)[key] ?? 0;
   const { target, permissions } = await reach[access.for](db, caller, recordId);
+  if (
+    pathParameters(op).includes('siteId') &&
+    'site_id' in target &&
+    target.site_id !== Number(raw.siteId)
+  )
+    throw notFound('Resource');
   checkWritable(op, caller);
   checkPermissions(permissions, [access.needs]);
   const input = parseInput(op.input, raw);

@@ -9,21 +9,25 @@ const WINDOW = 15 * MINUTE;
 export interface RateLimit {
   readonly name: string;
   readonly allowed: number;
+  readonly window?: number;
+  /** Completes "More than 5 ...". */
+  readonly counted?: string;
 }
 
-async function count(services: Services, { name, allowed }: RateLimit): Promise<void> {
+export async function countAttempt(services: Services, limit: RateLimit): Promise<void> {
+  const { name, allowed, window = WINDOW, counted = 'sign-ins have failed' } = limit;
   const { db, clock } = services;
   const lapsed = db.deleteFrom('rate_limits').where('resets_at', '<=', timestamp(services));
   await lapsed.where('name', '=', name).execute();
   const state = await db
     .insertInto('rate_limits')
-    .values({ name, count: 1, resets_at: timestamp(services, WINDOW) })
+    .values({ name, count: 1, resets_at: timestamp(services, window) })
     .onConflict((known) => known.column('name').doUpdateSet({ count: sql`rate_limits.count + 1` }))
     .returningAll()
     .executeTakeFirstOrThrow();
   if (state.count <= allowed) return;
   const wait = countOf(Math.ceil((Date.parse(state.resets_at) - clock.now()) / MINUTE), 'minute');
-  throw new ApiError(429, `More than ${allowed} sign-ins have failed. Try again in ${wait}.`);
+  throw new ApiError(429, `More than ${allowed} ${counted}. Try again in ${wait}.`);
 }
 
 /** Counts the attempt first, so that parallel guesses count too, and takes it back on success. */
@@ -32,7 +36,7 @@ export async function limitFailures<T>(
   limits: readonly RateLimit[],
   attempt: () => Promise<T>,
 ): Promise<T> {
-  for (const limit of limits) await count(services, limit);
+  for (const limit of limits) await countAttempt(services, limit);
   const result = await attempt();
   await services.db
     .updateTable('rate_limits')

@@ -50,6 +50,41 @@ export async function localAuthority(services: Services): Promise<Authority> {
   return JSON.parse(kept) as Authority;
 }
 
+function serverExtensions(names: readonly string[]): x509.Extension[] {
+  return [
+    new x509.BasicConstraintsExtension(false, undefined, true),
+    new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature, true),
+    new x509.ExtendedKeyUsageExtension([x509.ExtendedKeyUsage.serverAuth]),
+    new x509.SubjectAlternativeNameExtension(
+      names.map((value) => ({ type: 'dns' as const, value })),
+    ),
+  ];
+}
+
+/** A common name holds at most 64 characters. Clients read the alternative names. */
+function subjectFor(hostname = ''): x509.JsonName {
+  return [{ CN: [hostname.slice(0, 64)] }];
+}
+
+async function withKey(certificate: x509.X509Certificate, keys: CryptoKeyPair): Promise<string> {
+  return `${certificate.toString('pem')}\n${await keyPem(keys.privateKey)}\n`;
+}
+
+export async function selfSignedCertificate(
+  services: Services,
+  names: readonly string[],
+): Promise<string> {
+  const keys = await newKeys();
+  const certificate = await x509.X509CertificateGenerator.createSelfSigned({
+    name: subjectFor(names[0]),
+    keys,
+    signingAlgorithm: ALGORITHM,
+    ...validity(services, LEAF_LIFETIME),
+    extensions: serverExtensions(names),
+  });
+  return withKey(certificate, keys);
+}
+
 /** Gives the certificate and then its private key, as one PEM text. */
 export async function issueLocalCertificate(services: Services, hostname: string): Promise<string> {
   const authority = await localAuthority(services);
@@ -57,20 +92,16 @@ export async function issueLocalCertificate(services: Services, hostname: string
   const issuerKey = x509.PemConverter.decodeFirst(services.secrets.open(authority.sealedKey));
   const keys = await newKeys();
   const certificate = await x509.X509CertificateGenerator.create({
-    // A common name holds at most 64 characters. Clients read the alternative name.
-    subject: [{ CN: [hostname.slice(0, 64)] }],
+    subject: subjectFor(hostname),
     issuer: issuer.subjectName,
     publicKey: keys.publicKey,
     signingKey: await crypto.subtle.importKey('pkcs8', issuerKey, ALGORITHM, false, ['sign']),
     signingAlgorithm: ALGORITHM,
     ...validity(services, LEAF_LIFETIME),
     extensions: [
-      new x509.BasicConstraintsExtension(false, undefined, true),
-      new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature, true),
-      new x509.ExtendedKeyUsageExtension([x509.ExtendedKeyUsage.serverAuth]),
-      new x509.SubjectAlternativeNameExtension([{ type: 'dns', value: hostname }]),
+      ...serverExtensions([hostname]),
       await x509.AuthorityKeyIdentifierExtension.create(issuer.publicKey),
     ],
   });
-  return `${certificate.toString('pem')}\n${await keyPem(keys.privateKey)}\n`;
+  return withKey(certificate, keys);
 }

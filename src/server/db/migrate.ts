@@ -3,6 +3,7 @@ import { messageOf } from '../../core/rules/text.ts';
 import * as accounts from './migrations/001-accounts.ts';
 import * as hosting from './migrations/002-hosting.ts';
 import * as jobs from './migrations/003-jobs.ts';
+import * as domains from './migrations/004-domains.ts';
 import type { Db } from './schema.ts';
 
 /** A released migration never changes. Add the next number. */
@@ -10,6 +11,7 @@ const MIGRATIONS = {
   '001-accounts': accounts,
   '002-hosting': hosting,
   '003-jobs': jobs,
+  '004-domains': domains,
 };
 
 export async function migrate(db: Db): Promise<void> {

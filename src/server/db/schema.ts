@@ -1,4 +1,6 @@
 import type { Generated, Kysely, Selectable } from 'kysely';
+import type { CertificateType, ChallengeChoice } from '../../core/api/certificates.ts';
+import type { Mail } from '../../core/api/mail.ts';
 import type { Progress } from '../../core/api/jobs.ts';
 import type { CacheMode, SiteState } from '../../core/api/sites.ts';
 import type { BoltRole } from '../../core/rules/permissions.ts';
@@ -80,9 +82,56 @@ export interface Tables {
     php_memory_limit: number;
     api_key: Sealed;
     api_key_hash: string;
+    force_https: string | null;
+    force_domain: Json | null;
     cms: string | null;
     wordpress_login: Sealed | null;
     deleted_at: Time | null;
+  };
+  domains: Row & {
+    site_id: number;
+    name: string;
+    is_internal: Flag;
+    request_key: string | null;
+    certificate_id: number | null;
+    /** What a handshake with the edge last gave. */
+    served_fingerprint: string | null;
+  };
+  certificates: Row & {
+    /** Whose members may manage it. Other sites of the same customer may use it. */
+    site_id: number;
+    type: CertificateType;
+    domain: string;
+    names: Json;
+    is_wildcard: Flag;
+    challenge: ChallengeChoice;
+    auto_renew: Flag;
+    link_to: Json;
+    bundle: Sealed | null;
+    fingerprint: string | null;
+    issuer: string | null;
+    expires_at: Time | null;
+    /** When a third of its life is left. */
+    renew_at: Time | null;
+    /** When it is next looked at: to renew it, to look for DNS records, or to send a reminder. */
+    due_at: Time | null;
+    /** The authority takes no order before this. */
+    held_until: Time | null;
+    acme_order: Sealed | null;
+    job_id: number | null;
+    failures: number;
+    failed_at_step: 'ORDER' | 'VALIDATION' | 'ISSUANCE' | 'INSTALLATION' | null;
+    failure: string | null;
+  };
+  mails: Row & {
+    recipient: string;
+    subject: string;
+    subject_key: string;
+    body: Sealed;
+    status: Mail['status'];
+    attempts: number;
+    send_after: Time;
+    error: string | null;
   };
   internal_certificates: { site_id: number; hostname: string; bundle: Sealed; renew_at: Time };
   databases: Row & { bolt_id: number; name: string; db_name: string; password: Sealed };

@@ -6,6 +6,9 @@ import { auditHandlers } from '../audit/handlers.ts';
 import { authHandlers } from '../auth/handlers.ts';
 import { boltHandlers } from '../bolts/handlers.ts';
 import { catalogueHandlers } from '../catalogue/handlers.ts';
+import { certificateHandlers } from '../certificates/handlers.ts';
+import { domainHandlers } from '../domains/handlers.ts';
+import { mailHandlers } from '../mail/outbox.ts';
 import { databaseHandlers } from '../databases/handlers.ts';
 import { draftHandlers } from '../drafts/handlers.ts';
 import { jobHandlers } from '../jobs/handlers.ts';
@@ -24,6 +27,9 @@ const HANDLERS: { [Area in keyof typeof api]: Handlers<(typeof api)[Area]> } = {
   catalogue: catalogueHandlers,
   bolts: boltHandlers,
   sites: siteHandlers,
+  domains: domainHandlers,
+  certificates: certificateHandlers,
+  mail: mailHandlers,
   databases: databaseHandlers,
   jobs: jobHandlers,
   drafts: draftHandlers,

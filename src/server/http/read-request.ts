@@ -1,4 +1,5 @@
 import type { FastifyRequest } from 'fastify';
+import type * as z from 'zod';
 import { ApiError } from '../../core/api/errors.ts';
 import { placeOf, type Operation } from '../../core/api/operation.ts';
 import { isObject, objectOf, type JsonObject } from '../../core/client/envelope.ts';
@@ -39,7 +40,10 @@ export function readInput(op: Operation, request: FastifyRequest): JsonObject {
   const sources = { path: objectOf(request.params), query: objectOf(request.query), body };
   const members = Object.keys(op.input.shape).map((name) => {
     const place = placeOf(op, name);
-    return [name, sources[place][name] ?? body[name] ?? undefined] as const;
+    const value = sources[place][name] ?? body[name];
+    // Null counts as absent, except where it means something.
+    const isAbsent = value === null && !(op.input.shape[name] as z.ZodType).safeParse(null).success;
+    return [name, isAbsent ? undefined : value] as const;
   });
   return Object.fromEntries(members.filter(([, value]) => value !== undefined));
 }

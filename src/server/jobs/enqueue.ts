@@ -73,18 +73,23 @@ export async function enqueueOnce<Input>(
   return same?.id ?? enqueueJob(services, definition, order);
 }
 
-/** Lets a committed job run, and names it in the reply. */
+/** Lets a committed job run. */
+export async function startNow(services: Services, jobId: number): Promise<void> {
+  await services.db
+    .updateTable('jobs')
+    .set({ run_after: timestamp(services) })
+    .where('id', '=', jobId)
+    .execute();
+  services.dispatch.jobIsDue();
+}
+
+/** The same, and names it in the reply. */
 export async function releaseJob(call: Call, jobId: number): Promise<void> {
   const job = await getJob(call.db, jobId);
   // The server may have come back since it was last asked.
   if (job.remedy !== null) await checkServer(call, job.server_id);
-  await call.db
-    .updateTable('jobs')
-    .set({ run_after: timestamp(call) })
-    .where('id', '=', jobId)
-    .execute();
+  await startNow(call, jobId);
   call.meta.jobId = jobId;
-  call.dispatch.jobIsDue();
 }
 
 export async function startedJob(call: Call<'caller'>, jobId: number): Promise<Job> {

@@ -2,6 +2,7 @@ import { hasEnded } from '../../core/api/jobs.ts';
 import { SECOND } from '../../core/rules/dates.ts';
 import { repeat, type Loop } from '../../system/waiting.ts';
 import { deleteBoltJob } from '../bolts/delete-job.ts';
+import { CERTIFICATE_JOBS } from '../certificates/order-jobs.ts';
 import { tryLease, type Lease } from '../db/leases.ts';
 import { timestamp, type Services } from '../services.ts';
 import { deleteSiteJob } from '../sites/delete-job.ts';
@@ -10,7 +11,12 @@ import type { JobDefinition } from './definition.ts';
 import { findJob, selectJobs, serverObstacle, UNFINISHED, type JobRecord } from './queries.ts';
 import { JobRun } from './run.ts';
 
-const DEFINITIONS: readonly JobDefinition[] = [installWordpressJob, deleteSiteJob, deleteBoltJob];
+const DEFINITIONS: readonly JobDefinition[] = [
+  installWordpressJob,
+  deleteSiteJob,
+  deleteBoltJob,
+  ...CERTIFICATE_JOBS,
+];
 const AT_ONCE = 4;
 
 function locksOf(job: JobRecord): string[] {

@@ -7,6 +7,8 @@ import type { Db } from '../db/schema.ts';
 import { makeLive, pendingReason } from '../desired/changes.ts';
 import { track, untrack } from '../desired/records.ts';
 import type { Call } from '../http/handler.ts';
+import { handOverCertificates } from '../certificates/queries.ts';
+import { syncInternalDomains } from '../domains/queries.ts';
 import { releaseJob } from '../jobs/enqueue.ts';
 import { randomToken, tokenHash } from '../secrets.ts';
 import { timestamp, type Services } from '../services.ts';
@@ -52,6 +54,7 @@ export async function insertSite(
     .executeTakeFirstOrThrow();
   const internal_name = `${internalStem(title)}-${id}`;
   await db.updateTable('sites').set({ internal_name }).where('id', '=', id).execute();
+  await syncInternalDomains(services, id);
   await track(db, { kind: 'site', id }, bolt.server_id);
   if (!wordpress) return { siteId: id };
   return {
@@ -62,6 +65,7 @@ export async function insertSite(
 
 export async function eraseSiteRecords(db: Db, siteId: number): Promise<void> {
   await untrack(db, { kind: 'site', id: siteId });
+  await handOverCertificates(db, siteId);
   await db.deleteFrom('sites').where('id', '=', siteId).execute();
 }
 

@@ -5,6 +5,7 @@ import { contentsLease, getBolt, hasRoomForSite, siteLimit } from '../bolts/quer
 import { withLease } from '../db/leases.ts';
 import { unlessTaken } from '../db/unique.ts';
 import { changeLive } from '../desired/changes.ts';
+import { checkRedirects, redirectColumns } from '../domains/redirects.ts';
 import type { Call, Handlers } from '../http/handler.ts';
 import { cancelJobs, enqueueOnce, startedJob } from '../jobs/enqueue.ts';
 import { timestamp } from '../services.ts';
@@ -43,16 +44,23 @@ export const siteHandlers: Handlers<typeof sitesApi> = {
     return presentSite(call, await getSite(call.db, inserted.siteId));
   },
 
-  async update({ siteId, title, state, cacheMode }, call) {
+  async update({ siteId, title, state, cacheMode, ...redirects }, call) {
     refuseIfDeleted(call.target);
-    const values = { title, title_key: title && nameKey(title), state, cache_mode: cacheMode };
+    const values = {
+      title,
+      title_key: title && nameKey(title),
+      state,
+      cache_mode: cacheMode,
+      ...redirectColumns(call, redirects),
+    };
     if (Object.values(values).some((value) => value !== undefined)) {
-      call.meta.pending = await changeLive(call, { kind: 'site', id: siteId }, (trx) =>
-        unlessTaken(
+      call.meta.pending = await changeLive(call, { kind: 'site', id: siteId }, async (trx) => {
+        await unlessTaken(
           trx.updateTable('sites').set(values).where('id', '=', siteId).execute(),
           TITLE_TAKEN,
-        ),
-      );
+        );
+        await checkRedirects(trx, siteId, redirects);
+      });
     }
     return presentSite(call, await getSite(call.db, siteId));
   },

@@ -1,3 +1,6 @@
+import { sql, type Expression, type SqlBool } from 'kysely';
+import { domainIn } from '../../core/rules/domains.ts';
+import type { Db } from '../db/schema.ts';
 import type { ParsedInputOf } from '../../core/api/operation.ts';
 import type { Page } from '../../core/api/output.ts';
 import type { Site, sitesApi } from '../../core/api/sites.ts';
@@ -8,10 +11,12 @@ import type { Call } from '../http/handler.ts';
 import { presentSite } from './present.ts';
 import { selectSites, SITE_PLACE } from './queries.ts';
 
-/** The internal name in a pasted address such as `https://shop-1.localhost:8443/cart`. */
-function internalNameIn(text: string, baseDomain: string): string {
-  const host = text.replace(/^https?:\/\//, '').replace(/[:/].*$/, '');
-  return host.endsWith(`.${baseDomain}`) ? host.slice(0, -baseDomain.length - 1) : text;
+/** The sites with a domain that is, or holds, this name or pasted address. */
+function withDomain(db: Db, text: string, match: 'is' | 'holds'): Expression<SqlBool> {
+  const name = domainIn(text) ?? text;
+  const test =
+    match === 'is' ? sql<SqlBool>`domains.name = ${name}` : contains(name, 'domains.name');
+  return sql`sites.id in ${db.selectFrom('domains').select('site_id').where(test)}`;
 }
 
 export function listSites(
@@ -19,16 +24,18 @@ export function listSites(
   call: Call<'caller'>,
 ): Promise<Page<Site>> {
   const { boltId, name, q } = input;
-  const { baseDomain } = call.settings;
-  let query = selectSites(call.db)
-    .where(visibleTo(call.caller, 'site.read', SITE_PLACE))
-    .where(contains(q && internalNameIn(q, baseDomain), 'sites.title_key', 'sites.internal_name'));
+  let query = selectSites(call.db).where(visibleTo(call.caller, 'site.read', SITE_PLACE));
+  if (q)
+    query = query.where(({ or }) =>
+      or([contains(q, 'sites.title_key'), withDomain(call.db, q, 'holds')]),
+    );
   if (boltId) query = query.where('sites.bolt_id', '=', boltId);
   if (name !== undefined) {
     query = query.where('sites.deleted_at', 'is', null).where(({ eb, or, and }) =>
       or([
         eb('sites.title_key', '=', name),
-        eb('sites.internal_name', '=', internalNameIn(name, baseDomain)),
+        eb('sites.internal_name', '=', name),
+        withDomain(call.db, name, 'is'),
         // A short Bolt name still means the first site, whose title had to be lengthened.
         and([eb('bolts.name_key', '=', name), eb('sites.title_key', '=', firstSiteTitle(name))]),
       ]),

@@ -4,7 +4,7 @@ import { agentFor, type AgentClient } from '../servers/agent-client.ts';
 import type { Services } from '../services.ts';
 import type { SiteRecord } from './queries.ts';
 
-export function refuseIfDeleted(site: SiteRecord): void {
+export function refuseIfDeleted(site: Pick<SiteRecord, 'deleted_at'>): void {
   if (site.deleted_at !== null) throw conflict(beingDeleted('site'));
 }
 

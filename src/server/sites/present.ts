@@ -3,6 +3,7 @@ import { sitePaths } from '../../core/rules/site-paths.ts';
 import type { Caller } from '../access/caller.ts';
 import { permissionsAt } from '../access/scope.ts';
 import { locationName } from '../catalogue/offers.ts';
+import { redirectSettingsOf } from '../domains/redirects.ts';
 import type { Services } from '../services.ts';
 import { internalDomain, internalUrl, keyOf, sitePlace, type SiteRecord } from './queries.ts';
 
@@ -34,7 +35,7 @@ export function presentSite(call: Services & { caller: Caller }, site: SiteRecor
     notice: noticeOf(site),
     enabled: site.deleted_at === null,
     isDeleted: site.deleted_at !== null,
-    isLegacy: site.is_legacy === 1,
+
     boltId: site.bolt_id,
     boltName: site.bolt_name,
     boltInternalName: site.bolt_internal_name,
@@ -42,7 +43,8 @@ export function presentSite(call: Services & { caller: Caller }, site: SiteRecor
     hostname,
     internalUrl: internalUrl(settings, site, 'http'),
     internalHttpsUrl: internalUrl(settings, site, 'https'),
-    domains: [hostname],
+    domains: site.domain_names?.split(' ') ?? [],
+    ...redirectSettingsOf(site),
     ip: site.ip,
     ipv6: site.ipv6,
     location: site.location,

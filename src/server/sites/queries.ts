@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { notFound } from '../../core/api/errors.ts';
 import { siteKey } from '../../core/rules/site-paths.ts';
 import type { Place } from '../access/scope.ts';
@@ -44,9 +45,16 @@ export function selectSites(db: Db) {
       const active = selectFrom('jobs')
         .whereRef('jobs.site_id', '=', 'sites.id')
         .where('jobs.status', 'in', UNFINISHED)
+        .where('jobs.locks', '!=', '[]')
         .orderBy('jobs.id', 'desc')
         .limit(1);
-      return [active.select('jobs.id').as('job_id'), active.select('jobs.kind').as('job_kind')];
+      const names = sql<string>`string_agg(domains.name, ' ' order by domains.is_internal, domains.id)`;
+      const domains = selectFrom('domains').whereRef('domains.site_id', '=', 'sites.id');
+      return [
+        domains.select(names.as('names')).as('domain_names'),
+        active.select('jobs.id').as('job_id'),
+        active.select('jobs.kind').as('job_kind'),
+      ];
     });
 }
 

@@ -1,5 +1,6 @@
 import type { SiteSpec } from '../../host/specs.ts';
-import { internalCertificate } from '../certificates/internal.ts';
+import { domainsOfSite } from '../domains/queries.ts';
+import { confirmCertificates, deriveDomainSpecs, restoreDomains } from '../domains/spec.ts';
 import type { RowOf } from '../db/schema.ts';
 import type { DesiredKind } from '../desired/records.ts';
 import type { Services } from '../services.ts';
@@ -18,22 +19,37 @@ export async function deriveSiteSpec(
     key: keyOf(site),
     user: site.internal_name,
     internalDomain: name,
-    domains: [{ name, certificate: await internalCertificate(services, id, name) }],
+    domains: await deriveDomainSpecs(services, site),
     cacheMode: site.cache_mode,
     php: { memoryLimit: site.php_memory_limit },
   };
 }
 
 /** What `changeLive` may set. A new setting is added here too, so that it can be undone. */
-const SETTINGS = ['title', 'title_key', 'state', 'cache_mode', 'php_memory_limit'] as const;
+const SETTINGS = [
+  'title',
+  'title_key',
+  'state',
+  'cache_mode',
+  'php_memory_limit',
+  'force_https',
+  'force_domain',
+] as const;
 
-type SiteImage = Pick<RowOf<'sites'>, (typeof SETTINGS)[number]>;
+type SiteImage = Pick<RowOf<'sites'>, (typeof SETTINGS)[number]> & { domains?: RowOf<'domains'>[] };
 
 export const desiredSite: DesiredKind<SiteImage> = {
-  capture: (db, id) =>
-    db.selectFrom('sites').select(SETTINGS).where('id', '=', id).executeTakeFirstOrThrow(),
+  capture: async (db, id) => ({
+    ...(await db
+      .selectFrom('sites')
+      .select(SETTINGS)
+      .where('id', '=', id)
+      .executeTakeFirstOrThrow()),
+    domains: await domainsOfSite(db, id),
+  }),
 
-  async restore(db, id, { title, title_key, ...settings }) {
+  async restore(db, id, { title, title_key, domains = [], ...settings }) {
+    await restoreDomains(db, id, domains);
     const site = db.updateTable('sites').where('id', '=', id);
     await site.set(settings).execute();
     // Another site may have taken the old title while the change was pending.
@@ -50,6 +66,8 @@ export const desiredSite: DesiredKind<SiteImage> = {
     if (!(await rival.executeTakeFirst())) await site.set({ title, title_key }).execute();
   },
 
-  push: async (services, agent, id, revision) =>
-    agent.call('applySite', await deriveSiteSpec(services, id, revision)),
+  async push(services, agent, id, revision) {
+    await agent.call('applySite', await deriveSiteSpec(services, id, revision));
+    await confirmCertificates(services, agent, id);
+  },
 };

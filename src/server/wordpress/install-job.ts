@@ -6,6 +6,7 @@ import type { RowOf } from '../db/schema.ts';
 import { changeLive, makeLive } from '../desired/changes.ts';
 import type { JobContext, JobDefinition } from '../jobs/definition.ts';
 import { enqueueJob } from '../jobs/enqueue.ts';
+import { ownerAddress } from '../mail/outbox.ts';
 import { randomPassword } from '../secrets.ts';
 import type { Services } from '../services.ts';
 import { liveAgent } from '../sites/live.ts';
@@ -124,15 +125,10 @@ export async function enqueueWordpressInstall(
   site: SiteRecord,
   { adminUser, adminEmail }: WordpressOptions,
 ): Promise<number> {
-  const owner = await services.db
-    .selectFrom('users')
-    .select('email')
-    .where('customer_id', '=', site.customer_id)
-    .orderBy('id')
-    .executeTakeFirstOrThrow();
+  const owner = await ownerAddress(services, site.customer_id);
   return enqueueJob(services, installWordpressJob, {
     title: `Install WordPress in ${site.title}`,
-    input: { siteId: site.id, adminUser, adminEmail: adminEmail ?? owner.email },
+    input: { siteId: site.id, adminUser, adminEmail: adminEmail ?? owner },
     place: sitePlace(site),
     serverId: site.server_id,
     locks: [site.id],

@@ -23,8 +23,8 @@ import { JobSteps } from '../../kit/JobSteps.tsx';
 import { Loading } from '../../kit/Loaded.tsx';
 import { ButtonRow } from '../../kit/Modal.tsx';
 import { Notice } from '../../kit/Notice.tsx';
-import { Heading, useDocumentTitle } from '../../kit/Page.tsx';
-import { WizardLayout } from '../../layouts/WizardLayout.tsx';
+import { useDocumentTitle } from '../../kit/Page.tsx';
+import { StepHeading, WizardLayout } from '../../layouts/WizardLayout.tsx';
 
 interface StepProps {
   readonly state: BoltWizardState;
@@ -111,10 +111,7 @@ export function BoltWizard(): ReactNode {
       quit={step === 'done' ? undefined : quit}
       exit={webPaths.bolts}
     >
-      <div aria-live="polite" className="space-y-1">
-        <Heading>{title}</Heading>
-        <p className="text-muted">{intro}</p>
-      </div>
+      <StepHeading title={title} intro={intro} />
       {step !== 'url' && (
         <p className="rounded-md bg-raised px-3 py-2 wrap-anywhere">{boltSummary(state)}</p>
       )}

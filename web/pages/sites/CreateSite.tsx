@@ -4,7 +4,7 @@ import { createSite } from '../../../src/core/actions/sites.ts';
 import type { Site } from '../../../src/core/api/sites.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { ActionForm } from '../../actions/ActionForm.tsx';
-import { Page } from '../../kit/Page.tsx';
+import { FormPanel, Page } from '../../kit/Page.tsx';
 import { useBolt } from '../../layouts/scopes.tsx';
 
 export function CreateSite(): ReactNode {
@@ -19,9 +19,9 @@ export function CreateSite(): ReactNode {
       title={createSite.label}
       purpose={`Add a site to ${bolt.name}. It gets an address of its own at once.`}
     >
-      <div className="max-w-3xl rounded-lg border bg-surface p-5">
+      <FormPanel>
         <ActionForm action={createSite} row={bolt} onDone={leave} onCancel={() => leave()} />
-      </div>
+      </FormPanel>
     </Page>
   );
 }

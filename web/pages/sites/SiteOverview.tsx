@@ -13,6 +13,10 @@ import { Page } from '../../kit/Page.tsx';
 import { Place } from '../../kit/Place.tsx';
 import { useSite } from '../../layouts/scopes.tsx';
 import { ColumnDetail } from '../../views/Cell.tsx';
+import { redirectNotice } from '../../../src/core/rules/redirects.ts';
+import { countOf } from '../../../src/core/rules/text.ts';
+import { DnsCard } from '../domains/DnsRecords.tsx';
+import { DomainsCard } from './DomainsCard.tsx';
 import { SiteTitle } from './SiteTitle.tsx';
 import { WordpressCard } from './WordpressCard.tsx';
 
@@ -22,7 +26,11 @@ function Configuration({ site }: { readonly site: Site }): ReactNode {
   return (
     <Card title="Configuration">
       <Details>
-        <ColumnDetail column={domains} row={site} />
+        <Detail label={domains.label}>
+          <Link to={webPaths.domains(site.boltId, site.id)} className="link">
+            {countOf(site.domains.length, 'domain')}
+          </Link>
+        </Detail>
         <Detail label={cache.label}>
           <Link to={webPaths.siteCache(site.boltId, site.id)} className="link">
             {cache.text(site)}
@@ -54,6 +62,15 @@ export function SiteOverview(): ReactNode {
       action={visit}
     >
       <Notice tone={site.status === 'error' ? 'bad' : 'busy'}>{site.notice}</Notice>
+      <Notice
+        action={
+          <ButtonLink to={webPaths.redirection(site.boltId, site.id)}>
+            Redirection settings
+          </ButtonLink>
+        }
+      >
+        {redirectNotice(site)}
+      </Notice>
       <div className="grid gap-4 xl:grid-cols-[3fr_2fr]">
         <Card title="Site">
           <Details>
@@ -63,6 +80,8 @@ export function SiteOverview(): ReactNode {
           </Details>
         </Card>
         <Configuration site={site} />
+        <DnsCard target={site} />
+        <DomainsCard site={site} />
       </div>
       <WordpressCard site={site} />
     </Page>

@@ -3,3 +3,4 @@ export { CreateSite } from './CreateSite.tsx';
 export { SiteCache } from './SiteCache.tsx';
 export { SiteOverview } from './SiteOverview.tsx';
 export { SiteSettings } from './SiteSettings.tsx';
+export { Redirection } from './Redirection.tsx';

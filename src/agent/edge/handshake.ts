@@ -1,0 +1,25 @@
+import { once } from 'node:events';
+import { connect } from 'node:tls';
+import type { AgentSettings } from '../settings.ts';
+
+const LOOPBACK: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
+
+/** The fingerprint of the certificate that a visitor who asks for this name gets. */
+export async function presentedFingerprint(
+  { host, httpsPort }: AgentSettings,
+  servername: string,
+): Promise<string> {
+  // Trust is not the question here: a self-signed certificate can be the right one.
+  const socket = connect({
+    host: LOOPBACK[host] ?? host,
+    port: httpsPort,
+    servername,
+    rejectUnauthorized: false,
+  });
+  try {
+    await once(socket, 'secureConnect', { signal: AbortSignal.timeout(10_000) });
+    return socket.getPeerCertificate().fingerprint256;
+  } finally {
+    socket.destroy();
+  }
+}

@@ -1,0 +1,48 @@
+import type { DomainSpec, SiteSpec } from '../../host/specs.ts';
+import type { AgentSettings } from '../settings.ts';
+import { CHALLENGE_PATH } from './config.ts';
+
+/** One name at the edge, and the site that it leads to. */
+export interface Route extends DomainSpec {
+  readonly key: string;
+}
+
+export const ROUTE_MAPS = ['challenges', 'redirects', 'hosts'] as const;
+
+type Entries = Record<(typeof ROUTE_MAPS)[number], Map<string, string>>;
+
+/** While a name moves, two specs may have it. The later one wins. */
+export function routesOf(
+  specs: Iterable<SiteSpec>,
+  only?: ReadonlySet<string>,
+): Map<string, Route> {
+  const routes = new Map<string, Route>();
+  for (const { key, domains } of specs) {
+    for (const domain of domains) {
+      if (!only || only.has(domain.name)) routes.set(domain.name, { ...domain, key });
+    }
+  }
+  return routes;
+}
+
+/** What these routes put into each of HAProxy's maps. */
+export function mapEntries(
+  { httpPort, httpsPort }: AgentSettings,
+  routes: Iterable<Route>,
+): Entries {
+  const entries: Entries = { challenges: new Map(), redirects: new Map(), hosts: new Map() };
+  for (const { name, key, challenges, redirects } of routes) {
+    entries.hosts.set(name, key);
+    for (const { token, answer } of challenges)
+      entries.challenges.set(`${CHALLENGE_PATH}${token}@${name}`, answer);
+    for (const [scheme, to] of Object.entries(redirects)) {
+      if (!to) continue;
+      const port = to.hosted ? `:${to.https ? httpsPort : httpPort}` : '';
+      entries.redirects.set(
+        `${scheme}@${name}`,
+        new URL(`http${to.https ? 's' : ''}://${to.domain}${port}`).origin,
+      );
+    }
+  }
+  return entries;
+}

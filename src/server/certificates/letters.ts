@@ -1,0 +1,68 @@
+import { formatDate } from '../../core/rules/dates.ts';
+import type { DnsRecord } from '../../core/rules/domains.ts';
+import { webPaths } from '../../core/rules/web-paths.ts';
+import { mailOwner } from '../mail/outbox.ts';
+import type { Services } from '../services.ts';
+import type { CertificateRecord } from './queries.ts';
+
+function write(
+  services: Services,
+  certificate: CertificateRecord,
+  subject: string,
+  ...paragraphs: string[]
+): Promise<void> {
+  const { customer_id, bolt_id, site_id, expires_at } = certificate;
+  const validity = expires_at
+    ? [`The present certificate is valid until ${formatDate(expires_at)}.`]
+    : [];
+  const path = webPaths.certificates(bolt_id, site_id);
+  return mailOwner(services, customer_id, {
+    subject,
+    paragraphs: [...paragraphs, ...validity],
+    path,
+  });
+}
+
+export function tellOfFailure(
+  services: Services,
+  certificate: CertificateRecord,
+  reason: string,
+): Promise<void> {
+  const { domain, bundle, auto_renew } = certificate;
+  const next =
+    bundle && auto_renew ? 'We keep trying.' : 'Put that right, and then try again in the panel.';
+  return write(
+    services,
+    certificate,
+    `The certificate for ${domain} could not be ${bundle ? 'renewed' : 'issued'}`,
+    reason,
+    next,
+  );
+}
+
+export function askForRecords(
+  services: Services,
+  certificate: CertificateRecord,
+  records: readonly DnsRecord[],
+): Promise<void> {
+  return write(
+    services,
+    certificate,
+    `Add a DNS record to renew the certificate for ${certificate.domain}`,
+    'The certificate authority wants proof that the domain is still yours. Add these where its DNS is managed. We notice them by ourselves.',
+    ...records.map(({ name, type, value }) => `Name: ${name}\nType: ${type}\nValue: ${value}`),
+  );
+}
+
+export function warnOfExpiry(services: Services, certificate: CertificateRecord): Promise<void> {
+  const remedy =
+    certificate.type === 'IMPORTED'
+      ? 'Import a new one, or order one that renews by itself.'
+      : 'Renew it, or turn auto-renewal on.';
+  return write(
+    services,
+    certificate,
+    `The certificate for ${certificate.domain} will expire`,
+    `It does not renew by itself. ${remedy}`,
+  );
+}

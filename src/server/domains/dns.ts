@@ -1,0 +1,69 @@
+import { Resolver } from 'node:dns/promises';
+import { isIPv6 } from 'node:net';
+import { errorCode } from '../../system/files.ts';
+import type { Services } from '../services.ts';
+
+export type RecordType = 'A' | 'AAAA' | 'CNAME' | 'TXT';
+
+interface Answer {
+  readonly values: string[];
+  /** Why there is no knowing. */
+  readonly failure?: string;
+}
+
+/** One spelling for each value: IPv6 addresses and names have several. */
+function canonical(type: RecordType, value: string): string {
+  if (type === 'TXT') return value;
+  return isIPv6(value)
+    ? new URL(`http://[${value}]`).hostname.slice(1, -1)
+    : value.toLowerCase().replace(/\.$/, '');
+}
+
+/** A new resolver each time, so that nothing is answered from what we saw before a change. */
+async function lookUp({ settings }: Services, type: RecordType, name: string): Promise<Answer> {
+  const resolver = new Resolver({ timeout: 2000, tries: 2 });
+  if (settings.dnsServers) resolver.setServers(settings.dnsServers);
+  try {
+    const found = (await resolver.resolve(name, type)) as (string | string[])[];
+    return { values: found.map((parts) => canonical(type, [parts].flat().join(''))) };
+  } catch (error) {
+    const code = errorCode(error);
+    if (code === 'ENODATA' || code === 'ENOTFOUND') return { values: [] };
+    return { values: [], failure: `DNS gave no answer for ${name} (${code}).` };
+  }
+}
+
+/** Says what was found instead. Other TXT values may stand beside ours; other addresses may not. */
+export async function recordMismatch(
+  services: Services,
+  type: RecordType,
+  name: string,
+  value: string,
+): Promise<string | undefined> {
+  const wanted = canonical(type, value);
+  const { values, failure } = await lookUp(services, type, name);
+  if (failure) return failure;
+  if (values.length === 0) return `${name} has no ${type} record. It should be ${wanted}.`;
+  const others = values.filter((found) => found !== wanted);
+  const found = others
+    .slice(0, 5)
+    .map((other) => other.slice(0, 100))
+    .join(', ');
+  if (!values.includes(wanted))
+    return `The ${type} record of ${name} is ${found}. It should be ${wanted}.`;
+  return type !== 'TXT' && others.length > 0
+    ? `${name} also points to ${found}. Remove that ${type} record.`
+    : undefined;
+}
+
+/** Whether every address leads here. An authority may try any, and prefers a forgotten IPv6 one. */
+export async function pointsHere(
+  services: Services,
+  name: string,
+  { ip, ipv6 }: { ip: string | null; ipv6: string | null },
+): Promise<boolean> {
+  const answers = await Promise.all([lookUp(services, 'A', name), lookUp(services, 'AAAA', name)]);
+  const found = answers.flatMap(({ values }) => values);
+  const ours = [ip, ipv6 && canonical('AAAA', ipv6)];
+  return found.length > 0 && found.every((address) => ours.includes(address));
+}

@@ -1,0 +1,71 @@
+import { INTERNAL_DOMAIN } from '../../core/actions/domains.ts';
+import type { Domain, domainsApi } from '../../core/api/domains.ts';
+import { conflict, invalid } from '../../core/api/errors.ts';
+import type { ParsedInputOf } from '../../core/api/operation.ts';
+import type { Page } from '../../core/api/output.ts';
+import { domainIn } from '../../core/rules/domains.ts';
+import { SITE_PLACE, getSite, internalDomain } from '../sites/queries.ts';
+import { visibleTo } from '../access/scope.ts';
+import { certificatesFor, linkCertificate, unlinkCertificate } from '../certificates/links.ts';
+import { contains, pageOf, sorted } from '../db/lists.ts';
+import { changeLive } from '../desired/changes.ts';
+import type { Call, Handlers } from '../http/handler.ts';
+import { refuseIfDeleted } from '../sites/live.ts';
+import { createDomain } from './create.ts';
+import { recordMismatch } from './dns.ts';
+import { presentDomains, showDomain } from './present.ts';
+import { selectDomains } from './queries.ts';
+import { refuseIfRedirectNeeds } from './redirects.ts';
+import { namesFor } from './suffixes.ts';
+
+function list(
+  input: ParsedInputOf<typeof domainsApi.list>,
+  call: Call<'caller'>,
+): Promise<Page<Domain>> {
+  const { siteId, boltId, domainId, name, q } = input;
+  let query = selectDomains(call.db)
+    .where(visibleTo(call.caller, 'site.read', SITE_PLACE))
+    .where(contains(q && (domainIn(q) ?? q), 'domains.name'))
+    .where('sites.deleted_at', 'is', null);
+  if (siteId) query = query.where('domains.site_id', '=', siteId);
+  if (boltId) query = query.where('sites.bolt_id', '=', boltId);
+  if (domainId) query = query.where('domains.id', '=', domainId);
+  if (name !== undefined) query = query.where('domains.name', '=', name);
+  return pageOf(sorted(query, input, { title: 'domains.name', id: 'domains.id' }), input, (rows) =>
+    presentDomains(call, rows),
+  );
+}
+
+export const domainHandlers: Handlers<typeof domainsApi> = {
+  list,
+  listInSite: list,
+  show: ({ domainId }, call) => showDomain(call, domainId),
+  create: async (input, call) => showDomain(call, await createDomain(call, input)),
+  certificates: certificatesFor,
+  link: linkCertificate,
+  unlink: unlinkCertificate,
+
+  preview: ({ name, www }, { target: { ip, ipv6, internal_name }, settings }) => ({
+    names: namesFor(name, www),
+    ip,
+    ipv6,
+    hostname: internalDomain(settings, internal_name),
+  }),
+
+  async delete({ siteId, domainId }, call) {
+    if (call.target.is_internal) throw conflict(INTERNAL_DOMAIN);
+    refuseIfDeleted(call.target);
+    const domain = await showDomain(call, domainId);
+    call.meta.pending = await changeLive(call, { kind: 'site', id: siteId }, async (db) => {
+      refuseIfRedirectNeeds(await getSite(db, siteId), domain.name, 'domain');
+      await db.deleteFrom('domains').where('id', '=', domainId).execute();
+    });
+    return domain;
+  },
+
+  async validateDns({ recordType, recordName, recordValue }, call) {
+    const mismatch = await recordMismatch(call, recordType, recordName, recordValue);
+    if (mismatch) throw invalid({ recordValue: mismatch });
+    return { isActive: true };
+  },
+};

@@ -1,0 +1,44 @@
+import type { Domain } from '../../core/api/domains.ts';
+import { permissionsAt } from '../access/scope.ts';
+import { certificateStatus } from '../certificates/present.ts';
+import { selectCertificates } from '../certificates/queries.ts';
+import type { Call } from '../http/handler.ts';
+import { getDomain, placeOfSitePart, type DomainRecord } from './queries.ts';
+import { isApex } from './suffixes.ts';
+
+export async function presentDomains(
+  call: Call<'caller'>,
+  rows: readonly DomainRecord[],
+): Promise<Domain[]> {
+  const ids = rows.map((row) => row.certificate_id ?? 0);
+  const certificates = await selectCertificates(call.db)
+    .where('certificates.id', 'in', [0, ...ids])
+    .execute();
+  return rows.map((row) => ({
+    id: row.id,
+    name: row.name,
+    url: new URL(`http://${row.name}:${row.http_port}`).origin,
+    readonly: row.is_internal === 1,
+    deletable: row.is_internal === 0,
+    apex: row.is_internal === 0 && isApex(row.name),
+    cdn: { enabled: false, orderStatus: null, orderId: null },
+    boltId: row.bolt_id,
+    environmentId: row.site_id,
+    environmentTitle: row.site_title,
+    environmentState: row.site_state,
+    certificates: certificates
+      .filter(({ id }) => id === row.certificate_id)
+      .map((linked) => ({
+        ...linked,
+        expires: linked.expires_at,
+        status: certificateStatus(call, linked),
+      })),
+    createdAt: row.created_at,
+    permissions: permissionsAt(call.caller, placeOfSitePart(row)),
+  }));
+}
+
+export async function showDomain(call: Call<'caller'>, id: number): Promise<Domain> {
+  const [domain] = await presentDomains(call, [await getDomain(call.db, id)]);
+  return domain as Domain;
+}

@@ -1,0 +1,80 @@
+import { sql } from 'kysely';
+import { notFound } from '../../core/api/errors.ts';
+import type { Place } from '../access/scope.ts';
+import type { Db, RowOf } from '../db/schema.ts';
+import type { Services } from '../services.ts';
+
+export function selectDomains(db: Db) {
+  return db
+    .selectFrom('domains')
+    .innerJoin('sites', 'sites.id', 'domains.site_id')
+    .innerJoin('bolts', 'bolts.id', 'sites.bolt_id')
+    .innerJoin('servers', 'servers.id', 'bolts.server_id')
+    .selectAll('domains')
+    .select([
+      'sites.title as site_title',
+      'sites.state as site_state',
+      'sites.deleted_at',
+      'sites.bolt_id',
+    ])
+    .select(['bolts.customer_id', 'bolts.server_id', 'servers.http_port']);
+}
+
+export type DomainRecord = Awaited<ReturnType<ReturnType<typeof selectDomains>['execute']>>[number];
+
+export function findDomain(db: Db, id: number): Promise<DomainRecord | undefined> {
+  return selectDomains(db).where('domains.id', '=', id).executeTakeFirst();
+}
+
+export async function getDomain(db: Db, id: number): Promise<DomainRecord> {
+  const domain = await findDomain(db, id);
+  if (!domain) throw notFound('Domain');
+  return domain;
+}
+
+export function domainsOfSite(db: Db, siteId: number): Promise<RowOf<'domains'>[]> {
+  return db.selectFrom('domains').selectAll().where('site_id', '=', siteId).orderBy('id').execute();
+}
+
+export function linkedCertificates(db: Db, siteId: number) {
+  return db
+    .selectFrom('domains')
+    .innerJoin('certificates', 'certificates.id', 'domains.certificate_id')
+    .select(['domains.id', 'name', 'bundle', 'fingerprint', 'served_fingerprint'])
+    .where('domains.site_id', '=', siteId)
+    .execute();
+}
+
+/** Where something of one site stands. */
+export function placeOfSitePart(part: {
+  customer_id: number;
+  bolt_id: number;
+  site_id: number;
+}): Place {
+  return { customerId: part.customer_id, boltId: part.bolt_id, siteId: part.site_id };
+}
+
+/** Gives each site, or this one, the record of its internal address under the present base domain. */
+export async function syncInternalDomains(
+  { db, settings }: Services,
+  siteId?: number,
+): Promise<void> {
+  const name = sql<string>`sites.internal_name || ${`.${settings.baseDomain}`}`;
+  const internal = db.selectFrom('domains').select('site_id').where('is_internal', '=', 1);
+  const sites = db
+    .selectFrom('sites')
+    .select(['id', name.as('name'), sql.lit(1).as('is_internal'), 'created_at']);
+  await db
+    .insertInto('domains')
+    .columns(['site_id', 'name', 'is_internal', 'created_at'])
+    .expression(siteId ? sites.where('id', '=', siteId) : sites.where('id', 'not in', internal))
+    .execute();
+  if (siteId) return;
+  const present = sql<string>`(select ${name} from sites where sites.id = domains.site_id)`;
+  await db
+    .updateTable('domains')
+    .set({ name: present })
+    .where('is_internal', '=', 1)
+    .where('name', '!=', present)
+    .execute();
+}

@@ -1,0 +1,68 @@
+import { HOUR, MINUTE, SECOND } from '../../core/rules/dates.ts';
+import { messageOf } from '../../core/rules/text.ts';
+import { tryLease } from '../db/leases.ts';
+import type { RowOf } from '../db/schema.ts';
+import { timestamp, type Services } from '../services.ts';
+
+/** With pauses that double up to six hours, that is two days of trying. */
+const ATTEMPTS = 16;
+const PATIENCE = 15 * SECOND;
+
+async function send({ settings, secrets }: Services, mail: RowOf<'mails'>): Promise<void> {
+  const { createTransport } = await import('nodemailer');
+  const timeouts = {
+    connectionTimeout: PATIENCE,
+    greetingTimeout: PATIENCE,
+    socketTimeout: PATIENCE,
+  };
+  await createTransport({ url: settings.smtpUrl, ...timeouts }).sendMail({
+    from: { name: settings.brandName, address: settings.mailFrom ?? settings.adminEmail },
+    to: { name: '', address: mail.recipient },
+    subject: mail.subject,
+    text: secrets.open(mail.body),
+  });
+}
+
+async function attempt(services: Services, mail: RowOf<'mails'>): Promise<Partial<RowOf<'mails'>>> {
+  try {
+    await send(services, mail);
+    return { status: 'sent', error: null };
+  } catch (error) {
+    const attempts = mail.attempts + 1;
+    const { responseCode = 0, command } = error as { responseCode?: number; command?: string };
+    // A wrong login is the operator's to mend, and the mail is then still wanted.
+    const isUndeliverable = responseCode >= 500 && command === 'RCPT TO';
+    return {
+      attempts,
+      error: messageOf(error),
+      status: isUndeliverable || attempts >= ATTEMPTS ? 'failed' : 'pending',
+      send_after: timestamp(services, Math.min(MINUTE * 2 ** mail.attempts, 6 * HOUR)),
+    };
+  }
+}
+
+export async function deliverMail(services: Services, signal: AbortSignal): Promise<void> {
+  const { db, settings } = services;
+  const due = (): Promise<RowOf<'mails'> | undefined> =>
+    db
+      .selectFrom('mails')
+      .selectAll()
+      .where('status', '=', 'pending')
+      .where('send_after', '<=', timestamp(services))
+      .orderBy('id')
+      .limit(1)
+      .executeTakeFirst();
+  const lease = settings.smtpUrl && (await due()) && (await tryLease(services, ['mail']));
+  if (!lease) return;
+  try {
+    for (let mail = await due(); mail && !signal.aborted; mail = await due()) {
+      await db
+        .updateTable('mails')
+        .set(await attempt(services, mail))
+        .where('id', '=', mail.id)
+        .execute();
+    }
+  } finally {
+    await lease.release();
+  }
+}

@@ -1,0 +1,31 @@
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { expect } from 'vitest';
+import { webPaths } from '../../src/core/rules/web-paths.ts';
+import { createUser } from '../support/people.ts';
+
+// A case sets the scene for one action and gives: who acts (`person`), on what (`row`), where
+// the TUI (`place`) and the web (`path`) offer it, and how to `check` that it really happened.
+
+export async function siteScene(platform, input) {
+  const person = await createUser(platform);
+  const site = await platform.createSite({ person, ...input });
+  const shown = () => platform.show(site);
+  return { person, row: site, place: 'sites', path: webPaths.sites(site.boltId), shown };
+}
+
+export const becomes = (scene, values) => ({
+  ...scene,
+  check: async () => expect(await scene.shown()).toMatchObject(values),
+});
+export const goes = (scene) => ({
+  ...scene,
+  check: () => expect(scene.shown()).rejects.toMatchObject({ status: 404 }),
+});
+
+/** For a state that no operation brings about. */
+export function runSql({ data }, statement, ...values) {
+  const db = new Database(join(data, 'server/panel.db'));
+  db.prepare(statement).run(...values);
+  db.close();
+}

@@ -1,0 +1,32 @@
+import { text } from 'node:stream/consumers';
+import { SMTPServer } from 'smtp-server';
+import { afterAll, beforeAll } from 'vitest';
+import { freePort } from './ports.ts';
+
+/** A mail server with a login, named in `env` once it runs. Set `refusal` to a code to have it refuse. */
+export function useSmtp(env) {
+  const smtp = { received: [], refusal: undefined };
+  const server = new SMTPServer({
+    disabledCommands: ['STARTTLS'],
+    disableReverseLookup: true,
+    allowInsecureAuth: true,
+    onAuth: ({ username, password }, _session, done) =>
+      done(password === 'p@ss word' ? null : new Error('No'), { user: username }),
+    onRcptTo: (_address, _session, done) =>
+      done(smtp.refusal && Object.assign(new Error('Not now'), { responseCode: smtp.refusal })),
+    async onData(stream, { envelope }, done) {
+      smtp.received.push({
+        to: envelope.rcptTo.map(({ address }) => address),
+        raw: await text(stream),
+      });
+      done();
+    },
+  });
+  beforeAll(async () => {
+    const port = await freePort();
+    await new Promise((resolve) => server.listen(port, '127.0.0.1', resolve));
+    env.PANEL_SMTP_URL = `smtp://panel:${encodeURIComponent('p@ss word')}@127.0.0.1:${port}`;
+  });
+  afterAll(() => new Promise((resolve) => server.close(resolve)));
+  return smtp;
+}
