@@ -20,7 +20,14 @@ export default defineConfig({
           globalSetup: 'tests/support/built.ts',
         },
       },
-      { test: { ...slow, name: 'stack-postgres', include: ['tests/hosting/renewal.test.ts'], globalSetup: ['tests/support/built.ts', 'tests/support/postgres.ts'] } },
+      {
+        test: {
+          ...slow,
+          name: 'stack-postgres',
+          include: ['tests/hosting/renewal.test.ts'],
+          globalSetup: ['tests/support/built.ts', 'tests/support/postgres.ts'],
+        },
+      },
     ],
   },
 });

@@ -88,7 +88,7 @@ export async function throughWeb({
   const page = await logIn(await newPage(), platform.url, person, path);
   if (row && !creates) {
     await button(page, `Actions for ${action.subject.nameOf(row)}`).click();
-    await page.getByRole('menuitem', { name: action.label }).click();
+    await page.getByRole('menuitem', { name: action.label, exact: true }).click();
   } else {
     await page.getByRole(creates ? 'link' : 'button', { name: action.label }).click();
   }
