@@ -71,7 +71,7 @@ async function add(
   const added = `${preview?.names.join(' and ')} added to ${result.environmentTitle}.`;
   const dns =
     inactive.length > 0
-      ? `Set these DNS records: ${facts.map((f) => `${f.label} ${f.value}`).join(', ')}`
+      ? `Set a DNS record for ${inactive.map(({ name }) => name).join(' and ')}, pointing to ${facts[0]?.value}.`
       : 'DNS points here.';
   return {
     status: pending ? 'pending' : 'done',

@@ -16,7 +16,7 @@ async function reachDns(name) {
   await tui.press(name, KEYS.enter);
   await tui.sees(/Before you go on[^]*127\.0\.0\.1/);
   await tui.press(KEYS.enter);
-  await tui.sees(/Inactive.*TTL min\. 3600/);
+  await tui.sees(/Inactive[^]*TTL minimum 3600/);
   return { tui, person };
 }
 

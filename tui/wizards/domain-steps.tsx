@@ -82,7 +82,7 @@ function Routing(props: StepProps): ReactNode {
     return routingRecords(name, preview!)
       .slice(0, 1)
       .map(({ type, value }) => ({
-        label: `${word.padEnd(10)}${name}  ${type}  TTL min. ${MINIMUM_TTL}`,
+        label: `${word.padEnd(10)}${name}  ${type}`,
         value,
         tone: isActive ? ('good' as const) : undefined,
       }));
@@ -90,6 +90,7 @@ function Routing(props: StepProps): ReactNode {
   return (
     <>
       <ValueList values={values} height={2} level="dialog" />
+      <Paragraph dim>{`TTL minimum ${MINIMUM_TTL}`}</Paragraph>
       <Line />
       {rows.map(
         ({ name, error }) =>

@@ -32,7 +32,7 @@ function DomainCard({ row: domain }: { readonly row: Domain }): ReactNode {
           href={url}
           target="_blank"
           rel="noreferrer"
-          className="link text-base font-semibold wrap-anywhere"
+          className="link inline-block text-base font-semibold wrap-anywhere"
         >
           {name} <ExternalLink aria-hidden className="inline size-3.5" />
         </a>

@@ -5,6 +5,7 @@ import {
   importCertificate,
   linkCertificate,
   orderCertificate,
+  TYPE_CHOICES,
   unlinkCertificate,
 } from '../../../src/core/actions/certificates.ts';
 import {
@@ -14,11 +15,15 @@ import {
   INTERNAL_DOMAIN,
 } from '../../../src/core/actions/domains.ts';
 import { asId } from '../../../src/core/actions/find.ts';
-import type { Certificate } from '../../../src/core/api/certificates.ts';
+import {
+  certificatesApi,
+  type Certificate,
+  type CertificateOffer,
+} from '../../../src/core/api/certificates.ts';
 import { domainsApi, type Domain } from '../../../src/core/api/domains.ts';
 import { hasStatus } from '../../../src/core/api/errors.ts';
 import { dnsWord } from '../../../src/core/client/dns.ts';
-import { DOMAIN_TEXTS } from '../../../src/core/flows/domain/texts.ts';
+import { DOMAIN_TEXTS, offerPrice } from '../../../src/core/flows/domain/texts.ts';
 import { hasFailed } from '../../../src/core/rules/certificates.ts';
 import { MAX_PAGE_SIZE } from '../../../src/core/rules/pagination.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
@@ -189,7 +194,23 @@ function SetUp({ domain }: DomainProps): ReactNode {
   );
 }
 
+/** The order's form with only the types that the provider offers, each with its prices. */
+function withOffers(offers: readonly CertificateOffer[]): typeof orderCertificate {
+  const choices = TYPE_CHOICES.flatMap((choice) => {
+    const ofType = offers.filter(({ type, unavailable }) => type === choice.value && !unavailable);
+    const prices = ofType
+      .filter(({ price }) => price > 0)
+      .map((offer) => `${offerPrice(offer)}${offer.isWildcard ? ' as a wildcard' : ''}`);
+    return ofType.length === 0 ? [] : { ...choice, hint: prices.join(', or ') || choice.hint };
+  });
+  const fields = orderCertificate.fields.map((field) =>
+    field.name === 'type' ? { ...field, choices } : field,
+  );
+  return { ...orderCertificate, fields };
+}
+
 function Order({ domain }: DomainProps): ReactNode {
+  const offers = useRead(certificatesApi.offers, {});
   const leave = useLeaveTo(webPaths.domain(...placeOf(domain)));
   return (
     <Page
@@ -197,7 +218,11 @@ function Order({ domain }: DomainProps): ReactNode {
       purpose={`For ${domain.name}. It is put to use once it is issued, and renews by itself.`}
     >
       <FormPanel>
-        <ActionForm action={orderCertificate} row={domain} onDone={leave} onCancel={leave} />
+        <Loaded query={offers}>
+          {(loaded) => (
+            <ActionForm action={withOffers(loaded)} row={domain} onDone={leave} onCancel={leave} />
+          )}
+        </Loaded>
       </FormPanel>
     </Page>
   );

@@ -10,10 +10,7 @@ export function DomainsCard({ site: { id, boltId, domains } }: { readonly site: 
   const [expanded, setExpanded] = useState(false);
   const more = domains.length - SHOWN_AT_FIRST;
   return (
-    <Card
-      title="Domains"
-      aside={<ButtonLink to={webPaths.domains(boltId, id)}>Manage domains</ButtonLink>}
-    >
+    <Card title="Domains" aside={<ButtonLink to={webPaths.domains(boltId, id)}>Manage</ButtonLink>}>
       <ul className="divide-y">
         {(expanded ? domains : domains.slice(0, SHOWN_AT_FIRST)).map((name) => (
           <li key={name} className="py-2.5 wrap-anywhere">
