@@ -57,7 +57,7 @@ export const TYPE_CHOICES: readonly Choice[] = [
   },
 ];
 
-export const NOT_RENEWABLE = 'An imported certificate cannot be renewed here. Import a new one.';
+const NOT_RENEWABLE = 'An imported certificate cannot be renewed here. Import a new one.';
 
 export function whyNotRenewable({ type }: Pick<Certificate, 'type'>): string | undefined {
   return type === 'IMPORTED' ? NOT_RENEWABLE : undefined;

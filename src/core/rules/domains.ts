@@ -1,6 +1,6 @@
 import * as z from 'zod';
 
-export const INVALID_DOMAIN = 'Please enter a valid domain name.';
+const INVALID_DOMAIN = 'Please enter a valid domain name.';
 
 const LABEL = '[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?';
 const HOSTNAME = new RegExp(`^(?=.{1,253}$)(?:${LABEL}\\.)+(?=.{2})(?!\\d+$)${LABEL}$`);
@@ -8,7 +8,7 @@ const SCHEME = /^(https?:)?\/\//i;
 /** What copying from a page or a document adds, and nobody sees. */
 const INVISIBLE = /^[\s\p{Cf}]+|[\s\p{Cf}]+$/gu;
 
-export function isDomainName(name: string): boolean {
+function isDomainName(name: string): boolean {
   return HOSTNAME.test(name);
 }
 
