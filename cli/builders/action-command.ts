@@ -95,7 +95,9 @@ export async function runAction(
   const { client } = await context.session();
   let row: Identified | undefined;
   try {
-    row = action.subject && (await resolveTarget(context, action.subject));
+    row =
+      action.subject &&
+      (await resolveTarget(context, action.subject, (found) => !action.blocked?.(found)));
   } catch (error) {
     if (!(given.ifExists && error instanceof NoMatchError)) throw error;
     tell(io, error.message);

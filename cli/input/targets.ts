@@ -91,12 +91,20 @@ async function candidates<Row>(
   return usual ? inBolt(usual) : found;
 }
 
+/** Where a name is shared by design, as by a domain's old and new certificate. */
+function likeliest<Row>(subject: Subject<Row>, rows: Row[], suits?: (row: Row) => boolean): Row[] {
+  if (!subject.isInUse) return rows;
+  const tests = [(row: Row) => suits?.(row), (row: Row) => subject.isInUse?.(row)];
+  return tests.reduce((left, test) => (left.some(test) ? left.filter(test) : left), rows);
+}
+
 export async function lookUp<Row>(
   context: CommandContext,
   subject: Subject<Row>,
   reference: string,
+  suits?: (row: Row) => boolean,
 ): Promise<Row> {
-  const rows = await candidates(context, subject, reference);
+  const rows = likeliest(subject, await candidates(context, subject, reference), suits);
   const [first] = rows;
   if (first === undefined) throw new NoMatchError(`No ${subject.noun} matches "${reference}".`);
   if (rows.length === 1) return first;
@@ -109,9 +117,10 @@ export async function lookUp<Row>(
 export async function resolveTarget<Row>(
   context: CommandContext,
   subject: Subject<Row>,
+  suits?: (row: Row) => boolean,
 ): Promise<Row> {
   const reference = await referenceTo(context, subject);
-  if (reference !== undefined) return lookUp(context, subject, reference);
+  if (reference !== undefined) return lookUp(context, subject, reference, suits);
   const name = flagName(subject.key);
   throw new UsageError(
     `Name the ${subject.noun} with --${name}, set PANEL_${name.toUpperCase()}, or run \`panel link\`.`,

@@ -29,6 +29,7 @@ beforeAll(async () => {
 /** A Bolt with its members and tokens, made anew after each call that may have changed it. */
 async function newWorld() {
   const { owner } = people;
+  await server.services.db.deleteFrom('rate_limits').execute();
   const { bolt, site, jobId } = await createBolt(owner, { wordpress: true });
   const sibling = await owner.client.call(api.sites.create, {
     boltId: bolt.id,

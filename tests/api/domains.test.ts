@@ -110,6 +110,7 @@ describe("another's name", () => {
     async (name) => {
       const [holder, claimant, third] = [await newSite(), await newSite(), await newSite()];
       if (name.includes('held')) await holder.add(name.replace('shop.', ''));
+      if (name === 'held.com') await holder.redirect('http://held.com');
       const [record, value] = recordIn(await claimant.add(name).catch((error) => error));
       expect(record).toBe(`_bolt-panel.${name}`);
 
@@ -118,6 +119,8 @@ describe("another's name", () => {
       await claimant.add(name);
       expect(await claimant.names()).toContain(name);
       expect(await holder.names()).not.toContain(name);
+      expect((await holder.call(api.sites.show)).forceDomain).toBeNull();
+      if (name.includes('held')) await claimant.add(`below.${name}`);
     },
   );
 
@@ -174,6 +177,11 @@ describe('the DNS check', () => {
       'an old address beside ours',
       (name) => dns.point(name, '192.0.2.1', '198.51.100.7'),
       'also points to 198.51.100.7',
+    ],
+    [
+      'a forgotten AAAA',
+      (name) => dns.point(name, '192.0.2.1').then(() => dns.pointV6(name, '2001:db8::9')),
+      'also points to 2001:db8::9',
     ],
     ['a broken zone', (name) => dns.fail(name), 'DNS gave no answer'],
   ])('with %s', async (_name, setUp, error) => {

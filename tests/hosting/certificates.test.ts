@@ -88,6 +88,40 @@ describe('by DNS', () => {
   });
 });
 
+describe('an order that waits', () => {
+  it('still serves a domain that was deleted and added again', async () => {
+    const add = `domains add a.again.com --site ${(await newSite()).id} --ssl lets-encrypt`;
+    expect((await panel(add)).code).toBe(8);
+    await panel('domains delete a.again.com --confirm a.again.com');
+    await dns.point('a.again.com');
+    expect((await panel(add)).code).toBe(0);
+    expect(await secure('a.again.com')).toBe('Hello');
+  });
+
+  it('does not replace a certificate that was chosen later', async () => {
+    await siteAt('a.later.com');
+    const { json: order } = await panel('certs order a.later.com --json');
+    const { json: chosen } = await panel('certs order a.later.com --type self-signed --json');
+    await dns.answerChallenges(order);
+    expect((await panel('certs challenge-done a.later.com --json')).json).toMatchObject({
+      id: order.id,
+      status: 'ISSUED',
+    });
+    expect((await panel('certs show a.later.com --json')).json).toMatchObject({
+      id: chosen.id,
+      status: 'ACTIVE',
+    });
+  });
+});
+
+it("an order for the apex leaves www's own certificate alone", async () => {
+  await siteAt('split.com');
+  await dns.point('www.split.com');
+  await panel('certs order www.split.com');
+  await panel('certs order split.com --type self-signed');
+  expect(await secure('www.split.com')).toBe('Hello');
+});
+
 it('orders from an authority that wants external account binding', async () => {
   await dns.point('a.paid.com');
   await siteAt('a.paid.com', ' --ssl sectigo');

@@ -10,6 +10,7 @@ import { useAuthorities } from '../support/pebble.ts';
 import { makeCertificate } from '../support/pem.ts';
 import { ADMIN, signIn } from '../support/people.ts';
 import { Platform } from '../support/platform.ts';
+import { NOTHING_OUTSIDE } from '../support/ports.ts';
 import { visit } from '../support/visit.ts';
 
 // A real agent and a real Pebble, with the server in this process so that its clock can be moved.
@@ -26,6 +27,7 @@ const mails = async (q) => (await call(api.mail.list, { q })).rows;
 
 beforeEach(async () => {
   server.resetClock();
+  await server.services.db.deleteFrom('rate_limits').execute();
   server.admin = await signIn(server.url, ADMIN);
 });
 
@@ -137,6 +139,46 @@ it('asks in good time for the records of a wildcard, and notices them by itself'
   await dns.answerChallenges(waiting);
   await after(6 * MINUTE);
   expect(await platform.presented('www.wild.com')).not.toBe(old.fingerprint);
+});
+
+it('keeps an order and its records through an outage of the authority', async () => {
+  const order = await certified('outage.com', { isWildcard: true });
+  await dns.answerChallenges(order);
+  const { issuers } = server.services.settings;
+  const real = issuers.LETS_ENCRYPT;
+  issuers.LETS_ENCRYPT = { directory: NOTHING_OUTSIDE.PANEL_ACME_DIRECTORY };
+  await after(6 * MINUTE);
+  issuers.LETS_ENCRYPT = real;
+  expect(await show(order)).toMatchObject({
+    failure: expect.stringContaining('cannot be reached'),
+    dnsChallenges: order.dnsChallenges,
+  });
+  await after(HOUR + MINUTE);
+  expect((await show(order)).status).toBe('ACTIVE');
+});
+
+it("renews though the authority has forgotten our account, and a customer's own orders are at their limit", async () => {
+  const old = await certified('a.forgotten.com');
+  const value = world.free.directory.replace('/dir', '/my-account/ffff');
+  await server.services.db
+    .updateTable('platform_values')
+    .set({ value })
+    .where('name', 'like', 'acme % account')
+    .execute();
+  const own = await certified('a.eager.com', { type: 'SELF_SIGNED' });
+  await after(60 * DAY - HOUR);
+  const renewAll = async () => {
+    for (;;)
+      await call(api.certificates.renew, { certificateId: own.id }).then(
+        ({ activeJobId }) => activeJobId && watchJob(server.admin.client, activeJobId),
+      );
+  };
+  await expect(renewAll()).rejects.toMatchObject({ status: 429 });
+  await after(2 * HOUR);
+  expect(await show(old)).toMatchObject({
+    failure: null,
+    fingerprint: expect.not.stringMatching(old.fingerprint),
+  });
 });
 
 it('waits as long as a busy authority asks', async () => {

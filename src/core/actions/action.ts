@@ -17,6 +17,8 @@ export interface Subject<Row = Identified> {
   readonly key: string;
   idOf(row: Row): number;
   nameOf(row: Row): string;
+  /** Of several with one name, the one in use is meant. */
+  isInUse?(row: Row): boolean;
   /** Tells it apart from another of the same name. */
   describe(row: Row): string;
   /** What an id or exact name may mean. `within` narrows the search, as to one Bolt. */

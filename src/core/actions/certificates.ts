@@ -19,6 +19,7 @@ export const certificateSubject: Subject<Certificate> = {
   key: 'certificateId',
   idOf: (certificate) => certificate.id,
   nameOf: (certificate) => certificate.domain,
+  isInUse: (certificate) => certificate.linkedDomains.length > 0,
   describe: ({ id, names, type, status }) =>
     `${names[0]} (${typeLabel(type)}, ${certificateStatusOf(status).word}, no. ${id})`,
   find: (client, name, within) =>
@@ -164,7 +165,10 @@ export const linkCertificate = action({
   ],
   command: { name: 'certs link', arguments: ['domainId'] },
   example: { certificateId: '7' },
-  success: (domain) => `The certificate is linked to ${domain.name}.`,
+  success: ({ name, certificates }, before) =>
+    certificates[0]?.id === before.certificates[0]?.id
+      ? `The certificate is chosen for ${name}. One that is not issued yet serves once it is.`
+      : `The certificate is linked to ${name}.`,
 });
 
 export const unlinkCertificate = action({

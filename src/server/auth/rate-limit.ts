@@ -14,9 +14,12 @@ export interface RateLimit {
   readonly counted?: string;
 }
 
-export async function countAttempt(services: Services, limit: RateLimit): Promise<void> {
-  const { name, allowed, window = WINDOW, counted = 'sign-ins have failed' } = limit;
-  const { db, clock } = services;
+/** Counts one attempt. If that is one too many, gives the time when the count starts afresh. */
+export async function overLimitUntil(
+  services: Services,
+  { name, allowed, window = WINDOW }: RateLimit,
+): Promise<number | undefined> {
+  const { db } = services;
   const lapsed = db.deleteFrom('rate_limits').where('resets_at', '<=', timestamp(services));
   await lapsed.where('name', '=', name).execute();
   const state = await db
@@ -25,8 +28,14 @@ export async function countAttempt(services: Services, limit: RateLimit): Promis
     .onConflict((known) => known.column('name').doUpdateSet({ count: sql`rate_limits.count + 1` }))
     .returningAll()
     .executeTakeFirstOrThrow();
-  if (state.count <= allowed) return;
-  const wait = countOf(Math.ceil((Date.parse(state.resets_at) - clock.now()) / MINUTE), 'minute');
+  return state.count > allowed ? Date.parse(state.resets_at) : undefined;
+}
+
+export async function countAttempt(services: Services, limit: RateLimit): Promise<void> {
+  const { allowed, counted = 'sign-ins have failed' } = limit;
+  const until = await overLimitUntil(services, limit);
+  if (until === undefined) return;
+  const wait = countOf(Math.ceil((until - services.clock.now()) / MINUTE), 'minute');
   throw new ApiError(429, `More than ${allowed} ${counted}. Try again in ${wait}.`);
 }
 

@@ -41,7 +41,7 @@ export function saveOrder(
 }
 
 export function awaitedRecords(order: AcmeOrder | undefined): DnsRecord[] {
-  return (order?.proofs ?? []).flatMap(({ name, by, dns }) =>
+  return (order && !order.key ? order.proofs : []).flatMap(({ name, by, dns }) =>
     by === 'dns' && dns ? { name: `_acme-challenge.${name}`, type: 'TXT', value: dns.value } : [],
   );
 }

@@ -5,12 +5,13 @@ import { rootCertificates } from 'node:tls';
 import acme, { type Authorization, type Order } from 'acme-client';
 import type { CertificateType } from '../../core/api/certificates.ts';
 import { objectOf } from '../../core/client/envelope.ts';
-import { SECOND } from '../../core/rules/dates.ts';
+import { HOUR, SECOND } from '../../core/rules/dates.ts';
+import { messageOf } from '../../core/rules/text.ts';
 import { platformValue } from '../db/platform-values.ts';
 import { tokenHash } from '../secrets.ts';
 import type { Services } from '../services.ts';
 import type { AcmeOrder, Proof } from './acme-order.ts';
-import { AuthorityBusyError, issuerOf } from './issuers.ts';
+import { AuthorityAwayError, issuerOf } from './issuers.ts';
 
 const FIRST_PAUSE = 100;
 const LONGEST_PAUSE = 3 * SECOND;
@@ -21,20 +22,41 @@ acme.axios.interceptors.response.clear();
 Object.assign(acme.axios.defaults, { timeout: 30 * SECOND, proxy: false });
 acme.axios.interceptors.response.use(
   (response) => {
-    if (response.status !== 429 && response.status !== 503) return response;
-    throw new AuthorityBusyError(
-      problemText(response.data) ?? 'It is busy.',
-      String(response.headers['retry-after']),
+    if (response.status !== 429 && response.status < 500) return response;
+    const reason = problemText(response.data) ?? `HTTP ${response.status}`;
+    throw new AuthorityAwayError(
+      `cannot take the order now: ${reason}`,
+      pauseAskedBy(response.status, response.headers['retry-after']),
     );
   },
   ({ message, code }: NodeJS.ErrnoException) => {
-    throw new Error(`The certificate authority cannot be reached: ${message || code}`);
+    throw new AuthorityAwayError(`cannot be reached: ${message || code}`);
   },
 );
+
+/** Retry-After is in seconds or a date. A rate limit that gives neither gets an hour. */
+function pauseAskedBy(status: number, retryAfter: unknown): number {
+  const text = String(retryAfter);
+  const asked = /^\d+$/.test(text) ? Number(text) * SECOND : Date.parse(text) - Date.now();
+  return asked > 0 ? asked : status === 429 ? HOUR : 0;
+}
 
 function problemText(problem: unknown): string | undefined {
   const { detail } = objectOf(problem);
   return typeof detail === 'string' ? detail : undefined;
+}
+
+async function register(client: acme.Client, email: string | undefined): Promise<string> {
+  const contact = email ? [`mailto:${email}`] : undefined;
+  const refusal = await client
+    .createAccount({ termsOfServiceAgreed: true, contact })
+    .catch((error: unknown) => error);
+  try {
+    // For a key that is known already, the library goes on to an update that may be refused.
+    return client.getAccountUrl();
+  } catch {
+    throw refusal;
+  }
 }
 
 /** An account at one authority. */
@@ -54,23 +76,29 @@ export class Authority {
     if (settings.acmeCa)
       acme.axios.defaults.httpsAgent = new Agent({ ca: [...rootCertificates, settings.acmeCa] });
     const name = `acme ${tokenHash(`${directoryUrl} ${binding?.kid}`)}`;
-    const sealedKey = await platformValue(db, `${name} key`, async () =>
-      secrets.seal((await acme.crypto.createPrivateEcdsaKey()).toString()),
-    );
-    const options = {
-      directoryUrl,
-      accountKey: secrets.open(sealedKey),
-      externalAccountBinding: binding,
+    const newKey = async (): Promise<string> =>
+      secrets.seal((await acme.crypto.createPrivateEcdsaKey()).toString());
+    const signIn = async (): Promise<acme.Client> => {
+      const accountKey = secrets.open(await platformValue(db, `${name} key`, newKey));
+      const options = { directoryUrl, accountKey, externalAccountBinding: binding };
+      const accountUrl = await platformValue(db, `${name} account`, () =>
+        register(new acme.Client(options), settings.acmeEmail),
+      );
+      const client = new acme.Client({ ...options, accountUrl });
+      await client.updateAccount({});
+      return client;
     };
-    const accountUrl = await platformValue(db, `${name} account`, async () => {
-      const client = new acme.Client(options);
-      await client.createAccount({
-        termsOfServiceAgreed: true,
-        contact: settings.acmeEmail ? [`mailto:${settings.acmeEmail}`] : undefined,
-      });
-      return client.getAccountUrl();
+    // An account that the authority has forgotten is made again. A deactivated one needs a new key.
+    const client = await signIn().catch(async (error: unknown) => {
+      if (error instanceof AuthorityAwayError) throw error;
+      const lost = [
+        `${name} account`,
+        ...(/deactivated|revoked/i.test(messageOf(error)) ? [`${name} key`] : []),
+      ];
+      await db.deleteFrom('platform_values').where('name', 'in', lost).execute();
+      return signIn();
     });
-    return new Authority(new acme.Client({ ...options, accountUrl }), signal);
+    return new Authority(client, signal);
   }
 
   async place(names: readonly string[]): Promise<AcmeOrder> {
@@ -91,7 +119,7 @@ export class Authority {
 
   async isUsable({ url }: AcmeOrder): Promise<boolean> {
     const order = await this.order(url).catch((error: unknown) => {
-      if (error instanceof AuthorityBusyError) throw error;
+      if (error instanceof AuthorityAwayError) throw error;
     });
     return order !== undefined && order.status !== 'invalid';
   }

@@ -2,7 +2,7 @@ import { DAY, HOUR } from '../../core/rules/dates.ts';
 import { messageOf, printable } from '../../core/rules/text.ts';
 import type { RowOf } from '../db/schema.ts';
 import { timestamp, type Services } from '../services.ts';
-import { AuthorityBusyError } from './issuers.ts';
+import { AuthorityAwayError } from './issuers.ts';
 import { tellOfFailure } from './letters.ts';
 import { updateCertificate, type CertificateRecord } from './queries.ts';
 
@@ -21,18 +21,20 @@ export async function recordFailure(
   error: unknown,
 ): Promise<void> {
   const { id, failures, bundle } = certificate;
-  const asked = error instanceof AuthorityBusyError ? error.pause : 0;
+  const asked = error instanceof AuthorityAwayError ? error.pause : 0;
+  const acme_order = error instanceof AuthorityAwayError ? certificate.acme_order : null;
   const failure = printable(messageOf(error)).slice(0, 1000);
   await services.db.transaction().execute(async (db) => {
     await updateCertificate(db, id, {
       failure,
       failed_at_step: step,
       failures: failures + 1,
-      acme_order: null,
+      acme_order,
       held_until: asked ? timestamp(services, asked) : null,
-      due_at: bundle ? timestamp(services, Math.max(asked, backoff(failures))) : null,
+      due_at:
+        (bundle ?? acme_order) ? timestamp(services, Math.max(asked, backoff(failures))) : null,
     });
     if (failures === 0 || backoff(failures) === DAY)
-      await tellOfFailure({ ...services, db }, certificate, failure);
+      await tellOfFailure({ ...services, db }, { ...certificate, acme_order }, failure);
   });
 }

@@ -21,11 +21,12 @@ import { presentCertificate, showCertificate } from './present.ts';
 import {
   getCertificate,
   linkedNamesOf,
+  namesOf,
   selectCertificates,
   updateCertificate,
   type CertificateRecord,
 } from './queries.ts';
-import { insertCertificate, NO_FAILURE } from './store.ts';
+import { awaitOnly, domainsToLink, insertCertificate, NO_FAILURE } from './store.ts';
 import { domainsOfSite } from '../domains/queries.ts';
 import type { ParsedInputOf } from '../../core/api/operation.ts';
 
@@ -39,8 +40,14 @@ function refuseUnlessRenewable(certificate: CertificateRecord): void {
 /** All customers share our account at the authority, so none may use up its limits. */
 async function countOrder(
   call: Call,
-  { type, domain }: Pick<CertificateRecord, 'type' | 'domain'>,
+  { type, domain, customer_id }: Pick<CertificateRecord, 'type' | 'domain' | 'customer_id'>,
 ): Promise<void> {
+  await countAttempt(call, {
+    name: `orders of customer ${customer_id}`,
+    allowed: 50,
+    window: 3 * HOUR,
+    counted: 'certificates have been ordered for this account',
+  });
   if (type === 'SELF_SIGNED') return;
   await countAttempt(call, {
     name: `orders for ${domain}`,
@@ -62,7 +69,8 @@ async function orderRecord(
 ): Promise<number> {
   const { db, target: domain } = call;
   const www = (await domainsOfSite(db, domain.site_id)).filter(
-    ({ name }) => name === `www.${domain.name}`,
+    ({ name, certificate_id }) =>
+      name === `www.${domain.name}` && [null, domain.certificate_id].includes(certificate_id),
   );
   const names = [domain.name, ...(isWildcard ? [`*.${domain.name}`] : www.map(({ name }) => name))];
   const same = await selectCertificates(db)
@@ -71,13 +79,13 @@ async function orderRecord(
     .where('type', '=', type)
     .where('bundle', 'is', null)
     .executeTakeFirst();
+  if (same) refuseIfHeld(call, same);
   if (
     same &&
     (same.active_job_id !== null || (same.acme_order !== null && same.challenge === challenge))
   )
     return same.id;
-  if (same) refuseIfHeld(call, same);
-  await countOrder(call, { type, domain: domain.name });
+  await countOrder(call, { ...domain, type, domain: domain.name });
   if (same) await db.deleteFrom('certificates').where('id', '=', same.id).execute();
   return insertCertificate(call, domain, names, { type, challenge });
 }
@@ -120,9 +128,12 @@ export const certificateHandlers: Handlers<typeof certificatesApi> = {
     if (unavailable) throw invalid({ type: unavailable });
     if (order.isWildcard && order.challenge === 'http')
       throw invalid({ challenge: 'A wildcard can be proved only by DNS.' });
-    return withLease(call, `orders for domain ${order.domainId}`, async () =>
-      advance(call, await orderRecord(call, order)),
-    );
+    return withLease(call, `orders for domain ${order.domainId}`, async () => {
+      const certificate = await getCertificate(call.db, await orderRecord(call, order));
+      const domainIds = await domainsToLink(call, call.target, namesOf(certificate));
+      await awaitOnly(call.db, certificate.customer_id, domainIds, certificate.id);
+      return advance(call, certificate.id);
+    });
   },
 
   async completeDnsChallenge({ certificateId }, call) {
@@ -130,6 +141,7 @@ export const certificateHandlers: Handlers<typeof certificatesApi> = {
     if (call.target.acme_order === null && call.target.bundle !== null)
       return presentCertificate(call, call.target);
     if (call.target.acme_order === null) throw conflict(NO_CHALLENGE);
+    refuseIfHeld(call, call.target);
     const obstacles = await orderObstacles(call, call.target);
     if (obstacles.length > 0)
       throw new ApiError(409, obstacles.join('\n'), { title: RECORD_NOT_FOUND });

@@ -6,7 +6,7 @@ import type { Call } from '../http/handler.ts';
 import { linkDomains, notCovered, refuseIfFixed } from './links.ts';
 import { readBundle, type PemInput } from './pem.ts';
 import { showCertificate } from './present.ts';
-import { bundleColumns, domainsToLink, insertCertificate } from './store.ts';
+import { awaitOnly, bundleColumns, domainsToLink, insertCertificate } from './store.ts';
 
 /** Everything is checked before anything is written. Importing the same one again adds no record. */
 export async function importCertificate(
@@ -26,19 +26,16 @@ export async function importCertificate(
   const id = await insertCertificate(call, domain, bundle.names, {
     ...bundleColumns(call, bundle),
     type: 'IMPORTED',
-    link_to: '[]',
   });
+  const domainIds = await domainsToLink(call, domain, bundle.names);
   const remove = db.deleteFrom('certificates');
   try {
-    call.meta.pending = await linkDomains(
-      call,
-      id,
-      await domainsToLink(call, domain, bundle.names),
-    );
+    call.meta.pending = await linkDomains(call, id, domainIds);
   } catch (error) {
     await remove.where('id', '=', id).execute();
     throw error;
   }
+  await awaitOnly(db, domain.customer_id, domainIds);
   const linked = db
     .selectFrom('domains')
     .select('certificate_id')

@@ -4,20 +4,16 @@ import type {
   OrderedType,
 } from '../../core/api/certificates.ts';
 import { typeLabel } from '../../core/rules/certificates.ts';
-import { HOUR, SECOND } from '../../core/rules/dates.ts';
 import type { IssuerSettings, ServerSettings } from '../settings.ts';
 
-/** The authority has asked us to come back later. */
-export class AuthorityBusyError extends Error {
-  /** In milliseconds. */
-  readonly pause: number;
-
-  constructor(reason: string, retryAfter: string) {
-    super(`The certificate authority asks us to wait. ${reason}`);
-    const asked = /^\d+$/.test(retryAfter)
-      ? Number(retryAfter) * SECOND
-      : Date.parse(retryAfter) - Date.now();
-    this.pause = asked > 0 ? asked : HOUR;
+/** The authority is busy or down. Nothing is wrong with the order, so it is kept. */
+export class AuthorityAwayError extends Error {
+  constructor(
+    reason: string,
+    /** How long it has asked us to wait, in milliseconds. */
+    readonly pause = 0,
+  ) {
+    super(`The certificate authority ${reason}`);
   }
 }
 

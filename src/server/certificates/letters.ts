@@ -28,13 +28,15 @@ export function tellOfFailure(
   certificate: CertificateRecord,
   reason: string,
 ): Promise<void> {
-  const { domain, bundle, auto_renew } = certificate;
+  const { domain, linked_names, auto_renew, acme_order } = certificate;
   const next =
-    bundle && auto_renew ? 'We keep trying.' : 'Put that right, and then try again in the panel.';
+    acme_order || (linked_names && auto_renew)
+      ? 'We keep trying.'
+      : 'Put that right, and then try again in the panel.';
   return write(
     services,
     certificate,
-    `The certificate for ${domain} could not be ${bundle ? 'renewed' : 'issued'}`,
+    `The certificate for ${domain} could not be ${linked_names ? 'renewed' : 'issued'}`,
     reason,
     next,
   );
@@ -45,12 +47,20 @@ export function askForRecords(
   certificate: CertificateRecord,
   records: readonly DnsRecord[],
 ): Promise<void> {
+  const names = records.map(({ name }) => name.replace('_acme-challenge.', '')).join(' and ');
+  const cause =
+    certificate.challenge === 'auto' && !certificate.is_wildcard
+      ? [
+          `This is needed because ${names} does not point here, or not with all its A and AAAA records. Mending those works as well.`,
+        ]
+      : [];
   return write(
     services,
     certificate,
     `Add a DNS record to renew the certificate for ${certificate.domain}`,
     'The certificate authority wants proof that the domain is still yours. Add these where its DNS is managed. We notice them by ourselves.',
     ...records.map(({ name, type, value }) => `Name: ${name}\nType: ${type}\nValue: ${value}`),
+    ...cause,
   );
 }
 

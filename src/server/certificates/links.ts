@@ -18,13 +18,8 @@ import { timestamp, type Services } from '../services.ts';
 import { refuseIfDeleted } from '../sites/live.ts';
 import { getSite, SITE_PLACE } from '../sites/queries.ts';
 import { presentCertificate } from './present.ts';
-import {
-  namesOf,
-  selectCertificates,
-  updateCertificate,
-  waitingDomainsOf,
-  type CertificateRecord,
-} from './queries.ts';
+import { awaitOnly } from './store.ts';
+import { namesOf, selectCertificates, type CertificateRecord } from './queries.ts';
 
 interface Link {
   readonly certificateId: number;
@@ -79,6 +74,8 @@ function whyNotLinkable(
 ): string | undefined {
   if (certificate.customer_id !== domain.customer_id)
     return 'The certificate belongs to another customer.';
+  if (certificate.bundle === null && certificate.failure !== null)
+    return `Its order has failed. ${certificate.failure}`;
   if (!covers(namesOf(certificate), domain.name))
     return notCovered(namesOf(certificate), domain.name);
   return certificate.expires_at !== null && certificate.expires_at <= timestamp(services)
@@ -96,12 +93,9 @@ export async function linkCertificate(
   checkPermissions(permissions, ['domain.manage']);
   const reason = whyNotLinkable(call, certificate, domain);
   if (reason) throw invalid({ certificateId: reason });
-  if (certificate.bundle !== null) {
-    call.meta.pending = await linkDomains(call, certificateId, [domain.id]);
-  } else {
-    const waiting = new Set([...waitingDomainsOf(certificate), domain.id]);
-    await updateCertificate(db, certificateId, { link_to: JSON.stringify([...waiting]) });
-  }
+  const isIssued = certificate.bundle !== null;
+  if (isIssued) call.meta.pending = await linkDomains(call, certificateId, [domain.id]);
+  await awaitOnly(db, domain.customer_id, [domain.id], isIssued ? undefined : certificateId);
   return showDomain(call, domain.id);
 }
 

@@ -55,7 +55,8 @@ function definition(kind: string, ...steps: Definition['steps']): Definition {
     kind,
     timeout: 10 * MINUTE,
     steps,
-    cleanUp: ({ db, input }) => updateCertificate(db, input.certificateId, { acme_order: null }),
+    // The step that stops has already kept or dropped the order.
+    cleanUp: () => Promise.resolve(),
   };
 }
 
@@ -83,7 +84,9 @@ export async function orderObstacles(
   certificate: CertificateRecord,
 ): Promise<string[]> {
   const order = orderOf(services, certificate);
-  return order ? missingRecords(services, await chooseProofs(services, certificate, order)) : [];
+  return order && !order.key
+    ? missingRecords(services, await chooseProofs(services, certificate, order))
+    : [];
 }
 
 async function nextJob(services: Services, certificate: CertificateRecord): Promise<Definition> {

@@ -103,6 +103,7 @@ export async function askForDns(work: Work, certificate: CertificateRecord): Pro
 
 export async function validate(work: Work, certificate: CertificateRecord): Promise<void> {
   const order = requireOrder(work, certificate);
+  if (order.key) return;
   const missing = await missingRecords(work, order);
   if (missing.length > 0) throw new Error(missing.join(' '));
   await refreshSites(
@@ -161,8 +162,7 @@ export async function install(work: Work, certificate: CertificateRecord): Promi
   const pending = await linkDomains(work, id, waitingDomainsOf(certificate));
   if (pending) throw new AgentAwayError(pending);
   const installed = await getCertificate(work.db, id);
-  if (installed.linked_names === null && waitingDomainsOf(certificate).length > 0)
-    throw new Error('Its domain has been deleted.');
+
   if (installed.linked_names !== null && installed.served_for === null)
     throw new Error('The server does not present the new certificate.');
   await updateCertificate(work.db, id, { link_to: '[]' });

@@ -12,12 +12,20 @@ export function certificateStatus(services: Services, row: CertificateRecord): C
   if (row.expires_at === null) {
     const order = orderOf(services, row);
     if (working) return order?.key ? 'ISSUING' : 'DRAFT';
-    return order ? 'PENDING_DNS' : `FAILED_${row.failed_at_step ?? 'ORDER'}`;
+    return order && row.failed_at_step === null
+      ? 'PENDING_DNS'
+      : `FAILED_${row.failed_at_step ?? 'ORDER'}`;
   }
   if (row.expires_at <= timestamp(services)) return 'EXPIRED';
   if (row.served_for !== null) return 'ACTIVE';
   if (working) return 'ISSUING';
   return row.failed_at_step === 'INSTALLATION' ? 'FAILED_INSTALLATION' : 'ISSUED';
+}
+
+/** Why a linked certificate is not being renewed, if it is not. */
+export function renewalTrouble(services: Services, row: CertificateRecord): string | null {
+  const waits = row.active_job_id === null && awaitedRecords(orderOf(services, row)).length > 0;
+  return row.failure ?? (waits ? 'It waits for its DNS challenge records.' : null);
 }
 
 export function presentCertificate(call: Call<'caller'>, row: CertificateRecord): Certificate {

@@ -1,7 +1,8 @@
 import { DAY, HOUR } from '../../core/rules/dates.ts';
 import { tryLease } from '../db/leases.ts';
 import { startNow } from '../jobs/enqueue.ts';
-import { UNFINISHED } from '../jobs/queries.ts';
+import { overLimitUntil } from '../auth/rate-limit.ts';
+import { selectJobs, UNFINISHED } from '../jobs/queries.ts';
 import { timestamp, type Services } from '../services.ts';
 import { orderOf } from './acme-order.ts';
 import { recordFailure } from './failures.ts';
@@ -15,22 +16,21 @@ const AT_ONCE = 2;
 /** Let's Encrypt allows an account 300 orders in three hours. The rest is left for new ones. */
 const IN_THREE_HOURS = 200;
 
-async function hasRoom(services: Services): Promise<boolean> {
-  const since = timestamp(services, -3 * HOUR);
-  const jobs = await services.db
-    .selectFrom('jobs')
-    .select('status')
+/** Only what this loop starts counts towards the three hours, so that no customer can use them up. */
+async function hasRoom(services: Services, { type }: CertificateRecord): Promise<boolean> {
+  const working = await selectJobs(services.db)
     .where(
       'kind',
       'in',
       CERTIFICATE_JOBS.map(({ kind }) => kind),
     )
-    .where('created_at', '>', since)
+    .where('jobs.status', 'in', UNFINISHED)
+    .where('servers.remedy', 'is', null)
+    .limit(AT_ONCE)
     .execute();
-  return (
-    jobs.length < IN_THREE_HOURS &&
-    jobs.filter(({ status }) => UNFINISHED.includes(status)).length < AT_ONCE
-  );
+  if (working.length >= AT_ONCE) return false;
+  const limit = { name: `renewals at ${type}`, allowed: IN_THREE_HOURS, window: 3 * HOUR };
+  return type === 'SELF_SIGNED' || (await overLimitUntil(services, limit)) === undefined;
 }
 
 /** Reminders come closer together as the day nears, and end with it. */
@@ -49,17 +49,20 @@ async function attend(services: Services, certificate: CertificateRecord): Promi
   if (!order && !certificate.auto_renew) return remind(services, certificate);
   const hasLapsed =
     order?.expires !== undefined && Date.parse(order.expires) <= services.clock.now();
-  if (order && (await orderObstacles(services, certificate)).length > 0) {
-    if (hasLapsed)
-      return recordFailure(
-        services,
-        certificate,
-        'VALIDATION',
-        'The DNS challenge records were not added in time.',
-      );
+  const obstacles = await orderObstacles(services, certificate);
+  if (hasLapsed && (obstacles.length > 0 || certificate.bundle === null)) {
+    return recordFailure(
+      services,
+      certificate,
+      'VALIDATION',
+      `The order was not finished in time. ${obstacles.join(' ')}`.trim(),
+    );
+  }
+  if (obstacles.length > 0) {
     return updateCertificate(db, certificate.id, { due_at: timestamp(services, DNS_CHECK_PAUSE) });
   }
-  if (await hasRoom(services)) await startNow(services, await advanceOrder(services, certificate));
+  if (await hasRoom(services, certificate))
+    await startNow(services, await advanceOrder(services, certificate));
 }
 
 /** Renews what is in use and due, looks for awaited DNS records, and warns of what will not renew. */
@@ -83,8 +86,16 @@ export async function attendCertificates(services: Services, signal: AbortSignal
   const lease = (await due.executeTakeFirst()) && (await tryLease(services, ['certificates']));
   if (!lease) return;
   try {
-    for (const certificate of await due.execute())
-      if (!signal.aborted) await attend(services, certificate);
+    for (const certificate of await due.execute()) {
+      if (signal.aborted) return;
+      // One that cannot be handled steps back, or it would hold up all behind it.
+      await attend(services, certificate).catch((error: unknown) => {
+        services.log.error(`Certificate ${certificate.id} could not be attended to`, error);
+        return updateCertificate(services.db, certificate.id, {
+          due_at: timestamp(services, HOUR),
+        });
+      });
+    }
   } finally {
     await lease.release();
   }

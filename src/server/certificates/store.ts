@@ -1,7 +1,8 @@
 import type { Insertable, Updateable } from 'kysely';
 import { DAY } from '../../core/rules/dates.ts';
 import { covers } from '../../core/rules/domains.ts';
-import type { Tables } from '../db/schema.ts';
+import { selectCertificates, updateCertificate, waitingDomainsOf } from './queries.ts';
+import type { Db, Tables } from '../db/schema.ts';
 import { domainsOfSite, type DomainRecord } from '../domains/queries.ts';
 import { timestamp, type Services } from '../services.ts';
 import type { Bundle } from './pem.ts';
@@ -30,19 +31,39 @@ export function bundleColumns(
   };
 }
 
-/** The domain, and the others of its site that these names cover and that have no certificate, or are its www. */
+/** The domain, and the others of its site that these names cover, unless they have a certificate of their own. */
 export async function domainsToLink(
   { db }: Services,
   domain: DomainRecord,
   names: readonly string[],
 ): Promise<number[]> {
-  const own = [domain.name, `www.${domain.name}`];
   return (await domainsOfSite(db, domain.site_id))
     .filter(
       ({ name, is_internal, certificate_id }) =>
-        !is_internal && covers(names, name) && (own.includes(name) || certificate_id === null),
+        !is_internal &&
+        covers(names, name) &&
+        [null, domain.certificate_id].includes(certificate_id),
     )
     .map(({ id }) => id);
+}
+
+/** The latest choice wins: earlier orders no longer take these domains when they are issued. */
+export async function awaitOnly(
+  db: Db,
+  customerId: number,
+  domainIds: readonly number[],
+  chosen?: number,
+): Promise<void> {
+  const open = selectCertificates(db)
+    .where('bolts.customer_id', '=', customerId)
+    .where(({ eb, or }) =>
+      or([eb('link_to', '!=', '[]'), eb('certificates.id', '=', chosen ?? 0)]),
+    );
+  for (const certificate of await open.execute()) {
+    const others = waitingDomainsOf(certificate).filter((id) => !domainIds.includes(id));
+    const link_to = JSON.stringify(certificate.id === chosen ? [...others, ...domainIds] : others);
+    await updateCertificate(db, certificate.id, { link_to });
+  }
 }
 
 export async function insertCertificate(
@@ -60,7 +81,7 @@ export async function insertCertificate(
       is_wildcard: names.some((name) => name.startsWith('*.')) ? 1 : 0,
       challenge: 'auto',
       auto_renew: columns.type === 'IMPORTED' ? 0 : 1,
-      link_to: JSON.stringify(await domainsToLink(services, domain, names)),
+      link_to: '[]',
       failures: 0,
       created_at: timestamp(services),
       ...columns,

@@ -72,7 +72,11 @@ export async function checkClaim(
         : `${name} belongs to another of your sites. Delete it there first.`,
     );
   }
-  const foreign = held.filter((domain) => !own.includes(domain));
+  // The nearest holder decides: below a name of their own, a customer asks nobody.
+  const ownZone = lineageOf(name).find((zone) => own.some((domain) => domain.name === zone));
+  const foreign = held.filter(
+    (domain) => !own.includes(domain) && (!ownZone || isWithin(domain.name, ownZone)),
+  );
   if (foreign[0]) {
     await requireProof(
       services,

@@ -11,7 +11,7 @@ import { timestamp } from '../services.ts';
 import { refuseIfDeleted } from '../sites/live.ts';
 import { alreadyUsed, checkClaim } from './claims.ts';
 import { domainsOfSite, type DomainRecord } from './queries.ts';
-import { refuseLoops } from './redirects.ts';
+import { dropRedirectsTo, refuseLoops } from './redirects.ts';
 import { namesFor, registrableDomain } from './suffixes.ts';
 
 type NewDomain = ParsedInputOf<typeof domainsApi.create>;
@@ -21,13 +21,14 @@ const DOMAINS_PER_SITE = 200;
 
 async function takeAway(call: Call<'site'>, domain: DomainRecord): Promise<void> {
   const { id, name, site_id, site_title, bolt_id, customer_id } = domain;
-  await changeLive(call, { kind: 'site', id: site_id }, (db) =>
-    db.deleteFrom('domains').where('id', '=', id).execute(),
-  );
+  await changeLive(call, { kind: 'site', id: site_id }, async (db) => {
+    await db.deleteFrom('domains').where('id', '=', id).execute();
+    await dropRedirectsTo(db, site_id, name);
+  });
   await mailOwner(call, customer_id, {
     subject: `${name} has been removed from ${site_title}`,
     paragraphs: [
-      `Another customer has proved control of ${name} with a DNS record, so it no longer leads to ${site_title}. If the domain is yours, check who can change its DNS, and add it again.`,
+      `Another customer has proved control of ${name} with a DNS record, so it no longer leads to ${site_title}, and the site no longer redirects to it. If the domain is yours, check who can change its DNS, and add it again.`,
     ],
     path: webPaths.domains(bolt_id, site_id),
   });

@@ -1,6 +1,7 @@
 import { Resolver } from 'node:dns/promises';
 import { isIPv6 } from 'node:net';
 import { errorCode } from '../../system/files.ts';
+import { allServers } from '../servers/queries.ts';
 import type { Services } from '../services.ts';
 
 export type RecordType = 'A' | 'AAAA' | 'CNAME' | 'TXT';
@@ -54,6 +55,15 @@ export async function recordMismatch(
   return type !== 'TXT' && others.length > 0
     ? `${name} also points to ${found}. Remove that ${type} record.`
     : undefined;
+}
+
+/** An AAAA record that leads to none of our machines sends some visitors, and the authority, astray. */
+export async function strayIpv6(services: Services, name: string): Promise<string | undefined> {
+  const ours = (await allServers(services.db)).map(({ ipv6 }) => ipv6 && canonical('AAAA', ipv6));
+  const stray = (await lookUp(services, 'AAAA', name)).values.find(
+    (found) => !ours.includes(found),
+  );
+  return stray && `${name} also points to ${stray}. Remove or change that AAAA record.`;
 }
 
 /** Whether every address leads here. An authority may try any, and prefers a forgotten IPv6 one. */

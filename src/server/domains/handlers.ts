@@ -12,7 +12,7 @@ import { changeLive } from '../desired/changes.ts';
 import type { Call, Handlers } from '../http/handler.ts';
 import { refuseIfDeleted } from '../sites/live.ts';
 import { createDomain } from './create.ts';
-import { recordMismatch } from './dns.ts';
+import { recordMismatch, strayIpv6 } from './dns.ts';
 import { presentDomains, showDomain } from './present.ts';
 import { selectDomains } from './queries.ts';
 import { refuseIfRedirectNeeds } from './redirects.ts';
@@ -64,7 +64,9 @@ export const domainHandlers: Handlers<typeof domainsApi> = {
   },
 
   async validateDns({ recordType, recordName, recordValue }, call) {
-    const mismatch = await recordMismatch(call, recordType, recordName, recordValue);
+    const mismatch =
+      (await recordMismatch(call, recordType, recordName, recordValue)) ??
+      (recordType === 'A' && (await strayIpv6(call, recordName)));
     if (mismatch) throw invalid({ recordValue: mismatch });
     return { isActive: true };
   },

@@ -1,6 +1,6 @@
 import type { Domain } from '../../core/api/domains.ts';
 import { permissionsAt } from '../access/scope.ts';
-import { certificateStatus } from '../certificates/present.ts';
+import { certificateStatus, renewalTrouble } from '../certificates/present.ts';
 import { selectCertificates } from '../certificates/queries.ts';
 import type { Call } from '../http/handler.ts';
 import { getDomain, placeOfSitePart, type DomainRecord } from './queries.ts';
@@ -29,7 +29,9 @@ export async function presentDomains(
     certificates: certificates
       .filter(({ id }) => id === row.certificate_id)
       .map((linked) => ({
-        ...linked,
+        id: linked.id,
+        type: linked.type,
+        failure: renewalTrouble(call, linked),
         expires: linked.expires_at,
         status: certificateStatus(call, linked),
       })),

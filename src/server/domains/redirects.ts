@@ -104,6 +104,14 @@ export async function checkRedirects(
     await refuseLoops(db, siteId, forceDomain ? 'forceDomain' : 'forceHTTPS');
 }
 
+/** For a name that has gone to another customer, who must not get this site's visitors. */
+export async function dropRedirectsTo(db: Db, siteId: number, name: string): Promise<void> {
+  const { forceDomain, forceHTTPS } = redirectSettingsOf(await getSite(db, siteId));
+  const site = db.updateTable('sites').where('id', '=', siteId);
+  if (forceDomain?.domain === name) await site.set({ force_domain: null }).execute();
+  if (forceHTTPS === name) await site.set({ force_https: SAME_HOST_PREFIX + name }).execute();
+}
+
 /** Taking away what all visitors are sent to would take the whole site down. */
 export function refuseIfRedirectNeeds(
   site: SiteRecord,
