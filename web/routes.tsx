@@ -26,6 +26,8 @@ const sites = (): Promise<typeof import('./pages/sites/pages.ts')> =>
   import('./pages/sites/pages.ts');
 const domains = (): Promise<typeof import('./pages/domains/pages.ts')> =>
   import('./pages/domains/pages.ts');
+const tools = (): Promise<typeof import('./pages/tools/pages.ts')> =>
+  import('./pages/tools/pages.ts');
 const jobs = (): Promise<typeof import('./pages/Jobs.tsx')> => import('./pages/Jobs.tsx');
 const staff = (): Promise<typeof import('./pages/StaffLists.tsx')> =>
   import('./pages/StaffLists.tsx');
@@ -65,6 +67,9 @@ const SHELL_ROUTES = (
         element={later(domains, 'SiteCertificates')}
       />
       <Route path={webPaths.redirection(BOLT, SITE)} element={later(sites, 'Redirection')} />
+      <Route path={webPaths.cronjobs(BOLT, SITE)} element={later(tools, 'Cronjobs')} />
+      <Route path={webPaths.variables(BOLT, SITE)} element={later(tools, 'Variables')} />
+      <Route path={webPaths.logs(BOLT, SITE)} element={later(tools, 'Logs')} />
       <Route path={webPaths.siteCache(BOLT, SITE)} element={later(sites, 'SiteCache')} />
       <Route path={webPaths.siteSettings(BOLT, SITE)} element={later(sites, 'SiteSettings')} />
     </Route>

@@ -1,4 +1,4 @@
-import type { Action, Identified } from '../../src/core/actions/action.ts';
+import type { Action, Field, Identified } from '../../src/core/actions/action.ts';
 import { flagName } from '../../src/core/actions/command-line.ts';
 import { UsageError } from '../../src/terminal/errors.ts';
 import type { Command } from '../command.ts';
@@ -7,10 +7,13 @@ import { actionCommand, exampleOf, runAction } from './action-command.ts';
 
 type Slices<Row> = readonly [Action<Row>, ...Action<Row>[]];
 
-function merged<Row>(actions: Slices<Row>): Action<Row> {
+function merged<Row>(
+  actions: Slices<Row>,
+  isWanted: (field: Field) => boolean = () => true,
+): Action<Row> {
   return {
     ...actions[0],
-    fields: actions.flatMap((action) => action.fields),
+    fields: actions.flatMap((action) => action.fields).filter(isWanted),
     success: (result, row) => actions.map((action) => action.success(result, row)).join(' '),
   };
 }
@@ -29,7 +32,11 @@ export function updateCommand<Row extends Identified>(
       const [first, ...rest] = actions.filter(({ fields }) =>
         fields.some((f) => isGiven(context, f)),
       );
-      if (first) return runAction(context, merged([first, ...rest]));
+      if (first)
+        return runAction(
+          context,
+          merged([first, ...rest], (field) => isGiven(context, field)),
+        );
       const flags = whole.fields.map((field) => `--${flagName(field.name, field)}`);
       throw new UsageError(`Say what to change: ${flags.join(', ')}.`);
     },

@@ -21,6 +21,8 @@ interface Listing<Row> {
   readonly view: View<Row>;
   /** What the list may be narrowed to. */
   readonly within?: readonly Subject<unknown>[];
+  /** What must be named, for a list that exists only within one. */
+  readonly of?: Subject<unknown>;
   /** For lists that only grow. */
   readonly defaultLimit?: number;
   readonly examples?: readonly string[];
@@ -49,12 +51,12 @@ async function scopeOf(
 }
 
 export function listCommand<Row extends Identified>(listing: Listing<Row>): Command {
-  const { name, operation, view, within = [], defaultLimit } = listing;
+  const { name, operation, view, of, within = [], defaultLimit } = listing;
   return {
     name,
     summary: operation.summary,
     parameters: [
-      ...within.map(subjectFlag),
+      ...(of ? subjectParameters(of, false) : within.map(subjectFlag)),
       SEARCH_FLAG,
       ...('sort' in operation.input.shape ? SORT_FLAGS : []),
       parameter(
@@ -63,7 +65,11 @@ export function listCommand<Row extends Identified>(listing: Listing<Row>): Comm
       ),
       ...OUTPUT_FLAGS,
     ],
-    examples: listing.examples ?? [`panel ${name}`, `panel ${name} --json`],
+    examples:
+      listing.examples ??
+      ['', ' --json'].map(
+        (more) => `panel ${name}${of ? ` --${flagName(of.key)} ${exampleTarget(of)}` : ''}${more}`,
+      ),
     async run(context) {
       const { given } = context;
       const typedLimit = textOf(given, 'limit');
@@ -80,7 +86,12 @@ export function listCommand<Row extends Identified>(listing: Listing<Row>): Comm
       const rows = await listAll(
         client,
         operation,
-        { ...filter, ...(await scopeOf(context, within)) },
+        {
+          ...filter,
+          ...(of
+            ? { [of.key]: of.idOf(await resolveTarget(context, of)) }
+            : await scopeOf(context, within)),
+        },
         limit,
       );
       await printRows(context, { view, asStaff: client.asStaff }, rows);

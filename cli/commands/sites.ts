@@ -1,4 +1,12 @@
-import { createSite, deleteSite, renameSite, setSiteState } from '../../src/core/actions/sites.ts';
+import {
+  createSite,
+  deleteSite,
+  NO_API_KEY,
+  refreshApiKey,
+  renameSite,
+  setSiteState,
+  setTimeZone,
+} from '../../src/core/actions/sites.ts';
 import { boltSubject, siteSubject } from '../../src/core/actions/subjects.ts';
 import { installWordpress, showWordpressPassword } from '../../src/core/actions/wordpress.ts';
 import { sitesApi } from '../../src/core/api/sites.ts';
@@ -6,7 +14,9 @@ import { sitesView } from '../../src/core/views/sites.ts';
 import { actionCommand } from '../builders/action-command.ts';
 import { updateCommand } from '../builders/update-command.ts';
 import { listCommand, showCommand } from '../builders/view-commands.ts';
+import { NoMatchError } from '../../src/terminal/errors.ts';
 import type { Command } from '../command.ts';
+import { resolveTarget, subjectParameters } from '../input/targets.ts';
 
 export const commands: Command[] = [
   listCommand({
@@ -20,7 +30,24 @@ export const commands: Command[] = [
     existing: async (client, { title }, bolt) =>
       (await client.call(sitesApi.list, { boltId: bolt.id, name: String(title) })).rows[0],
   }),
-  updateCommand("Change a site's name or state", [renameSite, setSiteState]),
+  updateCommand("Change a site's name, state or time zone", [
+    renameSite,
+    setSiteState,
+    setTimeZone,
+  ]),
+  {
+    name: 'sites api-key show',
+    summary: "Print a site's API key",
+    parameters: subjectParameters(siteSubject, true),
+    examples: ['panel sites api-key show my-shop'],
+    async run(context) {
+      const { apikey } = await resolveTarget(context, siteSubject);
+      if (!apikey)
+        throw new NoMatchError(`${NO_API_KEY}. Only those who may run code in the site see it.`);
+      context.io.stdout.write(`${apikey}\n`);
+    },
+  },
+  actionCommand(refreshApiKey, { confirmation: 'yes' }),
   actionCommand(deleteSite, { confirmation: 'typed' }),
   actionCommand(installWordpress),
   actionCommand(showWordpressPassword),

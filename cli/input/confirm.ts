@@ -34,5 +34,5 @@ export async function confirm(
     answer = await ask(io, printable(`Type "${typed}" to confirm:`));
   }
   if (!matchesConfirmation(answer, typed))
-    throw new UsageError(`${invalidConfirmation(noun)} It is "${typed}".`);
+    throw new UsageError(`${invalidConfirmation(noun, typed)} It is "${typed}".`);
 }

@@ -11,6 +11,8 @@ const DESCRIPTIONS: Record<string, string> = {
   bolt: "The Bolt's id or name",
   domain: "The domain's name or id",
   certificate: "The certificate's id or domain",
+  cronjob: "The cronjob's id or comment",
+  variable: "The variable's name",
   job: "The job's id",
   token: "The token's id or name",
   customer: "The customer's id or email address",
@@ -18,13 +20,15 @@ const DESCRIPTIONS: Record<string, string> = {
 
 const EXAMPLES: Record<string, string> = {
   jobId: '12',
+  cronjobId: '12',
+  variableId: 'SHOP_API_KEY',
   tokenId: 'deploy',
   domainId: 'example.com',
   certificateId: 'example.com',
 };
 
 /** What belongs to a site, and can be looked for in one. */
-const IN_A_SITE = ['domainId', 'certificateId'];
+const IN_A_SITE = ['domainId', 'certificateId', 'cronjobId', 'variableId'];
 
 export function exampleTarget(subject: Subject<unknown> | undefined): string {
   return EXAMPLES[subject?.key ?? ''] ?? 'my-shop';
@@ -77,8 +81,10 @@ async function candidates<Row>(
 ): Promise<Row[]> {
   const { client } = await context.session();
   const find = (within: Values): Promise<Row[]> => subject.find(client, reference.trim(), within);
-  const site = IN_A_SITE.includes(subject.key) && textOf(context.given, 'site');
-  if (site) return find({ siteId: (await lookUp(context, siteSubject, site)).id });
+  // What cannot be searched for exists only within its site, which must then be known.
+  if (IN_A_SITE.includes(subject.key) && (context.given.site !== undefined || !subject.search)) {
+    return find({ siteId: (await resolveTarget(context, siteSubject)).id });
+  }
   if (subject.key !== siteSubject.key) return find({});
   const inBolt = async (bolt: string): Promise<Row[]> => {
     const { id: boltId } = await lookUp(context, boltSubject, bolt);

@@ -4,6 +4,8 @@ import type { AgentInput, AgentOperation, AgentOutput } from '../host/operations
 import type { SiteSpec } from '../host/specs.ts';
 import { errorCode } from '../system/files.ts';
 import { Turns } from '../system/waiting.ts';
+import { phpLogFiles } from './logs/php-log.ts';
+import { readLog } from './logs/reading.ts';
 import { applySite, removeSite } from './site-lifecycle.ts';
 import type { Stack } from './stack.ts';
 
@@ -50,6 +52,20 @@ export function stackHandlers(stack: Stack): StackHandlers {
     },
     dropDatabase: ({ name }) => databases.drop(name),
     handshake: ({ names }) => stack.edge.presented(names),
+    pullEvents: ({ acknowledged }) => stack.spool.pull(acknowledged),
+    startCronjob({ siteId, cronjobId }) {
+      const spec = requireSite(stack, siteId);
+      const job = spec.cronjobs.find(({ id }) => id === cronjobId);
+      if (!job) throw new Error(`Cronjob ${cronjobId} is not on this machine.`);
+      return stack.cron.start(spec, job, true);
+    },
+    async readLog({ siteId, type, ...query }) {
+      const spec = requireSite(stack, siteId);
+      return readLog(
+        type === 'php' ? phpLogFiles(stack.sandboxes, spec) : await stack.logs.files(siteId, type),
+        query,
+      );
+    },
     purge: async ({ siteId }) => ({ purged: await cache.purgeSite(requireSite(stack, siteId)) }),
     inspectWebRoot: ({ siteId, databaseName }) =>
       inInstallTurn(siteId, (spec) => wordpress.inspect(spec, databaseName)),

@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
 import type { SiteSpec } from '../host/specs.ts';
 import { siteConfigFolder, writeSiteConfig } from './sandbox/site-config.ts';
-import { createSiteFolders, hasSiteFolder } from './sandbox/site-folders.ts';
+import { createSiteFolders, hasSiteFolder, linkEnvironmentFiles } from './sandbox/site-folders.ts';
 import type { Stack } from './stack.ts';
 
 async function makeLive(stack: Stack, spec: SiteSpec, previous?: SiteSpec): Promise<void> {
@@ -10,6 +10,9 @@ async function makeLive(stack: Stack, spec: SiteSpec, previous?: SiteSpec): Prom
   if (!previous || !hasSiteFolder(sandboxes, spec)) {
     await createSiteFolders(machine, sandboxes, spec);
   }
+  if (previous?.identity?.apiKey !== spec.identity?.apiKey)
+    await linkEnvironmentFiles(sandboxes, spec);
+  await stack.cron.end('Its cronjob was deleted.', spec.id, spec.cronjobs);
   await php.refresh(spec);
   await edge.route(spec);
   if (previous && previous.cacheMode !== spec.cacheMode) await cache.purgeSite(spec);
@@ -38,8 +41,10 @@ export async function removeSite(stack: Stack, spec: SiteSpec): Promise<void> {
   await stack.edge.unroute(spec);
   // Forgotten before anything is ended, so that nothing can start the site again.
   await stack.sites.forget(spec.id);
+  await stack.cron.end('Its site was deleted.', spec.id);
   await stack.php.kill(spec.id);
   await stack.sandboxes.endCommands(spec.id);
   await stack.cache.purgeSite(spec);
+  await stack.logs.remove(spec.id);
   await removeFiles(stack, spec);
 }

@@ -1,11 +1,16 @@
 import type { Server } from 'node:http';
 import { join } from 'node:path';
-import { SECOND } from '../core/rules/dates.ts';
+import { MINUTE, SECOND } from '../core/rules/dates.ts';
 import { boltSpec, siteSpec, type BoltSpec, type SiteSpec } from '../host/specs.ts';
 import { readOrCreateSecret } from '../system/files.ts';
 import { closeServer } from '../system/sockets.ts';
 import { repeat, type Loop } from '../system/waiting.ts';
 import { Cache } from './cache/varnish.ts';
+import { Cron } from './cron/cron.ts';
+import { receiveAccessLog } from './logs/access-log.ts';
+import { rotatePhpLog } from './logs/php-log.ts';
+import { SiteLogs } from './logs/site-logs.ts';
+import { Spool } from './spool.ts';
 import { Edge } from './edge/edge.ts';
 import { prepareLayout } from './layout.ts';
 import type { Machine } from './machine.ts';
@@ -29,6 +34,9 @@ export class Stack {
   readonly edge: Edge;
   readonly databases: Databases;
   readonly wordpress: WordpressInstaller;
+  readonly logs: SiteLogs;
+  readonly cron: Cron;
+  private stopAccessLog?: () => Promise<void>;
   private readonly daemons: readonly Daemon[];
   private loops: Loop[] = [];
   private wakeServer?: Server;
@@ -37,9 +45,12 @@ export class Stack {
     readonly machine: Machine,
     readonly sites: SpecStore<SiteSpec>,
     readonly bolts: SpecStore<BoltSpec>,
+    readonly spool: Spool,
     rootPassword: string,
   ) {
     this.sandboxes = new Sandboxes(machine);
+    this.logs = new SiteLogs(machine);
+    this.cron = new Cron(machine, this.sandboxes, spool, this.logs);
     this.php = new PhpPool(machine, this.sandboxes, (siteId) => sites.get(siteId));
     this.cache = new Cache(machine);
     this.edge = new Edge(machine, sites.all());
@@ -61,7 +72,7 @@ export class Stack {
     const bolts = new SpecStore<BoltSpec>(layout.boltSpecs);
     await Promise.all([sites.load(siteSpec, log), bolts.load(boltSpec, log)]);
     const rootPassword = await readOrCreateSecret(join(layout.state, 'mariadb.password'));
-    const stack = new Stack(machine, sites, bolts, rootPassword);
+    const stack = new Stack(machine, sites, bolts, await Spool.open(layout.spool), rootPassword);
     try {
       await stack.bringUp();
       return stack;
@@ -75,7 +86,10 @@ export class Stack {
   async detach(): Promise<void> {
     await Promise.all(this.loops.map((loop) => loop.stop()));
     if (this.wakeServer) await closeServer(this.wakeServer);
+    await this.cron.end('The hosting machine stopped during the run.');
     await this.sandboxes.endCommands();
+    await this.stopAccessLog?.();
+    await this.logs.flush().catch(() => undefined);
   }
 
   async stop(): Promise<void> {
@@ -85,18 +99,33 @@ export class Stack {
     await Promise.all(this.daemons.map((daemon) => daemon.stop()));
   }
 
+  private async rotatePhpLogs(): Promise<void> {
+    for (const spec of this.php.awake()) await rotatePhpLog(this.sandboxes, spec);
+  }
+
   private async bringUp(): Promise<void> {
     const { settings, log } = this.machine;
     for (const spec of this.sites.all()) await writeSiteConfig(this.machine, spec);
     await this.php.adopt();
     this.wakeServer = await startWakeServer(this.machine, this.php);
+    this.stopAccessLog = await receiveAccessLog(
+      this.machine,
+      this.logs,
+      (id) => this.sites.get(id) !== undefined,
+    );
     await Promise.all(this.daemons.map((daemon) => daemon.start()));
+    await this.spool
+      .add({ kind: 'started', at: new Date().toISOString() })
+      .catch((error: unknown) => log.error('The spool cannot be written', error));
 
     const report = (error: unknown): void => log.error('Supervision failed', error);
     const idleCheckPause = Math.min((settings.phpIdleSeconds * SECOND) / 4, 15 * SECOND);
     this.loops = [
       ...this.daemons.map((daemon) => repeat(SUPERVISION_PAUSE, () => daemon.supervise(), report)),
       repeat(idleCheckPause, () => this.php.sleepIdle(), report),
+      repeat(SECOND, () => this.cron.tick(this.sites.all()), report),
+      repeat(SECOND, () => this.logs.flush(), report),
+      repeat(MINUTE, () => this.rotatePhpLogs(), report),
     ];
   }
 }

@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { LOG_TYPES, logCursor, logPiece } from '../core/api/logs.ts';
+import { cronEvent, machineEvent } from './events.ts';
 import {
   boltFolder,
   boltSpec,
@@ -35,7 +37,7 @@ const wordpressInstall = site.extend({
   adminPassword: z.string(),
 });
 
-/** Each is `POST /<name>` with JSON both ways, and may be repeated without harm. */
+/** Each is `POST /<name>` with JSON both ways. All but `startCronjob` may be repeated without harm. */
 export const agentOperations = {
   status: { input: none, output: machineStatus },
   inventory: { input: none, output: z.object({ site: revisions, bolt: revisions }) },
@@ -48,6 +50,20 @@ export const agentOperations = {
   handshake: {
     input: z.object({ names: z.array(hostname) }),
     output: z.record(z.string(), z.string()),
+  },
+  pullEvents: {
+    input: z.object({ acknowledged: z.int() }),
+    output: z.object({ last: z.int().nullable(), events: z.array(machineEvent) }),
+  },
+  startCronjob: { input: site.extend({ cronjobId: recordId }), output: cronEvent },
+  readLog: {
+    input: site.extend({
+      type: z.enum(LOG_TYPES),
+      q: z.string().optional(),
+      lines: z.int().min(1),
+      after: logCursor.optional(),
+    }),
+    output: logPiece,
   },
   purge: { input: site, output: z.object({ purged: z.int() }) },
   /** `installed`: it holds the WordPress that uses this database. */

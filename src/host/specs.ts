@@ -1,4 +1,7 @@
 import * as z from 'zod';
+import { cronCommand, cronSchedule } from '../core/rules/cron.ts';
+import { timeZoneName } from '../core/rules/time-zones.ts';
+import { variableName, variableValue } from '../core/rules/variables.ts';
 
 // The agent trusts none of this: each value that reaches a path, a config file or SQL is narrow.
 const folder = '[a-z]+_\\d+';
@@ -30,6 +33,14 @@ const domain = z.object({
   challenges: z.array(z.object({ token, answer: token })).default([]),
 });
 
+const cronjob = z.object({
+  id: recordId,
+  schedule: cronSchedule,
+  command: cronCommand,
+  active: z.boolean(),
+});
+const oneLine = z.string().regex(/^\P{Cc}*$/u);
+
 /** All that a machine needs in order to serve one site. */
 export const siteSpec = z.object({
   id: recordId,
@@ -42,6 +53,19 @@ export const siteSpec = z.object({
   domains: z.array(domain),
   cacheMode: z.enum(['none', 'static', 'all']),
   php: z.object({ memoryLimit: z.int().min(1) }),
+  timeZone: timeZoneName.default('UTC'),
+  cronjobs: z.array(cronjob).default([]),
+  variables: z.array(z.object({ name: variableName, value: variableValue })).default([]),
+  /** For the environment file. */
+  identity: z
+    .object({
+      boltId: recordId,
+      title: oneLine,
+      apiKey: token,
+      apiUrl: z.url(),
+      internalUrl: z.url(),
+    })
+    .optional(),
 });
 
 /** A database's user is named like the database. */
@@ -55,5 +79,6 @@ export const boltSpec = z.object({
 
 export type SiteSpec = z.output<typeof siteSpec>;
 export type DomainSpec = z.output<typeof domain>;
+export type CronSpec = z.output<typeof cronjob>;
 export type BoltSpec = z.output<typeof boltSpec>;
 export type DatabaseSpec = z.output<typeof databaseSpec>;

@@ -159,6 +159,9 @@ export const settingsSchema = z.strictObject({
   phpIdleSeconds: wholeNumber(1, 86400)
     .default(300)
     .describe("How long a site's PHP stays up unused"),
+  cronSeconds: wholeNumber(1, 86400)
+    .default(3600)
+    .describe('How long one run of a cronjob may take'),
   cacheMegabytes: wholeNumber(16, 2 ** 20)
     .default(256)
     .describe('The memory for cached pages'),

@@ -14,6 +14,8 @@ import { createApp, listen } from './http/app.ts';
 import type { WebFiles } from './http/web-files.ts';
 import { JobWorker } from './jobs/worker.ts';
 import { Secrets, tokenHash } from './secrets.ts';
+import { resendIfMoved } from './sites/identity.ts';
+import { pullEvents } from './servers/events.ts';
 import { checkServer } from './servers/monitor.ts';
 import { allServers, ensureLocalServer } from './servers/queries.ts';
 import type { Services } from './services.ts';
@@ -52,6 +54,7 @@ async function prepareData(services: Services): Promise<FirstAdmin | undefined> 
   if (!isPostgres(settings.database)) await db.deleteFrom('leases').execute();
   await ensureLocalServer(services);
   await keepHouse(services);
+  await resendIfMoved(services);
   for (const { id } of await allServers(db)) await checkServer(services, id);
   return createFirstAdmin(services);
 }
@@ -62,6 +65,7 @@ function startBackgroundWork(services: Services, signal: AbortSignal): Loop[] {
     repeat(SECOND, () => reconcile(services, signal), report),
     repeat(2 * SECOND, () => attendCertificates(services, signal), report),
     repeat(2 * SECOND, () => deliverMail(services, signal), report),
+    repeat(SECOND, () => pullEvents(services, signal), report),
     repeat(HOUR, () => keepHouse(services), report),
   ];
 }

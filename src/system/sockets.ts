@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { chmod, rm } from 'node:fs/promises';
 import type { Server } from 'node:http';
-import { connect, createServer, type AddressInfo } from 'node:net';
+import { type Server as NetServer, connect, createServer, type AddressInfo } from 'node:net';
 import { errorCode } from './files.ts';
 
 export function accepts(socketPath: string): Promise<boolean> {
@@ -31,7 +31,7 @@ export function converse(
 }
 
 /** The socket itself is open to all; its folder decides who may connect. */
-export async function listenOnSocket(server: Server, path: string): Promise<void> {
+export async function listenOnSocket(server: NetServer, path: string): Promise<void> {
   await rm(path, { force: true });
   await once(server.listen(path), 'listening');
   await chmod(path, 0o666);

@@ -2,6 +2,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { inputFor } from '../../src/core/actions/form.ts';
 import { allActions } from '../../src/core/actions/registry.ts';
 import { allOperations, api } from '../../src/core/api/registry.ts';
+import { pathParameters } from '../../src/core/api/operation.ts';
 import { buildRequest } from '../../src/core/client/request.ts';
 import { issueSignInLink, startSession } from '../../src/server/auth/credentials.ts';
 import { addMember, createBolt, useApiServer } from '../support/api-server.ts';
@@ -15,6 +16,7 @@ const MEMBERS = {
   technical: 'technical',
   billing: 'billing',
 };
+const CRONJOB = { schedule: '0 0 1 1 *', command: 'true' };
 const people = {};
 let world;
 
@@ -56,9 +58,27 @@ async function newWorld() {
     domainId,
     type: 'SELF_SIGNED',
   });
+  const { id: cronjobId } = await owner.client.call(api.cronjobs.create, {
+    siteId: site.id,
+    ...CRONJOB,
+  });
+  const { id: variableId } = await owner.client.call(api.variables.set, {
+    siteId: site.id,
+    name: 'A',
+    value: 'b',
+  });
   return {
     secrets,
-    ids: { boltId: bolt.id, siteId: site.id, jobId, tokenId: readOnly.id, domainId, certificateId },
+    ids: {
+      boltId: bolt.id,
+      siteId: site.id,
+      jobId,
+      tokenId: readOnly.id,
+      domainId,
+      certificateId,
+      cronjobId,
+      variableId,
+    },
   };
 }
 
@@ -74,11 +94,10 @@ async function inputOf(op, variant) {
     ...(op.id.startsWith('domains.') &&
       op.input.shape.www && { name: `${unique('name')}.example.com` }),
     ...{ recordName: 'example.com', recordType: 'A', recordValue: '192.0.2.1' },
-    ...(op.path.includes('{domainId}') && {
-      siteId: world.ids.siteId,
-      certificateId: world.ids.certificateId,
-    }),
+    ...Object.fromEntries(pathParameters(op).map((name) => [name, world.ids[name]])),
     ...{ command: ['true'], flow: 'bolt', ...(op.id === 'drafts.save' && { state: {} }) },
+    ...(op.id.startsWith('cronjobs.') && CRONJOB),
+    ...(op.id === 'variables.set' && { name: 'A' }),
   };
   const members = variant ? Object.fromEntries([variant.split('=')]) : plain;
   const key = op.id === 'tokens.revoke' ? 'tokenId' : `${op.access.for}Id`;
@@ -142,12 +161,21 @@ test.each([
   ['sites.list', 'siteId'],
   ['domains.list', 'domainId'],
   ['certificates.list', 'certificateId'],
+  ['cronjobs.list', 'cronjobId'],
   ['jobs.list', 'jobId'],
 ])('%s holds only what the caller could open', async (id, key) => {
   const op = allOperations.find((candidate) => candidate.id === id);
   const sees = [];
   for (const caller of ALLOWED[id]) {
-    const { body } = await attempt(caller, op, { sort: 'date', direction: 'desc' });
+    const { body } = await attempt(
+      caller,
+      op,
+      op.input.shape.sort
+        ? { sort: 'date', direction: 'desc' }
+        : id === 'jobs.list'
+          ? {}
+          : { siteId: world.ids.siteId },
+    );
     if (body.data.some((row) => row.id === world.ids[key])) sees.push(caller);
   }
   expect(sees.sort()).toEqual([...LISTED[id]].sort());

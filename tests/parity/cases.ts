@@ -9,6 +9,7 @@ import { createUser, unique } from '../support/people.ts';
 import { textAt, visit } from '../support/visit.ts';
 import { DOMAIN_CASES } from './domain-cases.ts';
 import { becomes, goes, runSql, siteScene } from './scenes.ts';
+import { TOOL_CASES } from './tool-cases.ts';
 
 async function boltScene(platform) {
   const person = await createUser(platform);
@@ -42,6 +43,7 @@ async function tokenScene(platform) {
 
 export const CASES = {
   ...DOMAIN_CASES,
+  ...TOOL_CASES,
   'bolts.rename': async (platform) => becomes(await boltScene(platform), { name: 'web-shop' }),
   'bolts.delete': async (platform) => goes(await boltScene(platform)),
   async 'sites.create'(platform) {

@@ -19,7 +19,8 @@ export async function throughCli({ platform, action, person, row, values }) {
       : '';
   const line = `panel() { '${process.execPath}' '${PANEL}' "$@"; }; ${commandLineFor(action, row, values)}${answer}`;
   const env = { ...platform.env, PANEL_URL: platform.url, PANEL_TOKEN: person.token };
-  const { code, stderr } = await run('sh', ['-c', line], { env });
+  const input = values[action.fields.find(({ kind }) => kind === 'secret')?.name];
+  const { code, stderr } = await run('sh', ['-c', line], { env, input });
   expect(code, stderr).toBe(0);
 }
 
@@ -30,8 +31,14 @@ async function pressUntil(tui, key, pattern) {
   }
 }
 
-async function openInTui(tui, { action, row, place, creates }) {
+async function openInTui(tui, { action, row, place, creates, site, key }) {
   await tui.jump(place);
+  if (key) {
+    await tui.find(site.title);
+    await tui.press(key);
+    await tui.loses('matching');
+    if (creates) return tui.press('n');
+  }
   if (!row) return tui.press('n');
   await tui.find(action.subject.nameOf(row));
   if (creates) return tui.press(KEYS.enter, 'n');
@@ -90,7 +97,7 @@ export async function throughWeb({
     await button(page, `Actions for ${action.subject.nameOf(row)}`).click();
     await page.getByRole('menuitem', { name: action.label, exact: true }).click();
   } else {
-    await page.getByRole(creates ? 'link' : 'button', { name: action.label }).click();
+    await page.getByRole('link', { name: action.label }).or(button(page, action.label)).click();
   }
   const form = page.locator('form');
   const fields = fieldsToAsk(action, values, false).filter(({ name }) => name in values);

@@ -17,7 +17,13 @@ function Running({
   readonly run: ActionRun;
   readonly job: RunState['job'];
 }): ReactNode {
-  useKeys('dialog', [job && { keys: ['esc'], label: 'leave it running', run: () => run.leave() }]);
+  useKeys('dialog', [
+    (job ?? run.action.follow) && {
+      keys: ['esc'],
+      label: 'leave it running',
+      run: () => run.leave(),
+    },
+  ]);
   return <JobSteps job={job} />;
 }
 
@@ -53,6 +59,7 @@ function Phase({ run }: { readonly run: ActionRun }): ReactNode {
         cancel={{ label: 'cancel', run: cancel }}
         onChange={(name, value) => run.change(name, value)}
       />
+      <Paragraph dim>{(row && action.preview?.(values, row)) ?? ''}</Paragraph>
       {failure && <Paragraph tone="bad">{failure}</Paragraph>}
     </>
   );

@@ -41,7 +41,7 @@ function Typed({
         onEnter={enter}
         onCancel={onCancel}
       />
-      {refused && <Paragraph tone="bad">{invalidConfirmation(noun)}</Paragraph>}
+      {refused && <Paragraph tone="bad">{invalidConfirmation(noun, expected)}</Paragraph>}
     </>
   );
 }

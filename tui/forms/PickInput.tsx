@@ -25,7 +25,7 @@ export function PickInput({ subject, value, focused, onChange }: PickInputProps)
   const [text, setText] = useState<string>();
   const query = text?.trim();
   const found = useData(query ?? '', async (client): Promise<Identified[]> => {
-    if (query !== undefined) return query === '' ? [] : subject.search(client, query);
+    if (query !== undefined) return query === '' ? [] : (subject.search?.(client, query) ?? []);
     // Nothing is typed yet, but a resumed draft may hold a choice.
     return value === '' ? [] : subject.find(client, value, {});
   });

@@ -17,6 +17,8 @@ import { listScreen } from '../screens/ListScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
 import { startBoltWizard } from '../wizards/BoltWizard.tsx';
 import { certificatesScreen, domainsScreen } from './domains.ts';
+import { cronjobsScreen, variablesScreen } from './site-tools.ts';
+import { logScreen } from '../screens/LogScreen.tsx';
 
 function opens(shell: Shell, key: string, label: string, screen: () => Screen): Binding {
   return { keys: [key], label, run: () => shell.open(screen()) };
@@ -42,11 +44,15 @@ export function jobsScreen(within?: Values): Screen {
   return listScreen({ view: jobsView, operation: jobsApi.list, within, enter: jobScreen });
 }
 
-function siteKeys(shell: Shell, { id: siteId }: Site): Binding[] {
+function siteKeys(shell: Shell, site: Site): Binding[] {
+  const { id: siteId } = site;
   const databases = { view: databasesView, operation: databasesApi.listInSite, within: { siteId } };
   return [
     opens(shell, 'D', 'domains', () => domainsScreen(siteId)),
     opens(shell, 'C', 'certificates', () => certificatesScreen(siteId)),
+    opens(shell, 'l', 'logs', () => logScreen(siteId)),
+    opens(shell, 'T', 'cronjobs', () => cronjobsScreen(site)),
+    opens(shell, 'v', 'variables', () => variablesScreen(site)),
     opens(shell, 'd', 'databases', () => listScreen(databases)),
     opens(shell, 'J', 'jobs', () => jobsScreen({ siteId })),
   ];

@@ -18,6 +18,7 @@ import { mailView } from '../../src/core/views/mail.ts';
 import type { LabelledValue } from '../kit/ValueList.tsx';
 import { detailScreen } from '../screens/DetailScreen.tsx';
 import { certificatesScreen, domainsScreen } from './domains.ts';
+import { cronjobsScreen } from './site-tools.ts';
 import { boltsScreen, jobsScreen, sitesScreen } from './hosting.ts';
 
 /** Somewhere that `:` jumps to. */
@@ -42,6 +43,7 @@ const PLACES: readonly Place[] = [
   { name: 'sites', screen: sitesScreen },
   { name: 'domains', screen: () => domainsScreen() },
   { name: 'certificates', screen: () => certificatesScreen() },
+  { name: 'cronjobs', screen: () => cronjobsScreen() },
   { name: 'jobs', screen: () => jobsScreen() },
   {
     name: 'tokens',

@@ -28,8 +28,11 @@ export function ActionForm({
       fields={(values) => fieldsToAsk(action, values, client.asStaff)}
       check={(values) => checkValues(action, row, values)}
       submit={(values) => perform(props, values)}
-      footer={({ busy, changed }) => (
+      footer={({ busy, changed, values }) => (
         <>
+          <p aria-live="polite" className="text-muted empty:hidden">
+            {row && action.preview?.(values, row)}
+          </p>
           <JobSteps job={job} />
           <ButtonRow>
             {blocked && !busy && <p className="mr-auto self-center text-muted">{blocked}</p>}

@@ -18,7 +18,7 @@ interface FormProps {
   check(values: Values): FieldErrors;
   /** Gives the refusal to show, if there is one. */
   submit(values: Values): Promise<Refusal | undefined>;
-  footer(state: { busy: boolean; changed: boolean }): ReactNode;
+  footer(state: { busy: boolean; changed: boolean; values: Values }): ReactNode;
 }
 
 export function Form({
@@ -66,7 +66,7 @@ export function Form({
         />
       ))}
       <Notice tone="bad">{formState.errors.root?.message}</Notice>
-      {footer({ busy: formState.isSubmitting, changed: formState.isDirty })}
+      {footer({ busy: formState.isSubmitting, changed: formState.isDirty, values })}
     </form>
   );
 }

@@ -20,7 +20,7 @@ export function PickControl({ subject, value, ...select }: PickControlProps): Re
     staleTime: 0,
     placeholderData: keepPreviousData,
     async queryFn() {
-      const found = await subject.search(client, text ?? '');
+      const found = (await subject.search?.(client, text ?? '')) ?? [];
       const hasChosen = value === '' || found.some((row) => String(subject.idOf(row)) === value);
       return hasChosen ? found : [...(await subject.find(client, value, {})), ...found];
     },

@@ -47,7 +47,7 @@ export function ConfirmModal(props: ConfirmModalProps): ReactNode {
           <FieldControl
             field={{ name: 'confirmation', label: `Type "${typed}" to confirm`, kind: 'text' }}
             value={answer}
-            error={matches || answer === '' ? undefined : invalidConfirmation(noun)}
+            error={matches || answer === '' ? undefined : invalidConfirmation(noun, typed)}
             onChange={(value) => setAnswer(String(value))}
           />
         )}

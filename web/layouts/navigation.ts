@@ -2,6 +2,8 @@ import {
   Activity,
   AtSign,
   Boxes,
+  Braces,
+  Clock,
   LockKeyhole,
   Mail,
   Signpost,
@@ -91,6 +93,9 @@ function siteSection(boltId: number, id: number, title = 'Site', boltName = 'Bol
     { label: 'Domains', to: webPaths.domains(boltId, id), icon: AtSign },
     { label: 'Certificates', to: webPaths.certificates(boltId, id), icon: LockKeyhole },
     { label: 'Redirection', to: webPaths.redirection(boltId, id), icon: Signpost },
+    { label: 'Cronjobs', to: webPaths.cronjobs(boltId, id), icon: Clock },
+    { label: 'Variables', to: webPaths.variables(boltId, id), icon: Braces },
+    { label: 'Logs', to: webPaths.logs(boltId, id), icon: ScrollText },
     { label: 'Caching', to: webPaths.siteCache(boltId, id), icon: Gauge },
     { label: 'Site settings', to: webPaths.siteSettings(boltId, id), icon: Settings },
   ];

@@ -16,6 +16,28 @@ export function Cell<Row>({ column, row }: CellProps<Row>): ReactNode {
   return <span className={column.dim ? 'text-muted tabular-nums' : undefined}>{text}</span>;
 }
 
+/** Some columns side by side, as on a card. */
+export function ColumnRow<Row>({
+  columns,
+  row,
+}: {
+  readonly columns: readonly Column<Row>[];
+  readonly row: Row;
+}): ReactNode {
+  return (
+    <dl className="flex flex-wrap gap-x-10 gap-y-2">
+      {columns.map((column) => (
+        <div key={column.label} className="min-w-0">
+          <dt className="text-xs text-muted">{column.label}</dt>
+          <dd className="wrap-anywhere">
+            <Cell column={column} row={row} />
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
 /** One column of a view, as a line in a list of details. */
 export function ColumnDetail<Row>(props: CellProps<Row>): ReactNode {
   return (

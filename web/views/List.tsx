@@ -21,7 +21,7 @@ interface SearchBoxProps {
 }
 
 /** The address follows the typing a moment later, so the box keeps its own text while in use. */
-function SearchBox({ label, value, onChange }: SearchBoxProps): ReactNode {
+export function SearchBox({ label, value, onChange }: SearchBoxProps): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   useEffect(() => {
     if (input.current && input.current !== document.activeElement) input.current.value = value;

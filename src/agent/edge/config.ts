@@ -17,6 +17,14 @@ const FILES = {
 
 export const CHALLENGE_PATH = '/.well-known/acme-challenge/';
 
+/** The site's key, and then the combined log format with the host, the cache's answer and the time taken. */
+const LOG_FORMAT =
+  '%[var(txn.site)] %ci - - [%trg] %{+Q,+E}r %ST %B %{+Q,+E}[capture.req.hdr(0)] %{+Q,+E}[capture.req.hdr(1)] %[var(txn.host)] %[var(txn.cache)] %Ta ms';
+
+export function accessLogSocket({ layout }: Machine): string {
+  return join(layout.accessLogSocket, 'access.sock');
+}
+
 export type EdgePaths = Readonly<Record<keyof typeof FILES | 'adminSocket', string>>;
 
 export function edgePaths({ layout }: Machine): EdgePaths {
@@ -39,6 +47,15 @@ export function haproxyConfig(machine: Machine): string {
   # HAProxy writes header names in lower case; people search for this one as documented.
   h1-case-adjust x-cache X-Cache
 
+# A stream, since datagrams lose lines under load. It also holds them while the agent restarts.
+ring access
+  format raw
+  maxlen 4096
+  size 4194304
+  timeout connect 5s
+  timeout server 1h
+  server agent unix@${accessLogSocket(machine)}
+
 defaults
   mode http
   timeout connect 5s
@@ -50,6 +67,11 @@ defaults
 
 frontend visitors
   option h1-case-adjust-bogus-client
+  option dontlognull
+  log ring@access len 4096 format raw local0
+  log-format '${LOG_FORMAT}'
+  http-request capture req.fhdr(referer) len 500
+  http-request capture req.fhdr(user-agent) len 300
   bind ${host}:${httpPort}${bothFamilies}
   bind ${host}:${httpsPort}${bothFamilies} ssl crt-list ${paths.certificateList} alpn h2,http/1.1
   # Sites build links from the Host header, so it may hold a name and a port and nothing else.
@@ -76,6 +98,7 @@ frontend visitors
   http-request set-header X-Forwarded-Port %[dst_port]
   http-request set-header X-Forwarded-Proto %[ssl_fc,iif(https,http)]
   http-response set-header X-Cache BYPASS unless { res.hdr(x-cache) -m found }
+  http-response set-var(txn.cache) res.hdr(x-cache)
   default_backend cache
 
 backend cache

@@ -34,8 +34,7 @@ opcache.revalidate_freq = 0
 `;
 }
 
-function fpmConfig(spec: SiteSpec, environment: Record<string, string>): string {
-  const variables = Object.entries(environment).map(([name, value]) => `env[${name}] = "${value}"`);
+function fpmConfig(spec: SiteSpec): string {
   return `[global]
 error_log = /dev/null
 log_level = warning
@@ -53,14 +52,12 @@ pm.max_spare_servers = 8
 pm.max_requests = 500
 pm.status_path = ${STATUS_PATH}
 request_terminate_timeout = ${REQUEST_SECONDS}
-php_value[error_log] = ${sitePaths(spec.key).logs}/php-error.log
-${variables.join('\n')}
+php_value[error_log] = ${sitePaths(spec.key).phpLog}
+; The sandbox's environment is the site's own, and so no value has to be quoted here.
+clear_env = no
 `;
 }
 
-export function phpFiles(
-  spec: SiteSpec,
-  environment: Record<string, string>,
-): Record<string, string> {
-  return { 'php.ini': phpIni(spec), [FPM_CONFIG]: fpmConfig(spec, environment) };
+export function phpFiles(spec: SiteSpec): Record<string, string> {
+  return { 'php.ini': phpIni(spec), [FPM_CONFIG]: fpmConfig(spec) };
 }

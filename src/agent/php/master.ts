@@ -19,7 +19,7 @@ export const MASTER_PREFIX = 'php-';
 const START_TIMEOUT = 10 * SECOND;
 
 export function phpFingerprint({ programs }: Machine, spec: SiteSpec): string {
-  return fingerprintOf(programs.phpFpm, phpFiles(spec, siteEnvironment(spec)));
+  return fingerprintOf(programs.phpFpm, phpFiles(spec), siteEnvironment(spec));
 }
 
 /** One PHP-FPM master of one site. Its name is `php-<site id>-<random>`. */

@@ -66,6 +66,11 @@ export class PhpPool {
     await Promise.all(this.all().map((master) => master.kill()));
   }
 
+  /** The sites whose PHP is awake. */
+  awake(): SiteSpec[] {
+    return [...this.serving.keys()].flatMap((siteId) => this.specOf(siteId) ?? []);
+  }
+
   async sleepIdle(): Promise<void> {
     const limit = this.machine.settings.phpIdleSeconds * SECOND;
     const check = async (master: Master): Promise<void> => {

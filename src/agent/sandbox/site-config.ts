@@ -4,6 +4,7 @@ import type { SiteSpec } from '../../host/specs.ts';
 import { ensureFolder, readIfExists, writeWhole } from '../../system/files.ts';
 import type { Machine } from '../machine.ts';
 import { phpFiles } from '../php/config.ts';
+import { environmentFiles } from './environment-files.ts';
 
 /** Where the site sees the files that we hand it. */
 export const HANDED_FOLDER = '/etc/panel';
@@ -14,10 +15,12 @@ export function siteConfigFolder({ layout }: Machine, spec: SiteSpec): string {
 
 export function siteEnvironment(spec: SiteSpec): Record<string, string> {
   return {
+    LANG: 'C.UTF-8',
+    ...Object.fromEntries(spec.variables.map(({ name, value }) => [name, value])),
     PATH: '/usr/local/bin:/usr/bin:/bin',
     HOME: sitePaths(spec.key).home,
     USER: spec.user,
-    LANG: 'C.UTF-8',
+
     PANEL_INTERNAL_DOMAIN: spec.internalDomain,
     // The empty first entry keeps Debian's own folder of extensions.
     PHP_INI_SCAN_DIR: `:${HANDED_FOLDER}`,
@@ -52,6 +55,6 @@ export async function handToSite(
 }
 
 export function writeSiteConfig(machine: Machine, spec: SiteSpec): Promise<void> {
-  const files = { ...identityFiles(machine, spec), ...phpFiles(spec, siteEnvironment(spec)) };
+  const files = { ...identityFiles(machine, spec), ...phpFiles(spec), ...environmentFiles(spec) };
   return handToSite(machine, spec, files);
 }

@@ -6,13 +6,25 @@ import { ensureFolder } from '../../system/files.ts';
 import { PASSAGE } from '../layout.ts';
 import type { Machine } from '../machine.ts';
 import { phpFolders } from '../php/config.ts';
+import { ENVIRONMENT_FILES } from './environment-files.ts';
 import type { Sandboxes } from './sandboxes.ts';
+import { HANDED_FOLDER } from './site-config.ts';
 
 /** Makes the folders that PHP needs. A site may delete them, so this can run again. */
 export async function repairSiteFolders(sandboxes: Sandboxes, spec: SiteSpec): Promise<void> {
   const { home, logs, temp } = sitePaths(spec.key);
   const folders = [home, logs, temp, ...Object.values(phpFolders(spec))];
   await sandboxes.run(spec, { program: '/bin/mkdir', args: ['-p', '-m', '700', ...folders] });
+}
+
+/** Links, so that the files stay ours, and a change reaches PHP that is already running. */
+export async function linkEnvironmentFiles(sandboxes: Sandboxes, spec: SiteSpec): Promise<void> {
+  const files = ENVIRONMENT_FILES.map((name) => `${HANDED_FOLDER}/${name}`);
+  // A site that has broken its home folder must still be able to take other changes.
+  await sandboxes.tryRun(spec, {
+    program: '/bin/ln',
+    args: ['-sf', '-t', sitePaths(spec.key).home, ...files],
+  });
 }
 
 export function hasSiteFolder(sandboxes: Sandboxes, spec: SiteSpec): boolean {

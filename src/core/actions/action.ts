@@ -17,6 +17,8 @@ export interface Subject<Row = Identified> {
   readonly key: string;
   idOf(row: Row): number;
   nameOf(row: Row): string;
+  /** The ids of what it is part of, which its operations take too. */
+  parent?(row: Row): Values;
   /** Of several with one name, the one in use is meant. */
   isInUse?(row: Row): boolean;
   /** Tells it apart from another of the same name. */
@@ -24,7 +26,7 @@ export interface Subject<Row = Identified> {
   /** What an id or exact name may mean. `within` narrows the search, as to one Bolt. */
   find(client: Client, reference: string, within: Values): Promise<Row[]>;
   /** The rows to pick from, narrowed by typed text. */
-  search(client: Client, text: string): Promise<Row[]>;
+  search?(client: Client, text: string): Promise<Row[]>;
 }
 
 export interface Choice {
@@ -104,7 +106,11 @@ export interface Action<Row = Identified, Op extends Operation = Operation> {
   offered?(row: Row): boolean;
   /** Why it cannot be done to this row now. */
   blocked?(row: Row): string | undefined;
+  /** What the values would mean, to show under the form while it is filled in. */
+  preview?(values: Values, row: Row): string | undefined;
   confirm?(row: Row): Confirmation;
+  /** Waits for work that is not a job, and throws if that fails. */
+  follow?(client: Client, result: ResultOf<Op>, signal?: AbortSignal): Promise<ResultOf<Op>>;
   success(result: ResultOf<Op>, row: Row): string;
   /** What the person must still do, if the job has ended and that is not all. */
   unfinished?(result: ResultOf<Op>): string | undefined;
@@ -125,8 +131,13 @@ export function action<Op extends Operation, Row = Identified>(
 
 export const CANCELED = 'You canceled your action.';
 
-export function invalidConfirmation(noun: string): string {
-  return `You must confirm by entering the ${noun} name.`;
+/** What is typed to confirm, for things that have no name. */
+export const DELETE = 'DELETE';
+
+export function invalidConfirmation(noun: string, expected?: string): string {
+  return expected === DELETE
+    ? `You must confirm by entering ${DELETE}.`
+    : `You must confirm by entering the ${noun} name.`;
 }
 
 export function matchesConfirmation(typed: string, expected: string): boolean {

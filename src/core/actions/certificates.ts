@@ -7,7 +7,7 @@ import { formatDate } from '../rules/dates.ts';
 import { domainIn } from '../rules/domains.ts';
 import { certificateStatusOf } from '../views/status.ts';
 import { action, type Choice, type Subject } from './action.ts';
-import { domainSubject, inItsSite, recordFacts, whyReadOnly } from './domains.ts';
+import { domainSubject, recordFacts, whyReadOnly } from './domains.ts';
 import { findByIdOrName } from './find.ts';
 
 function show(client: Client, { id }: { id: number }): Promise<Certificate> {
@@ -153,7 +153,6 @@ export const linkCertificate = action({
   id: 'certificates.link',
   label: 'Link certificate',
   operation: domainsApi.link,
-  also: inItsSite,
   fields: [
     {
       name: 'certificateId',
@@ -176,7 +175,7 @@ export const unlinkCertificate = action({
   label: 'Unlink certificate',
   operation: domainsApi.unlink,
   subject: domainSubject,
-  also: (domain) => ({ ...inItsSite(domain), certificateId: domain.certificates[0]?.id }),
+  also: (domain) => ({ certificateId: domain.certificates[0]?.id }),
   fields: [],
   command: { name: 'certs unlink', arguments: ['domainId'] },
   example: {},

@@ -41,5 +41,11 @@ export function commandLineFor(
   row: Identified | undefined,
   values: Values,
 ): string {
-  return commandLine(action, String(row && action.subject?.idOf(row)), values);
+  const { subject } = action;
+  // What cannot be searched for is found only within its parent.
+  const parent = row && !subject?.search && subject?.parent?.(row);
+  const flags = Object.entries(parent || {}).map(
+    ([key, id]) => ` --${flagName(key)} ${String(id)}`,
+  );
+  return commandLine(action, String(row && subject?.idOf(row)), values) + flags.join('');
 }

@@ -3,7 +3,7 @@ import { sitesApi } from '../api/sites.ts';
 import type { Client } from '../client/client.ts';
 import { checkRouting, routingRecords } from '../client/dns.ts';
 import { domainIn, type DnsRecord } from '../rules/domains.ts';
-import { action, type Fact, type Field, type Subject, type Values } from './action.ts';
+import { action, type Fact, type Field, type Subject } from './action.ts';
 import { asId } from './find.ts';
 import { whyDeleted } from './sites.ts';
 import { siteSubject } from './subjects.ts';
@@ -15,6 +15,7 @@ export const domainSubject: Subject<Domain> = {
   key: 'domainId',
   idOf: (domain) => domain.id,
   nameOf: (domain) => domain.name,
+  parent: (domain) => ({ siteId: domain.environmentId }),
   describe: (domain) => `${domain.name} (${domain.environmentTitle})`,
   async find(client, reference, within) {
     const domainId = asId(reference);
@@ -31,10 +32,6 @@ export const DOMAIN_FIELDS: readonly Field<'name' | 'www'>[] = [
 
 export function whyReadOnly(domain: Domain): string | undefined {
   return domain.readonly ? INTERNAL_DOMAIN : undefined;
-}
-
-export function inItsSite({ environmentId }: Domain): Values {
-  return { siteId: environmentId };
 }
 
 /** Records to set, as lines to copy from. */
@@ -60,7 +57,6 @@ export const deleteDomain = action({
   label: 'Delete domain',
   operation: domainsApi.delete,
   subject: domainSubject,
-  also: inItsSite,
   fields: [],
   command: { name: 'domains delete', arguments: ['domainId'] },
   example: {},

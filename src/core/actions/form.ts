@@ -50,7 +50,11 @@ export function inputFor(action: Action, row: Identified | undefined, values: Va
     .filter((field) => !(field.optional && isBlank(values[field.name])))
     .map((field) => [field.name, values[field.name] ?? emptyValue(field)] as const);
   const subject = action.subject &&
-    row && { [action.subject.key]: action.subject.idOf(row), ...action.also?.(row) };
+    row && {
+      [action.subject.key]: action.subject.idOf(row),
+      ...action.subject.parent?.(row),
+      ...action.also?.(row),
+    };
   return { ...Object.fromEntries(given), ...action.fixed, ...subject };
 }
 

@@ -52,7 +52,10 @@ export async function performAction(
   }
   // An action that has no subject never reads this argument.
   const subject = row as Identified;
-  const result = (job && (await action.reload?.(client, data, subject))) ?? data;
+  const later = job
+    ? action.reload?.(client, data, subject)
+    : action.follow?.(client, data, watch.signal);
+  const result = (await later) ?? data;
   const facts = (await action.facts?.(client, result, subject)) ?? [];
   const unfinished = action.unfinished?.(result);
   if (unfinished) return { status: 'pending', message: unfinished, result, facts };

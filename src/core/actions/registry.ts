@@ -14,8 +14,24 @@ import {
 } from './certificates.ts';
 import { addDomain, deleteDomain } from './domains.ts';
 import { deleteRedirect, forceHttps, forceHttpsTo, redirectToDomain } from './redirects.ts';
+import {
+  createCronjob,
+  editCronjob,
+  enableCronjob,
+  disableCronjob,
+  runCronjob,
+  deleteCronjob,
+} from './cronjobs.ts';
+import { setVariable, unsetVariable } from './variables.ts';
 import { cancelJob, retryJob } from './jobs.ts';
-import { createSite, deleteSite, renameSite, setSiteState } from './sites.ts';
+import {
+  createSite,
+  deleteSite,
+  refreshApiKey,
+  renameSite,
+  setSiteState,
+  setTimeZone,
+} from './sites.ts';
 import { createToken, revokeToken } from './tokens.ts';
 import { createCustomer, createStaffUser } from './users.ts';
 import { installWordpress, showWordpressPassword } from './wordpress.ts';
@@ -47,6 +63,16 @@ export const allActions: readonly Action[] = [
   forceHttpsTo,
   redirectToDomain,
   deleteRedirect,
+  setTimeZone,
+  refreshApiKey,
+  createCronjob,
+  editCronjob,
+  enableCronjob,
+  disableCronjob,
+  runCronjob,
+  deleteCronjob,
+  setVariable,
+  unsetVariable,
   cancelJob,
   retryJob,
   createToken,

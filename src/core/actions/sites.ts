@@ -71,6 +71,35 @@ export const setSiteState = action({
   success: (site) => `${site.title} is now a ${labelOf(STATE_CHOICES, site.state)} site.`,
 });
 
+export const setTimeZone = action({
+  ...siteEdit,
+  id: 'sites.setTimeZone',
+  label: 'Change time zone',
+  fields: [{ name: 'timeZone', label: 'Time zone', hint: 'Such as Europe/Oslo', kind: 'text' }],
+  example: { timeZone: 'Europe/Berlin' },
+  success: (site) => `The cronjobs of ${site.title} follow ${site.timeZone}.`,
+});
+
+export const NO_API_KEY = 'API key not found';
+
+export const refreshApiKey = action({
+  id: 'sites.refreshApiKey',
+  label: 'Refresh API key',
+  operation: sitesApi.update,
+  subject: siteSubject,
+  fields: [],
+  fixed: { refreshApikey: true },
+  command: { name: 'sites api-key refresh', arguments: ['siteId'] },
+  example: {},
+  blocked: whyDeleted,
+  confirm: () => ({
+    question:
+      'The old key stops working at once. The site finds the new one in its environment file. Refresh it?',
+  }),
+  success: (site) => `${site.title} has a new API key.`,
+  facts: (_client, { apikey }) => [{ label: 'API key', value: apikey ?? NO_API_KEY }],
+});
+
 export const deleteSite = action({
   id: 'sites.delete',
   label: 'Delete site',

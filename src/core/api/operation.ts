@@ -11,6 +11,8 @@ export type Topic =
   | 'catalogue'
   | 'bolts'
   | 'sites'
+  | 'cronjobs'
+  | 'variables'
   | 'domains'
   | 'certificates'
   | 'mail'
@@ -35,6 +37,7 @@ export type Access<Input = never> =
   | ResourceAccess<'site', Input>
   | ResourceAccess<'domain', Input>
   | ResourceAccess<'certificate', Input>
+  | ResourceAccess<'cronjob', Input>
   | ResourceAccess<'job', Input>;
 
 interface ResourceAccess<Kind, Input> {

@@ -5,6 +5,9 @@ import { catalogueApi } from './catalogue.ts';
 import { certificatesApi } from './certificates.ts';
 import { domainsApi } from './domains.ts';
 import { mailApi } from './mail.ts';
+import { cronjobsApi } from './cronjobs.ts';
+import { logsApi } from './logs.ts';
+import { variablesApi } from './variables.ts';
 import { databasesApi } from './databases.ts';
 import { draftsApi } from './drafts.ts';
 import { jobsApi } from './jobs.ts';
@@ -23,6 +26,9 @@ export const api = {
   sites: sitesApi,
   domains: domainsApi,
   certificates: certificatesApi,
+  cronjobs: cronjobsApi,
+  variables: variablesApi,
+  logs: logsApi,
   databases: databasesApi,
   jobs: jobsApi,
   drafts: draftsApi,

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { emailAddress, siteTitle, wordpressUser } from '../rules/names.ts';
 import { PERMISSIONS } from '../rules/permissions.ts';
 import { forceDomainInput, forceHttpsInput } from '../rules/redirects.ts';
+import { timeZoneName } from '../rules/time-zones.ts';
 import { flag, id, oneOf, searchText, sortedListInput } from './inputs.ts';
 import { jobResource } from './jobs.ts';
 import { operation } from './operation.ts';
@@ -37,6 +38,7 @@ const site = z.object({
   cacheMode: z.enum(CACHE_MODES),
   forceHTTPS: z.string().describe('Empty when it is off. For a legacy site, the domain to send to'),
   forceDomain: z.object({ https: z.boolean(), domain: z.string() }).nullable(),
+  timeZone: z.string().describe('What its cronjobs follow'),
   phpVersion: z.string().nullable(),
   phpMemoryLimit: z.int(),
   cms: z.string().nullable().describe('What the panel installed here'),
@@ -124,15 +126,23 @@ export const sitesApi = {
   }),
   update: operation({
     id: 'sites.update',
-    summary: "Change a site's title, state, cache mode or redirects",
+    summary: "Change a site's settings",
     method: 'PATCH',
     path: 'environments/{siteId}',
     access: {
       for: 'site',
       needs: 'site.cache',
-      alsoNeeds: ({ title, state, cacheMode, forceHTTPS, forceDomain }) => [
+      alsoNeeds: ({
+        title,
+        state,
+        cacheMode,
+        forceHTTPS,
+        forceDomain,
+        timeZone,
+        refreshApikey,
+      }) => [
         (forceHTTPS !== undefined || forceDomain !== undefined) && 'domain.manage',
-        (title ?? state) !== undefined && 'site.update',
+        (title ?? state ?? timeZone ?? refreshApikey) !== undefined && 'site.update',
         cacheMode === 'none' && 'staff',
       ],
     },
@@ -140,6 +150,8 @@ export const sitesApi = {
       title: siteTitle.optional(),
       state: oneOf(SITE_STATES).optional(),
       cacheMode: oneOf(CACHE_MODES).optional().describe('`none` is for staff'),
+      timeZone: timeZoneName.optional(),
+      refreshApikey: flag.optional().describe('Replace the site key'),
       forceHTTPS: forceHttpsInput
         .optional()
         .describe('True or any domain turns it on, and false or empty off'),
@@ -149,7 +161,7 @@ export const sitesApi = {
     }),
     output: one(siteResource),
     danger: 'change',
-    topics: ['sites', 'bolts', 'domains'],
+    topics: ['sites', 'bolts', 'domains', 'cronjobs'],
   }),
   delete: operation({
     id: 'sites.delete',

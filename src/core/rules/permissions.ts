@@ -10,6 +10,8 @@ export const PERMISSIONS = [
   'site.cache',
   'site.purge',
   'site.run',
+  'site.logs',
+  'cron.manage',
   /** Domains, their certificates, and redirects. */
   'domain.manage',
   'job.read',
@@ -21,7 +23,7 @@ export type Permission = (typeof PERMISSIONS)[number];
 
 export type BoltRole = 'owner' | 'admin' | 'developer' | 'technical' | 'billing';
 
-const READ: Permission[] = ['bolt.read', 'database.read', 'site.read', 'job.read'];
+const READ: Permission[] = ['bolt.read', 'database.read', 'site.read', 'site.logs', 'job.read'];
 const DEVELOP: Permission[] = [
   ...READ,
   'site.create',
@@ -30,6 +32,7 @@ const DEVELOP: Permission[] = [
   'site.purge',
   'site.run',
   'domain.manage',
+  'cron.manage',
   'job.manage',
 ];
 const ADMINISTER: Permission[] = [...DEVELOP, 'bolt.update', 'site.delete'];
@@ -44,8 +47,8 @@ const ROLE_PERMISSIONS: Record<BoltRole, readonly Permission[]> = {
 
 /** What reaches beyond single sites, and so is kept from a member who is limited to some. */
 const WHOLE_BOLT: Permission[] = ['bolt.update', 'bolt.delete', 'site.create'];
-const SITE_TOKEN: Permission[] = ['site.read', 'site.purge', 'site.run', 'job.read'];
-const SITE_KEY: Permission[] = ['site.read', 'site.cache', 'site.purge'];
+const SITE_TOKEN: Permission[] = ['site.read', 'site.logs', 'site.purge', 'site.run', 'job.read'];
+const SITE_KEY: Permission[] = ['site.read', 'site.cache', 'site.purge', 'cron.manage'];
 
 /** How a caller stands towards one Bolt or site. */
 export interface Standing {

@@ -6,6 +6,7 @@ export interface SitePaths {
   readonly site: string;
   readonly webRoot: string;
   readonly logs: string;
+  readonly phpLog: string;
   readonly temp: string;
 }
 
@@ -28,6 +29,7 @@ export function sitePaths(key: string): SitePaths {
     site: `${root}/site`,
     webRoot: `${root}/site/public`,
     logs: `${root}/logs`,
+    phpLog: `${root}/logs/php-error.log`,
     temp: `${root}/tmp`,
   };
 }

@@ -45,6 +45,9 @@ export const webPaths = {
     `${domains(boltId, siteId)}/${name}/set-up-certificate/${id}`,
   certificates: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/certificates`,
   redirection: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/redirection`,
+  cronjobs: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/cronjobs`,
+  variables: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/variables`,
+  logs: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/logs`,
   siteCache: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/cache`,
   siteSettings: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/site-settings`,
 };

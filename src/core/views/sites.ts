@@ -1,6 +1,13 @@
 import { labelOf } from '../actions/action.ts';
 import { CACHE_CHOICES, purgeEverything, setCacheMode } from '../actions/cache.ts';
-import { deleteSite, renameSite, setSiteState, STATE_CHOICES } from '../actions/sites.ts';
+import {
+  deleteSite,
+  refreshApiKey,
+  renameSite,
+  setSiteState,
+  setTimeZone,
+  STATE_CHOICES,
+} from '../actions/sites.ts';
 import { installWordpress, showWordpressPassword } from '../actions/wordpress.ts';
 import { addDomain } from '../actions/domains.ts';
 import {
@@ -59,6 +66,7 @@ export const sitesView: View<Site> = {
     cache,
     phpVersion,
     phpMemory,
+    { label: 'Time zone', text: (site) => site.timeZone },
     createdColumn,
   ],
   actions: [
@@ -71,6 +79,8 @@ export const sitesView: View<Site> = {
     forceHttpsTo,
     redirectToDomain,
     deleteRedirect,
+    setTimeZone,
+    refreshApiKey,
     installWordpress,
     showWordpressPassword,
     deleteSite,

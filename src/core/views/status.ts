@@ -5,7 +5,7 @@ import type { Site } from '../api/sites.ts';
 import { hasFailed } from '../rules/certificates.ts';
 import type { Column, Tone } from './view.ts';
 
-type Status = Site['status'] | Progress | Mail['status'];
+type Status = Site['status'] | Progress | Mail['status'] | 'skipped';
 
 const STATUSES: Record<Status, { word: string; tone: Tone }> = {
   online: { word: 'online', tone: 'good' },
@@ -19,6 +19,7 @@ const STATUSES: Record<Status, { word: string; tone: Tone }> = {
   completed: { word: 'completed', tone: 'good' },
   failed: { word: 'failed', tone: 'bad' },
   canceled: { word: 'canceled', tone: 'neutral' },
+  skipped: { word: 'skipped', tone: 'secondary' },
   outbox: { word: 'kept here', tone: 'neutral' },
   sent: { word: 'sent', tone: 'good' },
 };

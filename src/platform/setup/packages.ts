@@ -17,8 +17,9 @@ const GROUPS = {
   stack: [
     ...['haproxy', 'varnish', 'varnish-modules', 'nginx', 'mariadb-server', 'bubblewrap'],
     ...['util-linux', 'openssl', 'ca-certificates', 'unzip', 'wordpress'],
+    ...['openssh-server', 'rsync'],
   ],
-  tests: ['chromium', 'postgresql', 'tmux', 'bash-completion', 'pebble'],
+  tests: ['chromium', 'postgresql', 'tmux', 'bash-completion', 'pebble', 'sshpass'],
   compiler: ['g++', 'make', 'python3'],
 };
 
@@ -86,6 +87,7 @@ export function servicesOf(names: readonly string[]): string[] {
     nginx: ['nginx'],
     'mariadb-server': ['mariadb'],
     postgresql: ['postgresql'],
+    'openssh-server': ['ssh'],
   };
   return names.flatMap((name) => services[name] ?? (name.endsWith('-fpm') ? [name] : []));
 }

@@ -8,17 +8,19 @@ import { admits } from '../../core/rules/roles.ts';
 import { boltPlace, findBolt, type BoltRecord } from '../bolts/queries.ts';
 import type { Db } from '../db/schema.ts';
 import { findCertificate, type CertificateRecord } from '../certificates/queries.ts';
-import { findDomain, placeOfSitePart, type DomainRecord } from '../domains/queries.ts';
+import { findDomain, type DomainRecord } from '../domains/queries.ts';
+import { findCronjob, type CronjobRecord } from '../cronjobs/queries.ts';
 import { findJob, jobPlace, type JobRecord } from '../jobs/queries.ts';
 import { findSite, sitePlace, type SiteRecord } from '../sites/queries.ts';
 import { isActingForAnother, type Caller } from './caller.ts';
-import { permissionsAt, type Place } from './scope.ts';
+import { placeOfSitePart, permissionsAt, type Place } from './scope.ts';
 
 export interface Targets {
   readonly bolt: BoltRecord;
   readonly site: SiteRecord;
   readonly domain: DomainRecord;
   readonly certificate: CertificateRecord;
+  readonly cronjob: CronjobRecord;
   readonly job: JobRecord;
 }
 
@@ -53,6 +55,7 @@ export const reach = {
     placeOfSitePart,
     'site.read',
   ),
+  cronjob: reaching<CronjobRecord>('Cronjob', findCronjob, placeOfSitePart, 'site.read'),
   job: reaching('Job', findJob, jobPlace, 'job.read'),
 };
 
@@ -110,6 +113,7 @@ export async function admit(
     checkWritable(op, caller);
     return { input: parseInput(op.input, raw) };
   }
+  if (caller.kind === 'site-key' && access.for === 'site') raw.siteId ??= caller.scope.siteId;
   const key = `${access.for}Id`;
   const recordId = parseInput(z.object({ [key]: id }), raw)[key] ?? 0;
   const { target, permissions } = await reach[access.for](db, caller, recordId);

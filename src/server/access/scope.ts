@@ -14,6 +14,15 @@ export interface Place {
   readonly siteId?: number | null;
 }
 
+/** Where something of one site stands. */
+export function placeOfSitePart(part: {
+  customer_id: number;
+  bolt_id: number;
+  site_id: number;
+}): Place {
+  return { customerId: part.customer_id, boltId: part.bolt_id, siteId: part.site_id };
+}
+
 function standingOf(person: Person, { customerId, boltId, siteId }: Place): Standing | undefined {
   if (person.staffPowers) return { role: 'staff' };
   if (person.actsAs.customer_id === customerId) return { role: 'owner' };

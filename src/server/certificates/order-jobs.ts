@@ -1,7 +1,7 @@
 import { ORDER_STEPS } from '../../core/rules/certificates.ts';
 import { MINUTE } from '../../core/rules/dates.ts';
 import { AgentAwayError } from '../../host/operations.ts';
-import { placeOfSitePart } from '../domains/queries.ts';
+import { placeOfSitePart } from '../access/scope.ts';
 import type { JobContext, JobDefinition } from '../jobs/definition.ts';
 import { enqueueJob } from '../jobs/enqueue.ts';
 import { timestamp, type Services } from '../services.ts';

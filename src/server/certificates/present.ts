@@ -1,6 +1,5 @@
 import type { Certificate, CertificateStatus } from '../../core/api/certificates.ts';
-import { permissionsAt } from '../access/scope.ts';
-import { placeOfSitePart } from '../domains/queries.ts';
+import { placeOfSitePart, permissionsAt } from '../access/scope.ts';
 import type { Call } from '../http/handler.ts';
 import { timestamp, type Services } from '../services.ts';
 import { awaitedRecords, orderOf } from './acme-order.ts';

@@ -3,10 +3,16 @@ import type { ListInput, SortedListInput } from '../../core/api/inputs.ts';
 import type { Page } from '../../core/api/output.ts';
 
 /** Whether any of these lower-case columns holds the text, taken literally. */
-export function contains(text: string | undefined, ...columns: string[]): Expression<SqlBool> {
+export function contains(
+  text: string | undefined,
+  ...columns: (string | Expression<unknown>)[]
+): Expression<SqlBool> {
   if (!text) return sql`1 = 1`;
   const pattern = `%${text.replace(/[!%_]/g, '!$&')}%`;
-  const tests = columns.map((column) => sql`${sql.ref(column)} like ${pattern} escape '!'`);
+  const tests = columns.map(
+    (column) =>
+      sql`${typeof column === 'string' ? sql.ref(column) : column} like ${pattern} escape '!'`,
+  );
   return sql`(${sql.join(tests, sql` or `)})`;
 }
 

@@ -4,6 +4,7 @@ import * as accounts from './migrations/001-accounts.ts';
 import * as hosting from './migrations/002-hosting.ts';
 import * as jobs from './migrations/003-jobs.ts';
 import * as domains from './migrations/004-domains.ts';
+import * as cron from './migrations/005-cron.ts';
 import type { Db } from './schema.ts';
 
 /** A released migration never changes. Add the next number. */
@@ -12,6 +13,7 @@ const MIGRATIONS = {
   '002-hosting': hosting,
   '003-jobs': jobs,
   '004-domains': domains,
+  '005-cron': cron,
 };
 
 export async function migrate(db: Db): Promise<void> {

@@ -1,5 +1,6 @@
 import type { Generated, Kysely, Selectable } from 'kysely';
 import type { CertificateType, ChallengeChoice } from '../../core/api/certificates.ts';
+import type { Cronjob, CronRun } from '../../core/api/cronjobs.ts';
 import type { Mail } from '../../core/api/mail.ts';
 import type { Progress } from '../../core/api/jobs.ts';
 import type { CacheMode, SiteState } from '../../core/api/sites.ts';
@@ -84,6 +85,7 @@ export interface Tables {
     api_key_hash: string;
     force_https: string | null;
     force_domain: Json | null;
+    time_zone: Generated<string>;
     cms: string | null;
     wordpress_login: Sealed | null;
     deleted_at: Time | null;
@@ -123,6 +125,27 @@ export interface Tables {
     failed_at_step: 'ORDER' | 'VALIDATION' | 'ISSUANCE' | 'INSTALLATION' | null;
     failure: string | null;
   };
+  cronjobs: Row & {
+    site_id: number;
+    command: string;
+    schedule: string;
+    comment: string;
+    notifications: Cronjob['notifications'];
+    active: Flag;
+    /** When a failure was last mailed. */
+    mailed_at: Time | null;
+  };
+  cron_runs: Row & {
+    cronjob_id: number;
+    run_key: string;
+    status: CronRun['status'];
+    manual: Flag;
+    output: string;
+    exit_code: number | null;
+    reason: string | null;
+    ended_at: Time | null;
+  };
+  site_variables: Row & { site_id: number; name: string; value: Sealed };
   mails: Row & {
     recipient: string;
     subject: string;

@@ -1,9 +1,9 @@
 import type { Domain } from '../../core/api/domains.ts';
-import { permissionsAt } from '../access/scope.ts';
+import { placeOfSitePart, permissionsAt } from '../access/scope.ts';
 import { certificateStatus, renewalTrouble } from '../certificates/present.ts';
 import { selectCertificates } from '../certificates/queries.ts';
 import type { Call } from '../http/handler.ts';
-import { getDomain, placeOfSitePart, type DomainRecord } from './queries.ts';
+import { getDomain, type DomainRecord } from './queries.ts';
 import { isApex } from './suffixes.ts';
 
 export async function presentDomains(

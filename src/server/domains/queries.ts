@@ -1,6 +1,5 @@
 import { sql } from 'kysely';
 import { notFound } from '../../core/api/errors.ts';
-import type { Place } from '../access/scope.ts';
 import type { Db, RowOf } from '../db/schema.ts';
 import type { Services } from '../services.ts';
 
@@ -43,15 +42,6 @@ export function linkedCertificates(db: Db, siteId: number) {
     .select(['domains.id', 'name', 'bundle', 'fingerprint', 'served_fingerprint'])
     .where('domains.site_id', '=', siteId)
     .execute();
-}
-
-/** Where something of one site stands. */
-export function placeOfSitePart(part: {
-  customer_id: number;
-  bolt_id: number;
-  site_id: number;
-}): Place {
-  return { customerId: part.customer_id, boltId: part.bolt_id, siteId: part.site_id };
 }
 
 /** Gives each site, or this one, the record of its internal address under the present base domain. */

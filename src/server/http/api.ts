@@ -9,6 +9,9 @@ import { catalogueHandlers } from '../catalogue/handlers.ts';
 import { certificateHandlers } from '../certificates/handlers.ts';
 import { domainHandlers } from '../domains/handlers.ts';
 import { mailHandlers } from '../mail/outbox.ts';
+import { cronjobHandlers } from '../cronjobs/handlers.ts';
+import { logHandlers } from '../logs/handlers.ts';
+import { variableHandlers } from '../variables/handlers.ts';
 import { databaseHandlers } from '../databases/handlers.ts';
 import { draftHandlers } from '../drafts/handlers.ts';
 import { jobHandlers } from '../jobs/handlers.ts';
@@ -30,6 +33,9 @@ const HANDLERS: { [Area in keyof typeof api]: Handlers<(typeof api)[Area]> } = {
   domains: domainHandlers,
   certificates: certificateHandlers,
   mail: mailHandlers,
+  cronjobs: cronjobHandlers,
+  variables: variableHandlers,
+  logs: logHandlers,
   databases: databaseHandlers,
   jobs: jobHandlers,
   drafts: draftHandlers,

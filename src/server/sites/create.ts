@@ -10,7 +10,7 @@ import type { Call } from '../http/handler.ts';
 import { handOverCertificates } from '../certificates/queries.ts';
 import { syncInternalDomains } from '../domains/queries.ts';
 import { releaseJob } from '../jobs/enqueue.ts';
-import { randomToken, tokenHash } from '../secrets.ts';
+import { newKeyColumns } from './identity.ts';
 import { timestamp, type Services } from '../services.ts';
 import { enqueueWordpressInstall, type WordpressOptions } from '../wordpress/install-job.ts';
 import { getSite } from './queries.ts';
@@ -34,8 +34,7 @@ export async function insertSite(
   bolt: BoltRecord,
   { title, state, wordpress, ...options }: NewSite,
 ): Promise<InsertedSite> {
-  const { db, secrets, settings } = services;
-  const apiKey = randomToken('bpk');
+  const { db, settings } = services;
   const { id } = await db
     .insertInto('sites')
     .values({
@@ -46,8 +45,7 @@ export async function insertSite(
       state,
       cache_mode: 'static',
       php_memory_limit: planOf(settings, bolt.plan).phpMemoryLimit,
-      api_key: secrets.seal(apiKey),
-      api_key_hash: tokenHash(apiKey),
+      ...newKeyColumns(services),
       created_at: timestamp(services),
     })
     .returning('id')

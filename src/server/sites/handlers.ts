@@ -12,6 +12,7 @@ import { timestamp } from '../services.ts';
 import { installWordpress, revealWordpressLogin } from '../wordpress/handlers.ts';
 import { insertSite, launchSite, TITLE_TAKEN } from './create.ts';
 import { deleteSiteJob } from './delete-job.ts';
+import { newKeyColumns } from './identity.ts';
 import { listSites } from './list.ts';
 import { liveAgent, refuseIfDeleted } from './live.ts';
 import { presentSite } from './present.ts';
@@ -44,13 +45,15 @@ export const siteHandlers: Handlers<typeof sitesApi> = {
     return presentSite(call, await getSite(call.db, inserted.siteId));
   },
 
-  async update({ siteId, title, state, cacheMode, ...redirects }, call) {
+  async update({ siteId, title, state, cacheMode, timeZone, refreshApikey, ...redirects }, call) {
     refuseIfDeleted(call.target);
     const values = {
       title,
       title_key: title && nameKey(title),
       state,
       cache_mode: cacheMode,
+      time_zone: timeZone,
+      ...(refreshApikey && newKeyColumns(call)),
       ...redirectColumns(call, redirects),
     };
     if (Object.values(values).some((value) => value !== undefined)) {

@@ -51,6 +51,7 @@ export function presentSite(call: Services & { caller: Caller }, site: SiteRecor
     locationName: locationName(settings, site.location),
     webRoot: sitePaths(keyOf(site)).webRoot,
     cacheMode: site.cache_mode,
+    timeZone: site.time_zone,
     phpVersion: site.php_version,
     phpMemoryLimit: site.php_memory_limit,
     cms: site.cms,

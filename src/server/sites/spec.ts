@@ -4,6 +4,8 @@ import { confirmCertificates, deriveDomainSpecs, restoreDomains } from '../domai
 import type { RowOf } from '../db/schema.ts';
 import type { DesiredKind } from '../desired/records.ts';
 import type { Services } from '../services.ts';
+import { identityOf } from './identity.ts';
+import { partsOf, restoreParts } from './parts.ts';
 import { getSite, internalDomain, keyOf } from './queries.ts';
 
 export async function deriveSiteSpec(
@@ -22,6 +24,15 @@ export async function deriveSiteSpec(
     domains: await deriveDomainSpecs(services, site),
     cacheMode: site.cache_mode,
     php: { memoryLimit: site.php_memory_limit },
+    timeZone: site.time_zone,
+    cronjobs: (await partsOf(services.db, 'cronjobs', id)).map(
+      ({ id, schedule, command, active }) => ({ id, schedule, command, active: active === 1 }),
+    ),
+    variables: (await partsOf(services.db, 'site_variables', id)).map(({ name, value }) => ({
+      name,
+      value: services.secrets.open(value),
+    })),
+    identity: identityOf(services, site),
   };
 }
 
@@ -34,9 +45,14 @@ const SETTINGS = [
   'php_memory_limit',
   'force_https',
   'force_domain',
+  'time_zone',
 ] as const;
 
-type SiteImage = Pick<RowOf<'sites'>, (typeof SETTINGS)[number]> & { domains?: RowOf<'domains'>[] };
+type SiteImage = Pick<RowOf<'sites'>, (typeof SETTINGS)[number]> & {
+  domains?: RowOf<'domains'>[];
+  cronjobs?: RowOf<'cronjobs'>[];
+  variables?: RowOf<'site_variables'>[];
+};
 
 export const desiredSite: DesiredKind<SiteImage> = {
   capture: async (db, id) => ({
@@ -46,9 +62,17 @@ export const desiredSite: DesiredKind<SiteImage> = {
       .where('id', '=', id)
       .executeTakeFirstOrThrow()),
     domains: await domainsOfSite(db, id),
+    cronjobs: await partsOf(db, 'cronjobs', id),
+    variables: await partsOf(db, 'site_variables', id),
   }),
 
-  async restore(db, id, { title, title_key, domains = [], ...settings }) {
+  async restore(
+    db,
+    id,
+    { title, title_key, domains = [], cronjobs = [], variables = [], ...settings },
+  ) {
+    await restoreParts(db, 'cronjobs', id, cronjobs);
+    await restoreParts(db, 'site_variables', id, variables);
     await restoreDomains(db, id, domains);
     const site = db.updateTable('sites').where('id', '=', id);
     await site.set(settings).execute();

@@ -7,7 +7,7 @@ import { ActionButton } from '../../actions/ActionButton.tsx';
 import { ButtonRow } from '../../kit/Modal.tsx';
 import { Notice } from '../../kit/Notice.tsx';
 import { useSite } from '../../layouts/scopes.tsx';
-import { Cell } from '../../views/Cell.tsx';
+import { Cell, ColumnRow } from '../../views/Cell.tsx';
 import { ListPage } from '../../views/List.tsx';
 import { RowMenu } from '../../views/Table.tsx';
 import { DnsRecords } from './DnsRecords.tsx';
@@ -35,14 +35,7 @@ export function CertificateSummary({ certificate, aside, children }: SummaryProp
         </p>
         {aside}
       </div>
-      <dl className="flex flex-wrap gap-x-10 gap-y-2">
-        {[type, expires, autoRenew, linked].map((column) => (
-          <div key={column.label} className="min-w-0">
-            <dt className="text-xs text-muted">{column.label}</dt>
-            <dd className="wrap-anywhere">{column.text(certificate)}</dd>
-          </div>
-        ))}
-      </dl>
+      <ColumnRow columns={[type, expires, autoRenew, linked]} row={certificate} />
       {children}
     </div>
   );

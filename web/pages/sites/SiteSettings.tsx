@@ -1,10 +1,18 @@
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
-import { deleteSite, renameSite, setSiteState } from '../../../src/core/actions/sites.ts';
+import {
+  deleteSite,
+  NO_API_KEY,
+  refreshApiKey,
+  renameSite,
+  setSiteState,
+  setTimeZone,
+} from '../../../src/core/actions/sites.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { ActionButton } from '../../actions/ActionButton.tsx';
 import { ActionForm } from '../../actions/ActionForm.tsx';
 import { Card } from '../../kit/Card.tsx';
+import { Copyable } from '../../kit/CopyButton.tsx';
 import { Notice } from '../../kit/Notice.tsx';
 import { Page } from '../../kit/Page.tsx';
 import { useSite } from '../../layouts/scopes.tsx';
@@ -21,6 +29,23 @@ export function SiteSettings(): ReactNode {
       </Card>
       <Card title="Purpose" description="A label that tells your sites apart in lists.">
         <ActionForm action={setSiteState} row={site} />
+      </Card>
+      <Card title="Time zone" description="What the site's cronjobs follow.">
+        <ActionForm action={setTimeZone} row={site} />
+      </Card>
+      <Card
+        title="API key"
+        description="Lets the site's own plug-ins purge its cache and manage its cronjobs."
+        aside={<ActionButton action={refreshApiKey} row={site} />}
+      >
+        {site.apikey ? (
+          <details>
+            <summary className="cursor-pointer py-1">Show the key</summary>
+            <Copyable label="API key" value={site.apikey} />
+          </details>
+        ) : (
+          <p className="text-muted">{NO_API_KEY}</p>
+        )}
       </Card>
       <Card
         title="Delete this site"

@@ -1,0 +1,63 @@
+import { buffer } from 'node:stream/consumers';
+import { sitePaths } from '../../core/rules/site-paths.ts';
+import type { SiteSpec } from '../../host/specs.ts';
+import type { Sandboxes } from '../sandbox/sandboxes.ts';
+import { LOG_LIMIT, type LogFiles } from './reading.ts';
+
+// The site can write this log's folder, so it is read and rotated inside the sandbox.
+
+const PATIENCE = 10_000;
+
+function phpLogPath(spec: SiteSpec): string {
+  return sitePaths(spec.key).phpLog;
+}
+
+export function phpLogFiles(sandboxes: Sandboxes, spec: SiteSpec): LogFiles {
+  return {
+    path: phpLogPath(spec),
+    async stat(file) {
+      const { stdout } = await sandboxes.tryRun(spec, {
+        program: 'find',
+        args: [file, '-maxdepth', '0', '-type', 'f', '-printf', '%i %s'],
+      });
+      const [, inode, size] = /^(\d+) (\d+)$/.exec(stdout) ?? [];
+      return inode ? { inode, size: Number(size) } : undefined;
+    },
+    async read(file, position, length) {
+      const args = [
+        `if=${file}`,
+        'iflag=skip_bytes,count_bytes',
+        'bs=64K',
+        `skip=${position}`,
+        `count=${length}`,
+        'status=none',
+      ];
+      const { stdin, stdout, stderr } = sandboxes.start(
+        spec,
+        { program: 'dd', args },
+        AbortSignal.timeout(PATIENCE),
+      );
+      stdin?.end();
+      stderr?.resume();
+      return stdout ? buffer(stdout) : Buffer.alloc(0);
+    },
+  };
+}
+
+export async function rotatePhpLog(sandboxes: Sandboxes, spec: SiteSpec): Promise<void> {
+  const path = phpLogPath(spec);
+  const args = [
+    path,
+    '-maxdepth',
+    '0',
+    '-size',
+    `+${LOG_LIMIT}c`,
+    '-exec',
+    'mv',
+    '-fT',
+    path,
+    `${path}.1`,
+    ';',
+  ];
+  await sandboxes.tryRun(spec, { program: 'find', args });
+}

@@ -1,0 +1,67 @@
+import type { Action } from '../../src/core/actions/action.ts';
+import { createCronjob } from '../../src/core/actions/cronjobs.ts';
+import { setVariable } from '../../src/core/actions/variables.ts';
+import { cronjobsApi, type Cronjob, type CronRun } from '../../src/core/api/cronjobs.ts';
+import type { Site } from '../../src/core/api/sites.ts';
+import { variablesApi } from '../../src/core/api/variables.ts';
+import { cronjobsView, cronRunsView } from '../../src/core/views/cronjobs.ts';
+import { variablesView } from '../../src/core/views/variables.ts';
+import { startAction } from '../actions/ActionDialog.tsx';
+import type { Binding } from '../keys/keyboard.ts';
+import { detailScreen } from '../screens/DetailScreen.tsx';
+import { listScreen } from '../screens/ListScreen.tsx';
+import type { Screen, Shell } from '../shell.ts';
+
+function createsIn(
+  site: Site | undefined,
+  action: Action<Site>,
+): (shell: Shell) => (() => void) | false {
+  return (shell) => site !== undefined && (() => startAction(shell, action, site));
+}
+
+function runScreen(row: CronRun): Screen {
+  return detailScreen({
+    view: cronRunsView,
+    row,
+    more: ({ output }) => output.split('\n').map((value) => ({ label: '', value })),
+  });
+}
+
+function cronjobKeys(shell: Shell, { id: cronjobId }: Cronjob): Binding[] {
+  const runs = {
+    view: cronRunsView,
+    operation: cronjobsApi.history,
+    within: { cronjobId },
+    enter: runScreen,
+  };
+  return [{ keys: ['h'], label: 'history', run: () => shell.open(listScreen(runs)) }];
+}
+
+function cronjobScreen(row: Cronjob): Screen {
+  return detailScreen({
+    view: cronjobsView,
+    row,
+    load: (client) => client.call(cronjobsApi.show, { cronjobId: row.id }),
+    keys: cronjobKeys,
+  });
+}
+
+export function cronjobsScreen(site?: Site): Screen {
+  return listScreen({
+    view: cronjobsView,
+    operation: cronjobsApi.list,
+    within: { siteId: site?.id },
+    create: createsIn(site, createCronjob),
+    enter: cronjobScreen,
+    keys: cronjobKeys,
+  });
+}
+
+export function variablesScreen(site: Site): Screen {
+  return listScreen({
+    view: variablesView,
+    operation: variablesApi.list,
+    within: { siteId: site.id },
+    create: createsIn(site, setVariable),
+  });
+}

@@ -1,0 +1,111 @@
+import { useContext, useEffect, useEffectEvent, useState, type ReactNode } from 'react';
+import { LOG_TYPES } from '../../src/core/api/logs.ts';
+import { labelOf } from '../../src/core/actions/action.ts';
+import { EMPTY_LOG, followLog, LOG_CHOICES } from '../../src/core/client/logs.ts';
+import { useKeys } from '../keys/use-keys.ts';
+import { Line, Paragraph, Said, Title } from '../kit/Line.tsx';
+import { Prompt } from '../kit/Prompt.tsx';
+import { BodySizeContext, useShell, type Screen } from '../shell.ts';
+
+const LINES_KEPT = 1000;
+
+interface Shown {
+  readonly key: string;
+  readonly lines: readonly string[];
+  readonly failure?: string;
+}
+
+function LogScreen({ siteId }: { readonly siteId: number }): ReactNode {
+  const shell = useShell();
+  const { width, height } = useContext(BodySizeContext);
+  const [turn, setTurn] = useState(0);
+  const [filter, setFilter] = useState({ text: '', typing: false });
+  const [shown, setShown] = useState<Shown>({ key: '', lines: [] });
+  /** While the person scrolls back, what they read stays still. */
+  const [held, setHeld] = useState<{ rows: readonly string[]; back: number }>();
+  const type = LOG_TYPES[turn % LOG_TYPES.length];
+  const key = `${type} ${filter.text}`;
+
+  const explain = useEffectEvent(shell.explain);
+  useEffect(() => {
+    const leaving = new AbortController();
+    const linesOf = (last: Shown): readonly string[] => (last.key === key ? last.lines : []);
+    void followLog(
+      shell.client,
+      { siteId, type, q: filter.text, lines: LINES_KEPT },
+      {
+        signal: leaving.signal,
+        onLines: (lines) =>
+          setShown((last) => ({ key, lines: [...linesOf(last), ...lines].slice(-LINES_KEPT) })),
+        onError(error) {
+          const failure = explain(error);
+          setShown((last) => ({ key, lines: linesOf(last), failure }));
+        },
+      },
+    );
+    return () => leaving.abort();
+  }, [shell.client, siteId, type, filter.text, key]);
+
+  const room = height - (shown.failure ? 3 : 1);
+  const piece = new RegExp(`.{1,${Math.max(1, width - 2)}}`, 'gu');
+  const rows =
+    held?.rows ?? (shown.key === key ? shown.lines.flatMap((line) => line.match(piece) ?? []) : []);
+  const scroll = (by: number) => () => {
+    const back = Math.min((held?.back ?? 0) + by, rows.length - room);
+    setHeld(back > 0 ? { rows, back } : undefined);
+  };
+  const search = (text: string, typing: boolean): void => {
+    setFilter({ text, typing });
+    setHeld(undefined);
+  };
+  useKeys('screen', [
+    {
+      keys: ['t'],
+      label: 'next log',
+      run: () => {
+        setTurn(turn + 1);
+        setHeld(undefined);
+      },
+    },
+    { keys: ['/'], label: 'filter', run: () => search(filter.text, true) },
+    filter.text !== '' && { keys: ['esc'], label: 'clear filter', run: () => search('', false) },
+    { keys: ['up', 'k'], label: 'scroll back', run: scroll(1) },
+    { keys: ['down', 'j'], label: 'scroll on', quiet: true, run: scroll(-1) },
+    { keys: ['pageup'], label: 'page back', quiet: true, run: scroll(room) },
+    { keys: ['pagedown'], label: 'page on', quiet: true, run: scroll(-room) },
+    held && { keys: ['f'], label: 'follow', run: () => setHeld(undefined) },
+  ]);
+  const aside = `${held ? 'paused' : 'following'}${filter.text && `, matching "${filter.text}"`}`;
+  return (
+    <>
+      {filter.typing ? (
+        <Prompt
+          sign="/"
+          verb="keep filter"
+          value={filter.text}
+          onChange={(text) => search(text, true)}
+          onEnter={() => search(filter.text, false)}
+          onCancel={() => search('', false)}
+        />
+      ) : (
+        <Title aside={aside}>{labelOf(LOG_CHOICES, type ?? '')}</Title>
+      )}
+      {rows
+        .slice(0, rows.length - (held?.back ?? 0))
+        .slice(-room)
+        .map((row, index) => (
+          <Line key={index}>
+            <Said>{`  ${row}`}</Said>
+          </Line>
+        ))}
+      {rows.length === 0 && !shown.failure && (
+        <Paragraph dim>{shown.key === key ? EMPTY_LOG : 'Loading…'}</Paragraph>
+      )}
+      {shown.failure && <Paragraph tone="bad">{shown.failure}</Paragraph>}
+    </>
+  );
+}
+
+export function logScreen(siteId: number): Screen {
+  return { crumb: 'Logs', body: <LogScreen siteId={siteId} /> };
+}

@@ -1,0 +1,4 @@
+// Fetched as one piece.
+export { Cronjobs } from './Cronjobs.tsx';
+export { Logs } from './Logs.tsx';
+export { Variables } from './Variables.tsx';
