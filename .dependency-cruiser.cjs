@@ -24,7 +24,7 @@ module.exports = {
       name: 'core-runs-everywhere',
       severity: 'error',
       from: { path: '^src/core/' },
-      to: { pathNot: '^(src/core|node_modules/zod)/' },
+      to: { pathNot: '^(src/core|node_modules/(zod|cron-parser|cronstrue))/' },
     },
     {
       name: 'web-runs-in-a-browser',

@@ -13,6 +13,7 @@ export const AREAS = {
   cron: () => import('./commands/cron.ts'),
   env: () => import('./commands/env.ts'),
   logs: () => import('./commands/logs.ts'),
+  ssh: () => import('./commands/ssh.ts'),
   exec: () => import('./commands/exec.ts'),
   cache: () => import('./commands/cache.ts'),
   databases: () => import('./commands/databases.ts'),

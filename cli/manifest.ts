@@ -12,6 +12,8 @@ const GROUPS: Record<string, string> = {
   'sites api-key': "Show or replace a site's own key to the API",
   cron: 'Run commands on a schedule',
   env: "Manage a site's secret variables",
+  'ssh-keys': 'Manage SSH keys',
+  access: 'Say who reaches a site over SSH and SFTP',
   cache: "Manage a site's cache",
   db: 'Look at databases',
   jobs: 'Follow, cancel and retry longer work',

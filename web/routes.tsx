@@ -44,6 +44,8 @@ const SHELL_ROUTES = (
     <Route path={webPaths.job(':jobId')} element={later(jobs, 'JobPage')} />
     <Route path={webPaths.account} element={later(account, 'Profile')} />
     <Route path={webPaths.tokens} element={later(account, 'Tokens')} />
+    <Route path={webPaths.sshKeys} element={later(tools, 'UserKeys')} />
+    <Route path={webPaths.sshKey(':keyId')} element={later(tools, 'KeyPage')} />
     <Route path={webPaths.appearance} element={later(account, 'Appearance')} />
     <Route element={<BoltScope />}>
       <Route path={webPaths.bolt(BOLT)} element={later(bolts, 'BoltDashboard')} />
@@ -70,6 +72,8 @@ const SHELL_ROUTES = (
       <Route path={webPaths.cronjobs(BOLT, SITE)} element={later(tools, 'Cronjobs')} />
       <Route path={webPaths.variables(BOLT, SITE)} element={later(tools, 'Variables')} />
       <Route path={webPaths.logs(BOLT, SITE)} element={later(tools, 'Logs')} />
+      <Route path={webPaths.access(BOLT, SITE)} element={later(tools, 'Access')} />
+      <Route path={webPaths.siteSshKey(BOLT, SITE, ':keyId')} element={later(tools, 'KeyPage')} />
       <Route path={webPaths.siteCache(BOLT, SITE)} element={later(sites, 'SiteCache')} />
       <Route path={webPaths.siteSettings(BOLT, SITE)} element={later(sites, 'SiteSettings')} />
     </Route>

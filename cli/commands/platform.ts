@@ -12,6 +12,7 @@ const EDGE_FLAGS = [
   parameter('--host <address>', 'The address to listen on. Default: 127.0.0.1'),
   parameter('--http-port <port>', "The sites' HTTP port. Default: 8080"),
   parameter('--https-port <port>', "The sites' HTTPS port. Default: 8443"),
+  parameter('--ssh-port <port>', "The sites' SSH port. Default: 2222"),
 ];
 const PORT_FLAG = parameter('--port <port>', 'The port of the panel and the API. Default: 4400');
 const READY_FLAG = parameter('--json', 'When ready, print one line of JSON with the addresses');

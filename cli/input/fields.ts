@@ -88,5 +88,5 @@ export async function readField(
   if (field.kind === 'file') return readInputFile(context.io, typed);
   if (field.kind === 'choice') return chosenValue(field, field.choices, typed);
   if (field.kind !== 'pick') return typed;
-  return String(field.subject.idOf(await lookUp(context, field.subject, typed)));
+  return String(field.subject.idOf(await lookUp(context, field.subject, typed, { isField: true })));
 }

@@ -13,6 +13,8 @@ const DESCRIPTIONS: Record<string, string> = {
   certificate: "The certificate's id or domain",
   cronjob: "The cronjob's id or comment",
   variable: "The variable's name",
+  key: "The key's id, comment or fingerprint",
+  grant: "The grant's id, or its key's comment or fingerprint",
   job: "The job's id",
   token: "The token's id or name",
   customer: "The customer's id or email address",
@@ -23,12 +25,14 @@ const EXAMPLES: Record<string, string> = {
   cronjobId: '12',
   variableId: 'SHOP_API_KEY',
   tokenId: 'deploy',
+  keyId: 'laptop',
+  grantId: 'laptop',
   domainId: 'example.com',
   certificateId: 'example.com',
 };
 
 /** What belongs to a site, and can be looked for in one. */
-const IN_A_SITE = ['domainId', 'certificateId', 'cronjobId', 'variableId'];
+const IN_A_SITE = ['domainId', 'certificateId', 'cronjobId', 'variableId', 'keyId', 'grantId'];
 
 export function exampleTarget(subject: Subject<unknown> | undefined): string {
   return EXAMPLES[subject?.key ?? ''] ?? 'my-shop';
@@ -78,11 +82,16 @@ async function candidates<Row>(
   context: CommandContext,
   subject: Subject<Row>,
   reference: string,
+  isField: boolean,
 ): Promise<Row[]> {
   const { client } = await context.session();
   const find = (within: Values): Promise<Row[]> => subject.find(client, reference.trim(), within);
   // What cannot be searched for exists only within its site, which must then be known.
-  if (IN_A_SITE.includes(subject.key) && (context.given.site !== undefined || !subject.search)) {
+  if (
+    !isField &&
+    IN_A_SITE.includes(subject.key) &&
+    (context.given.site !== undefined || !subject.search)
+  ) {
     return find({ siteId: (await resolveTarget(context, siteSubject)).id });
   }
   if (subject.key !== siteSubject.key) return find({});
@@ -108,9 +117,9 @@ export async function lookUp<Row>(
   context: CommandContext,
   subject: Subject<Row>,
   reference: string,
-  suits?: (row: Row) => boolean,
+  { suits, isField = false }: { suits?: (row: Row) => boolean; isField?: boolean } = {},
 ): Promise<Row> {
-  const rows = likeliest(subject, await candidates(context, subject, reference), suits);
+  const rows = likeliest(subject, await candidates(context, subject, reference, isField), suits);
   const [first] = rows;
   if (first === undefined) throw new NoMatchError(`No ${subject.noun} matches "${reference}".`);
   if (rows.length === 1) return first;
@@ -126,7 +135,7 @@ export async function resolveTarget<Row>(
   suits?: (row: Row) => boolean,
 ): Promise<Row> {
   const reference = await referenceTo(context, subject);
-  if (reference !== undefined) return lookUp(context, subject, reference, suits);
+  if (reference !== undefined) return lookUp(context, subject, reference, { suits });
   const name = flagName(subject.key);
   throw new UsageError(
     `Name the ${subject.noun} with --${name}, set PANEL_${name.toUpperCase()}, or run \`panel link\`.`,

@@ -15,3 +15,8 @@ export function edgeAddresses(host: string): { ip: string | null; ipv6: string |
   if (host === '::') return { ip: ownAddress('IPv4'), ipv6: ownAddress('IPv6') };
   return { ip: isIPv4(host) ? host : null, ipv6: isIPv6(host) ? host : null };
 }
+
+/** Where this machine itself reaches what listens on `host`. */
+export function localAddress(host: string): string {
+  return { '0.0.0.0': '127.0.0.1', '::': '::1' }[host] ?? host;
+}

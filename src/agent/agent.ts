@@ -73,6 +73,8 @@ export class Agent {
       ipv6: publicIpv6 ?? own.ipv6,
       httpPort,
       httpsPort,
+      sshPort: this.settings.sshPort,
+      sshHostKey: this.running?.stack.sshHostKey ?? null,
       phpVersion: this.running?.stack.machine.programs.phpVersion ?? null,
     };
   }

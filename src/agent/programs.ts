@@ -10,6 +10,8 @@ const NAMES = [
   'mariadbd',
   'mariadb-install-db',
   'openssl',
+  'sshd',
+  'ssh-keygen',
   'tar',
   'unzip',
   'cp',

@@ -12,6 +12,7 @@ export interface AgentSettings {
   readonly programPath: string;
   readonly phpIdleSeconds: number;
   readonly cacheMegabytes: number;
+  readonly sshPort: number;
   readonly cronSeconds: number;
   readonly wordpressSource: string;
   readonly wordpressApi: string;

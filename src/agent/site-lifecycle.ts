@@ -23,7 +23,9 @@ async function removeFiles({ machine, sandboxes }: Stack, spec: SiteSpec): Promi
   await rm(siteConfigFolder(machine, spec), { recursive: true, force: true });
 }
 
-export function applySite(stack: Stack, spec: SiteSpec): Promise<void> {
+export async function applySite(stack: Stack, spec: SiteSpec): Promise<void> {
+  // First, and never undone: a revocation must hold whatever becomes of the rest.
+  if (spec.revision >= (stack.sites.get(spec.id)?.revision ?? 0)) await stack.ssh.apply(spec);
   // Files that were here before this attempt are never ours to remove.
   const hadFolder = hasSiteFolder(stack.sandboxes, spec);
   return stack.sites.replace(
@@ -38,6 +40,7 @@ export function applySite(stack: Stack, spec: SiteSpec): Promise<void> {
 }
 
 export async function removeSite(stack: Stack, spec: SiteSpec): Promise<void> {
+  await stack.ssh.remove(spec);
   await stack.edge.unroute(spec);
   // Forgotten before anything is ended, so that nothing can start the site again.
   await stack.sites.forget(spec.id);

@@ -10,6 +10,8 @@ import { Cron } from './cron/cron.ts';
 import { receiveAccessLog } from './logs/access-log.ts';
 import { rotatePhpLog } from './logs/php-log.ts';
 import { SiteLogs } from './logs/site-logs.ts';
+import { hostKey } from './ssh/daemon.ts';
+import { Ssh } from './ssh/ssh.ts';
 import { Spool } from './spool.ts';
 import { Edge } from './edge/edge.ts';
 import { prepareLayout } from './layout.ts';
@@ -36,6 +38,8 @@ export class Stack {
   readonly wordpress: WordpressInstaller;
   readonly logs: SiteLogs;
   readonly cron: Cron;
+  readonly ssh: Ssh;
+  sshHostKey?: string;
   private stopAccessLog?: () => Promise<void>;
   private readonly daemons: readonly Daemon[];
   private loops: Loop[] = [];
@@ -50,6 +54,7 @@ export class Stack {
   ) {
     this.sandboxes = new Sandboxes(machine);
     this.logs = new SiteLogs(machine);
+    this.ssh = new Ssh(machine, this.sandboxes);
     this.cron = new Cron(machine, this.sandboxes, spool, this.logs);
     this.php = new PhpPool(machine, this.sandboxes, (siteId) => sites.get(siteId));
     this.cache = new Cache(machine);
@@ -61,6 +66,7 @@ export class Stack {
       this.cache.daemon,
       nginxDaemon(machine),
       this.databases.daemon,
+      this.ssh.daemon,
     ];
   }
 
@@ -106,6 +112,8 @@ export class Stack {
   private async bringUp(): Promise<void> {
     const { settings, log } = this.machine;
     for (const spec of this.sites.all()) await writeSiteConfig(this.machine, spec);
+    this.sshHostKey = await hostKey(this.machine);
+    await this.ssh.load(this.sites.all());
     await this.php.adopt();
     this.wakeServer = await startWakeServer(this.machine, this.php);
     this.stopAccessLog = await receiveAccessLog(
@@ -124,6 +132,7 @@ export class Stack {
       ...this.daemons.map((daemon) => repeat(SUPERVISION_PAUSE, () => daemon.supervise(), report)),
       repeat(idleCheckPause, () => this.php.sleepIdle(), report),
       repeat(SECOND, () => this.cron.tick(this.sites.all()), report),
+      repeat(SECOND, () => this.ssh.endExpired(), report),
       repeat(SECOND, () => this.logs.flush(), report),
       repeat(MINUTE, () => this.rotatePhpLogs(), report),
     ];

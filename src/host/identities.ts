@@ -4,6 +4,8 @@ export interface Identities {
   readonly edge?: number;
   readonly web?: number;
   readonly database?: number;
+  /** sshd's unprivileged half. The two ids after it are its groups. */
+  readonly ssh?: number;
   site(siteId: number): number | undefined;
 }
 
@@ -21,6 +23,7 @@ export function identities(uidBase: number): Identities {
     edge: uidBase + 1,
     web: uidBase + 2,
     database: uidBase + 3,
+    ssh: uidBase + 4,
     site: (siteId) => uidBase + FIRST_SITE + siteId,
   };
 }

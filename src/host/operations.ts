@@ -25,6 +25,8 @@ const machineStatus = z.object({
   ipv6: z.string().nullable(),
   httpPort: z.int(),
   httpsPort: z.int(),
+  sshPort: z.int(),
+  sshHostKey: z.string().nullable(),
   phpVersion: z.string().nullable(),
 });
 

@@ -39,6 +39,19 @@ const cronjob = z.object({
   command: cronCommand,
   active: z.boolean(),
 });
+const ssh = z.object({
+  access: z.enum(['password_and_keys', 'keys', 'none']),
+  passwordHash: z
+    .string()
+    .regex(/^\$2b\$\d\d\$[./A-Za-z0-9]{53}$/)
+    .optional(),
+  keys: z.array(
+    z.object({
+      line: z.string().regex(/^(ssh|ecdsa|sk)-[\w@.-]+ [A-Za-z0-9+/=]+$/),
+      expiresAt: z.iso.datetime().optional(),
+    }),
+  ),
+});
 const oneLine = z.string().regex(/^\P{Cc}*$/u);
 
 /** All that a machine needs in order to serve one site. */
@@ -54,6 +67,7 @@ export const siteSpec = z.object({
   cacheMode: z.enum(['none', 'static', 'all']),
   php: z.object({ memoryLimit: z.int().min(1) }),
   timeZone: timeZoneName.default('UTC'),
+  ssh: ssh.default({ access: 'none', keys: [] }),
   cronjobs: z.array(cronjob).default([]),
   variables: z.array(z.object({ name: variableName, value: variableValue })).default([]),
   /** For the environment file. */

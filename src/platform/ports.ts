@@ -5,9 +5,14 @@ import { UsageError } from '../terminal/errors.ts';
 import { agentSettingsOf } from './parts.ts';
 import type { Settings } from './settings.ts';
 
-export const PORT_FLAGS = { port: '--port', httpPort: '--http-port', httpsPort: '--https-port' };
+export const PORT_FLAGS = {
+  port: '--port',
+  httpPort: '--http-port',
+  httpsPort: '--https-port',
+  sshPort: '--ssh-port',
+};
 export type PortName = keyof typeof PORT_FLAGS;
-export const EDGE_PORTS: readonly PortName[] = ['httpPort', 'httpsPort'];
+export const EDGE_PORTS: readonly PortName[] = ['httpPort', 'httpsPort', 'sshPort'];
 
 /** An edge that an earlier agent left serving holds its ports, and will be adopted or replaced. */
 async function edgeIsRunning(settings: Settings): Promise<boolean> {

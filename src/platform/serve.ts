@@ -17,9 +17,16 @@ import { claimDataFolder, startAgent, startServerPart } from './start-parts.ts';
 const NO_AGENT =
   'This server has no agent of its own. Run `panel agent` with the same data folder.';
 
+const NO_PORTS = { http: null, https: null, ssh: null };
+
 interface Ready {
   readonly lines: string[];
-  readonly addresses: { url: string; http: number | null; https: number | null };
+  readonly addresses: {
+    url: string;
+    http: number | null;
+    https: number | null;
+    ssh: number | null;
+  };
 }
 
 /** The first start signs the CLI in, if it has no context. */
@@ -65,8 +72,8 @@ async function serveAll(
   else if (firstAdmin)
     lines.push(...firstAdminLines(url, firstAdmin, await signInLocalCli(io, started).catch(warn)));
   const edge = agent
-    ? { http: settings.httpPort, https: settings.httpsPort }
-    : { http: null, https: null };
+    ? { http: settings.httpPort, https: settings.httpsPort, ssh: settings.sshPort }
+    : NO_PORTS;
   return { lines, addresses: { url, ...edge } };
 }
 
@@ -82,7 +89,7 @@ async function serveWebOnly(
   const { url } = await superviseServer(lifetime, dist, order, createLog('serve'));
   return {
     lines: [`The web panel is at ${url}, in front of ${api}. Ctrl-C stops it.`],
-    addresses: { url, http: null, https: null },
+    addresses: { url, ...NO_PORTS },
   };
 }
 
@@ -96,7 +103,7 @@ export function serve(given: Given, io: Io, distFolder: string): Promise<number>
       ? serveAll(lifetime, settings, given, io, distFolder)
       : serveWebOnly(lifetime, settings, api, distFolder));
     (given.json ? io.stderr : io.stdout).write(`${lines.join('\n')}\n\n`);
-    if (given.json) io.stdout.write(`${JSON.stringify({ ...addresses, ssh: null })}\n`);
+    if (given.json) io.stdout.write(`${JSON.stringify(addresses)}\n`);
   });
 }
 
@@ -107,8 +114,8 @@ export function serveAgent(given: Given, io: Io): Promise<number> {
     const settings = await settlePorts(loaded, EDGE_PORTS);
     await claimDataFolder(lifetime, settings, ['agent']);
     const agent = await startAgent(lifetime, settings, given.stopDaemons ? 'stop' : 'leave');
-    const { remedy, httpPort: http, httpsPort: https } = agent.status();
+    const { remedy, httpPort: http, httpsPort: https, sshPort: ssh } = agent.status();
     io.stderr.write(`${remedy ?? `The agent serves sites on ports ${http} and ${https}.`}\n`);
-    if (given.json) io.stdout.write(`${JSON.stringify({ http, https, ssh: null })}\n`);
+    if (given.json) io.stdout.write(`${JSON.stringify({ http, https, ssh })}\n`);
   });
 }

@@ -77,6 +77,7 @@ export const settingsSchema = z.strictObject({
   port: port.default(4400).describe('The port of the panel and the API; 0 takes a free one'),
   httpPort: port.default(8080).describe("The sites' HTTP port; 0 takes a free one"),
   httpsPort: port.default(8443).describe("The sites' HTTPS port; 0 takes a free one"),
+  sshPort: port.default(2222).describe("The sites' SSH port; 0 takes a free one"),
   baseDomain: text
     .toLowerCase()
     .transform((domain) => domain.replace(/^\*?\./, '').replace(/\.$/, ''))

@@ -26,6 +26,7 @@ export interface ServerSettings {
   /** Used in sites' addresses until the agent has reported its own. */
   readonly httpPort: number;
   readonly httpsPort: number;
+  readonly sshPort: number;
   readonly baseDomain: string;
   readonly brandName: string;
   readonly supportUrl?: string;

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { waitUntil } from './waiting.ts';
 
 /** Pids are reused. With its start time and the boot, a pid names one process for good. */
 export interface ProcessId {
@@ -64,4 +65,17 @@ export function familyOf(roots: readonly ProcessId[]): ProcessId[] {
     }
   }
   return [...family.values()];
+}
+
+export function childrenOf(parent: ProcessId): ProcessId[] {
+  return familyOf([parent]).filter(({ pid }) => statOf(pid)?.parent === parent.pid);
+}
+
+export function titleOf({ pid }: ProcessId): string {
+  return readProc(`${pid}/cmdline`)?.replaceAll('\0', ' ') ?? '';
+}
+
+export async function killAll(processes: readonly ProcessId[]): Promise<void> {
+  for (const each of processes) sendSignal(each, 'SIGKILL');
+  await waitUntil(() => !processes.some(isAlive), 5000);
 }

@@ -7,6 +7,7 @@ import { buildRequest } from '../../src/core/client/request.ts';
 import { issueSignInLink, startSession } from '../../src/server/auth/credentials.ts';
 import { addMember, createBolt, useApiServer } from '../support/api-server.ts';
 import { ADMIN, createUser, unique } from '../support/people.ts';
+import { randomPublicKey } from '../support/ssh.ts';
 import { ALLOWED, CALLERS, LISTED, OUTSIDERS, SEES_KEY } from './access-matrix.ts';
 
 const server = useApiServer();
@@ -67,6 +68,13 @@ async function newWorld() {
     name: 'A',
     value: 'b',
   });
+  const addKey = (siteId) =>
+    owner.client.call(api.ssh.addKey, { sshkey: randomPublicKey(), siteId });
+  const { id: keyId } = await addKey(site.id);
+  const { id: grantId } = await owner.client.call(api.ssh.grant, {
+    siteId: site.id,
+    sshkey_id: (await addKey()).id,
+  });
   return {
     secrets,
     ids: {
@@ -78,6 +86,8 @@ async function newWorld() {
       certificateId,
       cronjobId,
       variableId,
+      keyId,
+      grantId,
     },
   };
 }
@@ -97,6 +107,7 @@ async function inputOf(op, variant) {
     ...Object.fromEntries(pathParameters(op).map((name) => [name, world.ids[name]])),
     ...{ command: ['true'], flow: 'bolt', ...(op.id === 'drafts.save' && { state: {} }) },
     ...(op.id.startsWith('cronjobs.') && CRONJOB),
+    sshkey: randomPublicKey(),
     ...(op.id === 'variables.set' && { name: 'A' }),
   };
   const members = variant ? Object.fromEntries([variant.split('=')]) : plain;
@@ -141,7 +152,9 @@ test.each(Object.keys(ALLOWED))('%s', async (row) => {
   for (const caller of CALLERS) {
     const { status, text } = await attempt(caller, op, await inputOf(op, variant));
     // 409 and 503 come from the handler: the job has not failed, or there is no agent.
-    const refusedInput = ['domains.validateDns', 'certificates.import'].includes(id) ? [422] : [];
+    const refusedInput = ['domains.validateDns', 'certificates.import', 'ssh.grant'].includes(id)
+      ? [422]
+      : [];
     expect(
       [200, 201, 202, 204, 401, 403, 404, 409, 503, ...refusedInput],
       `${caller}: ${text}`,

@@ -15,6 +15,7 @@ import { run } from '../support/commands.ts';
 import { isRoot, ROOT } from '../support/folders.ts';
 import { signIn } from '../support/people.ts';
 import { processesUsing } from '../support/processes.ts';
+import { sshClient } from '../support/ssh.ts';
 import { ownPlatform } from '../support/use-platform.ts';
 import { textAt, visit } from '../support/visit.ts';
 
@@ -60,6 +61,13 @@ describe('the first start', () => {
       'No such file',
     );
 
+    const { json: login } = await platform.panel(
+      `access reset-password --site ${site.id} --yes --json`,
+    );
+    expect(
+      (await sshClient(site, login).run('ssh', 'ls site/public/wp-load.php')).stdout,
+    ).toContain('wp-load');
+
     await platform.server.end('SIGTERM');
     expect(processesUsing(platform.data)).toEqual([]);
   });
@@ -101,7 +109,7 @@ describe('the first start', () => {
     });
 
     offer((name) =>
-      /^(php|maria|varnish|haproxy|nginx|bwrap|openssl|unzip|tar$|cp$|rm$|gcc)/.test(name),
+      /^(php|maria|varnish|haproxy|nginx|bwrap|openssl|ssh|unzip|tar$|cp$|rm$|gcc)/.test(name),
     );
     expect((await platform.panel('jobs wait 1')).code).toBe(0);
     const { json: site } = await platform.panel('sites show my-shop --json');
@@ -136,7 +144,7 @@ describe('the first start', () => {
 });
 
 describe('a start that cannot work', () => {
-  it.each(['--port', '--http-port', '--https-port'])(
+  it.each(['--port', '--http-port', '--https-port', '--ssh-port'])(
     'names a taken %s and makes nothing',
     async (flag) => {
       const platform = ownPlatform();
@@ -175,6 +183,7 @@ describe('the demo', () => {
         PANEL_PORT: '',
         PANEL_HTTP_PORT: '',
         PANEL_HTTPS_PORT: '',
+        PANEL_SSH_PORT: '',
       },
       { cwd: ROOT },
     );

@@ -4,7 +4,7 @@ import { isAlive } from '../../src/system/process-id.ts';
 import { ownPlatform, usePlatform } from '../support/use-platform.ts';
 import { textAt, visit } from '../support/visit.ts';
 
-const DAEMONS = ['haproxy', 'varnish', 'nginx', 'mariadb'];
+const DAEMONS = ['haproxy', 'varnish', 'nginx', 'mariadb', 'sshd'];
 const daemonsOf = ({ data }) => DAEMONS.map((name) => recorded(data)[name]?.main.pid);
 
 describe('after SIGKILL of `panel serve`', () => {

@@ -99,7 +99,7 @@ export async function throughWeb({
   } else {
     await page.getByRole('link', { name: action.label }).or(button(page, action.label)).click();
   }
-  const form = page.locator('form');
+  const form = page.locator('form', { has: button(page, action.label) });
   const fields = fieldsToAsk(action, values, false).filter(({ name }) => name in values);
   for (const field of fields) await answerInWeb(form, field, values);
   const confirmation = row && action.confirm?.(row);

@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
+import { makeKey, sshClient } from '../support/ssh.ts';
 import { becomes, goes, siteScene } from './scenes.ts';
 
 /** For what is listed within a site: the TUI gets there by the site's `key`. */
@@ -28,7 +29,59 @@ async function variableScene(platform) {
   };
 }
 
+/** A scene whose check is whether a new key then opens the site. */
+async function keyScene(platform, key, opens) {
+  const scene = await within(platform, key, webPaths.access);
+  const pair = makeKey(platform.folder);
+  const check = async () => expect(await sshClient(scene.site, pair).getsIn()).toBe(opens);
+  const add = (siteId) => scene.call(api.ssh.addKey, { sshkey: pair.publicKey, siteId });
+  return { ...scene, check, add, values: { sshkey: `${pair.path}.pub` } };
+}
+
 export const TOOL_CASES = {
+  'ssh.setAccess': async (platform) => becomes(await siteScene(platform), { sshAccess: 'keys' }),
+  async 'ssh.resetPassword'(platform) {
+    const scene = await siteScene(platform);
+    const old = sshClient(
+      scene.row,
+      await scene.person.client.call(api.ssh.resetPassword, { siteId: scene.row.id }),
+    );
+    expect(await old.getsIn()).toBe(true);
+    return { ...scene, check: async () => expect(await old.getsIn()).toBe(false) };
+  },
+  async 'ssh.addUserKey'(platform) {
+    const { person, values } = await keyScene(platform);
+    return becomes(
+      {
+        person,
+        values,
+        place: 'ssh-keys',
+        path: webPaths.sshKeys,
+        shown: () => person.client.call(api.ssh.listKeys, {}),
+      },
+      { rows: [{ type: 'customer' }] },
+    );
+  },
+  'ssh.addSiteKey': async (platform) => ({
+    ...(await keyScene(platform, 'K', true)),
+    creates: true,
+  }),
+  async 'ssh.deleteKey'(platform) {
+    const scene = await keyScene(platform, 'K', false);
+    return { ...scene, row: await scene.add(scene.site.id) };
+  },
+  async 'ssh.grant'(platform) {
+    const scene = await keyScene(platform, 'A', true);
+    const { id, comment } = await scene.add();
+    return { ...scene, creates: true, values: { sshkey_id: `${id}` }, search: comment };
+  },
+  async 'ssh.revoke'(platform) {
+    const scene = await keyScene(platform, 'A', false);
+    return {
+      ...scene,
+      row: await scene.call(api.ssh.grant, { sshkey_id: (await scene.add()).id }),
+    };
+  },
   'sites.setTimeZone': async (platform) =>
     becomes(await siteScene(platform), { timeZone: 'Europe/Berlin' }),
   async 'sites.refreshApiKey'(platform) {

@@ -36,7 +36,7 @@ export class Platform {
   }
 
   async choosePorts() {
-    for (const name of ['PANEL_PORT', 'PANEL_HTTP_PORT', 'PANEL_HTTPS_PORT']) {
+    for (const name of ['PANEL_PORT', 'PANEL_HTTP_PORT', 'PANEL_HTTPS_PORT', 'PANEL_SSH_PORT']) {
       if (!(name in this.env)) this.env[name] = String(await freePort());
     }
   }

@@ -3,6 +3,7 @@ import { webPaths } from '../../src/core/rules/web-paths.ts';
 import { createBolt } from '../support/api-server.ts';
 import { button, expectAccessible, heading, logIn, useBrowser } from '../support/browser.ts';
 import { createUser } from '../support/people.ts';
+import { makeKey } from '../support/ssh.ts';
 import { usePlatform } from '../support/use-platform.ts';
 
 const platform = usePlatform();
@@ -21,8 +22,25 @@ describe('every page', () => {
       `domains add ${'long-name-'.repeat(5)}x.com --site ${id} --ssl self-signed --json`,
     );
     await platform.panel(`certs order ${domain.name} --challenge http`);
+    await platform.panel(`ssh-keys add ${makeKey(platform.folder).path}.pub --site ${id}`);
+    await platform.panel([
+      'cron',
+      'create',
+      '--site',
+      `${id}`,
+      '--schedule',
+      '*/5 * * * *',
+      '--command',
+      'true',
+    ]);
     const argumentsOf = (name) =>
-      name === 'job' || name === 'boltsOf' ? [1] : [boltId, id, domain.name, domain.id];
+      name === 'siteSshKey'
+        ? [boltId, id, 1]
+        : name === 'sshKey'
+          ? [1]
+          : name === 'job' || name === 'boltsOf'
+            ? [1]
+            : [boltId, id, domain.name, domain.id];
     paths = Object.entries(webPaths)
       .map(([name, path]) => (typeof path === 'string' ? path : path(...argumentsOf(name))))
       .filter((path) => ![login, auth, blocked].includes(path));

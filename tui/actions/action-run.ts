@@ -66,7 +66,14 @@ export class ActionRun {
 
   submit(shell: Shell): void {
     const { action, row } = this;
-    const errors = checkValues(action, row, this.state.values);
+    const { values } = this.state;
+    // A path is judged once its file has been read.
+    const isPath = (name: string): boolean =>
+      Boolean(values[name]) &&
+      action.fields.some((field) => field.name === name && field.kind === 'file');
+    const errors = Object.fromEntries(
+      Object.entries(checkValues(action, row, values)).filter(([name]) => !isPath(name)),
+    );
     if (Object.keys(errors).length > 0) this.update({ errors });
     else if (row && action.confirm) this.update({ phase: 'confirm' });
     else void this.perform(shell);

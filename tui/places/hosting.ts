@@ -17,7 +17,7 @@ import { listScreen } from '../screens/ListScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
 import { startBoltWizard } from '../wizards/BoltWizard.tsx';
 import { certificatesScreen, domainsScreen } from './domains.ts';
-import { cronjobsScreen, variablesScreen } from './site-tools.ts';
+import { cronjobsScreen, grantsScreen, keysScreen, variablesScreen } from './site-tools.ts';
 import { logScreen } from '../screens/LogScreen.tsx';
 
 function opens(shell: Shell, key: string, label: string, screen: () => Screen): Binding {
@@ -52,6 +52,8 @@ function siteKeys(shell: Shell, site: Site): Binding[] {
     opens(shell, 'C', 'certificates', () => certificatesScreen(siteId)),
     opens(shell, 'l', 'logs', () => logScreen(siteId)),
     opens(shell, 'T', 'cronjobs', () => cronjobsScreen(site)),
+    opens(shell, 'K', 'SSH keys', () => keysScreen(site)),
+    opens(shell, 'A', 'granted access', () => grantsScreen(site)),
     opens(shell, 'v', 'variables', () => variablesScreen(site)),
     opens(shell, 'd', 'databases', () => listScreen(databases)),
     opens(shell, 'J', 'jobs', () => jobsScreen({ siteId })),

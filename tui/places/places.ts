@@ -18,7 +18,7 @@ import { mailView } from '../../src/core/views/mail.ts';
 import type { LabelledValue } from '../kit/ValueList.tsx';
 import { detailScreen } from '../screens/DetailScreen.tsx';
 import { certificatesScreen, domainsScreen } from './domains.ts';
-import { cronjobsScreen } from './site-tools.ts';
+import { cronjobsScreen, keysScreen } from './site-tools.ts';
 import { boltsScreen, jobsScreen, sitesScreen } from './hosting.ts';
 
 /** Somewhere that `:` jumps to. */
@@ -44,6 +44,7 @@ const PLACES: readonly Place[] = [
   { name: 'domains', screen: () => domainsScreen() },
   { name: 'certificates', screen: () => certificatesScreen() },
   { name: 'cronjobs', screen: () => cronjobsScreen() },
+  { name: 'ssh-keys', screen: () => keysScreen() },
   { name: 'jobs', screen: () => jobsScreen() },
   {
     name: 'tokens',

@@ -1,6 +1,9 @@
 import type { Action } from '../../src/core/actions/action.ts';
 import { createCronjob } from '../../src/core/actions/cronjobs.ts';
 import { setVariable } from '../../src/core/actions/variables.ts';
+import { addSiteKey, addUserKey, grantAccess } from '../../src/core/actions/ssh.ts';
+import { sshApi } from '../../src/core/api/ssh.ts';
+import { grantsView, keysView } from '../../src/core/views/ssh.ts';
 import { cronjobsApi, type Cronjob, type CronRun } from '../../src/core/api/cronjobs.ts';
 import type { Site } from '../../src/core/api/sites.ts';
 import { variablesApi } from '../../src/core/api/variables.ts';
@@ -63,5 +66,24 @@ export function variablesScreen(site: Site): Screen {
     operation: variablesApi.list,
     within: { siteId: site.id },
     create: createsIn(site, setVariable),
+  });
+}
+
+export function keysScreen(site?: Site): Screen {
+  const create = (shell: Shell) => () => startAction(shell, site ? addSiteKey : addUserKey, site);
+  return listScreen({
+    view: keysView,
+    operation: sshApi.listKeys,
+    within: { siteId: site?.id },
+    create,
+  });
+}
+
+export function grantsScreen(site: Site): Screen {
+  return listScreen({
+    view: grantsView,
+    operation: sshApi.listGrantsInSite,
+    within: { siteId: site.id },
+    create: createsIn(site, grantAccess),
   });
 }

@@ -7,6 +7,7 @@ import {
   LockKeyhole,
   Mail,
   Signpost,
+  Terminal,
   Database,
   Gauge,
   Globe,
@@ -61,6 +62,7 @@ const ACCOUNT: Section = {
   items: [
     { label: 'Profile', to: webPaths.account, icon: User },
     { label: 'API tokens', to: webPaths.tokens, icon: KeyRound },
+    { label: 'SSH keys', to: webPaths.sshKeys, icon: Terminal },
     { label: 'Appearance', to: webPaths.appearance, icon: Palette },
   ],
 };
@@ -93,6 +95,7 @@ function siteSection(boltId: number, id: number, title = 'Site', boltName = 'Bol
     { label: 'Domains', to: webPaths.domains(boltId, id), icon: AtSign },
     { label: 'Certificates', to: webPaths.certificates(boltId, id), icon: LockKeyhole },
     { label: 'Redirection', to: webPaths.redirection(boltId, id), icon: Signpost },
+    { label: 'Access', to: webPaths.access(boltId, id), icon: Terminal },
     { label: 'Cronjobs', to: webPaths.cronjobs(boltId, id), icon: Clock },
     { label: 'Variables', to: webPaths.variables(boltId, id), icon: Braces },
     { label: 'Logs', to: webPaths.logs(boltId, id), icon: ScrollText },

@@ -1,8 +1,7 @@
 import { once } from 'node:events';
 import { connect } from 'node:tls';
+import { localAddress } from '../addresses.ts';
 import type { AgentSettings } from '../settings.ts';
-
-const LOOPBACK: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
 
 /** The fingerprint of the certificate that a visitor who asks for this name gets. */
 export async function presentedFingerprint(
@@ -11,7 +10,7 @@ export async function presentedFingerprint(
 ): Promise<string> {
   // Trust is not the question here: a self-signed certificate can be the right one.
   const socket = connect({
-    host: LOOPBACK[host] ?? host,
+    host: localAddress(host),
     port: httpsPort,
     servername,
     rejectUnauthorized: false,

@@ -90,6 +90,10 @@ export class Tracked {
     return this.record.fingerprint;
   }
 
+  get main(): ProcessId {
+    return this.record.main;
+  }
+
   get alive(): boolean {
     return isAlive(this.record.main);
   }

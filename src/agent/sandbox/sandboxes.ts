@@ -5,15 +5,15 @@ import { sitePaths } from '../../core/rules/site-paths.ts';
 import type { SiteSpec } from '../../host/specs.ts';
 import { errorCode } from '../../system/files.ts';
 import { finish, launch, outputOf, type Command, type Finished } from '../../system/launch.ts';
-import { familyOf, identify, isAlive, sendSignal } from '../../system/process-id.ts';
-import { waitUntil } from '../../system/waiting.ts';
+import { familyOf, identify, killAll } from '../../system/process-id.ts';
+
 import type { Machine } from '../machine.ts';
 import { sendSandboxOptions, type Startable } from '../processes/tracked.ts';
 import { readOnly, readOnlyIfPresent, sandboxed, writable } from './bubblewrap.ts';
 import { HANDED_FOLDER, siteConfigFolder, siteEnvironment } from './site-config.ts';
 
 const OWN_USER = ['--unshare-user', '--disable-userns'];
-const SHARED_FILES = [
+export const SHARED_FILES = [
   '/etc/php',
   '/etc/alternatives',
   '/etc/resolv.conf',
@@ -115,8 +115,6 @@ export class Sandboxes {
 
   private async kill(child: ChildProcess): Promise<void> {
     const id = this.running.has(child) ? identify(child.pid ?? 0) : undefined;
-    const family = familyOf(id ? [id] : []);
-    for (const member of family) sendSignal(member, 'SIGKILL');
-    await waitUntil(() => !family.some(isAlive), 5000);
+    await killAll(familyOf(id ? [id] : []));
   }
 }

@@ -26,7 +26,8 @@ export function commandLine(action: Action, subjectWord: string, values: Values)
   const options = Object.entries(members).flatMap(([member, value]) => {
     const field = fieldOf(member);
     const isDefault = !action.edits && value === (field?.initial ?? false);
-    if (positions.includes(member) || isDefault) return [];
+    const isUntouched = action.edits && field && !(member in values);
+    if (positions.includes(member) || isDefault || isUntouched) return [];
     const flag = `--${value === false ? 'no-' : ''}${flagName(member, field)}`;
     return typeof value === 'boolean' || field?.kind === 'secret'
       ? [flag]

@@ -47,11 +47,12 @@ export async function performAction(
     return { status: 'pending', message: unfinishedText(job), result: data, facts: [], job };
   }
   if (job && job.status !== 'completed') throw new JobFailedError(job);
-  if (pending && !job) {
-    return { status: 'pending', message: pendingText(pending), result: data, facts: [] };
-  }
   // An action that has no subject never reads this argument.
   const subject = row as Identified;
+  if (pending && !job) {
+    const once = (await action.facts?.(client, data, subject))?.filter((fact) => fact.once);
+    return { status: 'pending', message: pendingText(pending), result: data, facts: once ?? [] };
+  }
   const later = job
     ? action.reload?.(client, data, subject)
     : action.follow?.(client, data, watch.signal);

@@ -23,6 +23,15 @@ import {
   deleteCronjob,
 } from './cronjobs.ts';
 import { setVariable, unsetVariable } from './variables.ts';
+import {
+  setSshAccess,
+  resetSshPassword,
+  addUserKey,
+  addSiteKey,
+  deleteKey,
+  grantAccess,
+  revokeAccess,
+} from './ssh.ts';
 import { cancelJob, retryJob } from './jobs.ts';
 import {
   createSite,
@@ -73,6 +82,13 @@ export const allActions: readonly Action[] = [
   deleteCronjob,
   setVariable,
   unsetVariable,
+  setSshAccess,
+  resetSshPassword,
+  addUserKey,
+  addSiteKey,
+  deleteKey,
+  grantAccess,
+  revokeAccess,
   cancelJob,
   retryJob,
   createToken,

@@ -13,6 +13,7 @@ export type Topic =
   | 'sites'
   | 'cronjobs'
   | 'variables'
+  | 'ssh'
   | 'domains'
   | 'certificates'
   | 'mail'

@@ -6,6 +6,7 @@ import { certificatesApi } from './certificates.ts';
 import { domainsApi } from './domains.ts';
 import { mailApi } from './mail.ts';
 import { cronjobsApi } from './cronjobs.ts';
+import { sshApi } from './ssh.ts';
 import { logsApi } from './logs.ts';
 import { variablesApi } from './variables.ts';
 import { databasesApi } from './databases.ts';
@@ -29,6 +30,7 @@ export const api = {
   cronjobs: cronjobsApi,
   variables: variablesApi,
   logs: logsApi,
+  ssh: sshApi,
   databases: databasesApi,
   jobs: jobsApi,
   drafts: draftsApi,

@@ -10,6 +10,7 @@ import { one, page, plain, stream } from './output.ts';
 
 export const SITE_STATES = ['production', 'staging', 'development'] as const;
 export const CACHE_MODES = ['none', 'static', 'all'] as const;
+const SSH_ACCESS = ['password_and_keys', 'keys', 'none'] as const;
 export type SiteState = (typeof SITE_STATES)[number];
 export type CacheMode = (typeof CACHE_MODES)[number];
 
@@ -39,6 +40,13 @@ const site = z.object({
   forceHTTPS: z.string().describe('Empty when it is off. For a legacy site, the domain to send to'),
   forceDomain: z.object({ https: z.boolean(), domain: z.string() }).nullable(),
   timeZone: z.string().describe('What its cronjobs follow'),
+  ssh: z.boolean(),
+  sftp: z.boolean(),
+  sshAccess: z.enum(SSH_ACCESS),
+  sshHost: z.string(),
+  sshPort: z.int(),
+  sshHostKey: z.string().nullable(),
+  sshHostFingerprint: z.string().nullable(),
   phpVersion: z.string().nullable(),
   phpMemoryLimit: z.int(),
   cms: z.string().nullable().describe('What the panel installed here'),
@@ -140,7 +148,11 @@ export const sitesApi = {
         forceDomain,
         timeZone,
         refreshApikey,
+        sshAccess,
+        ssh,
+        sftp,
       }) => [
+        (sshAccess ?? ssh ?? sftp) !== undefined && 'ssh.manage',
         (forceHTTPS !== undefined || forceDomain !== undefined) && 'domain.manage',
         (title ?? state ?? timeZone ?? refreshApikey) !== undefined && 'site.update',
         cacheMode === 'none' && 'staff',
@@ -150,6 +162,9 @@ export const sitesApi = {
       title: siteTitle.optional(),
       state: oneOf(SITE_STATES).optional(),
       cacheMode: oneOf(CACHE_MODES).optional().describe('`none` is for staff'),
+      sshAccess: oneOf(SSH_ACCESS).optional(),
+      ssh: flag.optional().describe('Turns SSH and SFTP on or off, unless `sshAccess` is given'),
+      sftp: flag.optional().describe('The same as `ssh`'),
       timeZone: timeZoneName.optional(),
       refreshApikey: flag.optional().describe('Replace the site key'),
       forceHTTPS: forceHttpsInput

@@ -61,11 +61,12 @@ export function createClient(transport: Transport, asStaff = false): Client {
     if (status < 300 && op.output.kind === 'stream') return { data: bytes };
     const body = parseJson(await readText(bytes));
     if (status >= 300) throw decodeError(status, body);
-    if (op.output.kind === 'nothing') return { data: undefined };
+    const { pending, jobId } = objectOf(objectOf(body).meta) as Omit<Reply<unknown>, 'data'>;
+    if (op.output.kind === 'nothing') return { data: undefined, pending };
     if (!isObject(body) || (op.output.kind !== 'document' && !('data' in body))) {
       throw new ApiError(status, 'Could not read response from the server.');
     }
-    const { pending, jobId } = objectOf(body.meta) as Omit<Reply<unknown>, 'data'>;
+
     return { data: decode(op.output, body), pending, jobId };
   }
   const send = exchange as Client['send'];

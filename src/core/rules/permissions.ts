@@ -10,7 +10,9 @@ export const PERMISSIONS = [
   'site.cache',
   'site.purge',
   'site.run',
+  /** Logs, and who has access. A site key has neither. */
   'site.logs',
+  'ssh.manage',
   'cron.manage',
   /** Domains, their certificates, and redirects. */
   'domain.manage',
@@ -33,6 +35,7 @@ const DEVELOP: Permission[] = [
   'site.run',
   'domain.manage',
   'cron.manage',
+  'ssh.manage',
   'job.manage',
 ];
 const ADMINISTER: Permission[] = [...DEVELOP, 'bolt.update', 'site.delete'];

@@ -20,6 +20,8 @@ export const webPaths = {
   jobs: '/jobs',
   account: '/account',
   tokens: '/security-settings',
+  sshKeys: '/ssh-keys',
+  sshKey: (keyId: Id): string => `/ssh-keys/${keyId}`,
   appearance: '/appearance',
   customers: '/customers',
   staff: '/staff',
@@ -48,6 +50,9 @@ export const webPaths = {
   cronjobs: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/cronjobs`,
   variables: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/variables`,
   logs: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/logs`,
+  access: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/access`,
+  siteSshKey: (boltId: Id, siteId: Id, keyId: Id): string =>
+    `${site(boltId, siteId)}/access/settings/${keyId}/ssh-keys`,
   siteCache: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/cache`,
   siteSettings: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/site-settings`,
 };

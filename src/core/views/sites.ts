@@ -9,6 +9,7 @@ import {
   STATE_CHOICES,
 } from '../actions/sites.ts';
 import { installWordpress, showWordpressPassword } from '../actions/wordpress.ts';
+import { resetSshPassword, setSshAccess, sshCommand } from '../actions/ssh.ts';
 import { addDomain } from '../actions/domains.ts';
 import {
   deleteRedirect,
@@ -66,6 +67,7 @@ export const sitesView: View<Site> = {
     cache,
     phpVersion,
     phpMemory,
+    { label: 'SSH', text: (site) => (site.ssh ? sshCommand(site) : 'off') },
     { label: 'Time zone', text: (site) => site.timeZone },
     createdColumn,
   ],
@@ -79,6 +81,8 @@ export const sitesView: View<Site> = {
     forceHttpsTo,
     redirectToDomain,
     deleteRedirect,
+    setSshAccess,
+    resetSshPassword,
     setTimeZone,
     refreshApiKey,
     installWordpress,

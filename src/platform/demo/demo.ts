@@ -27,8 +27,8 @@ export async function openDemo(loaded: Settings): Promise<Demo> {
   const unchosen = Object.fromEntries(preferred.filter(([name]) => !chosen.includes(name)));
   return {
     settings: { ...loaded, ...unchosen, adminEmail, adminPassword },
-    remember({ port, httpPort, httpsPort }) {
-      state.ports = { port, httpPort, httpsPort };
+    remember({ port, httpPort, httpsPort, sshPort }) {
+      state.ports = { port, httpPort, httpsPort, sshPort };
       return saveDemoState(data, state);
     },
     async fill(url, io, signal) {

@@ -5,7 +5,7 @@ import { lockHolder } from '../lock.ts';
 import { agentSettingsOf } from '../parts.ts';
 import type { Settings } from '../settings.ts';
 
-const DAEMONS = ['haproxy', 'varnish', 'nginx', 'mariadb'];
+const DAEMONS = ['haproxy', 'varnish', 'nginx', 'mariadb', 'sshd'];
 
 export const daemonsCheck: Check<Settings> = {
   name: 'Daemons',

@@ -5,6 +5,7 @@ import * as hosting from './migrations/002-hosting.ts';
 import * as jobs from './migrations/003-jobs.ts';
 import * as domains from './migrations/004-domains.ts';
 import * as cron from './migrations/005-cron.ts';
+import * as ssh from './migrations/006-ssh.ts';
 import type { Db } from './schema.ts';
 
 /** A released migration never changes. Add the next number. */
@@ -14,6 +15,7 @@ const MIGRATIONS = {
   '003-jobs': jobs,
   '004-domains': domains,
   '005-cron': cron,
+  '006-ssh': ssh,
 };
 
 export async function migrate(db: Db): Promise<void> {

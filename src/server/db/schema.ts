@@ -3,7 +3,7 @@ import type { CertificateType, ChallengeChoice } from '../../core/api/certificat
 import type { Cronjob, CronRun } from '../../core/api/cronjobs.ts';
 import type { Mail } from '../../core/api/mail.ts';
 import type { Progress } from '../../core/api/jobs.ts';
-import type { CacheMode, SiteState } from '../../core/api/sites.ts';
+import type { CacheMode, Site, SiteState } from '../../core/api/sites.ts';
 import type { BoltRole } from '../../core/rules/permissions.ts';
 import type { UserRole } from '../../core/rules/roles.ts';
 import type { Period } from '../../core/rules/terms.ts';
@@ -56,6 +56,8 @@ export interface Tables {
     ipv6: string | null;
     http_port: number;
     https_port: number;
+    ssh_port: number | null;
+    ssh_host_key: string | null;
     php_version: string | null;
     is_legacy: Flag;
     dedicated: Flag;
@@ -86,6 +88,8 @@ export interface Tables {
     force_https: string | null;
     force_domain: Json | null;
     time_zone: Generated<string>;
+    ssh_access: Generated<Site['sshAccess']>;
+    ssh_password_hash: string | null;
     cms: string | null;
     wordpress_login: Sealed | null;
     deleted_at: Time | null;
@@ -146,6 +150,16 @@ export interface Tables {
     ended_at: Time | null;
   };
   site_variables: Row & { site_id: number; name: string; value: Sealed };
+  /** It is a user's or a site's, never both. */
+  ssh_keys: Row & {
+    user_id: number | null;
+    site_id: number | null;
+    line: string;
+    comment: string;
+    key_type: string;
+    bits: number;
+  };
+  ssh_grants: Row & { site_id: number; key_id: number; expires_at: Time | null };
   mails: Row & {
     recipient: string;
     subject: string;

@@ -110,3 +110,25 @@ export function makeLive(services: Services, ref: Ref): Promise<void> {
     }
   });
 }
+
+/**
+ * For who may get in. `change` gives the sites that it touches. It is never undone, and the agent
+ * applies it even when the rest of a site's spec fails.
+ */
+export async function changeForGood(
+  services: Services,
+  change: (trx: Db) => Promise<number[]>,
+): Promise<Pending> {
+  const sites = await services.db.transaction().execute(async (trx) => {
+    const touched = (await change(trx)).map((id) => ({ kind: 'site', id }) as const);
+    for (const site of touched) await updateState(trx, site, {}, true);
+    return touched;
+  });
+  let pending: Pending;
+  for (const site of sites) {
+    await makeLive(services, site).catch((error: unknown) => {
+      pending = error instanceof AgentRefusal ? error.message : pendingReason(error);
+    });
+  }
+  return pending;
+}

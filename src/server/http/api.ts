@@ -10,6 +10,7 @@ import { certificateHandlers } from '../certificates/handlers.ts';
 import { domainHandlers } from '../domains/handlers.ts';
 import { mailHandlers } from '../mail/outbox.ts';
 import { cronjobHandlers } from '../cronjobs/handlers.ts';
+import { sshHandlers } from '../ssh/handlers.ts';
 import { logHandlers } from '../logs/handlers.ts';
 import { variableHandlers } from '../variables/handlers.ts';
 import { databaseHandlers } from '../databases/handlers.ts';
@@ -36,6 +37,7 @@ const HANDLERS: { [Area in keyof typeof api]: Handlers<(typeof api)[Area]> } = {
   cronjobs: cronjobHandlers,
   variables: variableHandlers,
   logs: logHandlers,
+  ssh: sshHandlers,
   databases: databaseHandlers,
   jobs: jobHandlers,
   drafts: draftHandlers,

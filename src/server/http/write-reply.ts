@@ -47,11 +47,12 @@ export async function writeReply(
       return reply.send({ data, links: pageLinks(reply, page.meta), meta: page.meta });
     }
     case 'plain':
-      return reply.send({ data: output.schema.parse(result) });
+      return reply.send({ data: output.schema.parse(result), ...(meta.pending && { meta }) });
     case 'document':
       return reply.send(result);
     case 'nothing':
-      return reply.send();
+      // A 204 would say that it is live.
+      return meta.pending ? reply.status(202).send({ meta }) : reply.send();
     case 'stream':
       return sendStream(reply, result as Bytes);
   }

@@ -18,7 +18,8 @@ function factsOf(status: MachineStatus): Facts {
     ipv6: status.ipv6,
     http_port: status.httpPort,
     https_port: status.httpsPort,
-    ...(ready && { was_ready: 1, php_version: status.phpVersion }),
+    ssh_port: status.sshPort,
+    ...(ready && { was_ready: 1, ssh_host_key: status.sshHostKey, php_version: status.phpVersion }),
   };
 }
 

@@ -12,6 +12,7 @@ import { timestamp } from '../services.ts';
 import { installWordpress, revealWordpressLogin } from '../wordpress/handlers.ts';
 import { insertSite, launchSite, TITLE_TAKEN } from './create.ts';
 import { deleteSiteJob } from './delete-job.ts';
+import { setSshAccess } from '../ssh/handlers.ts';
 import { newKeyColumns } from './identity.ts';
 import { listSites } from './list.ts';
 import { liveAgent, refuseIfDeleted } from './live.ts';
@@ -45,8 +46,9 @@ export const siteHandlers: Handlers<typeof sitesApi> = {
     return presentSite(call, await getSite(call.db, inserted.siteId));
   },
 
-  async update({ siteId, title, state, cacheMode, timeZone, refreshApikey, ...redirects }, call) {
+  async update({ siteId, title, state, cacheMode, timeZone, refreshApikey, ...more }, call) {
     refuseIfDeleted(call.target);
+    await setSshAccess(call, more);
     const values = {
       title,
       title_key: title && nameKey(title),
@@ -54,7 +56,7 @@ export const siteHandlers: Handlers<typeof sitesApi> = {
       cache_mode: cacheMode,
       time_zone: timeZone,
       ...(refreshApikey && newKeyColumns(call)),
-      ...redirectColumns(call, redirects),
+      ...redirectColumns(call, more),
     };
     if (Object.values(values).some((value) => value !== undefined)) {
       call.meta.pending = await changeLive(call, { kind: 'site', id: siteId }, async (trx) => {
@@ -62,7 +64,7 @@ export const siteHandlers: Handlers<typeof sitesApi> = {
           trx.updateTable('sites').set(values).where('id', '=', siteId).execute(),
           TITLE_TAKEN,
         );
-        await checkRedirects(trx, siteId, redirects);
+        await checkRedirects(trx, siteId, more);
       });
     }
     return presentSite(call, await getSite(call.db, siteId));

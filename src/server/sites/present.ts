@@ -4,6 +4,8 @@ import type { Caller } from '../access/caller.ts';
 import { permissionsAt } from '../access/scope.ts';
 import { locationName } from '../catalogue/offers.ts';
 import { redirectSettingsOf } from '../domains/redirects.ts';
+import { isWithin } from '../../core/rules/domains.ts';
+import { fingerprintOf } from '../ssh/queries.ts';
 import type { Services } from '../services.ts';
 import { internalDomain, internalUrl, keyOf, sitePlace, type SiteRecord } from './queries.ts';
 
@@ -52,6 +54,14 @@ export function presentSite(call: Services & { caller: Caller }, site: SiteRecor
     webRoot: sitePaths(keyOf(site)).webRoot,
     cacheMode: site.cache_mode,
     timeZone: site.time_zone,
+    ssh: site.ssh_access !== 'none',
+    sftp: site.ssh_access !== 'none',
+    sshAccess: site.ssh_access,
+    // Only browsers and curl know that *.localhost is this machine.
+    sshHost: (isWithin(hostname, 'localhost') && (site.ip ?? site.ipv6)) || hostname,
+    sshPort: site.ssh_port ?? settings.sshPort,
+    sshHostKey: site.ssh_host_key,
+    sshHostFingerprint: site.ssh_host_key && fingerprintOf(site.ssh_host_key),
     phpVersion: site.php_version,
     phpMemoryLimit: site.php_memory_limit,
     cms: site.cms,

@@ -34,6 +34,8 @@ export function selectSites(db: Db) {
       'servers.ipv6',
       'servers.http_port',
       'servers.https_port',
+      'servers.ssh_port',
+      'servers.ssh_host_key',
       'servers.php_version',
       'servers.is_legacy',
       'desired.applied_revision',

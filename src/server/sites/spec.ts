@@ -4,6 +4,7 @@ import { confirmCertificates, deriveDomainSpecs, restoreDomains } from '../domai
 import type { RowOf } from '../db/schema.ts';
 import type { DesiredKind } from '../desired/records.ts';
 import type { Services } from '../services.ts';
+import { deriveSshSpec } from '../ssh/queries.ts';
 import { identityOf } from './identity.ts';
 import { partsOf, restoreParts } from './parts.ts';
 import { getSite, internalDomain, keyOf } from './queries.ts';
@@ -25,6 +26,7 @@ export async function deriveSiteSpec(
     cacheMode: site.cache_mode,
     php: { memoryLimit: site.php_memory_limit },
     timeZone: site.time_zone,
+    ssh: await deriveSshSpec(services.db, site),
     cronjobs: (await partsOf(services.db, 'cronjobs', id)).map(
       ({ id, schedule, command, active }) => ({ id, schedule, command, active: active === 1 }),
     ),

@@ -17,6 +17,7 @@ import { redirectNotice } from '../../../src/core/rules/redirects.ts';
 import { countOf } from '../../../src/core/rules/text.ts';
 import { DnsCard } from '../domains/DnsRecords.tsx';
 import { DomainsCard } from './DomainsCard.tsx';
+import { LoginCard } from './LoginCard.tsx';
 import { SiteTitle } from './SiteTitle.tsx';
 import { WordpressCard } from './WordpressCard.tsx';
 
@@ -84,6 +85,7 @@ export function SiteOverview(): ReactNode {
         <DomainsCard site={site} />
       </div>
       <WordpressCard site={site} />
+      <LoginCard site={site} />
     </Page>
   );
 }

@@ -1,0 +1,87 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { connect } from 'node:net';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { ensureFolder, PRIVATE_FILE, writeWhole } from '../../system/files.ts';
+import { run } from '../../system/launch.ts';
+import { checkPort } from '../../system/sockets.ts';
+import { localAddress } from '../addresses.ts';
+import type { Machine } from '../machine.ts';
+import { Daemon } from '../processes/daemon.ts';
+import { OPTIONS_FD } from '../processes/tracked.ts';
+import { readOnly, readOnlyIfPresent, writable } from '../sandbox/bubblewrap.ts';
+import { SHARED_FILES } from '../sandbox/sandboxes.ts';
+import { loginShell, sshdConfig } from './config.ts';
+
+function hostKeyPath({ layout }: Machine): string {
+  return join(layout.state, 'ssh_host_key');
+}
+
+/** The public half. The key is made on first use. */
+export async function hostKey(machine: Machine): Promise<string> {
+  const [path, program] = [hostKeyPath(machine), machine.programs['ssh-keygen']];
+  if (!existsSync(path))
+    await run({ program, args: ['-q', '-t', 'ed25519', '-N', '', '-C', '', '-f', path] });
+  return (await readFile(`${path}.pub`, 'utf8')).trim();
+}
+
+async function answers({ settings }: Machine): Promise<boolean> {
+  const socket = connect({ host: localAddress(settings.host), port: settings.sshPort });
+  return once(socket, 'connect')
+    .then(
+      () => true,
+      () => false,
+    )
+    .finally(() => socket.destroy());
+}
+
+/** sshd sees the machine as it is, but for /etc and /run. It must, since logins start their sandboxes from there. */
+export function sshDaemon(machine: Machine): Daemon {
+  const { layout, programs, settings } = machine;
+  const files = {
+    sshd_config: sshdConfig(machine, '/etc/host_key'),
+    login: loginShell(machine),
+    'nsswitch.conf': 'passwd: files\ngroup: files\nshadow: files\n',
+  };
+  const sandboxOptions = [
+    ...[
+      '--dev-bind',
+      '/',
+      '/',
+      '--perms',
+      '755',
+      '--tmpfs',
+      '/run',
+      '--perms',
+      '755',
+      '--dir',
+      '/run/sshd',
+    ],
+    ...writable(layout.sshConfig, '/etc'),
+    ...readOnly(hostKeyPath(machine), '/etc/host_key'),
+    ...[...SHARED_FILES, '/etc/ld.so.cache'].flatMap(readOnlyIfPresent),
+  ];
+  return new Daemon(machine, {
+    name: 'sshd',
+    command: {
+      program: programs.bwrap,
+      args: ['--args', `${OPTIONS_FD}`, '--', programs.sshd, '-D', '-e', '-f', '/etc/sshd_config'],
+      sandboxOptions,
+    },
+    config: JSON.stringify(files),
+    async prepare() {
+      await checkPort(settings.host, settings.sshPort, '--ssh-port');
+      // Left to bubblewrap, the folder around a mount point would be closed to logins.
+      await ensureFolder(join(layout.sshConfig, 'ssl'), { mode: 0o755 });
+      for (const [name, text] of Object.entries(files)) {
+        await writeWhole(
+          join(layout.sshConfig, name),
+          text,
+          name === 'sshd_config' ? PRIVATE_FILE : { mode: 0o755 },
+        );
+      }
+    },
+    isReady: () => answers(machine),
+  });
+}

@@ -1,0 +1,160 @@
+import { useState, type ReactNode } from 'react';
+import { Navigate, useNavigate, useParams } from 'react-router';
+import type { Action, Identified } from '../../../src/core/actions/action.ts';
+import { asId } from '../../../src/core/actions/find.ts';
+import {
+  addSiteKey,
+  addUserKey,
+  deleteKey,
+  grantAccess,
+  setSshAccess,
+} from '../../../src/core/actions/ssh.ts';
+import { hasStatus } from '../../../src/core/api/errors.ts';
+import type { Site } from '../../../src/core/api/sites.ts';
+import { sshApi } from '../../../src/core/api/ssh.ts';
+import type { ListOperation } from '../../../src/core/client/paging.ts';
+import { webPaths } from '../../../src/core/rules/web-paths.ts';
+import { grantsView, keysView } from '../../../src/core/views/ssh.ts';
+import { ActionButton } from '../../actions/ActionButton.tsx';
+import { ActionForm } from '../../actions/ActionForm.tsx';
+import { usePerform } from '../../actions/use-perform.tsx';
+import { useRead } from '../../data/use-read.ts';
+import { FieldControl } from '../../forms/FieldControl.tsx';
+import { Card } from '../../kit/Card.tsx';
+import { Details } from '../../kit/Details.tsx';
+import { EmptyState } from '../../kit/EmptyState.tsx';
+import { Loaded } from '../../kit/Loaded.tsx';
+import { Notice } from '../../kit/Notice.tsx';
+import { Page } from '../../kit/Page.tsx';
+import { Pagination } from '../../kit/Pagination.tsx';
+import { Section } from '../../kit/Section.tsx';
+import { useSite } from '../../layouts/scopes.tsx';
+import { ColumnDetail } from '../../views/Cell.tsx';
+import { ListPage } from '../../views/List.tsx';
+import { Table, type TableProps } from '../../views/Table.tsx';
+import { LoginCard } from '../sites/LoginCard.tsx';
+
+interface SiteListProps<Row> extends TableProps<Row> {
+  readonly site: Site;
+  readonly operation: ListOperation<Row>;
+  readonly add: Action<Site>;
+}
+
+/** One of several lists on a page, which therefore keeps its page number to itself. */
+function SiteList<Row extends Identified>({
+  site,
+  operation,
+  add,
+  ...table
+}: SiteListProps<Row>): ReactNode {
+  const [page, setPage] = useState(1);
+  const query = useRead(operation, { siteId: site.id, page }, { keepOld: true });
+  if (page > (query.data?.meta.last_page ?? page)) setPage(page - 1);
+  return (
+    <Section title={table.view.title} aside={<ActionButton action={add} row={site} />}>
+      <Loaded query={query}>
+        {({ rows, meta }) =>
+          rows.length === 0 ? (
+            <EmptyState text={table.view.empty} />
+          ) : (
+            <>
+              <Table {...table} rows={rows} />
+              <Pagination meta={meta} onPage={setPage} />
+            </>
+          )
+        }
+      </Loaded>
+    </Section>
+  );
+}
+
+function LegacySwitch({ site }: { readonly site: Site }): ReactNode {
+  const { perform } = usePerform();
+  const turn = (on: unknown): void =>
+    void perform({ action: { ...setSshAccess, fields: [], fixed: { ssh: on } }, row: site });
+  return (
+    <>
+      <Notice>This is a legacy site. Contact support to have it migrated.</Notice>
+      <FieldControl
+        field={{ name: 'ssh', label: 'SSH and SFTP', kind: 'switch' }}
+        value={site.ssh}
+        onChange={turn}
+      />
+    </>
+  );
+}
+
+export function Access(): ReactNode {
+  const site = useSite();
+  return (
+    <Page title="Access" purpose="Who can reach this site's files and shell, over SSH and SFTP.">
+      <Notice>{site.notice}</Notice>
+      <Card title="SSH and SFTP">
+        {site.isLegacy ? (
+          <LegacySwitch site={site} />
+        ) : (
+          <ActionForm action={setSshAccess} row={site} />
+        )}
+      </Card>
+      <SiteList
+        site={site}
+        view={keysView}
+        operation={sshApi.listKeys}
+        add={addSiteKey}
+        linkTo={(key) => webPaths.siteSshKey(site.boltId, site.id, key.id)}
+      />
+      <SiteList
+        site={site}
+        view={grantsView}
+        operation={sshApi.listGrantsInSite}
+        add={grantAccess}
+      />
+      <LoginCard site={site} />
+    </Page>
+  );
+}
+
+export function UserKeys(): ReactNode {
+  return (
+    <ListPage
+      view={keysView}
+      operation={sshApi.listKeys}
+      linkTo={(key) => webPaths.sshKey(key.id)}
+      action={<ActionButton look="primary" action={addUserKey} />}
+    />
+  );
+}
+
+export function KeyPage(): ReactNode {
+  const { boltId, siteId, keyId = '' } = useParams();
+  const navigate = useNavigate();
+  const list = boltId && siteId ? webPaths.access(boltId, siteId) : webPaths.sshKeys;
+  const query = useRead(sshApi.showKey, { keyId: asId(keyId) ?? 0 });
+  if (hasStatus(query.error, 404)) return <Navigate to={list} replace />;
+  return (
+    <Loaded query={query}>
+      {(key) => (
+        <Page
+          title={key.comment}
+          purpose="An SSH public key."
+          action={
+            <ActionButton
+              look="danger"
+              action={deleteKey}
+              row={key}
+              onDone={() => navigate(list, { replace: true })}
+            />
+          }
+        >
+          <Card title="Key">
+            <Details>
+              {keysView.details?.map((column) => (
+                <ColumnDetail key={column.label} column={column} row={key} />
+              ))}
+            </Details>
+          </Card>
+        </Page>
+      )}
+    </Loaded>
+  );
+}
