@@ -17,6 +17,7 @@ export const AREAS = {
   exec: () => import('./commands/exec.ts'),
   cache: () => import('./commands/cache.ts'),
   databases: () => import('./commands/databases.ts'),
+  git: () => import('./commands/git.ts'),
   jobs: () => import('./commands/jobs.ts'),
   tokens: () => import('./commands/tokens.ts'),
   catalogue: () => import('./commands/catalogue.ts'),

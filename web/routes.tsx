@@ -28,6 +28,9 @@ const domains = (): Promise<typeof import('./pages/domains/pages.ts')> =>
   import('./pages/domains/pages.ts');
 const tools = (): Promise<typeof import('./pages/tools/pages.ts')> =>
   import('./pages/tools/pages.ts');
+const git = (): Promise<typeof import('./pages/git/pages.ts')> => import('./pages/git/pages.ts');
+const databases = (): Promise<typeof import('./pages/databases/pages.ts')> =>
+  import('./pages/databases/pages.ts');
 const jobs = (): Promise<typeof import('./pages/Jobs.tsx')> => import('./pages/Jobs.tsx');
 const staff = (): Promise<typeof import('./pages/StaffLists.tsx')> =>
   import('./pages/StaffLists.tsx');
@@ -51,7 +54,13 @@ const SHELL_ROUTES = (
       <Route path={webPaths.bolt(BOLT)} element={later(bolts, 'BoltDashboard')} />
       <Route path={webPaths.sites(BOLT)} element={later(bolts, 'BoltSites')} />
       <Route path={webPaths.createSite(BOLT)} element={later(sites, 'CreateSite')} />
-      <Route path={webPaths.databases(BOLT)} element={later(bolts, 'BoltDatabases')} />
+      <Route path={webPaths.databases(BOLT)} element={later(databases, 'BoltDatabases')} />
+      <Route path={webPaths.createDatabase(BOLT)} element={later(databases, 'CreateDatabase')} />
+      <Route path={webPaths.databaseResult(BOLT)} element={later(databases, 'DatabaseResult')} />
+      <Route
+        path={webPaths.database(BOLT, ':databaseId')}
+        element={later(databases, 'DatabaseSettings')}
+      />
       <Route path={webPaths.boltSettings(BOLT)} element={later(bolts, 'BoltSettings')} />
     </Route>
     <Route element={<SiteScope />}>
@@ -74,6 +83,15 @@ const SHELL_ROUTES = (
       <Route path={webPaths.logs(BOLT, SITE)} element={later(tools, 'Logs')} />
       <Route path={webPaths.access(BOLT, SITE)} element={later(tools, 'Access')} />
       <Route path={webPaths.siteSshKey(BOLT, SITE, ':keyId')} element={later(tools, 'KeyPage')} />
+      <Route path={webPaths.git(BOLT, SITE)} element={later(git, 'GitPage')} />
+      <Route
+        path={webPaths.siteDatabases(BOLT, SITE)}
+        element={later(databases, 'SiteDatabases')}
+      />
+      <Route
+        path={webPaths.siteDatabase(BOLT, SITE, ':databaseId')}
+        element={later(databases, 'DatabaseSettings')}
+      />
       <Route path={webPaths.siteCache(BOLT, SITE)} element={later(sites, 'SiteCache')} />
       <Route path={webPaths.siteSettings(BOLT, SITE)} element={later(sites, 'SiteSettings')} />
     </Route>
@@ -98,6 +116,7 @@ const ROUTES = (
       <Route path={webPaths.createBolt} element={later(bolts, 'BoltWizard')} />
       <Route element={<SiteScope />}>
         <Route path={webPaths.addDomain(BOLT, SITE)} element={later(domains, 'DomainWizard')} />
+        <Route path={webPaths.connectGit(BOLT, SITE)} element={later(git, 'GitWizard')} />
       </Route>
       {SHELL_ROUTES}
     </Route>

@@ -1,7 +1,6 @@
 import type { Action, Identified, Values } from '../../src/core/actions/action.ts';
 import { commandLine, flagName } from '../../src/core/actions/command-line.ts';
-import { inputFor } from '../../src/core/actions/form.ts';
-import { performAction } from '../../src/core/actions/perform.ts';
+import { performAction, sendAction } from '../../src/core/actions/perform.ts';
 import { jobsApi } from '../../src/core/api/jobs.ts';
 import type { Client } from '../../src/core/client/client.ts';
 import { hasStatus } from '../../src/core/api/errors.ts';
@@ -55,10 +54,11 @@ async function readValues(context: CommandContext, action: Action): Promise<Valu
 async function startWithoutWaiting(
   context: CommandContext,
   action: Action,
-  input: Values,
+  row: Identified | undefined,
+  values: Values,
 ): Promise<number> {
   const { client } = await context.session();
-  const { data, jobId, pending } = await client.send(action.operation, input);
+  const { data, jobId, pending } = await sendAction(client, action, row, values);
   if (jobId !== undefined)
     return printStartedJob(context, await client.call(jobsApi.show, { jobId }));
   const status = pending ? 'pending' : 'done';
@@ -107,10 +107,9 @@ export async function runAction(
   if (existing) return reportExisting(context, existing);
   const confirmation = row && action.confirm?.(row);
   if (confirmation) await confirm(context, action.subject?.noun ?? '', confirmation);
-  if (given.wait === false)
-    return startWithoutWaiting(context, action, inputFor(action, row, values));
-  const outcome = await withProgress(io, (onProgress) =>
-    performAction(client, action, row, values, { onProgress, signal }),
+  if (given.wait === false) return startWithoutWaiting(context, action, row, values);
+  const outcome = await withProgress(io, (onProgress, onBusy) =>
+    performAction(client, action, row, values, { onProgress, onBusy, signal }),
   ).catch((error: unknown) => Promise.reject(namingFlags(action, error)));
   return printOutcome(context, { ...outcome, result: outcome.result ?? row });
 }

@@ -1,27 +1,143 @@
+import { existsSync } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import type { ReadStream, WriteStream } from 'node:tty';
+import {
+  connectDatabase,
+  createDatabase,
+  databaseSubject,
+  deleteDatabase,
+  disconnectDatabase,
+  importDatabase,
+  renameDatabase,
+  resetDatabasePassword,
+} from '../../src/core/actions/databases.ts';
 import { boltSubject, siteSubject } from '../../src/core/actions/subjects.ts';
-import { databasesApi, type Database } from '../../src/core/api/databases.ts';
+import { databasesApi } from '../../src/core/api/databases.ts';
+import { counting } from '../../src/core/client/counting.ts';
 import { listAll } from '../../src/core/client/paging.ts';
+import { nameKey } from '../../src/core/rules/text.ts';
 import { databasesView } from '../../src/core/views/databases.ts';
-import type { Command, CommandContext } from '../command.ts';
-import { resolveTarget, subjectFlag } from '../input/targets.ts';
-import { OUTPUT_FLAGS, printRows } from '../output/print.ts';
+import { textOf, type Given } from '../../src/terminal/joined.ts';
+import { typedPath } from '../../src/terminal/read-file.ts';
+import { saveDownload, unbroken } from '../../src/terminal/transfers.ts';
+import { actionCommand } from '../builders/action-command.ts';
+import { updateCommand } from '../builders/update-command.ts';
+import { listCommand, showCommand } from '../builders/view-commands.ts';
+import { parameter, type Command, type CommandContext } from '../command.ts';
+import { resolveTarget, subjectParameters } from '../input/targets.ts';
+import { relayFrames } from '../output/frames.ts';
+import { tell } from '../output/print.ts';
+import { withProgress } from '../output/progress.ts';
 
-async function databasesOf(context: CommandContext): Promise<Database[]> {
-  const { client } = await context.session();
-  if (context.given.site !== undefined) {
-    const site = await resolveTarget(context, siteSubject);
-    return listAll(client, databasesApi.listInSite, { siteId: site.id });
-  }
-  const bolt = await resolveTarget(context, boltSubject);
-  return listAll(client, databasesApi.listInBolt, { boltId: bolt.id });
+const DATABASE = subjectParameters(databaseSubject, true);
+
+function withGiven(context: CommandContext, more: Given): CommandContext {
+  return { ...context, given: { ...context.given, ...more } };
 }
 
+async function named(context: CommandContext): Promise<{ boltId: number; databaseId: number }> {
+  const { boltId, id } = await resolveTarget(context, databaseSubject);
+  return { boltId, databaseId: id };
+}
+
+async function exportDump(context: CommandContext): Promise<void> {
+  const { io, given } = context;
+  const { client } = await context.session();
+  const output = textOf(given, 'output');
+  const gzip = given.gzip === true || output?.endsWith('.gz');
+  const dump = await client.call(databasesApi.export, { ...(await named(context)), gzip });
+  if (output === '-' || (output === undefined && !io.stdout.isTTY))
+    return pipeline(unbroken(dump), io.stdout, { end: false });
+  const path = typedPath(output ?? dump.name, io.cwd());
+  await withProgress(io, (_onProgress, onBusy) =>
+    saveDownload(counting(unbroken(dump), 'Received', onBusy), path),
+  );
+  tell(io, `Saved ${path}`);
+}
+
+async function shell(context: CommandContext): Promise<number> {
+  const { stdin, stdout } = context.io;
+  const { client } = await context.session();
+  const terminal = stdin.isTTY && stdout.isTTY ? (stdin as ReadStream) : undefined;
+  const size = terminal && {
+    columns: stdout.columns || 80,
+    rows: (stdout as WriteStream).rows || 24,
+  };
+  const answer = await client.call(
+    databasesApi.shell,
+    { ...(await named(context)), ...size },
+    { body: stdin },
+  );
+  terminal?.setRawMode(true);
+  return relayFrames(context.io, answer).finally(() => terminal?.setRawMode(false));
+}
+
+const create = actionCommand(createDatabase, {
+  existing: async (client, { name }, bolt) =>
+    (await listAll(client, databasesApi.list, { boltId: bolt.id, name: String(name) })).find(
+      (database) => nameKey(database.name) === nameKey(String(name)),
+    ),
+});
+const importDump = actionCommand(importDatabase);
+
 export const commands: Command[] = [
-  {
+  listCommand({
     name: 'db list',
-    summary: 'List the databases of a Bolt, or those that a site uses',
-    parameters: [subjectFlag(boltSubject), subjectFlag(siteSubject), ...OUTPUT_FLAGS],
-    examples: ['panel db list --bolt my-shop'],
-    run: async (context) => printRows(context, { view: databasesView }, await databasesOf(context)),
+    operation: databasesApi.list,
+    view: databasesView,
+    within: [boltSubject, siteSubject],
+  }),
+  showCommand('db show', databaseSubject, databasesView),
+  {
+    ...create,
+    async run(context) {
+      // A site says which Bolt is meant.
+      const site = context.given.site !== undefined && (await resolveTarget(context, siteSubject));
+      return create.run(site ? withGiven(context, { bolt: `${site.boltId}` }) : context);
+    },
+  },
+  updateCommand('Rename a database, or set its password', [renameDatabase, resetDatabasePassword]),
+  actionCommand(resetDatabasePassword),
+  actionCommand(deleteDatabase, { confirmation: 'typed' }),
+  actionCommand(connectDatabase),
+  actionCommand(disconnectDatabase, { confirmation: 'yes' }),
+  {
+    ...importDump,
+    summary: 'Run a dump, plain or gzip. If it fails, nothing changes',
+    examples: [...importDump.examples, 'panel db import dump.sql --site my-shop --replace'],
+    run(context) {
+      const first = textOf(context.given, 'database');
+      const isFile =
+        context.given.file === undefined &&
+        first !== undefined &&
+        (first === '-' || existsSync(typedPath(first, context.io.cwd())));
+      return importDump.run(
+        isFile ? withGiven(context, { database: undefined, file: first }) : context,
+      );
+    },
+  },
+  {
+    name: 'db export',
+    summary: 'Write a dump to a pipe, or on a terminal to a file',
+    parameters: [
+      ...DATABASE,
+      parameter(
+        '-o, --output <file>',
+        'The file to write, or - for stdout. One that ends in .gz is compressed',
+      ),
+      parameter('--gzip', 'Compress it'),
+    ],
+    examples: [
+      'panel db export orders --output orders.sql.gz',
+      'panel db export --site my-shop > dump.sql',
+    ],
+    run: exportDump,
+  },
+  {
+    name: 'db shell',
+    summary: "Open MariaDB's client on a database, or run the SQL on stdin",
+    parameters: DATABASE,
+    examples: ['panel db shell orders', "echo 'SHOW TABLES' | panel db shell --site my-shop"],
+    run: shell,
   },
 ];

@@ -34,6 +34,7 @@ const PAGES = new Map<string, Page>(
     cronjobs: sitePage(webPaths.cronjobs),
     variables: sitePage(webPaths.variables),
     logs: sitePage(webPaths.logs),
+    git: sitePage(webPaths.git),
     access: sitePage(webPaths.access),
     cache: sitePage(webPaths.siteCache),
     settings: sitePage(webPaths.siteSettings),

@@ -3,6 +3,7 @@ import { flagName } from '../../src/core/actions/command-line.ts';
 import { UsageError } from '../../src/terminal/errors.ts';
 import { canPrompt } from '../../src/terminal/io.ts';
 import { ask, readSecret } from '../../src/terminal/prompts.ts';
+import { openUpload } from '../../src/terminal/transfers.ts';
 import { parameter, type CommandContext, type Parameter } from '../command.ts';
 import { readInputFile } from './files.ts';
 import { lookUp } from './targets.ts';
@@ -25,14 +26,16 @@ export function fieldParameters(field: Field, asArgument: boolean, edits: boolea
     flag.replace('--', '--no-'),
     `Do not ${field.label.charAt(0).toLowerCase()}${field.label.slice(1)}`,
   );
-  if (field.kind === 'switch' && field.initial === true) return [off];
+  if (field.kind === 'switch' && field.initial === true && !edits) return [off];
   const choices = field.kind === 'choice' ? field.choices : undefined;
   const initial = choices?.find(({ value }) => value === field.initial)?.word ?? field.initial;
   const description = [
     field.kind === 'secret' ? `Read the ${field.label.toLowerCase()} from stdin` : field.label,
     field.hint?.replace(/if empty$/, 'if absent'),
     field.kind === 'file' && 'A file, or - for stdin',
-    !edits && initial !== undefined && `Default: ${initial}`,
+    field.kind === 'upload' && 'For stdin, give -',
+    field.prefix && `Below ${field.prefix}`,
+    !edits && initial !== undefined && initial !== '' && `Default: ${initial}`,
   ];
   const takesValue = field.kind !== 'switch' && field.kind !== 'secret';
   const syntax = asArgument
@@ -86,6 +89,10 @@ export async function readField(
     throw new UsageError(`${field.label}: nothing came on stdin.`);
   if (typeof typed !== 'string') return typed;
   if (field.kind === 'file') return readInputFile(context.io, typed);
+  if (field.kind === 'upload')
+    return typed === '-'
+      ? { name: 'stdin', body: context.io.stdin }
+      : openUpload(typed, field.takesFolder, context.io.cwd());
   if (field.kind === 'choice') return chosenValue(field, field.choices, typed);
   if (field.kind !== 'pick') return typed;
   return String(field.subject.idOf(await lookUp(context, field.subject, typed, { isField: true })));

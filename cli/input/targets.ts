@@ -15,6 +15,7 @@ const DESCRIPTIONS: Record<string, string> = {
   variable: "The variable's name",
   key: "The key's id, comment or fingerprint",
   grant: "The grant's id, or its key's comment or fingerprint",
+  database: "The database's id or name. A site that has only one need not name it",
   job: "The job's id",
   token: "The token's id or name",
   customer: "The customer's id or email address",
@@ -25,6 +26,7 @@ const EXAMPLES: Record<string, string> = {
   cronjobId: '12',
   variableId: 'SHOP_API_KEY',
   tokenId: 'deploy',
+  databaseId: 'orders',
   keyId: 'laptop',
   grantId: 'laptop',
   domainId: 'example.com',
@@ -32,7 +34,18 @@ const EXAMPLES: Record<string, string> = {
 };
 
 /** What belongs to a site, and can be looked for in one. */
-const IN_A_SITE = ['domainId', 'certificateId', 'cronjobId', 'variableId', 'keyId', 'grantId'];
+const IN_A_SITE = [
+  'domainId',
+  'certificateId',
+  'cronjobId',
+  'variableId',
+  'keyId',
+  'grantId',
+  'deploymentId',
+  'databaseId',
+];
+/** What can be looked for in a Bolt. */
+const IN_A_BOLT = ['siteId', 'databaseId'];
 
 export function exampleTarget(subject: Subject<unknown> | undefined): string {
   return EXAMPLES[subject?.key ?? ''] ?? 'my-shop';
@@ -51,7 +64,14 @@ export function subjectParameters<Row>(subject: Subject<Row>, asArgument: boolea
     const site = IN_A_SITE.includes(subject.key)
       ? [parameter('--site <site>', 'The site to look in')]
       : [];
-    return [parameter(`<${name}>`, description), ...site];
+    const bolt = IN_A_BOLT.includes(subject.key)
+      ? [parameter('--bolt <bolt>', 'The Bolt to look in')]
+      : [];
+    return [
+      parameter(subject.impliedBySite ? `[${name}]` : `<${name}>`, description),
+      ...site,
+      ...bolt,
+    ];
   }
   return [
     ...(asArgument ? [parameter(`[${name}]`, description)] : []),
@@ -90,11 +110,14 @@ async function candidates<Row>(
   if (
     !isField &&
     IN_A_SITE.includes(subject.key) &&
-    (context.given.site !== undefined || !subject.search)
+    (context.given.site !== undefined || !subject.search || reference === '')
   ) {
     return find({ siteId: (await resolveTarget(context, siteSubject)).id });
   }
-  if (subject.key !== siteSubject.key) return find({});
+  if (!IN_A_BOLT.includes(subject.key)) return find({});
+  // What is picked for a site is in that site's Bolt.
+  if (isField && subject.impliedBySite)
+    return find({ boltId: (await resolveTarget(context, siteSubject)).boltId });
   const inBolt = async (bolt: string): Promise<Row[]> => {
     const { id: boltId } = await lookUp(context, boltSubject, bolt);
     return (await find({ boltId })).filter((row) => (row as Values).boltId === boltId);
@@ -121,11 +144,17 @@ export async function lookUp<Row>(
 ): Promise<Row> {
   const rows = likeliest(subject, await candidates(context, subject, reference, isField), suits);
   const [first] = rows;
-  if (first === undefined) throw new NoMatchError(`No ${subject.noun} matches "${reference}".`);
+  if (first === undefined)
+    throw new NoMatchError(
+      reference ? `No ${subject.noun} matches "${reference}".` : `The site has no ${subject.noun}.`,
+    );
   if (rows.length === 1) return first;
   const lines = rows.map((row) => `  ${subject.idOf(row)}  ${subject.describe(row)}`);
   throw new UsageError(
-    [`"${reference}" could be more than one ${subject.noun}. Give its id:`, ...lines].join('\n'),
+    [
+      `${reference ? `"${reference}" could be` : 'The site has'} more than one ${subject.noun}. Give its id:`,
+      ...lines,
+    ].join('\n'),
   );
 }
 
@@ -136,6 +165,10 @@ export async function resolveTarget<Row>(
 ): Promise<Row> {
   const reference = await referenceTo(context, subject);
   if (reference !== undefined) return lookUp(context, subject, reference, { suits });
+  if (subject.impliedBySite) {
+    if (await referenceTo(context, siteSubject)) return lookUp(context, subject, '');
+    throw new UsageError(`Name the ${subject.noun}, or its site with --site.`);
+  }
   const name = flagName(subject.key);
   throw new UsageError(
     `Name the ${subject.noun} with --${name}, set PANEL_${name.toUpperCase()}, or run \`panel link\`.`,

@@ -15,7 +15,7 @@ import { createApiServer, type Hosting } from './api-server.ts';
 import { remedyText } from './checks/check.ts';
 import { namespacesCheck } from './checks/namespaces.ts';
 import { programsCheck } from './checks/programs.ts';
-import { stackHandlers } from './handlers.ts';
+import { stackHandlers, streamHandlers } from './handlers.ts';
 import { layoutOf } from './layout.ts';
 import { findPrograms } from './programs.ts';
 import type { AgentSettings } from './settings.ts';
@@ -104,6 +104,6 @@ export class Agent {
     if (!programs) return;
     const ids = identities(settings.uidBase);
     const stack = await Stack.start({ settings, layout: layoutOf(settings), programs, ids, log });
-    this.running = { stack, handlers: stackHandlers(stack) };
+    this.running = { stack, handlers: stackHandlers(stack), streams: streamHandlers(stack) };
   }
 }

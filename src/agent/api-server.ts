@@ -5,18 +5,22 @@ import { messageOf } from '../core/rules/text.ts';
 import {
   AgentAwayError,
   agentOperations,
-  EXEC_INPUT_HEADER,
-  execInput,
+  agentStreams,
+  STREAM_INPUT_HEADER,
+  type AgentAnswer,
+  type AgentStream,
   type MachineStatus,
+  type Report,
 } from '../host/operations.ts';
 import { errorCode } from '../system/files.ts';
-import { requireSite, type StackHandlers, type StackOperation } from './handlers.ts';
-import { execInSite } from './sandbox/exec.ts';
+import { CustomerFault } from './faults.ts';
+import type { StackHandlers, StackOperation, StreamHandlers } from './handlers.ts';
 import type { Stack } from './stack.ts';
 
 export interface Hosting {
   readonly stack: Stack;
   readonly handlers: StackHandlers;
+  readonly streams: StreamHandlers;
 }
 
 interface Agent {
@@ -34,10 +38,12 @@ function reasonFor(error: unknown): string {
   return syscall ? `The server could not use its own files (${code}).` : messageOf(error);
 }
 
-function reply(response: ServerResponse, status: number, body: unknown): void {
-  response
-    .writeHead(status, { 'content-type': 'application/json' })
-    .end(JSON.stringify(body ?? {}));
+function line(answer: AgentAnswer): string {
+  return `${JSON.stringify(answer)}\n`;
+}
+
+function isStream(request: IncomingMessage): boolean {
+  return Object.hasOwn(agentStreams, request.url?.slice(1) ?? '');
 }
 
 async function answer(
@@ -46,33 +52,38 @@ async function answer(
   response: ServerResponse,
 ): Promise<void> {
   const name = request.url?.slice(1) ?? '';
-  if (name === 'status') return reply(response, 200, agent.status());
-
-  const { stack, handlers } = agent.hosting();
+  if (name === 'status') return void response.end(line({ result: agent.status() }));
+  const { streams, handlers } = agent.hosting();
   const caller = new AbortController();
   const { signal } = caller;
   response.once('close', () => caller.abort());
-  if (name === 'exec') {
-    const header = decodeURIComponent(String(request.headers[EXEC_INPUT_HEADER]));
-    const { siteId, command } = execInput.parse(JSON.parse(header));
-    const spec = requireSite(stack, siteId);
-    response.writeHead(200).flushHeaders();
-    return execInSite(stack.sandboxes, spec, command, { input: request, output: response, signal });
+  if (isStream(request)) {
+    const header = decodeURIComponent(String(request.headers[STREAM_INPUT_HEADER]));
+    const input = agentStreams[name as AgentStream].parse(JSON.parse(header));
+    return streams[name as AgentStream](input as never, {
+      input: request,
+      output: response,
+      signal,
+    });
   }
   if (!Object.hasOwn(handlers, name)) throw new Error(`This agent has no operation "${name}".`);
   const operation = name as StackOperation;
   const input = agentOperations[operation].input.parse(await json(request));
-  reply(response, 200, await handlers[operation](input as never, signal));
+  const report = (report: Report): void => void response.write(line({ report }));
+  const result = await handlers[operation](input as never, signal, report);
+  response.end(line({ result: result ?? {} }));
 }
 
 export function createApiServer(agent: Agent, onFailure: (error: unknown) => void): Server {
   // A command's input may flow for as long as it runs, and its words travel in a header.
   return createServer({ requestTimeout: 0, maxHeaderSize: 512 * 1024 }, (request, response) => {
     answer(agent, request, response).catch((error: unknown) => {
-      if (response.headersSent || response.closed) return void response.destroy();
+      if ((response.headersSent && isStream(request)) || response.closed)
+        return void response.destroy();
       const away = error instanceof AgentAwayError;
-      if (!away) onFailure(error);
-      reply(response, away ? 503 : 422, { message: reasonFor(error) });
+      if (!away && !(error instanceof CustomerFault)) onFailure(error);
+      if (!response.headersSent) response.writeHead(away ? 503 : 422);
+      response.end(line({ message: reasonFor(error), away }));
     });
   });
 }

@@ -1,11 +1,22 @@
 import { rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { AgentInput, AgentOperation, AgentOutput } from '../host/operations.ts';
+import type {
+  AgentInput,
+  AgentOperation,
+  AgentOutput,
+  AgentStream,
+  Report,
+  StreamInput,
+} from '../host/operations.ts';
 import type { SiteSpec } from '../host/specs.ts';
 import { errorCode } from '../system/files.ts';
 import { Turns } from '../system/waiting.ts';
+import { Deploy } from './deploy/deploy.ts';
+import { testRepository } from './deploy/git.ts';
 import { phpLogFiles } from './logs/php-log.ts';
 import { readLog } from './logs/reading.ts';
+import { importDump } from './mariadb/import.ts';
+import { execInSite, type Streams } from './sandbox/exec.ts';
 import { applySite, removeSite } from './site-lifecycle.ts';
 import type { Stack } from './stack.ts';
 
@@ -16,13 +27,32 @@ export type StackHandlers = {
   readonly [Name in StackOperation]: (
     input: AgentInput<Name>,
     signal: AbortSignal,
+    report: (report: Report) => void,
   ) => Promise<AgentOutput<Name> | void> | AgentOutput<Name>;
 };
 
-export function requireSite(stack: Stack, siteId: number): SiteSpec {
+export type StreamHandlers = {
+  readonly [Name in AgentStream]: (input: StreamInput<Name>, streams: Streams) => Promise<void>;
+};
+
+function requireSite(stack: Stack, siteId: number): SiteSpec {
   const spec = stack.sites.get(siteId);
   if (!spec) throw new Error(`Site ${siteId} is not on this machine.`);
   return spec;
+}
+
+export function streamHandlers(stack: Stack): StreamHandlers {
+  return {
+    exec: ({ siteId, command }, streams) =>
+      execInSite(stack.sandboxes, requireSite(stack, siteId), command, streams),
+    openDatabase: ({ name, ...terminal }, streams) =>
+      stack.databaseClients.shell(name, terminal, streams),
+    exportDatabase: ({ name, gzip }, streams) => stack.databaseClients.export(name, gzip, streams),
+    async upload({ upload }, { input, output }) {
+      await stack.uploads.receive(upload, input);
+      output.end();
+    },
+  };
 }
 
 export function stackHandlers(stack: Stack): StackHandlers {
@@ -31,6 +61,15 @@ export function stackHandlers(stack: Stack): StackHandlers {
   /** An install that was canceled may still be ending when its clean-up arrives. */
   const inInstallTurn = <T>(siteId: number, task: (spec: SiteSpec) => Promise<T>): Promise<T> =>
     turns.take(`install ${siteId}`, () => task(requireSite(stack, siteId)));
+
+  /** The same holds for a deploy. */
+  const deploying =
+    <Input extends { siteId: number }, T>(step: (deploy: Deploy, input: Input) => Promise<T>) =>
+    (input: Input, signal: AbortSignal, report: (report: Report) => void): Promise<T> =>
+      inInstallTurn(input.siteId, (spec) => {
+        const deploy = new Deploy(stack, spec, signal, report);
+        return deploy.logging(() => step(deploy, input));
+      });
 
   return {
     inventory: () => ({ site: sites.revisions(), bolt: bolts.revisions() }),
@@ -50,7 +89,18 @@ export function stackHandlers(stack: Stack): StackHandlers {
         if (errorCode(error) !== 'ENOENT') throw error;
       });
     },
-    dropDatabase: ({ name }) => databases.drop(name),
+    dropDatabase: ({ name }) => stack.journal.inTurn(name, () => databases.drop(name)),
+    databaseSizes: ({ names }) => databases.sizes(names),
+    importDatabase: (input, signal, report) => importDump(stack, input, signal, report),
+    endImport: ({ name, upload }) =>
+      stack.journal.inTurn(name, () => stack.uploads.discard(upload)),
+    testRepository: ({ siteId, remote }, signal) =>
+      testRepository(stack, requireSite(stack, siteId), remote, signal),
+    fetchRelease: deploying((deploy, input) => deploy.fetch(input)),
+    placeRelease: deploying((deploy, input) => deploy.place(input)),
+    buildRelease: deploying((deploy, input) => deploy.build(input)),
+    publishRelease: deploying((deploy, input) => deploy.publish(input)),
+    endDeploy: deploying((deploy, input) => deploy.end(input)),
     handshake: ({ names }) => stack.edge.presented(names),
     pullEvents: ({ acknowledged }) => stack.spool.pull(acknowledged),
     startCronjob({ siteId, cronjobId }) {

@@ -10,6 +10,10 @@ const FOLDERS = {
   boltSpecs: ['data', 'agent/bolts'],
   processes: ['data', 'agent/processes'],
   spool: ['data', 'agent/spool'],
+  uploads: ['data', 'agent/uploads'],
+  journal: ['data', 'agent/journal'],
+  /** The operator's own programs for sites. */
+  tools: ['data', 'tools'],
   logs: ['data', 'logs'],
   siteLogs: ['data', 'logs/sites'],
   sites: ['data', SITES_ROOT],
@@ -20,6 +24,9 @@ const FOLDERS = {
   databaseConfig: ['run', 'conf/db'],
   sshConfig: ['run', 'conf/ssh'],
   siteConfig: ['run', 'conf/sites'],
+
+  /** A file named by a site's id closes that site to visitors. */
+  maintenance: ['run', 'conf/origin/maintenance'],
   edgeSockets: ['run', 'edge'],
   originSocket: ['run', 'origin'],
   databaseSocket: ['run', 'db'],
@@ -52,6 +59,9 @@ export async function prepareLayout(layout: Layout, ids: Identities): Promise<vo
     boltSpecs: OURS,
     processes: OURS,
     spool: OURS,
+    uploads: OURS,
+    journal: OURS,
+    tools: { mode: 0o755 },
     logs: OURS,
     siteLogs: OURS,
     accessLogSocket: { mode: 0o710, gid: ids.edge },
@@ -63,6 +73,7 @@ export async function prepareLayout(layout: Layout, ids: Identities): Promise<vo
     databaseConfig: { mode: 0o750, gid: ids.database },
     sshConfig: PASSAGE,
     siteConfig: PASSAGE,
+    maintenance: PASSAGE,
     edgeSockets: { mode: 0o700, uid: ids.edge, gid: ids.edge },
     originSocket: { mode: 0o710, uid: ids.web, gid: ids.edge },
     databaseSocket: { mode: 0o711, uid: ids.database, gid: ids.database },

@@ -20,6 +20,7 @@ function page(title: string, text: string): string {
 /** What visitors see when it is the platform, not a site, that answers. */
 export const PAGES = {
   placeholder: page('This site is ready', 'It has no pages yet. Please come back soon.'),
+  maintenance: page('Down for maintenance', 'This site will be back in a few minutes.'),
   unknownHost: page('No site here', 'No site answers at this address.'),
   unavailable: page('Temporarily unavailable', 'Please try again in a moment.'),
 };

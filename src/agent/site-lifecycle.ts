@@ -1,5 +1,6 @@
 import { rm } from 'node:fs/promises';
 import type { SiteSpec } from '../host/specs.ts';
+import { updateWordpressLogin } from './mariadb/logins.ts';
 import { siteConfigFolder, writeSiteConfig } from './sandbox/site-config.ts';
 import { createSiteFolders, hasSiteFolder, linkEnvironmentFiles } from './sandbox/site-folders.ts';
 import type { Stack } from './stack.ts';
@@ -12,6 +13,7 @@ async function makeLive(stack: Stack, spec: SiteSpec, previous?: SiteSpec): Prom
   }
   if (previous?.identity?.apiKey !== spec.identity?.apiKey)
     await linkEnvironmentFiles(sandboxes, spec);
+  await updateWordpressLogin(machine, sandboxes, spec, previous);
   await stack.cron.end('Its cronjob was deleted.', spec.id, spec.cronjobs);
   await php.refresh(spec);
   await edge.route(spec);

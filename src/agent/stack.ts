@@ -1,6 +1,6 @@
 import type { Server } from 'node:http';
 import { join } from 'node:path';
-import { MINUTE, SECOND } from '../core/rules/dates.ts';
+import { HOUR, MINUTE, SECOND } from '../core/rules/dates.ts';
 import { boltSpec, siteSpec, type BoltSpec, type SiteSpec } from '../host/specs.ts';
 import { readOrCreateSecret } from '../system/files.ts';
 import { closeServer } from '../system/sockets.ts';
@@ -10,6 +10,8 @@ import { Cron } from './cron/cron.ts';
 import { receiveAccessLog } from './logs/access-log.ts';
 import { rotatePhpLog } from './logs/php-log.ts';
 import { SiteLogs } from './logs/site-logs.ts';
+import { DatabaseClients } from './mariadb/clients.ts';
+import { Journal } from './mariadb/journal.ts';
 import { hostKey } from './ssh/daemon.ts';
 import { Ssh } from './ssh/ssh.ts';
 import { Spool } from './spool.ts';
@@ -24,6 +26,7 @@ import type { Daemon } from './processes/daemon.ts';
 import { Sandboxes } from './sandbox/sandboxes.ts';
 import { writeSiteConfig } from './sandbox/site-config.ts';
 import { SpecStore } from './spec-store.ts';
+import { Uploads } from './uploads.ts';
 import { WordpressInstaller } from './wordpress/installer.ts';
 
 const SUPERVISION_PAUSE = 500;
@@ -35,6 +38,9 @@ export class Stack {
   readonly cache: Cache;
   readonly edge: Edge;
   readonly databases: Databases;
+  readonly databaseClients: DatabaseClients;
+  readonly journal: Journal;
+  readonly uploads: Uploads;
   readonly wordpress: WordpressInstaller;
   readonly logs: SiteLogs;
   readonly cron: Cron;
@@ -60,6 +66,9 @@ export class Stack {
     this.cache = new Cache(machine);
     this.edge = new Edge(machine, sites.all());
     this.databases = new Databases(machine, rootPassword);
+    this.databaseClients = new DatabaseClients(machine, this.sandboxes, bolts);
+    this.journal = new Journal(machine, this.databases, this.databaseClients);
+    this.uploads = new Uploads(machine);
     this.wordpress = new WordpressInstaller(machine, this.sandboxes);
     this.daemons = [
       this.edge.daemon,
@@ -114,6 +123,7 @@ export class Stack {
     for (const spec of this.sites.all()) await writeSiteConfig(this.machine, spec);
     this.sshHostKey = await hostKey(this.machine);
     await this.ssh.load(this.sites.all());
+    await this.journal.load();
     await this.php.adopt();
     this.wakeServer = await startWakeServer(this.machine, this.php);
     this.stopAccessLog = await receiveAccessLog(
@@ -135,6 +145,8 @@ export class Stack {
       repeat(SECOND, () => this.ssh.endExpired(), report),
       repeat(SECOND, () => this.logs.flush(), report),
       repeat(MINUTE, () => this.rotatePhpLogs(), report),
+      repeat(SECOND, () => this.journal.recover(), report),
+      repeat(HOUR, () => this.uploads.sweep(), report),
     ];
   }
 }

@@ -6,6 +6,8 @@ export interface Identities {
   readonly database?: number;
   /** sshd's unprivileged half. The two ids after it are its groups. */
   readonly ssh?: number;
+  /** Runs MariaDB's clients, which belong to no site. */
+  readonly databaseClient?: number;
   site(siteId: number): number | undefined;
 }
 
@@ -24,6 +26,7 @@ export function identities(uidBase: number): Identities {
     web: uidBase + 2,
     database: uidBase + 3,
     ssh: uidBase + 4,
+    databaseClient: uidBase + 7,
     site: (siteId) => uidBase + FIRST_SITE + siteId,
   };
 }

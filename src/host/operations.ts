@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { LOG_TYPES, logCursor, logPiece } from '../core/api/logs.ts';
+import { branchName, commitHash, deployPlan, gitUrl } from '../core/rules/git.ts';
 import { cronEvent, machineEvent } from './events.ts';
 import {
   boltFolder,
@@ -39,7 +40,31 @@ const wordpressInstall = site.extend({
   adminPassword: z.string(),
 });
 
-/** Each is `POST /<name>` with JSON both ways. All but `startCronjob` may be repeated without harm. */
+const upload = z.uuid();
+const database = z.object({ name: databaseName });
+
+/** A line of known_hosts. */
+export const pinnedKey = z
+  .string()
+  .max(2000)
+  .regex(/^[\w.:[\]-]+ [\w@.-]+ [A-Za-z0-9+/=]+$/);
+const hostKeys = z.array(pinnedKey).max(50);
+const remote = z.object({
+  url: gitUrl,
+  branch: branchName,
+  privateKey: z.string().optional(),
+  hostKeys,
+});
+/** A failure is an answer too, since a host's key is pinned even when ours is refused. */
+const contact = z.object({
+  hostKeys,
+  failure: z.string().optional(),
+  commit: commitHash.optional(),
+  message: z.string().optional(),
+});
+const release = site.extend({ releaseId: recordId, plan: deployPlan });
+
+/** Each is `POST /<name>` with JSON, and is answered in lines of `AgentAnswer`. All but `startCronjob` may be repeated without harm. */
 export const agentOperations = {
   status: { input: none, output: machineStatus },
   inventory: { input: none, output: z.object({ site: revisions, bolt: revisions }) },
@@ -76,17 +101,72 @@ export const agentOperations = {
   stageWordpress: { input: site, output: z.object({ version: z.string() }) },
   installWordpress: { input: wordpressInstall, output: none },
   discardWordpress: { input: site, output: none },
+  /** In KiB. */
+  databaseSizes: {
+    input: z.object({ names: z.array(databaseName) }),
+    output: z.record(z.string(), z.int()),
+  },
+  importDatabase: {
+    input: database.extend({ upload, replace: z.boolean(), siteIds: z.array(recordId) }),
+    output: none,
+  },
+  /** Answers once a broken-off import has been undone. */
+  endImport: { input: database.extend({ upload }), output: none },
+  testRepository: { input: site.extend({ remote }), output: contact },
+  /** `kept`: nothing was fetched, since the machine still has that release. */
+  fetchRelease: {
+    input: release.extend({
+      remote: remote.optional(),
+      ref: branchName.optional(),
+      upload: upload.optional(),
+    }),
+    output: contact.extend({ kept: z.boolean().optional() }),
+  },
+  placeRelease: { input: release, output: none },
+  buildRelease: { input: release, output: none },
+  publishRelease: { input: release, output: none },
+  /** Removes what no kept release needs. `changed`: visitors must now get the new files. */
+  endDeploy: {
+    input: release.extend({ changed: z.boolean(), upload: upload.optional() }),
+    output: none,
+  },
 };
 
-/** `POST /exec` takes this, URI-encoded, in a header. Its body is stdin and its answer frames. */
-export const execInput = site.extend({ command: z.array(z.string()).min(1) });
-export const EXEC_INPUT_HEADER = 'x-input';
+/** These take their input, URI-encoded, in a header, so that bytes can flow both ways. */
+export const agentStreams = {
+  /** The body is stdin, and the answer frames. */
+  exec: site.extend({ command: z.array(z.string()).min(1) }),
+  /** The same. */
+  openDatabase: database.extend({
+    columns: z.int().min(1).optional(),
+    rows: z.int().min(1).optional(),
+  }),
+  exportDatabase: database.extend({ gzip: z.boolean() }),
+  /** Keeps the body for a job. */
+  upload: z.object({ upload }),
+};
+export const STREAM_INPUT_HEADER = 'x-input';
+
+export interface Report {
+  readonly line?: string;
+  readonly percent?: number;
+}
+
+/** Any number of reports, and then a result or a failure. */
+export type AgentAnswer =
+  | { readonly report: Report }
+  | { readonly result: unknown }
+  | { readonly message: string; readonly away: boolean };
 
 export type AgentOperation = keyof typeof agentOperations;
 export type AgentInput<N extends AgentOperation> = z.output<(typeof agentOperations)[N]['input']>;
 export type AgentOutput<N extends AgentOperation> = z.output<(typeof agentOperations)[N]['output']>;
 export type MachineStatus = z.output<typeof machineStatus>;
-export type ExecInput = z.output<typeof execInput>;
+export type AgentStream = keyof typeof agentStreams;
+export type StreamInput<N extends AgentStream> = z.output<(typeof agentStreams)[N]>;
+export type Remote = z.output<typeof remote>;
+export type Contact = z.output<typeof contact>;
+export type Release = z.output<typeof release>;
 
 /** The machine cannot be reached or cannot work now. The same call may succeed later. (503) */
 export class AgentAwayError extends Error {}

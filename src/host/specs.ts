@@ -54,6 +54,9 @@ const ssh = z.object({
 });
 const oneLine = z.string().regex(/^\P{Cc}*$/u);
 
+/** A database's user is named like the database. */
+export const databaseSpec = z.object({ name: databaseName, password: oneLine.min(1) });
+
 /** All that a machine needs in order to serve one site. */
 export const siteSpec = z.object({
   id: recordId,
@@ -70,6 +73,8 @@ export const siteSpec = z.object({
   ssh: ssh.default({ access: 'none', keys: [] }),
   cronjobs: z.array(cronjob).default([]),
   variables: z.array(z.object({ name: variableName, value: variableValue })).default([]),
+  /** The logins that the site is given. */
+  databases: z.array(databaseSpec).default([]),
   /** For the environment file. */
   identity: z
     .object({
@@ -81,9 +86,6 @@ export const siteSpec = z.object({
     })
     .optional(),
 });
-
-/** A database's user is named like the database. */
-export const databaseSpec = z.object({ name: databaseName, password: z.string().min(1) });
 
 export const boltSpec = z.object({
   id: recordId,

@@ -163,6 +163,9 @@ export const settingsSchema = z.strictObject({
   cronSeconds: wholeNumber(1, 86400)
     .default(3600)
     .describe('How long one run of a cronjob may take'),
+  uploadMegabytes: wholeNumber(1, 2 ** 20)
+    .default(2048)
+    .describe('The largest dump or packed folder that can be sent to the API'),
   cacheMegabytes: wholeNumber(16, 2 ** 20)
     .default(256)
     .describe('The memory for cached pages'),

@@ -42,6 +42,7 @@ export interface ServerSettings {
   /** A further root to trust when talking to the issuers, as PEM. */
   readonly acmeCa?: string;
   readonly acmeEmail?: string;
+  readonly uploadMegabytes: number;
   readonly currency: string;
   readonly sslPrice: number;
   readonly wildcardSslPrice: number;

@@ -30,6 +30,17 @@ async function sync(path: string): Promise<void> {
   await handle.sync().finally(() => handle.close());
 }
 
+/** These two still hold after a power cut. */
+export async function renameForGood(from: string, to: string): Promise<void> {
+  await rename(from, to);
+  await sync(dirname(to));
+}
+
+export async function removeForGood(path: string): Promise<void> {
+  await rm(path, { force: true });
+  await sync(dirname(path));
+}
+
 export interface StagedFile {
   commit(): Promise<void>;
   discard(): Promise<void>;
@@ -54,7 +65,7 @@ export async function stageFile(
   } finally {
     await handle.close();
   }
-  return { discard, commit: () => rename(aside, path).then(() => sync(dirname(path))) };
+  return { discard, commit: () => renameForGood(aside, path) };
 }
 
 export async function writeWhole(path: string, content: string, owner: Ownership): Promise<void> {

@@ -44,7 +44,7 @@ export interface Finished {
   readonly stderr: string;
 }
 
-async function tailOf(stream: Readable | null): Promise<string> {
+export async function tailOf(stream: Readable | null): Promise<string> {
   let text = '';
   for await (const chunk of stream?.setEncoding('utf8') ?? []) {
     text = (text + String(chunk)).slice(-OUTPUT_KEPT);

@@ -17,9 +17,11 @@ export async function duplexRequest(
     ? import('node:https')
     : import('node:http'));
   return new Promise((resolve, reject) => {
-    const outgoing = request(origin + path, { ...options, agent: false }, (response) =>
-      resolve({ status: response.statusCode ?? 0, body: response }),
-    );
+    const outgoing = request(origin + path, { ...options, agent: false }, (response) => {
+      // An upload that has been refused need not go on.
+      response.once('end', () => outgoing.destroy());
+      resolve({ status: response.statusCode ?? 0, body: response });
+    });
     outgoing.on('error', reject).setHeader('connection', 'keep-alive').flushHeaders();
     Readable.from(body, { objectMode: false })
       .on('error', (error) => outgoing.destroy(error))

@@ -2,6 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 import request from 'undici/lib/api/api-request.js';
 import Connection from 'undici/lib/dispatcher/client.js';
 import { UnreachableError } from '../core/api/errors.ts';
+import type { Bytes } from '../core/api/output.ts';
 import type { Transport } from '../core/client/transport.ts';
 import { MINUTE } from '../core/rules/dates.ts';
 import { messageOf } from '../core/rules/text.ts';
@@ -50,7 +51,7 @@ export function httpTransport(url: string, token?: string): Transport {
       headers: { accept: 'application/json', ...authorization, ...headers },
     };
     try {
-      if (typeof body === 'object') return await duplexRequest(origin, head, body);
+      if (typeof body === 'object') return await duplexRequest(origin, head, body as Bytes);
       const connection = idle.pop() ?? new Connection(origin, { bodyTimeout: 0 });
       const response = await request.call(connection, {
         ...head,
@@ -58,8 +59,10 @@ export function httpTransport(url: string, token?: string): Transport {
         headersTimeout: 2 * MINUTE,
       });
       response.body.once('end', () => idle.push(connection));
-      return { status: response.statusCode, body: response.body };
+      return { status: response.statusCode, headers: response.headers, body: response.body };
     } catch (error) {
+      // The file that was being sent could not be read.
+      if (error instanceof UsageError) throw error;
       throw new UnreachableError(`Cannot reach ${url}: ${reasonOf(error)}`, { cause: error });
     }
   };

@@ -120,6 +120,29 @@ export const ALLOWED = {
   'variables.unset': DEVELOPERS,
   'databases.listInBolt': [...READERS, 'elsewhere'],
   'databases.listInSite': READERS,
+  'databases.list': SIGNED_IN,
+  'databases.show': READERS,
+  'databases.create': DEVELOPERS,
+  'databases.createInBolt': DEVELOPERS,
+  'databases.update': DEVELOPERS,
+  'databases.delete': DEVELOPERS,
+  'databases.connect': DEVELOPERS,
+  'databases.disconnect': DEVELOPERS,
+  'databases.export': DEVELOPERS,
+  'databases.import': DEVELOPERS,
+  'databases.shell': DEVELOPERS,
+  'git.show': SITE_READERS,
+  'git.connect': DEVELOPERS,
+  'git.update': DEVELOPERS,
+  'git.disconnect': DEVELOPERS,
+  'git.generateKey': DEVELOPERS,
+  'git.test': [...DEVELOPERS, 'siteToken'],
+  'git.hook': CALLERS,
+  'deployments.list': [...READERS, 'siteToken'],
+  'deployments.show': [...READERS, 'siteToken'],
+  'deployments.fromGit': [...DEVELOPERS, 'siteToken'],
+  'deployments.fromUpload': [...DEVELOPERS, 'siteToken'],
+  'deployments.rollBack': [...DEVELOPERS, 'siteToken'],
   'jobs.list': SIGNED_IN,
   'jobs.show': [...READERS, 'siteToken'],
   'jobs.cancel': DEVELOPERS,
@@ -140,12 +163,13 @@ export const LISTED = {
   'bolts.list': ALLOWED['bolts.show'],
   'sites.list': ALLOWED['sites.show'],
   'cronjobs.list': SITE_READERS,
+  'databases.list': READERS,
   'domains.list': SITE_READERS,
   'certificates.list': SITE_READERS,
   'jobs.list': ALLOWED['jobs.show'],
 };
 
-/** Who is given the site's key, which is as good as running code. */
+/** Who is given the site's key and its deployment URL, which are as good as running code. */
 export const SEES_KEY = ALLOWED['sites.exec'];
 
 /** Who must not even learn that the Bolt and its site exist. */

@@ -18,6 +18,10 @@ const MEMBERS = {
   billing: 'billing',
 };
 const CRONJOB = { schedule: '0 0 1 1 *', command: 'true' };
+const REPOSITORY = 'git@git.example.com:acme/site.git';
+/** What these change leaves every other row's answer as it was, so they spare the making of a new world. */
+const HARMLESS =
+  /^(databases\.(create|update)|git\.(update|generateKey)|deployments\.|cronjobs\.(create|update)|variables\.set|ssh\.resetPassword|sites\.update (cacheMode|timeZone|forceHTTPS|sshAccess))/;
 const people = {};
 let world;
 
@@ -75,9 +79,24 @@ async function newWorld() {
     siteId: site.id,
     sshkey_id: (await addKey()).id,
   });
+  const { id: databaseId } = await owner.client.call(api.databases.create, {
+    boltId: bolt.id,
+    name: 'db',
+    siteId: site.id,
+  });
+  const { deploymentUrl } = await owner.client.call(api.git.connect, {
+    siteId: site.id,
+    repodef: REPOSITORY,
+  });
+  const { id: deploymentId } = await owner.client.call(api.deployments.fromGit, {
+    siteId: site.id,
+  });
   return {
     secrets,
     ids: {
+      databaseId,
+      deploymentId,
+      hookToken: deploymentUrl.split('/').at(-1),
       boltId: bolt.id,
       siteId: site.id,
       jobId,
@@ -108,6 +127,12 @@ async function inputOf(op, variant) {
     ...{ command: ['true'], flow: 'bolt', ...(op.id === 'drafts.save' && { state: {} }) },
     ...(op.id.startsWith('cronjobs.') && CRONJOB),
     sshkey: randomPublicKey(),
+    ...{
+      repodef: REPOSITORY,
+      databaseIds: [world.ids.databaseId],
+      environmentIds: [world.ids.siteId],
+    },
+    ...(op.id.startsWith('databases.create') && { siteId: world.ids.siteId }),
     ...(op.id === 'variables.set' && { name: 'A' }),
   };
   const members = variant ? Object.fromEntries([variant.split('=')]) : plain;
@@ -163,7 +188,9 @@ test.each(Object.keys(ALLOWED))('%s', async (row) => {
     if ('needs' in op.access && OUTSIDERS.includes(caller)) expect(status, caller).toBe(404);
     if ([401, 403, 404].includes(status)) continue;
     admitted.push(caller);
-    if (status < 300 && op.danger !== 'read' && ('needs' in op.access || op.danger === 'destroy'))
+    const mayChange =
+      'needs' in op.access || op.danger === 'destroy' || id === 'databases.disconnect';
+    if (status < 300 && op.danger !== 'read' && mayChange && !HARMLESS.test(row))
       world = await newWorld();
   }
   expect(admitted.sort()).toEqual([...ALLOWED[row]].sort());
@@ -175,6 +202,7 @@ test.each([
   ['domains.list', 'domainId'],
   ['certificates.list', 'certificateId'],
   ['cronjobs.list', 'cronjobId'],
+  ['databases.list', 'databaseId'],
   ['jobs.list', 'jobId'],
 ])('%s holds only what the caller could open', async (id, key) => {
   const op = allOperations.find((candidate) => candidate.id === id);
@@ -194,21 +222,27 @@ test.each([
   expect(sees.sort()).toEqual([...LISTED[id]].sort());
 });
 
-test("the site's key leaves in no answer to a caller who may not run code", async () => {
-  const { boltId, siteId } = world.ids;
-  const reads = [
-    [api.sites.show, { siteId }],
-    [api.sites.listInBolt, { boltId }],
-    [api.bolts.show, { boltId }],
-  ];
-  const told = new Set();
-  for (const caller of CALLERS) {
-    for (const [op, input] of reads) {
-      if ((await attempt(caller, op, input)).text.includes(world.secrets.siteKey)) told.add(caller);
+test.each(['bpk_', 'bph_', 'bps_'])(
+  'the secret %s leaves in no answer to a caller who may not run code',
+  async (prefix) => {
+    const { boltId, siteId } = world.ids;
+    const reads = [
+      [api.git.show, { siteId }],
+      [api.sites.show, { siteId }],
+      [api.sites.listInBolt, { boltId }],
+      [api.bolts.show, { boltId }],
+    ];
+    const told = new Set();
+    for (const caller of CALLERS) {
+      for (const [op, input] of reads) {
+        // `elsewhere` is rightly given the key of its own site.
+        const { text } = await attempt(caller, op, input);
+        if (text.includes(prefix === 'bpk_' ? world.secrets.siteKey : prefix)) told.add(caller);
+      }
     }
-  }
-  expect([...told].sort()).toEqual([...SEES_KEY].sort());
-});
+    expect([...told].sort()).toEqual([...SEES_KEY].sort());
+  },
+);
 
 test('no customer gets through any admin/ twin', async () => {
   for (const op of allOperations.filter(({ access }) => access.for !== 'anyone')) {

@@ -7,7 +7,9 @@ import { usersApi } from '../../src/core/api/users.ts';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
 import { createUser, unique } from '../support/people.ts';
 import { textAt, visit } from '../support/visit.ts';
+import { DATABASE_CASES } from './database-cases.ts';
 import { DOMAIN_CASES } from './domain-cases.ts';
+import { GIT_CASES } from './git-cases.ts';
 import { becomes, goes, runSql, siteScene } from './scenes.ts';
 import { TOOL_CASES } from './tool-cases.ts';
 
@@ -44,6 +46,8 @@ async function tokenScene(platform) {
 export const CASES = {
   ...DOMAIN_CASES,
   ...TOOL_CASES,
+  ...GIT_CASES,
+  ...DATABASE_CASES,
   'bolts.rename': async (platform) => becomes(await boltScene(platform), { name: 'web-shop' }),
   'bolts.delete': async (platform) => goes(await boltScene(platform)),
   async 'sites.create'(platform) {

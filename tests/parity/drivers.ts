@@ -31,16 +31,16 @@ async function pressUntil(tui, key, pattern) {
   }
 }
 
-async function openInTui(tui, { action, row, place, creates, site, key }) {
+async function openInTui(tui, { action, row, place, creates, site, key, ownPage }) {
   await tui.jump(place);
   if (key) {
     await tui.find(site.title);
-    await tui.press(key);
+    await tui.press(...key);
     await tui.loses('matching');
     if (creates) return tui.press('n');
   }
   if (!row) return tui.press('n');
-  await tui.find(action.subject.nameOf(row));
+  if (!ownPage) await tui.find(action.subject.nameOf(row));
   if (creates) return tui.press(KEYS.enter, 'n');
   await tui.press('a');
   await tui.sees('esc cancel');
@@ -62,6 +62,7 @@ async function answerInWeb(form, field, values) {
   if (field.kind === 'choice') return form.getByText(choiceOf(field, values).hint).click();
   if (field.kind === 'switch') return control.setChecked(value);
   if (field.kind === 'pick') return control.selectOption(value);
+  if (field.kind === 'upload') return control.setInputFiles(value);
   if (field.kind !== 'file') return control.fill(value);
   await form.getByLabel(`Choose a file: ${field.label}`).setInputFiles(value);
   await expect.poll(() => control.inputValue()).not.toBe('');
@@ -91,9 +92,10 @@ export async function throughWeb({
   values,
   path,
   creates,
+  ownPage,
 }) {
   const page = await logIn(await newPage(), platform.url, person, path);
-  if (row && !creates) {
+  if (row && !creates && !ownPage) {
     await button(page, `Actions for ${action.subject.nameOf(row)}`).click();
     await page.getByRole('menuitem', { name: action.label, exact: true }).click();
   } else {
@@ -108,6 +110,10 @@ export async function throughWeb({
     await expectAccessible(page);
     await button(form, action.label).click();
   }
-  await page.locator('[data-sonner-toast][data-type=success]').or(button(page, 'Done')).waitFor();
+  await page
+    .locator('[data-sonner-toast][data-type=success]')
+    .or(button(page, 'Done'))
+    .first()
+    .waitFor();
   expect(page.errors).toEqual([]);
 }

@@ -14,6 +14,13 @@ export async function siteScene(platform, input) {
   return { person, row: site, place: 'sites', path: webPaths.sites(site.boltId), shown };
 }
 
+/** For what is listed within a site: the TUI gets there by the site's `key`. */
+export async function within(platform, key, path) {
+  const scene = await siteScene(platform);
+  const call = (op, input) => scene.person.client.call(op, { siteId: scene.row.id, ...input });
+  return { ...scene, site: scene.row, key, call, path: path(scene.row.boltId, scene.row.id) };
+}
+
 export const becomes = (scene, values) => ({
   ...scene,
   check: async () => expect(await scene.shown()).toMatchObject(values),

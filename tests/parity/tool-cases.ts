@@ -2,14 +2,7 @@ import { expect } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
 import { makeKey, sshClient } from '../support/ssh.ts';
-import { becomes, goes, siteScene } from './scenes.ts';
-
-/** For what is listed within a site: the TUI gets there by the site's `key`. */
-async function within(platform, key, path) {
-  const scene = await siteScene(platform);
-  const call = (op, input) => scene.person.client.call(op, { siteId: scene.row.id, ...input });
-  return { ...scene, site: scene.row, key, call, path: path(scene.row.boltId, scene.row.id) };
-}
+import { becomes, goes, siteScene, within } from './scenes.ts';
 
 async function cronjobScene(platform, active = true) {
   const scene = await within(platform, 'T', webPaths.cronjobs);

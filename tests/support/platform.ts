@@ -128,6 +128,16 @@ export class Platform {
     return fingerprint256;
   }
 
+  /** Runs `panel`, which must succeed, and gives its JSON. */
+  async json(words, options) {
+    const { code, json, stderr } = await this.panel(
+      [...(Array.isArray(words) ? words : words.split(' ')), '--json'],
+      options,
+    );
+    assert.equal(code, 0, stderr);
+    return json;
+  }
+
   /** Where the site's folder is on this machine. */
   hostFolder(site) {
     return join(this.data, site.webRoot, '../..');

@@ -2,6 +2,7 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
 import { createBolt } from '../support/api-server.ts';
 import { button, expectAccessible, heading, logIn, useBrowser } from '../support/browser.ts';
+import { folderWith } from '../support/folders.ts';
 import { createUser } from '../support/people.ts';
 import { makeKey } from '../support/ssh.ts';
 import { usePlatform } from '../support/use-platform.ts';
@@ -33,17 +34,23 @@ describe('every page', () => {
       '--command',
       'true',
     ]);
+    await platform.panel(
+      `git connect git@git.example.com:${'long-name/'.repeat(8)}site.git --site ${id}`,
+    );
+    await platform.panel(`deploy ${folderWith(platform.folder, { 'a.txt': 'a' })} --site ${id}`);
     const argumentsOf = (name) =>
-      name === 'siteSshKey'
+      name === 'siteSshKey' || name === 'siteDatabase'
         ? [boltId, id, 1]
-        : name === 'sshKey'
-          ? [1]
-          : name === 'job' || name === 'boltsOf'
+        : name === 'database'
+          ? [boltId, 1]
+          : name === 'sshKey'
             ? [1]
-            : [boltId, id, domain.name, domain.id];
+            : name === 'job' || name === 'boltsOf'
+              ? [1]
+              : [boltId, id, domain.name, domain.id];
     paths = Object.entries(webPaths)
       .map(([name, path]) => (typeof path === 'string' ? path : path(...argumentsOf(name))))
-      .filter((path) => ![login, auth, blocked].includes(path));
+      .filter((path) => ![login, auth, blocked, webPaths.databaseResult(boltId)].includes(path));
   });
 
   it.each([

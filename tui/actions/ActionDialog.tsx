@@ -52,7 +52,7 @@ function Phase({ run }: { readonly run: ActionRun }): ReactNode {
   return (
     <>
       <Form
-        fields={fieldsToAsk(action, values, shell.client.asStaff)}
+        fields={fieldsToAsk(action, values, shell.client.asStaff, row)}
         values={values}
         errors={errors}
         submit={{ label: action.label.toLowerCase(), run: () => run.submit(shell) }}

@@ -13,6 +13,7 @@ import type { Job } from '../../src/core/api/jobs.ts';
 import { invalid } from '../../src/core/api/errors.ts';
 import { messageOf } from '../../src/core/rules/text.ts';
 import { readTextFile } from '../../src/terminal/read-file.ts';
+import { openUpload } from '../../src/terminal/transfers.ts';
 import type { Shell } from '../shell.ts';
 
 export interface RunState {
@@ -24,11 +25,15 @@ export interface RunState {
   readonly facts: readonly Fact[];
 }
 
-/** In a terminal, a file field holds a path. */
+/** In a terminal, a file or upload field holds a path. */
 async function readFiles({ fields }: Action, values: Values): Promise<Values> {
   const read: Record<string, unknown> = { ...values };
-  for (const { name } of fields.filter(({ kind, name }) => kind === 'file' && values[name])) {
-    read[name] = await readTextFile(values[name] as string).catch((error: unknown) => {
+  for (const field of fields) {
+    const [name, path] = [field.name, values[field.name] as string];
+    if (!path || (field.kind !== 'file' && field.kind !== 'upload')) continue;
+    const reading =
+      field.kind === 'upload' ? openUpload(path, field.takesFolder) : readTextFile(path);
+    read[name] = await reading.catch((error: unknown) => {
       throw invalid({ [name]: messageOf(error) });
     });
   }
@@ -94,7 +99,11 @@ export class ActionRun {
     const { values } = this.state;
     this.update({ phase: 'running', failure: undefined });
     try {
-      const watch = { signal: this.leaving.signal, onProgress: (job: Job) => this.update({ job }) };
+      const watch = {
+        signal: this.leaving.signal,
+        onProgress: (job: Job) => this.update({ job }),
+        onBusy: (text: string) => shell.say({ text, tone: 'busy' }),
+      };
       const { status, message, facts } = await performAction(
         shell.client,
         action,

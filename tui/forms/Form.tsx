@@ -28,6 +28,7 @@ function Input({ field, focused, onChange, ...shared }: InputProps): ReactNode {
     return (
       <PickInput
         subject={field.subject}
+        within={field.within}
         value={shared.value}
         focused={focused}
         onChange={onChange}
@@ -111,9 +112,10 @@ export function Form({
           <Text
             color={focused ? ACCENT : undefined}
           >{`${focused ? '›' : ' '} ${field.label.padEnd(labelWidth)}`}</Text>
+          <Text dimColor>{field.prefix}</Text>
           <Input
             {...{ field, value, focused }}
-            width={width - labelWidth - 2}
+            width={width - labelWidth - 2 - (field.prefix?.length ?? 0)}
             onChange={(next) => onChange(field.name, next)}
           />
         </Line>

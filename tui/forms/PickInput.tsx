@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
-import type { Identified, Subject } from '../../src/core/actions/action.ts';
+import type { Identified, Subject, Values } from '../../src/core/actions/action.ts';
 import { useKeys } from '../keys/use-keys.ts';
 import { Said } from '../kit/Line.tsx';
 import { TextInput } from '../kit/TextInput.tsx';
@@ -10,6 +10,7 @@ export const UNMATCHED = '?';
 
 interface PickInputProps {
   readonly subject: Subject;
+  readonly within?: Values;
   readonly value: string;
   readonly focused: boolean;
   onChange(value: string): void;
@@ -21,11 +22,18 @@ function NextMatchKey({ run }: { run(): void }): ReactNode {
 }
 
 /** Typing searches on the server, and the first match is taken. */
-export function PickInput({ subject, value, focused, onChange }: PickInputProps): ReactNode {
+export function PickInput({
+  subject,
+  within,
+  value,
+  focused,
+  onChange,
+}: PickInputProps): ReactNode {
   const [text, setText] = useState<string>();
   const query = text?.trim();
   const found = useData(query ?? '', async (client): Promise<Identified[]> => {
-    if (query !== undefined) return query === '' ? [] : (subject.search?.(client, query) ?? []);
+    if (query !== undefined)
+      return query === '' ? [] : (subject.search?.(client, query, within) ?? []);
     // Nothing is typed yet, but a resumed draft may hold a choice.
     return value === '' ? [] : subject.find(client, value, {});
   });

@@ -1,12 +1,10 @@
 import type { Values } from '../../src/core/actions/action.ts';
 import { createSite } from '../../src/core/actions/sites.ts';
 import { boltsApi, type Bolt } from '../../src/core/api/bolts.ts';
-import { databasesApi } from '../../src/core/api/databases.ts';
 import { jobsApi, type Job, type JobWithLog } from '../../src/core/api/jobs.ts';
 import { sitesApi, type Site } from '../../src/core/api/sites.ts';
 import { formatDateTime } from '../../src/core/rules/dates.ts';
 import { boltsView } from '../../src/core/views/bolts.ts';
-import { databasesView } from '../../src/core/views/databases.ts';
 import { jobsView } from '../../src/core/views/jobs.ts';
 import { boltSitesView, sitesView } from '../../src/core/views/sites.ts';
 import { statusOf } from '../../src/core/views/status.ts';
@@ -16,7 +14,9 @@ import { detailScreen } from '../screens/DetailScreen.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
 import { startBoltWizard } from '../wizards/BoltWizard.tsx';
+import { databasesScreen, siteDatabasesScreen } from './databases.ts';
 import { certificatesScreen, domainsScreen } from './domains.ts';
+import { gitScreen } from './git.ts';
 import { cronjobsScreen, grantsScreen, keysScreen, variablesScreen } from './site-tools.ts';
 import { logScreen } from '../screens/LogScreen.tsx';
 
@@ -46,16 +46,17 @@ export function jobsScreen(within?: Values): Screen {
 
 function siteKeys(shell: Shell, site: Site): Binding[] {
   const { id: siteId } = site;
-  const databases = { view: databasesView, operation: databasesApi.listInSite, within: { siteId } };
+
   return [
     opens(shell, 'D', 'domains', () => domainsScreen(siteId)),
     opens(shell, 'C', 'certificates', () => certificatesScreen(siteId)),
+    opens(shell, 'R', 'git', () => gitScreen(site)),
     opens(shell, 'l', 'logs', () => logScreen(siteId)),
     opens(shell, 'T', 'cronjobs', () => cronjobsScreen(site)),
     opens(shell, 'K', 'SSH keys', () => keysScreen(site)),
     opens(shell, 'A', 'granted access', () => grantsScreen(site)),
     opens(shell, 'v', 'variables', () => variablesScreen(site)),
-    opens(shell, 'd', 'databases', () => listScreen(databases)),
+    opens(shell, 'd', 'databases', () => siteDatabasesScreen(site)),
     opens(shell, 'J', 'jobs', () => jobsScreen({ siteId })),
   ];
 }
@@ -107,9 +108,7 @@ function boltKeys(shell: Shell, bolt: Bolt): Binding[] {
     });
   return [
     opens(shell, 'i', 'info', info),
-    opens(shell, 'd', 'databases', () =>
-      listScreen({ view: databasesView, operation: databasesApi.listInBolt, within }),
-    ),
+    opens(shell, 'd', 'databases', () => databasesScreen(bolt)),
     opens(shell, 'J', 'jobs', () => jobsScreen(within)),
   ];
 }

@@ -17,6 +17,7 @@ import { mailApi, type Mail } from '../../src/core/api/mail.ts';
 import { mailView } from '../../src/core/views/mail.ts';
 import type { LabelledValue } from '../kit/ValueList.tsx';
 import { detailScreen } from '../screens/DetailScreen.tsx';
+import { databasesScreen } from './databases.ts';
 import { certificatesScreen, domainsScreen } from './domains.ts';
 import { cronjobsScreen, keysScreen } from './site-tools.ts';
 import { boltsScreen, jobsScreen, sitesScreen } from './hosting.ts';
@@ -43,6 +44,7 @@ const PLACES: readonly Place[] = [
   { name: 'sites', screen: sitesScreen },
   { name: 'domains', screen: () => domainsScreen() },
   { name: 'certificates', screen: () => certificatesScreen() },
+  { name: 'databases', screen: () => databasesScreen() },
   { name: 'cronjobs', screen: () => cronjobsScreen() },
   { name: 'ssh-keys', screen: () => keysScreen() },
   { name: 'jobs', screen: () => jobsScreen() },

@@ -25,7 +25,7 @@ export function ActionForm({
     <Form
       initial={initialValues(action, row)}
       autoFocus={onCancel !== undefined}
-      fields={(values) => fieldsToAsk(action, values, client.asStaff)}
+      fields={(values) => fieldsToAsk(action, values, client.asStaff, row)}
       check={(values) => checkValues(action, row, values)}
       submit={(values) => perform(props, values)}
       footer={({ busy, changed, values }) => (

@@ -10,8 +10,8 @@ export function Facts({ facts }: { readonly facts: readonly Fact[] }): ReactNode
   return (
     <>
       <Details>
-        {facts.map(({ key, label, value }) => (
-          <Detail key={key} label={label}>
+        {facts.map(({ label, value }) => (
+          <Detail key={label} label={label}>
             <Copyable label={label} value={value} />
           </Detail>
         ))}

@@ -10,7 +10,7 @@ export const browserTransport: Transport = async ({ path, body, ...request }) =>
   try {
     const response = await fetch(path, {
       ...request,
-      body: typeof body === 'string' ? body : undefined,
+      body: typeof body === 'string' || body instanceof Blob ? body : undefined,
     });
     return { status: response.status, body: chunksOf(response) };
   } catch (error) {

@@ -1,5 +1,5 @@
 import { useId, type ReactNode, type Ref } from 'react';
-import type { Field } from '../../src/core/actions/action.ts';
+import type { Field, Upload } from '../../src/core/actions/action.ts';
 import { ChoiceControl } from './ChoiceControl.tsx';
 import { FileControl } from './FileControl.tsx';
 import { PickControl } from './PickControl.tsx';
@@ -11,7 +11,7 @@ interface FieldControlProps {
   readonly autoFocus?: boolean;
   readonly autoComplete?: string;
   readonly ref?: Ref<HTMLInputElement>;
-  onChange(value: string | boolean): void;
+  onChange(value: string | boolean | Upload): void;
 }
 
 /** The labelled control for any field of an action or wizard. */
@@ -63,16 +63,29 @@ export function FieldControl({
       {field.kind === 'file' ? (
         <FileControl {...control} label={field.label} onText={onChange} />
       ) : field.kind === 'pick' ? (
-        <PickControl {...control} subject={field.subject} />
-      ) : (
+        <PickControl {...control} subject={field.subject} within={field.within} />
+      ) : field.kind === 'upload' ? (
         <input
-          autoComplete={isSecret ? 'new-password' : 'off'}
-          autoCapitalize="off"
-          {...input}
           {...control}
-          type={isSecret ? 'password' : 'text'}
-          className="control"
+          value={undefined}
+          type="file"
+          onChange={({ target: { files } }) =>
+            onChange(files?.[0] ? { name: files[0].name, body: files[0] } : '')
+          }
+          className="block max-w-full text-muted file:mr-3 file:rounded-md file:border file:px-3 file:py-1.5 file:text-ink"
         />
+      ) : (
+        <div className="flex items-center gap-2">
+          {field.prefix && <code className="shrink-0 text-muted">{field.prefix}</code>}
+          <input
+            autoComplete={isSecret ? 'new-password' : 'off'}
+            autoCapitalize="off"
+            {...input}
+            {...control}
+            type={isSecret ? 'password' : 'text'}
+            className="control"
+          />
+        </div>
       )}
       {note && (
         <p

@@ -1,26 +1,27 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useState, type ComponentProps, type ReactNode } from 'react';
-import type { Subject } from '../../src/core/actions/action.ts';
+import type { Subject, Values } from '../../src/core/actions/action.ts';
 import { PAGE_SIZE } from '../../src/core/rules/pagination.ts';
 import { useSession } from '../data/session.ts';
 import { LoadFailure } from '../kit/Loaded.tsx';
 
 interface PickControlProps extends Omit<ComponentProps<'select'>, 'value'> {
   readonly subject: Subject;
+  readonly within?: Values;
   readonly value: string;
 }
 
 /** A list to pick from, which gets a search box once it is longer than one page. */
-export function PickControl({ subject, value, ...select }: PickControlProps): ReactNode {
+export function PickControl({ subject, within, value, ...select }: PickControlProps): ReactNode {
   const { client } = useSession();
   const [text, setText] = useState<string>();
   const query = useQuery({
-    queryKey: ['pick', { noun: subject.noun, text, value }],
+    queryKey: ['pick', { noun: subject.noun, within, text, value }],
     meta: { topics: [] },
     staleTime: 0,
     placeholderData: keepPreviousData,
     async queryFn() {
-      const found = (await subject.search?.(client, text ?? '')) ?? [];
+      const found = (await subject.search?.(client, text ?? '', within)) ?? [];
       const hasChosen = value === '' || found.some((row) => String(subject.idOf(row)) === value);
       return hasChosen ? found : [...(await subject.find(client, value, {})), ...found];
     },

@@ -10,8 +10,7 @@ import { statusColumn } from '../../src/core/views/status.ts';
 import { ActionButton } from '../actions/ActionButton.tsx';
 import { useRead } from '../data/use-read.ts';
 import { Card } from '../kit/Card.tsx';
-import { Detail, Details } from '../kit/Details.tsx';
-import { JobSteps } from '../kit/JobSteps.tsx';
+import { LogText, Steps } from '../kit/JobSteps.tsx';
 import { Loaded } from '../kit/Loaded.tsx';
 import { Notice } from '../kit/Notice.tsx';
 import { Page } from '../kit/Page.tsx';
@@ -34,17 +33,16 @@ function JobDetails({ job }: { readonly job: JobWithLog }): ReactNode {
     >
       <Notice tone={job.error ? 'bad' : 'busy'}>{jobsView.notice?.(job)}</Notice>
       <Card title="Steps" aside={<Cell column={statusColumn} row={job} />}>
-        <JobSteps job={job} />
+        <Steps steps={job.steps} />
       </Card>
       {job.log.length > 0 && (
         <Card title="Log">
-          <Details>
-            {job.log.map(({ at, line }, index) => (
-              <Detail key={index} label={formatDateTime(at)}>
-                {line}
-              </Detail>
-            ))}
-          </Details>
+          <LogText
+            lines={job.log.map((entry) => ({
+              ...entry,
+              line: `${formatDateTime(entry.at)}  ${entry.line}`,
+            }))}
+          />
         </Card>
       )}
     </Page>

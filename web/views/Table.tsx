@@ -70,7 +70,7 @@ export function RowMenu<Row extends Identified>({
 export interface TableProps<Row> {
   readonly view: View<Row>;
   /** Where a row's name leads. */
-  readonly linkTo?: (row: Row) => string;
+  readonly linkTo?: (row: Row) => string | undefined;
 }
 
 /** On a narrow screen each row becomes a card, with the column's name before each value. */
@@ -107,8 +107,8 @@ export function Table<Row extends Identified>({
                 scope="row"
                 className="px-4 py-2 font-medium wrap-anywhere max-lg:block max-lg:pr-14"
               >
-                {linkTo ? (
-                  <Link to={linkTo(row)} className="link">
+                {linkTo?.(row) ? (
+                  <Link to={linkTo(row) ?? ''} className="link">
                     {name(row)}
                   </Link>
                 ) : (

@@ -4,6 +4,15 @@ import type { Machine } from '../machine.ts';
 import type { Daemon } from '../processes/daemon.ts';
 import { mariadbDaemon, mariadbSocket } from './daemon.ts';
 
+/** An open transaction would hold the tables, and a drop with them. */
+async function endSessions(sql: Connection, user: string): Promise<void> {
+  const [sessions] = await sql.query<RowDataPacket[]>(
+    'SELECT id FROM information_schema.processlist WHERE user = ?',
+    [user],
+  );
+  for (const { id } of sessions) await sql.query('KILL ?', [id]).catch(() => undefined);
+}
+
 /** The sites' databases. Each has a user of its own name, who can see no other. */
 export class Databases {
   readonly daemon: Daemon;
@@ -30,21 +39,38 @@ export class Databases {
   drop(name: string): Promise<void> {
     return this.asRoot(async (sql) => {
       await sql.query('DROP USER IF EXISTS ?@localhost', [name]);
-      // An open transaction would hold the tables, and the drop with them.
-      const [sessions] = await sql.query<RowDataPacket[]>(
-        'SELECT id FROM information_schema.processlist WHERE user = ?',
-        [name],
-      );
-      for (const { id } of sessions) await sql.query('KILL ?', [id]).catch(() => undefined);
+      await endSessions(sql, name);
       await sql.query('DROP DATABASE IF EXISTS ??', [name]);
     });
   }
 
-  private asRoot(task: (sql: Connection) => Promise<void>): Promise<void> {
+  empty(name: string): Promise<void> {
+    return this.asRoot(async (sql) => {
+      await endSessions(sql, name);
+      await sql.query('CREATE OR REPLACE DATABASE ??', [name]);
+    });
+  }
+
+  /** In KiB, by MariaDB's own estimate. */
+  sizes(names: readonly string[]): Promise<Record<string, number>> {
+    return this.asRoot(async (sql) => {
+      const sizes: Record<string, number> = {};
+      for (const name of names) {
+        const [[row]] = await sql.query<RowDataPacket[]>(
+          'SELECT SUM(data_length + index_length) AS bytes FROM information_schema.tables WHERE table_schema = ?',
+          [name],
+        );
+        sizes[name] = Math.ceil(Number(row?.bytes ?? 0) / 1024);
+      }
+      return sizes;
+    });
+  }
+
+  private asRoot<T>(task: (sql: Connection) => Promise<T>): Promise<T> {
     return this.daemon.use(async () => {
       const socketPath = mariadbSocket(this.machine);
       const sql = await createConnection({ socketPath, user: 'root', password: this.rootPassword });
-      await task(sql).finally(() => sql.end().catch(() => undefined));
+      return task(sql).finally(() => sql.end().catch(() => undefined));
     });
   }
 }

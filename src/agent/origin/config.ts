@@ -1,11 +1,13 @@
 import { SITES_ROOT } from '../../core/rules/site-paths.ts';
+import { PAGES } from '../pages.ts';
 import { REQUEST_SECONDS, UPLOAD_LIMIT_MB } from '../php/config.ts';
 
 const FASTCGI_PARAMS = {
-  SCRIPT_FILENAME: '$document_root$fastcgi_script_name',
+  // The real path, so that a request stays in one release when an atomic deploy moves the link.
+  SCRIPT_FILENAME: '$realpath_root$fastcgi_script_name',
   SCRIPT_NAME: '$fastcgi_script_name',
   PATH_INFO: '$path_info if_not_empty',
-  DOCUMENT_ROOT: '$document_root',
+  DOCUMENT_ROOT: '$realpath_root',
   DOCUMENT_URI: '$document_uri',
   REQUEST_URI: '$request_uri',
   REQUEST_METHOD: '$request_method',
@@ -64,6 +66,7 @@ http {
   server {
     listen unix:/run/origin/origin.sock;
     if ($site_key = "") { return 404; }
+    if (-f /etc/nginx/maintenance/$site_id) { rewrite ^ /.maintenance last; }
     root ${SITES_ROOT}/$site_key/site/public;
     index index.php index.html;
     # Counted from the site's folder: from the web root, a linked "public" would leak.
@@ -101,6 +104,13 @@ http {
       proxy_set_header Content-Length "";
       proxy_set_header X-Wake $site_id;
       proxy_pass http://unix:/run/wake/wake.sock:/;
+    }
+    location = /.maintenance {
+      internal;
+      default_type text/html;
+      add_header Cache-Control no-store always;
+      add_header Retry-After 60 always;
+      return 503 '${PAGES.maintenance}';
     }
     location = /.placeholder {
       internal;

@@ -1,11 +1,12 @@
 import { SECOND } from '../../core/rules/dates.ts';
 import type { SiteSpec } from '../../host/specs.ts';
-import { Turns } from '../../system/waiting.ts';
+import { Turns, waitUntil } from '../../system/waiting.ts';
 import type { Machine } from '../machine.ts';
 import { Tracked } from '../processes/tracked.ts';
 import type { Sandboxes } from '../sandbox/sandboxes.ts';
 import { writeSiteConfig } from '../sandbox/site-config.ts';
 import { repairSiteFolders } from '../sandbox/site-folders.ts';
+import { phpFolders } from './config.ts';
 import { Master, MASTER_PREFIX, phpFingerprint } from './master.ts';
 
 /** Every site's PHP: started by its first request, swapped on a change, and stopped when idle. */
@@ -52,6 +53,21 @@ export class PhpPool {
     });
   }
 
+  /** Forgets every compiled script, on disk and in memory, and fails no request. */
+  async resetOpcache(spec: SiteSpec): Promise<void> {
+    await this.sandboxes.tryRun(spec, {
+      program: '/usr/bin/find',
+      args: [phpFolders(spec).opcache, '-type', 'f', '-delete'],
+    });
+    await this.restart(spec);
+  }
+
+  /** Settles once the requests that are now running have ended, or after `timeout`. */
+  async outwaitRequests(spec: SiteSpec, timeout: number): Promise<void> {
+    await this.restart(spec);
+    await waitUntil(() => ![...this.draining].some(({ siteId }) => siteId === spec.id), timeout);
+  }
+
   kill(siteId: number): Promise<void> {
     return this.turns.take(siteId, async () => {
       const masters = this.all().filter((master) => master.siteId === siteId);
@@ -81,6 +97,12 @@ export class PhpPool {
       });
     };
     await Promise.all([...this.serving.values()].map(check));
+  }
+
+  private restart(spec: SiteSpec): Promise<void> {
+    return this.turns.take(spec.id, async () => {
+      if (this.serving.has(spec.id)) await this.swap(spec);
+    });
   }
 
   private all(): Master[] {

@@ -1,5 +1,7 @@
+import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import type { Readable, Writable } from 'node:stream';
+import type { ServerResponse } from 'node:http';
+import type { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { frameHeader, type Channel } from '../../core/client/frames.ts';
 import { sitePaths } from '../../core/rules/site-paths.ts';
@@ -11,21 +13,31 @@ import type { Sandboxes } from './sandboxes.ts';
 // if the web root is gone, so that a site can be repaired, and gives a shell's codes 126 and 127.
 const ENTER = 'cd -- "$1" 2>/dev/null || cd; shift; exec "$@"';
 
-interface Streams {
+export interface Streams {
   readonly input: Readable;
-  readonly output: Writable;
+  readonly output: ServerResponse;
   readonly signal: AbortSignal;
 }
 
-/** Runs a customer's command. Each stream moves at its reader's pace, so memory stays flat. */
-export async function execInSite(
+export function execInSite(
   sandboxes: Sandboxes,
   spec: SiteSpec,
   command: readonly string[],
-  { input, output, signal }: Streams,
+  streams: Streams,
 ): Promise<void> {
   const args = ['-c', ENTER, 'exec', sitePaths(spec.key).webRoot, ...command];
-  const child = sandboxes.start(spec, { program: '/bin/sh', args }, signal);
+  return relayInFrames(
+    sandboxes.start(spec, { program: '/bin/sh', args }, streams.signal),
+    streams,
+  );
+}
+
+/** Each stream moves at its reader's pace, so memory stays flat. */
+export async function relayInFrames(
+  child: ChildProcess,
+  { input, output, signal }: Streams,
+): Promise<void> {
+  output.flushHeaders();
   const send = async (channel: Channel, payload: Uint8Array): Promise<void> => {
     output.write(frameHeader(channel, payload.length));
     if (!output.write(payload)) await once(output, 'drain', { signal });

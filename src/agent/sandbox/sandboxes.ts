@@ -6,13 +6,13 @@ import type { SiteSpec } from '../../host/specs.ts';
 import { errorCode } from '../../system/files.ts';
 import { finish, launch, outputOf, type Command, type Finished } from '../../system/launch.ts';
 import { familyOf, identify, killAll } from '../../system/process-id.ts';
-
 import type { Machine } from '../machine.ts';
 import { sendSandboxOptions, type Startable } from '../processes/tracked.ts';
 import { readOnly, readOnlyIfPresent, sandboxed, writable } from './bubblewrap.ts';
-import { HANDED_FOLDER, siteConfigFolder, siteEnvironment } from './site-config.ts';
+import { HANDED_FOLDER, siteConfigFolder, siteEnvironment, TOOLS_FOLDER } from './site-config.ts';
 
 const OWN_USER = ['--unshare-user', '--disable-userns'];
+const NO_SITE = 0;
 export const SHARED_FILES = [
   '/etc/php',
   '/etc/alternatives',
@@ -22,7 +22,8 @@ export const SHARED_FILES = [
   '/etc/fonts',
 ];
 
-export interface SiteCommand extends Omit<Command, 'env'> {
+/** Its `env` goes on top of the site's own. */
+export interface SiteCommand extends Command {
   /** Further bubblewrap options, such as one more folder to bind. */
   readonly options?: readonly string[];
 }
@@ -55,10 +56,11 @@ export class Sandboxes {
         readOnly(join(config, file), `/etc/${file}`),
       ),
       ...readOnly(layout.databaseSocket, '/run/mysqld'),
+      ...readOnly(layout.tools, TOOLS_FOLDER),
       ...writable(this.hostFolder(spec), sitePaths(spec.key).root),
       ...(command.options ?? []),
     ];
-    const env = siteEnvironment(spec);
+    const env = { ...siteEnvironment(spec), ...command.env };
     return sandboxed(this.machine, ids.site(spec.id), options, { ...command, env });
   }
 
@@ -73,6 +75,21 @@ export class Sandboxes {
 
   async run(spec: SiteSpec, command: SiteCommand, options?: RunOptions): Promise<string> {
     return outputOf(basename(command.program), await this.tryRun(spec, command, options));
+  }
+
+  /** A MariaDB client, in a sandbox that has the server's socket and nothing of any site. */
+  startClient(command: Command, signal?: AbortSignal): ChildProcess {
+    const { layout, ids } = this.machine;
+    const options = [
+      ...OWN_USER,
+      '--unshare-net',
+      ...readOnly(layout.databaseSocket, '/run/mysqld'),
+    ];
+    return this.launch(
+      NO_SITE,
+      sandboxed(this.machine, ids.databaseClient, options, command),
+      signal,
+    );
   }
 
   /** Removes a folder that a site could write. The site's own uid empties it; root never does. */

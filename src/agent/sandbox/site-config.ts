@@ -3,11 +3,14 @@ import { sitePaths } from '../../core/rules/site-paths.ts';
 import type { SiteSpec } from '../../host/specs.ts';
 import { ensureFolder, readIfExists, writeWhole } from '../../system/files.ts';
 import type { Machine } from '../machine.ts';
+import { loginFiles } from '../mariadb/logins.ts';
 import { phpFiles } from '../php/config.ts';
 import { environmentFiles } from './environment-files.ts';
 
 /** Where the site sees the files that we hand it. */
 export const HANDED_FOLDER = '/etc/panel';
+
+export const TOOLS_FOLDER = '/opt/tools';
 
 export function siteConfigFolder({ layout }: Machine, spec: SiteSpec): string {
   return join(layout.siteConfig, `${spec.id}`);
@@ -17,7 +20,9 @@ export function siteEnvironment(spec: SiteSpec): Record<string, string> {
   return {
     LANG: 'C.UTF-8',
     ...Object.fromEntries(spec.variables.map(({ name, value }) => [name, value])),
-    PATH: '/usr/local/bin:/usr/bin:/bin',
+    PATH: `${TOOLS_FOLDER}:${TOOLS_FOLDER}/bin:/usr/local/bin:/usr/bin:/bin`,
+    // Where MariaDB's clients look for a my.cnf.
+    MYSQL_HOME: HANDED_FOLDER,
     HOME: sitePaths(spec.key).home,
     USER: spec.user,
 
@@ -55,6 +60,11 @@ export async function handToSite(
 }
 
 export function writeSiteConfig(machine: Machine, spec: SiteSpec): Promise<void> {
-  const files = { ...identityFiles(machine, spec), ...phpFiles(spec), ...environmentFiles(spec) };
+  const files = {
+    ...identityFiles(machine, spec),
+    ...phpFiles(spec),
+    ...environmentFiles(spec),
+    ...loginFiles(spec),
+  };
   return handToSite(machine, spec, files);
 }

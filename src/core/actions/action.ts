@@ -1,5 +1,6 @@
 import type { InputOf, Operation, ResultOf } from '../api/operation.ts';
 import type { Client } from '../client/client.ts';
+import type { RawBody } from '../client/transport.ts';
 import type { Permission } from '../rules/permissions.ts';
 import type { Audience } from '../rules/roles.ts';
 
@@ -26,7 +27,9 @@ export interface Subject<Row = Identified> {
   /** What an id or exact name may mean. `within` narrows the search, as to one Bolt. */
   find(client: Client, reference: string, within: Values): Promise<Row[]>;
   /** The rows to pick from, narrowed by typed text. */
-  search?(client: Client, text: string): Promise<Row[]>;
+  search?(client: Client, text: string, within?: Values): Promise<Row[]>;
+  /** A site that has only one need not name it: `find` then gets an empty reference. */
+  readonly impliedBySite?: true;
 }
 
 export interface Choice {
@@ -42,6 +45,8 @@ interface FieldBase<Name> {
   readonly name: Name;
   readonly label: string;
   readonly hint?: string;
+  /** Fixed text that stands before what is typed. */
+  readonly prefix?: string;
   /** Its name on a command line, where that is not made from `name`. */
   readonly flag?: string;
   readonly optional?: true;
@@ -55,8 +60,19 @@ export type Field<Name extends string = string> = FieldBase<Name> &
   (
     | { readonly kind: 'text' | 'secret' | 'switch' | 'file' }
     | { readonly kind: 'choice'; readonly choices: readonly Choice[] }
-    | { readonly kind: 'pick'; readonly subject: Subject }
+    | { readonly kind: 'pick'; readonly subject: Subject; readonly within?: Values }
+    | { readonly kind: 'upload'; readonly takesFolder?: true }
   );
+
+/** The value of an `upload` field. Its name is the input member, and its body the request's. */
+export interface Upload {
+  readonly name: string;
+  readonly body: RawBody;
+}
+
+export function isUpload(value: unknown): value is Upload {
+  return typeof value === 'object' && value !== null && 'body' in value;
+}
 
 export interface Confirmation {
   readonly question: string;
@@ -95,6 +111,8 @@ export interface Action<Row = Identified, Op extends Operation = Operation> {
   readonly fixed?: Values;
   /** Input that comes from the subject, besides its id. */
   also?(row: Row): Values;
+  /** Narrows what its `pick` fields offer, as to the subject's Bolt. */
+  picksWithin?(row: Row): Values;
   /** The fields start from the subject's present values. */
   readonly edits?: true;
   /** Those values, where the subject holds them in another form. */

@@ -33,7 +33,9 @@ export function commandLine(action: Action, subjectWord: string, values: Values)
       ? [flag]
       : [flag, wordFor(value, field)];
   });
-  const positional = positions.map((member) => wordFor(members[member], fieldOf(member)));
+  const positional = positions
+    .filter((member) => members[member] !== undefined)
+    .map((member) => wordFor(members[member], fieldOf(member)));
   return ['panel', name, ...positional, ...options, ...flags].join(' ');
 }
 

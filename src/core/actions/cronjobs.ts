@@ -62,7 +62,7 @@ const FIELDS: readonly Field<'command' | 'schedule' | 'comment' | 'notifications
     label: 'Notifications',
     kind: 'choice',
     choices: NOTIFICATION_CHOICES,
-    initial: 'errors',
+    initial: 'none',
   },
 ];
 

@@ -2,7 +2,14 @@ import { ApiError, type FieldErrors } from '../api/errors.ts';
 import { fieldErrors } from '../api/inputs.ts';
 import { errorText } from '../client/error-text.ts';
 import type { Permission } from '../rules/permissions.ts';
-import type { Action, Choice, Field, Identified, Values } from './action.ts';
+import {
+  isUpload,
+  type Action,
+  type Choice,
+  type Field,
+  type Identified,
+  type Values,
+} from './action.ts';
 
 function emptyValue(field: Field): string | boolean {
   return field.initial ?? (field.kind === 'switch' ? false : '');
@@ -24,8 +31,14 @@ function activeFields(fields: readonly Field[], values: Values): Field[] {
 }
 
 /** The fields that a form shows now. A staff-only choice is shown to others only while it is set. */
-export function fieldsToAsk(action: Action, values: Values, asStaff: boolean): Field[] {
+export function fieldsToAsk(
+  action: Action,
+  values: Values,
+  asStaff: boolean,
+  row?: Identified,
+): Field[] {
   return activeFields(action.fields, values).map((field) => {
+    if (field.kind === 'pick') return { ...field, within: row && action.picksWithin?.(row) };
     if (field.kind !== 'choice') return field;
     const isOffered = ({ staffOnly, value }: Choice): boolean =>
       asStaff || !staffOnly || value === values[field.name];
@@ -48,7 +61,10 @@ export function splitFailure(
 export function inputFor(action: Action, row: Identified | undefined, values: Values): Values {
   const given = activeFields(action.fields, values)
     .filter((field) => !(field.optional && isBlank(values[field.name])))
-    .map((field) => [field.name, values[field.name] ?? emptyValue(field)] as const);
+    .map((field) => {
+      const value = values[field.name] ?? emptyValue(field);
+      return [field.name, isUpload(value) ? value.name : value] as const;
+    });
   const subject = action.subject &&
     row && {
       [action.subject.key]: action.subject.idOf(row),

@@ -1,8 +1,9 @@
 import { hasEnded, type Job } from '../api/jobs.ts';
 import { parseInput } from '../api/inputs.ts';
-import type { Client } from '../client/client.ts';
+import type { Client, Reply } from '../client/client.ts';
+import { counting } from '../client/counting.ts';
 import { watchJob, type JobWatch } from '../client/jobs.ts';
-import type { Action, Fact, Identified, Values } from './action.ts';
+import { isUpload, type Action, type Fact, type Identified, type Values } from './action.ts';
 import { inputFor } from './form.ts';
 
 export interface Outcome {
@@ -31,17 +32,34 @@ export function unfinishedText(job: Job): string {
     : `Job ${job.id} (${job.title}) is still running.`;
 }
 
+interface Watch extends JobWatch {
+  /** Hears how an upload is getting on. */
+  readonly onBusy?: (text: string) => void;
+}
+
+export function sendAction(
+  client: Client,
+  action: Action,
+  row: Identified | undefined,
+  values: Values,
+  onBusy?: Watch['onBusy'],
+): Promise<Reply<unknown>> {
+  const input = inputFor(action, row, values);
+  parseInput(action.operation.input, input);
+  const raw = Object.values(values).find(isUpload)?.body;
+  const body = raw && onBusy && !(raw instanceof Blob) ? counting(raw, 'Sent', onBusy) : raw;
+  return client.send(action.operation, input, { body });
+}
+
 /** Sends an action, waits for its job, and gathers what there is to tell. */
 export async function performAction(
   client: Client,
   action: Action,
   row: Identified | undefined,
   values: Values,
-  watch: JobWatch = {},
+  watch: Watch = {},
 ): Promise<Outcome> {
-  const input = inputFor(action, row, values);
-  parseInput(action.operation.input, input);
-  const { data, pending, jobId } = await client.send(action.operation, input);
+  const { data, pending, jobId } = await sendAction(client, action, row, values, watch.onBusy);
   const job = jobId === undefined ? undefined : await watchJob(client, jobId, watch);
   if (job && !hasEnded(job)) {
     return { status: 'pending', message: unfinishedText(job), result: data, facts: [], job };

@@ -12,7 +12,25 @@ import {
   reprocessCertificate,
   deleteCertificate,
 } from './certificates.ts';
+import {
+  connectDatabase,
+  createDatabase,
+  deleteDatabase,
+  disconnectDatabase,
+  importDatabase,
+  renameDatabase,
+  resetDatabasePassword,
+} from './databases.ts';
+import { deployNow, deployRef, deployUpload, rollBack, rollBackTo } from './deployments.ts';
 import { addDomain, deleteDomain } from './domains.ts';
+import {
+  disconnectGit,
+  editGit,
+  forgetHostKey,
+  refreshDeploymentUrl,
+  replaceDeployKey,
+  testGit,
+} from './git.ts';
 import { deleteRedirect, forceHttps, forceHttpsTo, redirectToDomain } from './redirects.ts';
 import {
   createCronjob,
@@ -89,6 +107,24 @@ export const allActions: readonly Action[] = [
   deleteKey,
   grantAccess,
   revokeAccess,
+  editGit,
+  testGit,
+  replaceDeployKey,
+  refreshDeploymentUrl,
+  forgetHostKey,
+  disconnectGit,
+  deployNow,
+  deployRef,
+  deployUpload,
+  rollBack,
+  rollBackTo,
+  createDatabase,
+  renameDatabase,
+  resetDatabasePassword,
+  importDatabase,
+  deleteDatabase,
+  connectDatabase,
+  disconnectDatabase,
   cancelJob,
   retryJob,
   createToken,

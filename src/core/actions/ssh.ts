@@ -28,7 +28,7 @@ export const keySubject: Subject<SshKey> = {
   search: async (client, q) => (await client.call(sshApi.listKeys, { q })).rows,
 };
 
-export const grantSubject: Subject<SshGrant> = {
+const grantSubject: Subject<SshGrant> = {
   noun: 'grant',
   key: 'grantId',
   idOf: (grant) => grant.id,

@@ -31,5 +31,5 @@ export const siteSubject: Subject<Site> = {
       (siteId) => client.call(sitesApi.show, { siteId }),
       () => listAll(client, sitesApi.list, { ...within, name }),
     ),
-  search: async (client, q) => (await client.call(sitesApi.list, { q })).rows,
+  search: async (client, q, within) => (await client.call(sitesApi.list, { ...within, q })).rows,
 };

@@ -4,7 +4,7 @@ import { action, type Subject } from './action.ts';
 import { whyDeleted } from './sites.ts';
 import { siteSubject } from './subjects.ts';
 
-export const variableSubject: Subject<Variable> = {
+const variableSubject: Subject<Variable> = {
   noun: 'variable',
   key: 'variableId',
   idOf: (variable) => variable.id,

@@ -76,7 +76,7 @@ const create = {
   input: settings.extend({
     ...inSite,
     comment: cronComment.default(''),
-    notifications: oneOf(NOTIFICATIONS).default('errors'),
+    notifications: oneOf(NOTIFICATIONS).default('none'),
     active: flag.default(true),
   }),
   status: 201,

@@ -41,6 +41,19 @@ export const searchText = z
   .max(255, 'The field cannot exceed 255 characters in length.')
   .overwrite((text) => nameKey(printable(text)));
 
+/** One id or several. */
+export const idList = z.union(
+  [id.transform((one) => [one]), z.array(id).min(1).max(MAX_PAGE_SIZE)],
+  'Choose at least one',
+);
+
+/** What an upload is called, for the history. */
+export const uploadName = z
+  .string('Choose a file')
+  .trim()
+  .min(1, 'Choose a file')
+  .overwrite((name) => printable(name).slice(-100));
+
 export const listInput = z.object({
   page: wholeNumber(1, 1_000_000).default(1),
   perPage: wholeNumber(1, MAX_PAGE_SIZE).default(PAGE_SIZE),

@@ -4,14 +4,14 @@ import { id, listInput } from './inputs.ts';
 import { operation } from './operation.ts';
 import { one, page } from './output.ts';
 
-const progress = z.enum(['pending', 'in_progress', 'completed', 'failed', 'canceled']);
+export const progress = z.enum(['pending', 'in_progress', 'completed', 'failed', 'canceled']);
 
 const job = z.object({
   id: z.int(),
   kind: z.string(),
   title: z.string(),
   status: progress,
-  steps: z.array(z.object({ label: z.string(), status: progress })),
+  steps: z.array(z.object({ label: z.string(), status: progress, percent: z.int().optional() })),
   error: z.string().nullable(),
   waitingForServer: z.string().nullable().describe('The remedy, while no server can run the job'),
   cancelable: z.boolean(),
@@ -21,7 +21,15 @@ const job = z.object({
   finishedAt: z.string().nullable(),
   permissions: z.array(z.enum(PERMISSIONS)),
 });
-const jobWithLog = job.extend({ log: z.array(z.object({ at: z.string(), line: z.string() })) });
+const jobWithLog = job.extend({
+  log: z.array(
+    z.object({
+      at: z.string(),
+      line: z.string(),
+      step: z.int().nullable().describe('The index of its step'),
+    }),
+  ),
+});
 
 export type Progress = z.output<typeof progress>;
 export type Job = z.output<typeof job>;
@@ -31,6 +39,18 @@ export const jobResource = { type: 'jobs', schema: job };
 
 export function hasEnded({ status }: Pick<Job, 'status'>): boolean {
   return status !== 'pending' && status !== 'in_progress';
+}
+
+export const INSTALL_WORDPRESS = 'install-wordpress';
+export const DEPLOY_JOB = 'deploy';
+
+/** The lines that are shown while a job is awaited. A deploy's hold the output of its build. */
+export function liveLog(job: Job & Partial<JobWithLog>): JobWithLog['log'] {
+  return job.kind === DEPLOY_JOB ? (job.log ?? []) : [];
+}
+
+export function stepText({ label, status, percent }: Job['steps'][number]): string {
+  return status === 'in_progress' && percent !== undefined ? `${label} (${percent}%)` : label;
 }
 
 const jobInput = z.object({ jobId: id });
@@ -79,6 +99,6 @@ export const jobsApi = {
     output: one(jobResource),
     status: 202,
     danger: 'change',
-    topics: ['jobs', 'sites', 'bolts', 'databases'],
+    topics: ['jobs', 'sites', 'bolts', 'databases', 'git'],
   }),
 };

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { placeOf, prefixesOf, type Operation } from './operation.ts';
+import { hasRawBody, placeOf, prefixesOf, type Operation } from './operation.ts';
 import type { Output, Resource } from './output.ts';
 
 type Json = Record<string, unknown>;
@@ -85,6 +85,7 @@ function responseContent(output: Output<unknown>): Json {
     case 'document':
       return jsonContent(output.schema, 'output');
     case 'stream':
+    case 'download':
       return BYTES;
     case 'nothing':
       return {};
@@ -92,7 +93,7 @@ function responseContent(output: Output<unknown>): Json {
 }
 
 function requestBody(op: Operation): Json | undefined {
-  if (op.output.kind === 'stream') return BYTES;
+  if (hasRawBody(op)) return BYTES;
   const attributes = pickMembers(op.input, (name) => placeOf(op, name) === 'body');
   if (Object.keys(attributes.shape).length === 0) return undefined;
   return jsonContent(

@@ -18,6 +18,7 @@ export type Topic =
   | 'certificates'
   | 'mail'
   | 'databases'
+  | 'git'
   | 'jobs'
   | 'drafts'
   | 'users'
@@ -39,6 +40,7 @@ export type Access<Input = never> =
   | ResourceAccess<'domain', Input>
   | ResourceAccess<'certificate', Input>
   | ResourceAccess<'cronjob', Input>
+  | ResourceAccess<'database', Input>
   | ResourceAccess<'job', Input>;
 
 interface ResourceAccess<Kind, Input> {
@@ -71,6 +73,8 @@ export interface Operation<
   readonly query?: readonly string[];
   /** A body is `{data: {attributes}}` unless it is marked flat. */
   readonly flatBody?: true;
+  /** The body is a file or another's payload, which the handler reads. The input is in the query. */
+  readonly rawBody?: true;
   /** It changes nothing that anyone else could see, so the audit log is spared. */
   readonly unaudited?: true;
   /** Members that are kept out of the audit log. */
@@ -93,10 +97,14 @@ export function pathParameters(op: Operation): string[] {
   return [...op.path.matchAll(/\{(\w+)\}/g)].map(([, name = '']) => name);
 }
 
+export function hasRawBody(op: Operation): boolean {
+  return op.rawBody === true || op.output.kind === 'stream';
+}
+
 /** Where one member of the input travels. */
 export function placeOf(op: Operation, member: string): 'path' | 'query' | 'body' {
   if (pathParameters(op).includes(member)) return 'path';
-  const bodiless = op.method === 'GET' || op.method === 'DELETE' || op.output.kind === 'stream';
+  const bodiless = op.method === 'GET' || op.method === 'DELETE' || hasRawBody(op);
   return bodiless || op.query?.includes(member) ? 'query' : 'body';
 }
 

@@ -31,7 +31,7 @@ export type Bytes = AsyncIterable<Uint8Array>;
 type Shape =
   | { readonly kind: 'one' | 'page'; readonly resource: Resource }
   | { readonly kind: 'plain' | 'document'; readonly schema: z.ZodType }
-  | { readonly kind: 'nothing' | 'stream' };
+  | { readonly kind: 'nothing' | 'stream' | 'download' };
 
 /** `result` is never set; it carries the type of what the handler gives and the client gets. */
 export type Output<Result> = Shape & { readonly result?: (unused: never) => Result };
@@ -55,6 +55,14 @@ export function document<S extends z.ZodType>(schema: S): Output<z.output<S>> {
 }
 
 export const nothing: Output<void> = { kind: 'nothing' };
+
+export interface Download {
+  readonly name: string;
+  readonly bytes: Bytes;
+}
+
+/** A file. If making it fails halfway, the connection is broken off. */
+export const download: Output<Download> = { kind: 'download' };
 
 /** The request's body is raw input, and the answer is a stream of frames. */
 export const stream: Output<Bytes> = { kind: 'stream' };

@@ -3,7 +3,9 @@ import { authApi } from './auth.ts';
 import { boltsApi } from './bolts.ts';
 import { catalogueApi } from './catalogue.ts';
 import { certificatesApi } from './certificates.ts';
+import { deploymentsApi } from './deployments.ts';
 import { domainsApi } from './domains.ts';
+import { gitApi } from './git.ts';
 import { mailApi } from './mail.ts';
 import { cronjobsApi } from './cronjobs.ts';
 import { sshApi } from './ssh.ts';
@@ -32,6 +34,8 @@ export const api = {
   logs: logsApi,
   ssh: sshApi,
   databases: databasesApi,
+  git: gitApi,
+  deployments: deploymentsApi,
   jobs: jobsApi,
   drafts: draftsApi,
   users: usersApi,

@@ -3,6 +3,7 @@ import { emailAddress, siteTitle, wordpressUser } from '../rules/names.ts';
 import { PERMISSIONS } from '../rules/permissions.ts';
 import { forceDomainInput, forceHttpsInput } from '../rules/redirects.ts';
 import { timeZoneName } from '../rules/time-zones.ts';
+import { repository } from './git.ts';
 import { flag, id, oneOf, searchText, sortedListInput } from './inputs.ts';
 import { jobResource } from './jobs.ts';
 import { operation } from './operation.ts';
@@ -47,11 +48,13 @@ const site = z.object({
   sshPort: z.int(),
   sshHostKey: z.string().nullable(),
   sshHostFingerprint: z.string().nullable(),
+  git: repository.nullable(),
   phpVersion: z.string().nullable(),
   phpMemoryLimit: z.int(),
   cms: z.string().nullable().describe('What the panel installed here'),
   hasUnseenPassword: z.boolean().describe("WordPress's admin password has not been shown yet"),
   activeJobId: z.int().nullable(),
+  activeJobKind: z.string().nullable(),
   apikey: z.string().optional().describe('Only for callers who may run code in the site'),
   createdAt: z.string(),
   permissions: z.array(z.enum(PERMISSIONS)),

@@ -1,9 +1,9 @@
 import { ApiError } from '../api/errors.ts';
 import type { InputOf, Operation, ResultOf } from '../api/operation.ts';
-import type { Bytes, Output } from '../api/output.ts';
+import type { Output } from '../api/output.ts';
 import { decodeError, decodeResource, isObject, objectOf, type JsonObject } from './envelope.ts';
 import { buildRequest } from './request.ts';
-import { parseJson, readText, type Transport } from './transport.ts';
+import { parseJson, readText, type RawBody, type Transport } from './transport.ts';
 
 export interface Reply<Result> {
   readonly data: Result;
@@ -15,8 +15,8 @@ export interface Reply<Result> {
 
 interface CallOptions {
   readonly signal?: AbortSignal;
-  /** The raw input of a stream operation. */
-  readonly body?: Bytes;
+  /** The raw input of a stream or an upload. */
+  readonly body?: RawBody;
 }
 
 export interface Client {
@@ -56,9 +56,20 @@ export function createClient(transport: Transport, asStaff = false): Client {
     options: CallOptions = {},
   ): Promise<Reply<unknown>> {
     const request = buildRequest(op, input, asStaff);
-    const upload = options.body && { headers: { 'content-type': 'application/octet-stream' } };
-    const { status, body: bytes } = await transport({ ...request, ...upload, ...options });
+    const upload = options.body && {
+      body: options.body,
+      headers: { 'content-type': 'application/octet-stream' },
+    };
+    const {
+      status,
+      headers,
+      body: bytes,
+    } = await transport({ ...request, signal: options.signal, ...upload });
     if (status < 300 && op.output.kind === 'stream') return { data: bytes };
+    if (status < 300 && op.output.kind === 'download') {
+      const name = /filename="(\w[\w.-]*)"/.exec(String(headers?.['content-disposition']))?.[1];
+      return { data: { name: name ?? 'download', bytes } };
+    }
     const body = parseJson(await readText(bytes));
     if (status >= 300) throw decodeError(status, body);
     const { pending, jobId } = objectOf(objectOf(body).meta) as Omit<Reply<unknown>, 'data'>;

@@ -9,6 +9,7 @@ export const LOG_CHOICES: readonly Choice[] = [
   { value: 'access', label: 'Access', hint: 'Every request, cached or not.' },
   { value: 'php', label: 'PHP errors', hint: 'Errors and warnings, and error_log().' },
   { value: 'cron', label: 'Cron', hint: 'Each run, with its output.' },
+  { value: 'deploy', label: 'Deploys', hint: 'Each deploy, with its build.' },
 ];
 
 export const EMPTY_LOG = 'Nothing has been logged, or nothing matches.';

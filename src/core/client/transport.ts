@@ -1,17 +1,21 @@
 import type { Method } from '../api/operation.ts';
 import type { Bytes } from '../api/output.ts';
 
+/** A terminal streams bytes, and a browser sends the file that was picked. */
+export type RawBody = Bytes | Blob;
+
 export interface HttpRequest {
   readonly method: Method;
   /** From `/v1/` on, with its query. */
   readonly path: string;
   readonly headers: Readonly<Record<string, string>>;
-  readonly body?: string | Bytes;
+  readonly body?: string | RawBody;
   readonly signal?: AbortSignal;
 }
 
 export interface HttpResponse {
   readonly status: number;
+  readonly headers?: Readonly<Record<string, unknown>>;
   readonly body: Bytes;
 }
 

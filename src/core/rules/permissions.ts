@@ -3,6 +3,8 @@ export const PERMISSIONS = [
   'bolt.update',
   'bolt.delete',
   'database.read',
+  /** Their contents too. */
+  'database.manage',
   'site.create',
   'site.read',
   'site.update',
@@ -36,6 +38,7 @@ const DEVELOP: Permission[] = [
   'domain.manage',
   'cron.manage',
   'ssh.manage',
+  'database.manage',
   'job.manage',
 ];
 const ADMINISTER: Permission[] = [...DEVELOP, 'bolt.update', 'site.delete'];

@@ -8,6 +8,8 @@ export interface SitePaths {
   readonly logs: string;
   readonly phpLog: string;
   readonly temp: string;
+  /** The clone, the releases and their shared paths. */
+  readonly deploy: string;
 }
 
 /** Host names cannot hold an underscore, and existing clients expect one in folder names. */
@@ -31,5 +33,6 @@ export function sitePaths(key: string): SitePaths {
     logs: `${root}/logs`,
     phpLog: `${root}/logs/php-error.log`,
     temp: `${root}/tmp`,
+    deploy: `${root}/deploy`,
   };
 }

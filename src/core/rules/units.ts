@@ -10,6 +10,12 @@ export function formatStorage(megabytes: number): string {
   return `${Math.max(megabytes / 1024, 0.01).toFixed(2)} GB`;
 }
 
+export const MEBIBYTE = 1024 ** 2;
+
+export function formatMebibytes(size: number): string {
+  return `${size.toFixed(2)} MiB`;
+}
+
 /** Allowances of dynamic requests are held in millions. */
 export function formatDynamicRequests(millions: number): string {
   return formatLimit(millions === UNLIMITED ? UNLIMITED : Math.round(millions * 1_000_000));

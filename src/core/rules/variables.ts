@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { line } from './names.ts';
 
 /** What the sandbox itself depends on. */
-const RESERVED = /^(PATH|HOME|USER|SHELL|PWD|PHP_INI_SCAN_DIR|BASH_ENV|ENV|(PANEL|LD|GIT)_.*)$/;
+const RESERVED =
+  /^(PATH|HOME|USER|SHELL|PWD|PHP_INI_SCAN_DIR|MYSQL_HOME|BASH_ENV|ENV|(PANEL|LD|GIT)_.*)$/;
 
 export const variableName = line('The field cannot be empty.')
   .max(100, 'The field cannot exceed 100 characters in length.')

@@ -34,6 +34,9 @@ export const webPaths = {
   sites,
   createSite: (boltId: Id): string => `${sites(boltId)}/create`,
   databases: (boltId: Id): string => `${bolt(boltId)}/databases`,
+  createDatabase: (boltId: Id): string => `${bolt(boltId)}/databases/create`,
+  databaseResult: (boltId: Id): string => `${bolt(boltId)}/databases/create/result`,
+  database: (boltId: Id, databaseId: Id): string => `${bolt(boltId)}/databases/${databaseId}`,
   boltSettings: (boltId: Id): string => `${bolt(boltId)}/settings`,
   site,
   domains,
@@ -53,6 +56,11 @@ export const webPaths = {
   access: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/access`,
   siteSshKey: (boltId: Id, siteId: Id, keyId: Id): string =>
     `${site(boltId, siteId)}/access/settings/${keyId}/ssh-keys`,
+  siteDatabases: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/databases`,
+  siteDatabase: (boltId: Id, siteId: Id, databaseId: Id): string =>
+    `${site(boltId, siteId)}/databases/settings/${databaseId}/database`,
+  git: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/git`,
+  connectGit: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/git/connect`,
   siteCache: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/cache`,
   siteSettings: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/site-settings`,
 };

@@ -41,6 +41,10 @@ export const siteColumns = {
       site.forceDomain ? originUrl(site.forceDomain) : site.forceHTTPS ? 'to HTTPS' : NONE,
   },
   cache: { label: 'Cache', text: (site) => labelOf(CACHE_CHOICES, site.cacheMode) },
+  git: {
+    label: 'Git',
+    text: ({ git }) => (git ? `${git.repodef} (${git.branch})` : 'not connected'),
+  },
   phpVersion: { label: 'PHP version', text: (site) => site.phpVersion ?? NONE },
   phpMemory: { label: 'PHP memory', text: (site) => `${site.phpMemoryLimit} MB` },
 } satisfies Record<string, Column<Site>>;
@@ -68,6 +72,7 @@ export const sitesView: View<Site> = {
     phpVersion,
     phpMemory,
     { label: 'SSH', text: (site) => (site.ssh ? sshCommand(site) : 'off') },
+    siteColumns.git,
     { label: 'Time zone', text: (site) => site.timeZone },
     createdColumn,
   ],

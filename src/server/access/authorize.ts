@@ -2,10 +2,15 @@ import * as z from 'zod';
 import { forbidden, notFound } from '../../core/api/errors.ts';
 import { id, parseInput } from '../../core/api/inputs.ts';
 import { pathParameters, type Operation } from '../../core/api/operation.ts';
-import type { JsonObject } from '../../core/client/envelope.ts';
+import { objectOf, type JsonObject } from '../../core/client/envelope.ts';
 import type { Permission } from '../../core/rules/permissions.ts';
 import { admits } from '../../core/rules/roles.ts';
 import { boltPlace, findBolt, type BoltRecord } from '../bolts/queries.ts';
+import {
+  databasePermissions,
+  findDatabaseRecord,
+  type DatabaseRecord,
+} from '../databases/queries.ts';
 import type { Db } from '../db/schema.ts';
 import { findCertificate, type CertificateRecord } from '../certificates/queries.ts';
 import { findDomain, type DomainRecord } from '../domains/queries.ts';
@@ -21,6 +26,7 @@ export interface Targets {
   readonly domain: DomainRecord;
   readonly certificate: CertificateRecord;
   readonly cronjob: CronjobRecord;
+  readonly database: DatabaseRecord;
   readonly job: JobRecord;
 }
 
@@ -44,6 +50,13 @@ function reaching<Target>(
   };
 }
 
+async function reachDatabase(db: Db, caller: Caller, id: number): Promise<Reached<DatabaseRecord>> {
+  const target = await findDatabaseRecord(db, id);
+  const permissions = target ? databasePermissions(caller, target) : [];
+  if (!target || permissions.length === 0) throw notFound('Database');
+  return { target, permissions };
+}
+
 /** The only way to a record by its id. One that the caller may not see is not found. */
 export const reach = {
   bolt: reaching('Bolt', findBolt, boltPlace),
@@ -56,6 +69,7 @@ export const reach = {
     'site.read',
   ),
   cronjob: reaching<CronjobRecord>('Cronjob', findCronjob, placeOfSitePart, 'site.read'),
+  database: reachDatabase,
   job: reaching('Job', findJob, jobPlace, 'job.read'),
 };
 
@@ -92,6 +106,15 @@ function checkPath(op: Operation, raw: JsonObject): void {
   if (!pathParameters(op).every(isValid)) throw notFound('Resource');
 }
 
+/** A record is found only below its own site and Bolt. */
+function checkParents(op: Operation, raw: JsonObject, target: object): void {
+  for (const [member, column] of Object.entries({ siteId: 'site_id', boltId: 'bolt_id' })) {
+    const own = objectOf(target)[column];
+    if (pathParameters(op).includes(member) && own !== undefined && own !== Number(raw[member]))
+      throw notFound('Resource');
+  }
+}
+
 export interface Admitted {
   readonly input: JsonObject;
   readonly target?: Targets[keyof Targets];
@@ -117,12 +140,7 @@ export async function admit(
   const key = `${access.for}Id`;
   const recordId = parseInput(z.object({ [key]: id }), raw)[key] ?? 0;
   const { target, permissions } = await reach[access.for](db, caller, recordId);
-  if (
-    pathParameters(op).includes('siteId') &&
-    'site_id' in target &&
-    target.site_id !== Number(raw.siteId)
-  )
-    throw notFound('Resource');
+  checkParents(op, raw, target);
   checkWritable(op, caller);
   checkPermissions(permissions, [access.needs]);
   const input = parseInput(op.input, raw);

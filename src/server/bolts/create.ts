@@ -1,5 +1,6 @@
 import type { NewBolt } from '../../core/api/bolts.ts';
 import { forbidden, invalid } from '../../core/api/errors.ts';
+import { INSTALL_WORDPRESS } from '../../core/api/jobs.ts';
 import { firstSiteTitle, internalStem } from '../../core/rules/names.ts';
 import { nameKey } from '../../core/rules/text.ts';
 import { chooseOffer } from '../catalogue/offers.ts';
@@ -12,7 +13,6 @@ import { checkServer } from '../servers/monitor.ts';
 import { allServers } from '../servers/queries.ts';
 import { timestamp, type Services } from '../services.ts';
 import { insertSite, launchSite } from '../sites/create.ts';
-import { INSTALL_WORDPRESS } from '../sites/present.ts';
 import { getBolt, selectBolts, type BoltRecord } from './queries.ts';
 
 export const NAME_TAKEN = { name: 'This account already has a Bolt of that name.' };

@@ -2,7 +2,7 @@ import type { Bolt } from '../../core/api/bolts.ts';
 import { currentTerm } from '../../core/rules/terms.ts';
 import { permissionsAt, visibleTo } from '../access/scope.ts';
 import { locationName, planOf } from '../catalogue/offers.ts';
-import { presentDatabases, selectDatabases } from '../databases/queries.ts';
+import { presentDatabase, recordsOf, selectDatabases } from '../databases/queries.ts';
 import type { Call } from '../http/handler.ts';
 import { presentSite } from '../sites/present.ts';
 import { selectSites, SITE_PLACE } from '../sites/queries.ts';
@@ -55,7 +55,9 @@ export async function presentBolts(call: Call<'caller'>, bolts: BoltRecord[]): P
     .orderBy('sites.id')
     .execute();
   const databaseRows = await selectDatabases(db, caller).where('bolt_id', 'in', ids).execute();
-  const databases = await presentDatabases(db, caller, databaseRows);
+  const databases = (await recordsOf(db, databaseRows)).map((database) =>
+    presentDatabase(caller, database),
+  );
   return bolts.map((bolt) => ({
     ...ownAttributes(call, bolt),
     environments: sites

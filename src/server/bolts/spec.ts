@@ -1,21 +1,26 @@
-import { databasesOfBolt } from '../databases/queries.ts';
+import { databasesOfBolt, databaseSpecOf, markUsersStale } from '../databases/queries.ts';
+import type { RowOf } from '../db/schema.ts';
 import type { DesiredKind } from '../desired/records.ts';
 
-export const desiredBolt: DesiredKind<{ databaseIds: number[] }> = {
-  capture: async (db, id) => ({
-    databaseIds: (await databasesOfBolt(db, id)).map((database) => database.id),
-  }),
+export const desiredBolt: DesiredKind<{ databases: RowOf<'databases'>[] }> = {
+  capture: async (db, id) => ({ databases: await databasesOfBolt(db, id) }),
 
-  async restore(db, id, { databaseIds }) {
-    const own = db.deleteFrom('databases').where('bolt_id', '=', id);
-    await own.where('id', 'not in', [0, ...databaseIds]).execute();
+  async restore(db, boltId, { databases }) {
+    for (const { id, password } of await databasesOfBolt(db, boltId)) {
+      const old = databases.find((database) => database.id === id);
+      if (old?.password !== password) await markUsersStale(db, id);
+      await (
+        old
+          ? db.updateTable('databases').set(old).where('id', '=', id)
+          : db.deleteFrom('databases').where('id', '=', id)
+      ).execute();
+    }
   },
 
-  async push({ db, secrets }, agent, id, revision) {
-    const databases = (await databasesOfBolt(db, id)).map((database) => ({
-      name: database.db_name,
-      password: secrets.open(database.password),
-    }));
+  async push(services, agent, id, revision) {
+    const databases = (await databasesOfBolt(services.db, id)).map((row) =>
+      databaseSpecOf(services, row),
+    );
     return agent.call('applyBolt', { id, revision, databases });
   },
 };

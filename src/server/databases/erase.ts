@@ -2,6 +2,7 @@ import { withLease } from '../db/leases.ts';
 import type { RowOf } from '../db/schema.ts';
 import { leaseName, markStale } from '../desired/records.ts';
 import type { JobContext } from '../jobs/definition.ts';
+import { markUsersStale } from './queries.ts';
 
 /** A spec never drops a database; only a job does. The lease keeps a push from making it again. */
 export function eraseDatabase(
@@ -12,6 +13,7 @@ export function eraseDatabase(
   return withLease(job, leaseName(bolt), async () => {
     if (job.server.was_ready) await job.agent.call('dropDatabase', { name: database.db_name });
     await job.db.transaction().execute(async (trx) => {
+      await markUsersStale(trx, database.id);
       await trx.deleteFrom('databases').where('id', '=', database.id).execute();
       await markStale(trx, bolt);
     });

@@ -1,13 +1,24 @@
 import type { Database } from '../../core/api/databases.ts';
 import { internalStem } from '../../core/rules/names.ts';
+import type { Permission } from '../../core/rules/permissions.ts';
+import { nameKey } from '../../core/rules/text.ts';
+import type { DatabaseSpec } from '../../host/specs.ts';
 import type { Caller } from '../access/caller.ts';
-import { visibleTo } from '../access/scope.ts';
+import { permissionsAt, visibleTo, type Place } from '../access/scope.ts';
 import type { Db, RowOf } from '../db/schema.ts';
+import { markStale } from '../desired/records.ts';
 import { randomPassword } from '../secrets.ts';
 import { timestamp, type Services } from '../services.ts';
-import { SITE_PLACE, type SiteRecord } from '../sites/queries.ts';
+import { SITE_PLACE } from '../sites/queries.ts';
 
 type DatabaseRow = RowOf<'databases'>;
+
+export interface DatabaseRecord extends DatabaseRow {
+  readonly customer_id: number;
+  readonly server_id: number;
+  readonly bolt_deleted_at: string | null;
+  readonly sites: readonly { id: number; title: string }[];
+}
 
 export function findDatabase(db: Db, id: number): Promise<DatabaseRow | undefined> {
   return db.selectFrom('databases').selectAll().where('id', '=', id).executeTakeFirst();
@@ -22,6 +33,32 @@ export function databasesOfBolt(db: Db, boltId: number): Promise<DatabaseRow[]> 
     .execute();
 }
 
+export function usedBy(db: Db, siteId: number) {
+  return db.selectFrom('site_databases').select('database_id').where('site_id', '=', siteId);
+}
+
+export function databasesOfSite(db: Db, siteId: number): Promise<DatabaseRow[]> {
+  return db
+    .selectFrom('databases')
+    .selectAll()
+    .where('id', 'in', usedBy(db, siteId))
+    .orderBy('id')
+    .execute();
+}
+
+export async function usersOf(db: Db, databaseId: number): Promise<number[]> {
+  const uses = await db
+    .selectFrom('site_databases')
+    .select('site_id')
+    .where('database_id', '=', databaseId)
+    .execute();
+  return uses.map((use) => use.site_id);
+}
+
+export function databaseSpecOf({ secrets }: Services, row: DatabaseRow): DatabaseSpec {
+  return { name: row.db_name, password: secrets.open(row.password) };
+}
+
 /** A member who is limited to some sites sees only the databases that those use. */
 export function selectDatabases(db: Db, caller: Caller) {
   const place = { ...SITE_PLACE, bolt: 'databases.bolt_id', site: 'used.site_id' };
@@ -34,52 +71,113 @@ export function selectDatabases(db: Db, caller: Caller) {
   return db.selectFrom('databases').selectAll().where('id', 'in', visible).orderBy('id');
 }
 
-export async function presentDatabases(
-  db: Db,
-  caller: Caller,
-  rows: DatabaseRow[],
-): Promise<Database[]> {
+export async function recordsOf(db: Db, rows: readonly DatabaseRow[]): Promise<DatabaseRecord[]> {
   if (rows.length === 0) return [];
   const uses = await db
     .selectFrom('site_databases')
     .innerJoin('sites', 'sites.id', 'site_databases.site_id')
-    .innerJoin('bolts', 'bolts.id', 'sites.bolt_id')
-    .select(['database_id', 'title'])
+    .select(['database_id', 'sites.id', 'title'])
     .where(
       'database_id',
       'in',
       rows.map(({ id }) => id),
     )
-    .where(visibleTo(caller, 'site.read', SITE_PLACE))
+    .orderBy('sites.id')
     .execute();
-  return rows.map((row) => ({
-    id: row.id,
-    name: row.name,
-    boltId: row.bolt_id,
-    dbHost: 'localhost',
-    dbName: row.db_name,
-    dbUser: row.db_name,
-    environments: uses.filter((use) => use.database_id === row.id).map((use) => use.title),
-    createdAt: row.created_at,
-  }));
+  const bolts = await db
+    .selectFrom('bolts')
+    .select(['id', 'customer_id', 'server_id', 'deleted_at as bolt_deleted_at'])
+    .where(
+      'id',
+      'in',
+      rows.map((row) => row.bolt_id),
+    )
+    .execute();
+  return rows.flatMap((row) => {
+    const bolt = bolts.find(({ id }) => id === row.bolt_id);
+    return bolt ? { ...bolt, ...row, sites: uses.filter((use) => use.database_id === row.id) } : [];
+  });
 }
 
-/** Writes the records of a new database that this site uses. Call within `changeLive`. */
-export async function insertDatabase(services: Services, site: SiteRecord): Promise<number> {
+export async function findDatabaseRecord(db: Db, id: number): Promise<DatabaseRecord | undefined> {
+  const row = await findDatabase(db, id);
+  return row && (await recordsOf(db, [row]))[0];
+}
+
+export function databasePlace(database: DatabaseRecord, siteId = database.sites[0]?.id): Place {
+  return { customerId: database.customer_id, boltId: database.bolt_id, siteId: siteId ?? null };
+}
+
+/** A member who is limited to some sites reads a database that one of them uses, and manages it if no other site does. */
+export function databasePermissions(caller: Caller, database: DatabaseRecord): Permission[] {
+  const places = [
+    databasePlace(database),
+    ...database.sites.map(({ id }) => databasePlace(database, id)),
+  ];
+  const grants = (permission: Permission) => (place: Place) =>
+    permissionsAt(caller, place).includes(permission);
+  if (!places.some(grants('database.read'))) return [];
+  return places.every(grants('database.manage'))
+    ? ['database.read', 'database.manage']
+    : ['database.read'];
+}
+
+export function presentDatabase(caller: Caller, database: DatabaseRecord): Database {
+  const sites = database.sites.filter(({ id }) =>
+    permissionsAt(caller, databasePlace(database, id)).includes('site.read'),
+  );
+  return {
+    id: database.id,
+    name: database.name,
+    boltId: database.bolt_id,
+    dbHost: 'localhost',
+    dbName: database.db_name,
+    dbUser: database.db_name,
+    size: database.size === null ? null : Math.round((database.size / 1024) * 100) / 100,
+    environments: sites.map(({ title }) => title),
+    environmentIds: sites.map(({ id }) => id),
+    createdAt: database.created_at,
+    permissions: databasePermissions(caller, database),
+  };
+}
+
+interface NewDatabase {
+  readonly name: string;
+  readonly password?: string;
+  readonly siteId?: number;
+}
+
+/** Call within the Bolt's `changeLive`. */
+export async function insertDatabase(
+  services: Services,
+  boltId: number,
+  { name, password = randomPassword(), siteId }: NewDatabase,
+): Promise<number> {
   const { db, secrets } = services;
   const { id } = await db
     .insertInto('databases')
     .values({
-      bolt_id: site.bolt_id,
-      name: site.internal_name,
+      bolt_id: boltId,
+      name,
+      name_key: nameKey(name),
       db_name: '',
-      password: secrets.seal(randomPassword()),
+      password: secrets.seal(password),
       created_at: timestamp(services),
     })
     .returning('id')
     .executeTakeFirstOrThrow();
-  const db_name = `${internalStem(site.internal_name)}_db${id}`;
-  await db.updateTable('databases').set({ db_name }).where('id', '=', id).execute();
-  await db.insertInto('site_databases').values({ site_id: site.id, database_id: id }).execute();
+  await db
+    .updateTable('databases')
+    .set({ db_name: `${internalStem(name)}_db${id}` })
+    .where('id', '=', id)
+    .execute();
+  if (siteId)
+    await db.insertInto('site_databases').values({ site_id: siteId, database_id: id }).execute();
+  await markUsersStale(db, id);
   return id;
+}
+
+/** The sites that use a database hold its login in their specs. */
+export async function markUsersStale(db: Db, databaseId: number): Promise<void> {
+  for (const id of await usersOf(db, databaseId)) await markStale(db, { kind: 'site', id });
 }

@@ -6,6 +6,7 @@ import * as jobs from './migrations/003-jobs.ts';
 import * as domains from './migrations/004-domains.ts';
 import * as cron from './migrations/005-cron.ts';
 import * as ssh from './migrations/006-ssh.ts';
+import * as deploys from './migrations/007-deploys.ts';
 import type { Db } from './schema.ts';
 
 /** A released migration never changes. Add the next number. */
@@ -16,6 +17,7 @@ const MIGRATIONS = {
   '004-domains': domains,
   '005-cron': cron,
   '006-ssh': ssh,
+  '007-deploys': deploys,
 };
 
 export async function migrate(db: Db): Promise<void> {

@@ -1,6 +1,7 @@
 import type { Generated, Kysely, Selectable } from 'kysely';
 import type { CertificateType, ChallengeChoice } from '../../core/api/certificates.ts';
 import type { Cronjob, CronRun } from '../../core/api/cronjobs.ts';
+import type { Deployment } from '../../core/api/deployments.ts';
 import type { Mail } from '../../core/api/mail.ts';
 import type { Progress } from '../../core/api/jobs.ts';
 import type { CacheMode, Site, SiteState } from '../../core/api/sites.ts';
@@ -90,6 +91,8 @@ export interface Tables {
     time_zone: Generated<string>;
     ssh_access: Generated<Site['sshAccess']>;
     ssh_password_hash: string | null;
+    deploy_key: Sealed | null;
+    deploy_public_key: string | null;
     cms: string | null;
     wordpress_login: Sealed | null;
     deleted_at: Time | null;
@@ -171,7 +174,46 @@ export interface Tables {
     error: string | null;
   };
   internal_certificates: { site_id: number; hostname: string; bundle: Sealed; renew_at: Time };
-  databases: Row & { bolt_id: number; name: string; db_name: string; password: Sealed };
+  databases: Row & {
+    bolt_id: number;
+    name: string;
+    name_key: string;
+    db_name: string;
+    password: Sealed;
+    /** In KiB, as it was last measured. */
+    size: number | null;
+  };
+  repositories: Row & {
+    site_id: number;
+    url: string;
+    branch: string;
+    autopull: Flag;
+    /** The `DeployPlan`. */
+    plan: Json;
+    /** The lines of known_hosts that first contacts gave. */
+    host_keys: Json;
+    /** It has been read at this URL. */
+    is_verified: Flag;
+    hook_token: Sealed;
+    hook_hash: string;
+    hook_secret: Sealed;
+    /** A signed push has come, so unsigned ones are refused. */
+    hook_signed: Flag;
+  };
+  deployments: Row & {
+    site_id: number;
+    job_id: number | null;
+    source: Deployment['source'];
+    plan: Json;
+    /** For a rollback, the earlier deployment whose files it brings back. */
+    release_id: number | null;
+    branch: string | null;
+    commit_hash: string | null;
+    message: string | null;
+    /** When it began to change what visitors get. */
+    applied_at: Time | null;
+    is_complete: Flag;
+  };
   site_databases: { site_id: number; database_id: number };
   desired_states: {
     kind: 'site' | 'bolt';
@@ -210,7 +252,7 @@ export interface Tables {
     run_after: Time;
     finished_at: Time | null;
   };
-  job_logs: Row & { job_id: number; line: string };
+  job_logs: Row & { job_id: number; step: number | null; line: string };
   drafts: { user_id: number; flow: string; state: Json };
   rate_limits: { name: string; count: number; resets_at: Time };
   audit_entries: Row & {

@@ -1,13 +1,15 @@
 import cookie from '@fastify/cookie';
 import type { FastifyInstance } from 'fastify';
-import type { Operation } from '../../core/api/operation.ts';
+import { hasRawBody, type Operation } from '../../core/api/operation.ts';
 import { api } from '../../core/api/registry.ts';
 import { auditHandlers } from '../audit/handlers.ts';
 import { authHandlers } from '../auth/handlers.ts';
 import { boltHandlers } from '../bolts/handlers.ts';
 import { catalogueHandlers } from '../catalogue/handlers.ts';
 import { certificateHandlers } from '../certificates/handlers.ts';
+import { deploymentHandlers } from '../deployments/handlers.ts';
 import { domainHandlers } from '../domains/handlers.ts';
+import { gitHandlers } from '../git/handlers.ts';
 import { mailHandlers } from '../mail/outbox.ts';
 import { cronjobHandlers } from '../cronjobs/handlers.ts';
 import { sshHandlers } from '../ssh/handlers.ts';
@@ -39,6 +41,8 @@ const HANDLERS: { [Area in keyof typeof api]: Handlers<(typeof api)[Area]> } = {
   logs: logHandlers,
   ssh: sshHandlers,
   databases: databaseHandlers,
+  git: gitHandlers,
+  deployments: deploymentHandlers,
   jobs: jobHandlers,
   drafts: draftHandlers,
   users: userHandlers,
@@ -63,7 +67,7 @@ export async function addApi(
   ready: Promise<unknown>,
 ): Promise<void> {
   const routes = allRoutes();
-  const isStream = ({ op }: Route): boolean => op.output.kind === 'stream';
+  const isStream = ({ op }: Route): boolean => hasRawBody(op);
   await app.register(cookie);
   app.addHook('onRequest', async () => void (await ready));
   app.removeAllContentTypeParsers();

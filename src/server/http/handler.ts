@@ -1,3 +1,4 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import type { Readable } from 'node:stream';
 import type { Operation, ParsedInputOf, ResultOf } from '../../core/api/operation.ts';
 import type { Targets } from '../access/authorize.ts';
@@ -14,7 +15,8 @@ export interface Exchange {
   readonly ip: string;
   /** The token that came in the Authorization header or the query, not in a cookie. */
   readonly bearer?: string;
-  /** The raw input of a stream operation. */
+  readonly headers: IncomingHttpHeaders;
+  /** The raw input of a stream or an upload. */
   readonly body: Readable;
   /** Aborts when the client goes away. */
   readonly signal: AbortSignal;

@@ -26,6 +26,7 @@ function exchangeOf(request: FastifyRequest, reply: FastifyReply, raw: JsonObjec
   return {
     ip: request.ip,
     bearer: header ?? (typeof raw.access_token === 'string' ? raw.access_token : undefined),
+    headers: request.headers,
     body: request.raw,
     signal: client.signal,
     setSessionCookie: (token, seconds) => setSessionCookie(reply, token, seconds),

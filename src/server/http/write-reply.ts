@@ -2,7 +2,7 @@ import { pipeline } from 'node:stream/promises';
 import type { FastifyReply } from 'fastify';
 import { successStatus } from '../../core/api/openapi.ts';
 import type { Operation } from '../../core/api/operation.ts';
-import type { Bytes, Page, PageMeta, Resource } from '../../core/api/output.ts';
+import type { Bytes, Download, Page, PageMeta, Resource } from '../../core/api/output.ts';
 import { encodeResource, type JsonObject } from '../../core/client/envelope.ts';
 import type { ReplyMeta } from './handler.ts';
 
@@ -24,8 +24,15 @@ function pageLinks({ request }: FastifyReply, meta: PageMeta): JsonObject {
   return { first: link(1), last: link(last), prev: link(current - 1), next: link(current + 1) };
 }
 
-async function sendStream(reply: FastifyReply, bytes: Bytes): Promise<void> {
-  reply.hijack().raw.writeHead(200, { 'content-type': 'application/octet-stream' }).flushHeaders();
+async function sendStream(reply: FastifyReply, bytes: Bytes, more = {}): Promise<void> {
+  reply
+    .hijack()
+    .raw.writeHead(200, {
+      'content-type': 'application/octet-stream',
+      'cache-control': 'no-store',
+      ...more,
+    })
+    .flushHeaders();
   // If either side breaks off, the client sees a stream that has no exit frame.
   await pipeline(bytes, reply.raw).catch(() => undefined);
 }
@@ -55,5 +62,9 @@ export async function writeReply(
       return meta.pending ? reply.status(202).send({ meta }) : reply.send();
     case 'stream':
       return sendStream(reply, result as Bytes);
+    case 'download': {
+      const { name, bytes } = result as Download;
+      return sendStream(reply, bytes, { 'content-disposition': `attachment; filename="${name}"` });
+    }
   }
 }

@@ -1,3 +1,4 @@
+import type { Report } from '../../host/operations.ts';
 import type { Db } from '../db/schema.ts';
 import type { AgentClient } from '../servers/agent-client.ts';
 import type { ServerRecord } from '../servers/queries.ts';
@@ -13,6 +14,8 @@ export interface JobContext<Input> extends Services {
   /** Adds to the input, for later steps and for a resumed run. */
   save(more: Partial<Input>, trx: Db): Promise<void>;
   note(line: string): Promise<void>;
+  /** Takes what the agent says while it works: a line for the log, or how far the step is. */
+  readonly report: (report: Report) => Promise<void>;
 }
 
 export interface JobDefinition<Input = unknown> {

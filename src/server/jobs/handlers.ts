@@ -19,7 +19,7 @@ export const jobHandlers: Handlers<typeof jobsApi> = {
   },
 
   async show({ jobId }, { db, caller, target }) {
-    const lines = db.selectFrom('job_logs').select(['created_at as at', 'line']);
+    const lines = db.selectFrom('job_logs').select(['created_at as at', 'line', 'step']);
     const log = await lines.where('job_id', '=', jobId).orderBy('id').execute();
     return { ...presentJob(caller, target), log };
   },

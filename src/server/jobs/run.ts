@@ -1,8 +1,8 @@
 import type { Updateable } from 'kysely';
 import type { Job, Progress } from '../../core/api/jobs.ts';
 import { MINUTE, SECOND } from '../../core/rules/dates.ts';
-import { messageOf } from '../../core/rules/text.ts';
-import { AgentAwayError } from '../../host/operations.ts';
+import { messageOf, printable } from '../../core/rules/text.ts';
+import { AgentAwayError, type Report } from '../../host/operations.ts';
 import type { Db, Tables } from '../db/schema.ts';
 import { agentFor } from '../servers/agent-client.ts';
 import { checkServer } from '../servers/monitor.ts';
@@ -20,6 +20,7 @@ export class JobRun {
   private input: object;
   private canceled: boolean;
   private paused = false;
+  private step: number | null = null;
 
   constructor(
     private readonly services: Services,
@@ -79,6 +80,7 @@ export class JobRun {
       signal: this.stopper.signal,
       input: this.input,
       note: (line) => this.note(line),
+      report: (report) => this.report(report),
       // The same object, so that each step's context sees what an earlier one saved.
       save: (more, trx) =>
         this.update({ input: JSON.stringify(Object.assign(this.input, more)) }, trx),
@@ -92,6 +94,7 @@ export class JobRun {
       if (this.steps[index]?.status === 'completed') continue;
       try {
         context.signal.throwIfAborted();
+        this.step = index;
         await this.markStep(index, step.label, 'in_progress');
         await step.run(context);
         await this.markStep(index, step.label, 'completed');
@@ -114,8 +117,19 @@ export class JobRun {
     }
   }
 
-  private markStep(index: number, label: string, status: Progress): Promise<void> {
-    this.steps[index] = { label, status };
+  private async report({ line, percent }: Report): Promise<void> {
+    if (line !== undefined) await this.note(line);
+    const [index, step] = [this.step ?? 0, this.steps[this.step ?? 0]];
+    if (step && percent !== undefined) await this.markStep(index, step.label, step.status, percent);
+  }
+
+  private markStep(
+    index: number,
+    label: string,
+    status: Progress,
+    percent?: number,
+  ): Promise<void> {
+    this.steps[index] = { label, status, percent };
     return this.update({ steps: JSON.stringify(this.steps) });
   }
 
@@ -131,7 +145,12 @@ export class JobRun {
   }
 
   private async note(line: string): Promise<void> {
-    const entry = { job_id: this.job.id, line, created_at: timestamp(this.services) };
+    const entry = {
+      job_id: this.job.id,
+      step: this.step,
+      line: printable(line),
+      created_at: timestamp(this.services),
+    };
     await this.services.db.insertInto('job_logs').values(entry).execute();
   }
 }

@@ -3,7 +3,9 @@ import { SECOND } from '../../core/rules/dates.ts';
 import { repeat, type Loop } from '../../system/waiting.ts';
 import { deleteBoltJob } from '../bolts/delete-job.ts';
 import { CERTIFICATE_JOBS } from '../certificates/order-jobs.ts';
+import { deleteDatabaseJob, importJob } from '../databases/jobs.ts';
 import { tryLease, type Lease } from '../db/leases.ts';
+import { deployJob } from '../deployments/job.ts';
 import { timestamp, type Services } from '../services.ts';
 import { deleteSiteJob } from '../sites/delete-job.ts';
 import { installWordpressJob } from '../wordpress/install-job.ts';
@@ -15,6 +17,9 @@ const DEFINITIONS: readonly JobDefinition[] = [
   installWordpressJob,
   deleteSiteJob,
   deleteBoltJob,
+  deployJob,
+  importJob,
+  deleteDatabaseJob,
   ...CERTIFICATE_JOBS,
 ];
 const AT_ONCE = 4;

@@ -1,18 +1,21 @@
 import { request, type IncomingMessage } from 'node:http';
 import type { Readable } from 'node:stream';
-import { json } from 'node:stream/consumers';
-import { objectOf } from '../../core/client/envelope.ts';
-import { MINUTE, SECOND } from '../../core/rules/dates.ts';
+import { ApiError } from '../../core/api/errors.ts';
+import { DAY, MINUTE, SECOND } from '../../core/rules/dates.ts';
 import {
   AgentAwayError,
   agentOperations,
   AgentRefusal,
-  EXEC_INPUT_HEADER,
+  STREAM_INPUT_HEADER,
+  type AgentAnswer,
   type AgentInput,
   type AgentOperation,
   type AgentOutput,
-  type ExecInput,
+  type AgentStream,
+  type Report,
+  type StreamInput,
 } from '../../host/operations.ts';
+import { linesOf } from '../../system/lines.ts';
 import type { Services } from '../services.ts';
 
 export const AGENT_SILENT = 'Its agent does not answer. On that machine, run `panel agent`.';
@@ -23,6 +26,20 @@ const TIMEOUTS: Partial<Record<AgentOperation, number>> = {
   dropDatabase: 30 * MINUTE,
   stageWordpress: 10 * MINUTE,
   installWordpress: 10 * MINUTE,
+  databaseSizes: 5 * SECOND,
+  testRepository: MINUTE,
+  // Their jobs' own limits come first.
+  ...Object.fromEntries(
+    [
+      'importDatabase',
+      'endImport',
+      'fetchRelease',
+      'placeRelease',
+      'buildRelease',
+      'publishRelease',
+      'endDeploy',
+    ].map((name) => [name, DAY]),
+  ),
 };
 const USUAL_TIMEOUT = 30 * SECOND;
 
@@ -40,39 +57,69 @@ export class AgentClient {
     name: Name,
     input: AgentInput<Name>,
     cancel?: AbortSignal,
+    onReport?: (report: Report) => Promise<void>,
   ): Promise<AgentOutput<Name>> {
     const timeout = AbortSignal.timeout(TIMEOUTS[name] ?? USUAL_TIMEOUT);
     const signal = cancel ? AbortSignal.any([cancel, timeout]) : timeout;
     try {
       const response = await this.send(name, { body: JSON.stringify(input), signal });
-      return agentOperations[name].output.parse(await bodyOf(response)) as AgentOutput<Name>;
+      return agentOperations[name].output.parse(
+        await resultOf(response, onReport),
+      ) as AgentOutput<Name>;
     } catch (error) {
       cancel?.throwIfAborted();
       throw error;
     }
   }
 
-  exec(input: ExecInput, body: Readable, signal: AbortSignal): Promise<IncomingMessage> {
-    const headers = { [EXEC_INPUT_HEADER]: encodeURIComponent(JSON.stringify(input)) };
-    return this.send('exec', { body, signal, headers });
+  stream<Name extends AgentStream>(
+    name: Name,
+    input: StreamInput<Name>,
+    body: Sending['body'],
+    signal: AbortSignal,
+  ): Promise<IncomingMessage> {
+    const headers = { [STREAM_INPUT_HEADER]: encodeURIComponent(JSON.stringify(input)) };
+    return this.send(name, { body, signal, headers });
   }
 
   private async send(name: string, { body, ...options }: Sending): Promise<IncomingMessage> {
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
       const target = { socketPath: this.socketPath, method: 'POST', path: `/${name}` };
       const outgoing = request({ ...target, ...options, agent: false }, resolve);
-      outgoing.on('error', () => reject(new AgentAwayError(AGENT_SILENT)));
+      outgoing.on('error', (error) =>
+        reject(error instanceof ApiError ? error : new AgentAwayError(AGENT_SILENT)),
+      );
       if (typeof body === 'string') outgoing.end(body);
-      else body.pipe(outgoing).flushHeaders();
+      else
+        body
+          .on('error', (error) => outgoing.destroy(error))
+          .pipe(outgoing)
+          .flushHeaders();
     });
     if (response.statusCode === 200) return response;
-    const message = String(objectOf(await bodyOf(response)).message);
-    throw response.statusCode === 422 ? new AgentRefusal(message) : new AgentAwayError(message);
+    await resultOf(response);
+    throw new AgentAwayError(AGENT_SILENT);
   }
 }
 
-function bodyOf(response: IncomingMessage): Promise<unknown> {
-  return json(response).catch(() => Promise.reject(new AgentAwayError(AGENT_SILENT)));
+async function* answersIn(response: IncomingMessage): AsyncGenerator<AgentAnswer> {
+  try {
+    for await (const line of linesOf(response)) yield JSON.parse(line.toString()) as AgentAnswer;
+  } catch {
+    // An answer that breaks off has no result, which says the same.
+  }
+}
+
+async function resultOf(
+  response: IncomingMessage,
+  onReport?: (report: Report) => Promise<void>,
+): Promise<unknown> {
+  for await (const answer of answersIn(response)) {
+    if ('result' in answer) return answer.result;
+    if ('report' in answer) await onReport?.(answer.report);
+    else throw answer.away ? new AgentAwayError(answer.message) : new AgentRefusal(answer.message);
+  }
+  throw new AgentAwayError(AGENT_SILENT);
 }
 
 /** The only way to a hosting machine. Each server record is, so far, the machine that we run on. */

@@ -96,6 +96,6 @@ export const siteHandlers: Handlers<typeof sitesApi> = {
 
   async exec({ siteId, command }, call) {
     const agent = await liveAgent(call, call.target);
-    return agent.exec({ siteId, command }, call.http.body, call.http.signal);
+    return agent.stream('exec', { siteId, command }, call.http.body, call.http.signal);
   },
 };

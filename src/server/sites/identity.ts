@@ -8,7 +8,7 @@ import type { ServerSettings } from '../settings.ts';
 import { internalUrl, type SiteRecord } from './queries.ts';
 
 /** Where a site reaches the API. */
-function apiUrl({ publicUrl, host, port }: ServerSettings): string {
+export function apiUrl({ publicUrl, host, port }: ServerSettings): string {
   const local = ['0.0.0.0', '::'].includes(host) ? '127.0.0.1' : host;
   return new URL(publicUrl ?? `http://${isIPv6(local) ? `[${local}]` : local}:${port}`).origin;
 }

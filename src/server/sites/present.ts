@@ -1,3 +1,4 @@
+import { INSTALL_WORDPRESS } from '../../core/api/jobs.ts';
 import type { Site } from '../../core/api/sites.ts';
 import { sitePaths } from '../../core/rules/site-paths.ts';
 import type { Caller } from '../access/caller.ts';
@@ -5,11 +6,10 @@ import { permissionsAt } from '../access/scope.ts';
 import { locationName } from '../catalogue/offers.ts';
 import { redirectSettingsOf } from '../domains/redirects.ts';
 import { isWithin } from '../../core/rules/domains.ts';
+import { presentRepository } from '../git/repositories.ts';
 import { fingerprintOf } from '../ssh/queries.ts';
 import type { Services } from '../services.ts';
 import { internalDomain, internalUrl, keyOf, sitePlace, type SiteRecord } from './queries.ts';
-
-export const INSTALL_WORDPRESS = 'install-wordpress';
 
 function statusOf(site: SiteRecord): Site['status'] {
   if (site.deleted_at !== null) return 'deleting';
@@ -62,11 +62,13 @@ export function presentSite(call: Services & { caller: Caller }, site: SiteRecor
     sshPort: site.ssh_port ?? settings.sshPort,
     sshHostKey: site.ssh_host_key,
     sshHostFingerprint: site.ssh_host_key && fingerprintOf(site.ssh_host_key),
+    git: presentRepository(call, site, permissions),
     phpVersion: site.php_version,
     phpMemoryLimit: site.php_memory_limit,
     cms: site.cms,
     hasUnseenPassword: site.cms !== null && site.wordpress_login !== null,
     activeJobId: site.job_id,
+    activeJobKind: site.job_kind,
     apikey: permissions.includes('site.run') ? secrets.open(site.api_key) : undefined,
     createdAt: site.created_at,
     permissions,

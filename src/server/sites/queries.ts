@@ -12,6 +12,8 @@ export const SITE_PLACE = {
   site: 'sites.id',
 };
 
+const LIVE_DEPLOYMENT = sql<number>`(select id from deployments where site_id = sites.id and applied_at is not null order by applied_at desc limit 1)`;
+
 /** Sites with all that it takes to show them. */
 export function selectSites(db: Db) {
   return db
@@ -21,7 +23,23 @@ export function selectSites(db: Db) {
     .innerJoin('desired_states as desired', (join) =>
       join.onRef('desired.record_id', '=', 'sites.id').on('desired.kind', '=', 'site'),
     )
+    .leftJoin('repositories as git', 'git.site_id', 'sites.id')
+    .leftJoin('deployments as live', (join) => join.on('live.id', '=', LIVE_DEPLOYMENT))
     .selectAll('sites')
+    .select([
+      'git.url as git_url',
+      'git.branch as git_branch',
+      'git.autopull',
+      'git.plan',
+      'git.host_keys',
+      'git.is_verified',
+      'git.hook_token',
+      'git.hook_secret',
+      'live.id as live_deployment',
+      'live.commit_hash as live_commit',
+      'live.message as live_message',
+      'live.applied_at as live_since',
+    ])
     .select([
       'bolts.name as bolt_name',
       'bolts.internal_name as bolt_internal_name',
@@ -54,6 +72,13 @@ export function selectSites(db: Db) {
       const domains = selectFrom('domains').whereRef('domains.site_id', '=', 'sites.id');
       return [
         domains.select(names.as('names')).as('domain_names'),
+        selectFrom('deployments')
+          .innerJoin('jobs', 'jobs.id', 'deployments.job_id')
+          .whereRef('deployments.site_id', '=', 'sites.id')
+          .orderBy('deployments.id', 'desc')
+          .limit(1)
+          .select('jobs.status')
+          .as('deploy_status'),
         active.select('jobs.id').as('job_id'),
         active.select('jobs.kind').as('job_kind'),
       ];

@@ -1,4 +1,5 @@
 import type { SiteSpec } from '../../host/specs.ts';
+import { databasesOfSite, databaseSpecOf } from '../databases/queries.ts';
 import { domainsOfSite } from '../domains/queries.ts';
 import { confirmCertificates, deriveDomainSpecs, restoreDomains } from '../domains/spec.ts';
 import type { RowOf } from '../db/schema.ts';
@@ -34,6 +35,7 @@ export async function deriveSiteSpec(
       name,
       value: services.secrets.open(value),
     })),
+    databases: (await databasesOfSite(services.db, id)).map((row) => databaseSpecOf(services, row)),
     identity: identityOf(services, site),
   };
 }

@@ -1,7 +1,8 @@
+import { INSTALL_WORDPRESS } from '../../core/api/jobs.ts';
 import { MINUTE } from '../../core/rules/dates.ts';
 import { AgentAwayError } from '../../host/operations.ts';
 import { eraseDatabase } from '../databases/erase.ts';
-import { findDatabase, insertDatabase } from '../databases/queries.ts';
+import { databaseSpecOf, findDatabase, insertDatabase } from '../databases/queries.ts';
 import type { RowOf } from '../db/schema.ts';
 import { changeLive, makeLive } from '../desired/changes.ts';
 import type { JobContext, JobDefinition } from '../jobs/definition.ts';
@@ -10,7 +11,6 @@ import { ownerAddress } from '../mail/outbox.ts';
 import { randomPassword } from '../secrets.ts';
 import type { Services } from '../services.ts';
 import { liveAgent } from '../sites/live.ts';
-import { INSTALL_WORDPRESS } from '../sites/present.ts';
 import { findSite, getSite, internalUrl, sitePlace, type SiteRecord } from '../sites/queries.ts';
 
 export const HAS_FILES =
@@ -59,9 +59,18 @@ async function createDatabase(job: Job): Promise<void> {
   const bolt = { kind: 'bolt', id: site.bolt_id } as const;
   if (await databaseOf(job)) return makeLive(job, bolt);
   const pending = await changeLive(job, bolt, async (db) => {
-    await job.save({ databaseId: await insertDatabase({ ...job, db }, site) }, db);
+    await job.save(
+      {
+        databaseId: await insertDatabase({ ...job, db }, site.bolt_id, {
+          name: site.internal_name,
+          siteId: site.id,
+        }),
+      },
+      db,
+    );
   });
   if (pending) throw new AgentAwayError(pending);
+  await makeLive(job, { kind: 'site', id: site.id });
 }
 
 async function copyFiles(job: Job): Promise<void> {
@@ -85,7 +94,7 @@ async function install(job: Job): Promise<void> {
     'installWordpress',
     {
       siteId,
-      database: { name: database.db_name, password: job.secrets.open(database.password) },
+      database: databaseSpecOf(job, database),
       url: internalUrl(job.settings, site, 'http'),
       title: site.title,
       adminUser,

@@ -5,15 +5,11 @@ import { asId } from '../../../src/core/actions/find.ts';
 import { blockedReason } from '../../../src/core/actions/form.ts';
 import { createSite } from '../../../src/core/actions/sites.ts';
 import { boltsApi, type Bolt } from '../../../src/core/api/bolts.ts';
-import { databasesApi } from '../../../src/core/api/databases.ts';
 import { sitesApi, type Site } from '../../../src/core/api/sites.ts';
-
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { boltsView } from '../../../src/core/views/bolts.ts';
-import { databasesView } from '../../../src/core/views/databases.ts';
 import { boltSitesView } from '../../../src/core/views/sites.ts';
 import { ActionButton } from '../../actions/ActionButton.tsx';
-
 import { ButtonLink } from '../../kit/Button.tsx';
 import { useBolt } from '../../layouts/scopes.tsx';
 import { ListPage } from '../../views/List.tsx';
@@ -65,16 +61,6 @@ export function BoltSites(): ReactNode {
       within={{ boltId: bolt.id }}
       linkTo={siteLink}
       action={<CreateSiteButton bolt={bolt} />}
-    />
-  );
-}
-
-export function BoltDatabases(): ReactNode {
-  return (
-    <ListPage
-      view={databasesView}
-      operation={databasesApi.listInBolt}
-      within={{ boltId: useBolt().id }}
     />
   );
 }

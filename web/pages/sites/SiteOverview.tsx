@@ -39,6 +39,11 @@ function Configuration({ site }: { readonly site: Site }): ReactNode {
         </Detail>
         <ColumnDetail column={phpVersion} row={site} />
         <ColumnDetail column={phpMemory} row={site} />
+        <Detail label={siteColumns.git.label}>
+          <Link to={webPaths.git(site.boltId, site.id)} className="link">
+            {siteColumns.git.text(site)}
+          </Link>
+        </Detail>
       </Details>
     </Card>
   );

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { installWordpress, showWordpressPassword } from '../../../src/core/actions/wordpress.ts';
-import { jobsApi } from '../../../src/core/api/jobs.ts';
+import { INSTALL_WORDPRESS, jobsApi } from '../../../src/core/api/jobs.ts';
 import type { Site } from '../../../src/core/api/sites.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { ActionButton } from '../../actions/ActionButton.tsx';
@@ -24,7 +24,8 @@ function Installing({ jobId }: { readonly jobId: number }): ReactNode {
 }
 
 export function WordpressCard({ site }: { readonly site: Site }): ReactNode {
-  if (site.activeJobId !== null) return <Installing jobId={site.activeJobId} />;
+  if (site.activeJobId !== null && site.activeJobKind === INSTALL_WORDPRESS)
+    return <Installing jobId={site.activeJobId} />;
   if (site.cms === null) {
     const install = <ActionButton action={installWordpress} row={site} />;
     return (

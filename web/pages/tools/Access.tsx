@@ -1,6 +1,5 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Navigate, useNavigate, useParams } from 'react-router';
-import type { Action, Identified } from '../../../src/core/actions/action.ts';
 import { asId } from '../../../src/core/actions/find.ts';
 import {
   addSiteKey,
@@ -12,7 +11,6 @@ import {
 import { hasStatus } from '../../../src/core/api/errors.ts';
 import type { Site } from '../../../src/core/api/sites.ts';
 import { sshApi } from '../../../src/core/api/ssh.ts';
-import type { ListOperation } from '../../../src/core/client/paging.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { grantsView, keysView } from '../../../src/core/views/ssh.ts';
 import { ActionButton } from '../../actions/ActionButton.tsx';
@@ -22,51 +20,14 @@ import { useRead } from '../../data/use-read.ts';
 import { FieldControl } from '../../forms/FieldControl.tsx';
 import { Card } from '../../kit/Card.tsx';
 import { Details } from '../../kit/Details.tsx';
-import { EmptyState } from '../../kit/EmptyState.tsx';
 import { Loaded } from '../../kit/Loaded.tsx';
 import { Notice } from '../../kit/Notice.tsx';
 import { Page } from '../../kit/Page.tsx';
-import { Pagination } from '../../kit/Pagination.tsx';
-import { Section } from '../../kit/Section.tsx';
 import { useSite } from '../../layouts/scopes.tsx';
 import { ColumnDetail } from '../../views/Cell.tsx';
 import { ListPage } from '../../views/List.tsx';
-import { Table, type TableProps } from '../../views/Table.tsx';
+import { SiteList } from '../../views/SiteList.tsx';
 import { LoginCard } from '../sites/LoginCard.tsx';
-
-interface SiteListProps<Row> extends TableProps<Row> {
-  readonly site: Site;
-  readonly operation: ListOperation<Row>;
-  readonly add: Action<Site>;
-}
-
-/** One of several lists on a page, which therefore keeps its page number to itself. */
-function SiteList<Row extends Identified>({
-  site,
-  operation,
-  add,
-  ...table
-}: SiteListProps<Row>): ReactNode {
-  const [page, setPage] = useState(1);
-  const query = useRead(operation, { siteId: site.id, page }, { keepOld: true });
-  if (page > (query.data?.meta.last_page ?? page)) setPage(page - 1);
-  return (
-    <Section title={table.view.title} aside={<ActionButton action={add} row={site} />}>
-      <Loaded query={query}>
-        {({ rows, meta }) =>
-          rows.length === 0 ? (
-            <EmptyState text={table.view.empty} />
-          ) : (
-            <>
-              <Table {...table} rows={rows} />
-              <Pagination meta={meta} onPage={setPage} />
-            </>
-          )
-        }
-      </Loaded>
-    </Section>
-  );
-}
 
 function LegacySwitch({ site }: { readonly site: Site }): ReactNode {
   const { perform } = usePerform();
@@ -100,14 +61,14 @@ export function Access(): ReactNode {
         site={site}
         view={keysView}
         operation={sshApi.listKeys}
-        add={addSiteKey}
+        aside={<ActionButton action={addSiteKey} row={site} />}
         linkTo={(key) => webPaths.siteSshKey(site.boltId, site.id, key.id)}
       />
       <SiteList
         site={site}
         view={grantsView}
         operation={sshApi.listGrantsInSite}
-        add={grantAccess}
+        aside={<ActionButton action={grantAccess} row={site} />}
       />
       <LoginCard site={site} />
     </Page>

@@ -1,0 +1,89 @@
+import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import type { FileHandle } from 'node:fs/promises';
+import { messageOf } from '../../core/rules/text.ts';
+import type { AgentInput, Report } from '../../host/operations.ts';
+import { errorCode } from '../../system/files.ts';
+import { CustomerFault } from '../faults.ts';
+import type { Stack } from '../stack.ts';
+import { adaptDump } from './adapt-dump.ts';
+
+async function* counted(
+  file: FileHandle,
+  onPercent: (percent: number) => void,
+): AsyncGenerator<Buffer> {
+  const { size } = await file.stat();
+  let [read, told] = [0, -1];
+  for await (const chunk of file.createReadStream({
+    start: 0,
+    autoClose: false,
+  }) as AsyncIterable<Buffer>) {
+    const percent = Math.floor((100 * read) / size);
+    if (percent > told) onPercent((told = percent));
+    read += chunk.length;
+    yield chunk;
+  }
+}
+
+async function* gunzipped(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  try {
+    // Every failure also ends the reading below, and is dealt with there.
+    yield* pipeline(chunks, createGunzip(), () => undefined);
+  } catch (error) {
+    throw errorCode(error)?.startsWith('Z_')
+      ? new CustomerFault(`The gzip file is damaged or cut off (${messageOf(error)}).`)
+      : error;
+  }
+}
+
+/** What Windows PowerShell's `>` writes. */
+async function* fromUtf16(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  const decoder = new TextDecoder('utf-16le');
+  for await (const chunk of chunks) yield Buffer.from(decoder.decode(chunk, { stream: true }));
+}
+
+/** By what the file holds, since its name may say anything. */
+async function* plainSql(chunks: AsyncGenerator<Buffer>): AsyncGenerator<Buffer> {
+  const first = await chunks.next();
+  if (first.done) return;
+  const whole = (async function* () {
+    yield first.value;
+    yield* chunks;
+  })();
+  const start = first.value.toString('latin1', 0, 300);
+  if (start.startsWith('\x1f\x8b')) return yield* plainSql(gunzipped(whole));
+  if (start.startsWith('\xff\xfe')) return yield* fromUtf16(whole);
+  if (start.includes('\0'))
+    throw new CustomerFault(
+      'This is not an SQL dump, plain or gzip. If it is an archive, unpack it first.',
+    );
+  yield* whole;
+}
+
+export function importDump(
+  stack: Stack,
+  { name, upload, replace, siteIds }: AgentInput<'importDatabase'>,
+  signal: AbortSignal,
+  report: (report: Report) => void,
+): Promise<void> {
+  const { journal, uploads, databases, databaseClients, cache, sites } = stack;
+  return journal.inTurn(name, async () => {
+    if (uploads.wasUsed(upload)) return;
+    const file = await uploads.open(upload);
+    try {
+      await journal.change(name, siteIds, signal, async () => {
+        if (replace) await databases.empty(name);
+        const sql = plainSql(counted(file, (percent) => report({ percent })));
+        await databaseClients.load(name, adaptDump(sql), signal);
+      });
+    } catch (error) {
+      throw error instanceof CustomerFault
+        ? new CustomerFault(`${error.message.replace(/\.?$/, '.')} The database is as it was.`)
+        : error;
+    } finally {
+      await file.close();
+    }
+    await uploads.markUsed(upload);
+    for (const spec of siteIds.flatMap((id) => sites.get(id) ?? [])) await cache.purgeSite(spec);
+  });
+}

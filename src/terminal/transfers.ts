@@ -1,0 +1,56 @@
+import { createReadStream, createWriteStream } from 'node:fs';
+import { rename, rm, stat } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import type { Upload } from '../core/actions/action.ts';
+import type { Bytes, Download } from '../core/api/output.ts';
+import { UsageError } from './errors.ts';
+import { typedPath, unreadable } from './read-file.ts';
+
+async function* contentOf(path: string, isFolder: boolean): AsyncGenerator<Uint8Array> {
+  try {
+    if (!isFolder) return yield* createReadStream(path);
+    const { create } = await import('tar');
+    const filter = (name: string): boolean => basename(name) !== '.git';
+    yield* create({ cwd: path, gzip: true, portable: true, strict: true, filter }, ['.']);
+  } catch (error) {
+    throw unreadable((error as NodeJS.ErrnoException).path ?? path, error);
+  }
+}
+
+/** A file as it is, or a folder as a tar archive. Nothing is read until it is sent. */
+export async function openUpload(
+  typed: string,
+  takesFolder = false,
+  folder?: string,
+): Promise<Upload> {
+  const path = typedPath(typed, folder);
+  const found = await stat(path).catch((error: unknown) =>
+    Promise.reject(unreadable(typed.trim(), error)),
+  );
+  if (found.isDirectory() && !takesFolder)
+    throw new UsageError(`${typed} is a folder. Name a file.`);
+  return { name: basename(path), body: contentOf(path, found.isDirectory()) };
+}
+
+export async function* unbroken({ bytes }: Download): AsyncGenerator<Uint8Array> {
+  try {
+    yield* bytes;
+  } catch (error) {
+    throw new Error('The download broke off, so it is not whole. Try again.', { cause: error });
+  }
+}
+
+/** The file appears only once it is whole, and only its owner can read it. */
+export async function saveDownload(bytes: Bytes, path: string): Promise<void> {
+  const aside = `${path}.${process.pid}.part`;
+  try {
+    await pipeline(bytes, createWriteStream(aside, { mode: 0o600 }));
+    await rename(aside, path);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw code ? new Error(`Cannot write ${path} (${code}).`) : error;
+  } finally {
+    await rm(aside, { force: true });
+  }
+}

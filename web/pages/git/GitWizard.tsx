@@ -1,0 +1,114 @@
+import { useState, type ReactNode } from 'react';
+import type { Values } from '../../../src/core/actions/action.ts';
+import { connectGit, hookFacts, keyFacts, testGit } from '../../../src/core/actions/git.ts';
+import { gitFlow } from '../../../src/core/flows/git/flow.ts';
+import {
+  FINISH,
+  GIT_FIELDS,
+  GIT_STEP_TEXTS,
+  GIT_STEPS,
+  type GitEvent,
+  type GitStep,
+  type GitWizardState,
+} from '../../../src/core/flows/git/state.ts';
+import { webPaths } from '../../../src/core/rules/web-paths.ts';
+import { Facts } from '../../actions/Facts.tsx';
+import { useFlow } from '../../data/use-flow.ts';
+import { FieldControl } from '../../forms/FieldControl.tsx';
+import { Button, ButtonLink } from '../../kit/Button.tsx';
+import { Loading } from '../../kit/Loaded.tsx';
+import { ButtonRow } from '../../kit/Modal.tsx';
+import { Notice } from '../../kit/Notice.tsx';
+import { useDocumentTitle } from '../../kit/Page.tsx';
+import { StepHeading, WizardLayout } from '../../layouts/WizardLayout.tsx';
+import { useSite } from '../../layouts/scopes.tsx';
+
+interface StepProps {
+  readonly state: GitWizardState;
+  readonly exit: string;
+  send(event: GitEvent): void;
+}
+
+function ProvideDetails({ state, send }: StepProps): ReactNode {
+  const values: Values = { ...state };
+  return (
+    <form
+      className="space-y-5"
+      onSubmit={(event) => {
+        event.preventDefault();
+        send({ type: 'next' });
+      }}
+    >
+      {GIT_FIELDS.map((field, index) => (
+        <FieldControl
+          key={field.name}
+          field={field}
+          value={values[field.name]}
+          error={state.errors[field.name]}
+          autoFocus={index === 0}
+          onChange={(value) => send({ type: 'answer', answers: { [field.name]: value } })}
+        />
+      ))}
+      <ButtonRow>
+        <Button type="submit" look="primary" busy={state.busy !== undefined}>
+          Next
+        </Button>
+      </ButtonRow>
+    </form>
+  );
+}
+
+function DeployKey({ state: { git, busy }, send }: StepProps): ReactNode {
+  return (
+    <>
+      {git && <Facts facts={keyFacts(git)} />}
+      <ButtonRow>
+        <Button disabled={busy !== undefined} onClick={() => send({ type: 'back' })}>
+          Previous
+        </Button>
+        <Button look="primary" busy={busy !== undefined} onClick={() => send({ type: 'next' })}>
+          {testGit.label}
+        </Button>
+      </ButtonRow>
+    </>
+  );
+}
+
+function Completing({ state: { git }, exit }: StepProps): ReactNode {
+  return (
+    <>
+      {git && <Facts facts={hookFacts(git)} />}
+      <ButtonRow>
+        <ButtonLink look="primary" to={exit}>
+          {FINISH}
+        </ButtonLink>
+      </ButtonRow>
+    </>
+  );
+}
+
+const BODIES: Record<GitStep, (props: StepProps) => ReactNode> = {
+  connect_repository: ProvideDetails,
+  deploy_key: DeployKey,
+  completing: Completing,
+};
+
+export function GitWizard(): ReactNode {
+  const site = useSite();
+  const [flow] = useState(() => gitFlow(site.id));
+  const { state, send, quit } = useFlow(flow, connectGit.operation.topics);
+  useDocumentTitle(connectGit.label);
+  const [Body, exit] = [BODIES[state.step], webPaths.git(site.boltId, site.id)];
+  return (
+    <WizardLayout
+      steps={GIT_STEPS.map((name) => GIT_STEP_TEXTS[name].label)}
+      current={GIT_STEPS.indexOf(state.step)}
+      quit={state.step === 'completing' ? undefined : quit}
+      exit={exit}
+    >
+      <StepHeading {...GIT_STEP_TEXTS[state.step]} />
+      <Notice tone="bad">{state.failure}</Notice>
+      {state.busy === 'resume' ? <Loading /> : <Body state={state} send={send} exit={exit} />}
+    </WizardLayout>
+  );
+}
