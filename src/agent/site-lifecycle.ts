@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import type { SiteSpec } from '../host/specs.ts';
-import { updateWordpressLogin } from './mariadb/logins.ts';
+import { updateWordpressLogin } from './mariadb/wordpress-login.ts';
 import { siteConfigFolder, writeSiteConfig } from './sandbox/site-config.ts';
 import { createSiteFolders, hasSiteFolder, linkEnvironmentFiles } from './sandbox/site-folders.ts';
 import type { Stack } from './stack.ts';

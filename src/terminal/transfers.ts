@@ -9,10 +9,13 @@ import { typedPath, unreadable } from './read-file.ts';
 
 async function* contentOf(path: string, isFolder: boolean): AsyncGenerator<Uint8Array> {
   try {
-    if (!isFolder) return yield* createReadStream(path);
-    const { create } = await import('tar');
     const filter = (name: string): boolean => basename(name) !== '.git';
-    yield* create({ cwd: path, gzip: true, portable: true, strict: true, filter }, ['.']);
+    yield* isFolder
+      ? (await import('tar')).create(
+          { cwd: path, gzip: true, portable: true, strict: true, filter },
+          ['.'],
+        )
+      : createReadStream(path);
   } catch (error) {
     throw unreadable((error as NodeJS.ErrnoException).path ?? path, error);
   }

@@ -48,7 +48,7 @@ export function ConfirmModal(props: ConfirmModalProps): ReactNode {
             field={{ name: 'confirmation', label: `Type "${typed}" to confirm`, kind: 'text' }}
             value={answer}
             error={matches || answer === '' ? undefined : invalidConfirmation(noun, typed)}
-            onChange={(value) => setAnswer(String(value))}
+            onChange={(value) => setAnswer(value as string)}
           />
         )}
         {children}

@@ -11,7 +11,7 @@ import { adaptDump } from './adapt-dump.ts';
 async function* counted(
   file: FileHandle,
   onPercent: (percent: number) => void,
-): AsyncGenerator<Buffer> {
+): AsyncGenerator<Buffer, void> {
   const { size } = await file.stat();
   let [read, told] = [0, -1];
   for await (const chunk of file.createReadStream({
@@ -25,7 +25,7 @@ async function* counted(
   }
 }
 
-async function* gunzipped(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+async function* gunzipped(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer, void> {
   try {
     // Every failure also ends the reading below, and is dealt with there.
     yield* pipeline(chunks, createGunzip(), () => undefined);
@@ -37,13 +37,13 @@ async function* gunzipped(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer>
 }
 
 /** What Windows PowerShell's `>` writes. */
-async function* fromUtf16(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+async function* fromUtf16(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer, void> {
   const decoder = new TextDecoder('utf-16le');
   for await (const chunk of chunks) yield Buffer.from(decoder.decode(chunk, { stream: true }));
 }
 
 /** By what the file holds, since its name may say anything. */
-async function* plainSql(chunks: AsyncGenerator<Buffer>): AsyncGenerator<Buffer> {
+async function* plainSql(chunks: AsyncGenerator<Buffer, void>): AsyncGenerator<Buffer> {
   const first = await chunks.next();
   if (first.done) return;
   const whole = (async function* () {
@@ -51,13 +51,13 @@ async function* plainSql(chunks: AsyncGenerator<Buffer>): AsyncGenerator<Buffer>
     yield* chunks;
   })();
   const start = first.value.toString('latin1', 0, 300);
-  if (start.startsWith('\x1f\x8b')) return yield* plainSql(gunzipped(whole));
-  if (start.startsWith('\xff\xfe')) return yield* fromUtf16(whole);
-  if (start.includes('\0'))
+  if (start.startsWith('\x1f\x8b')) yield* plainSql(gunzipped(whole));
+  else if (start.startsWith('\xff\xfe')) yield* fromUtf16(whole);
+  else if (start.includes('\0'))
     throw new CustomerFault(
       'This is not an SQL dump, plain or gzip. If it is an archive, unpack it first.',
     );
-  yield* whole;
+  else yield* whole;
 }
 
 export function importDump(

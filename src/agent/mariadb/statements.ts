@@ -38,7 +38,7 @@ class Splitter {
   private line = 0;
   private startLine = 1;
 
-  *take(line: string): Generator<Piece> {
+  *take(line: string): Generator<Piece, void, void> {
     this.line += 1;
     const delimiter = !this.hasCode && !this.closer && /^\s*delimiter\s+(\S+)/i.exec(line)?.[1];
     if (delimiter) {
@@ -57,7 +57,7 @@ class Splitter {
       throw new CustomerFault(`The statement at line ${this.startLine} is larger than 128 MB.`);
   }
 
-  *end(): Generator<Piece> {
+  *end(): Generator<Piece, void, void> {
     if (this.pending !== '') yield this.piece(this.closer ? 'unfinished' : 'statement', '');
   }
 
