@@ -9,7 +9,7 @@ const GIT =
   'git -c user.name=Test -c user.email=test@example.com -c init.defaultBranch=main -c protocol.file.allow=always';
 
 /** A real git host on loopback: repositories in a site of their own, behind the platform's OpenSSH. */
-export class GitHost {
+class GitHost {
   static async open(platform) {
     return Object.assign(new GitHost(), { platform, site: await platform.createSite() });
   }

@@ -41,6 +41,6 @@ Match Group ${GROUPS.password_and_keys}
 export function loginShell({ programs }: Machine): string {
   return `#!/bin/sh
 [ $# -eq 0 ] && set -- -l
-exec /usr/bin/env -i '${programs.bwrap}' --args 3 --setenv TERM "\${TERM:-dumb}" -- /bin/bash "$@" 3<"/etc/${SANDBOXES_FOLDER}/$USER"
+exec /usr/bin/env -i '${programs.bwrap}' --args 3 --setenv PS1 '\\u:\\w\\$ ' --setenv TERM "\${TERM:-dumb}" -- /bin/bash "$@" 3<"/etc/${SANDBOXES_FOLDER}/$USER"
 `;
 }

@@ -52,6 +52,7 @@ const FIELDS: readonly Field<'command' | 'schedule' | 'comment' | 'notifications
   },
   {
     name: 'schedule',
+    initial: '* * * * *',
     label: 'Schedule',
     hint: 'Minute, hour, day of month, month and day of week',
     kind: 'text',
