@@ -31,6 +31,8 @@ const tools = (): Promise<typeof import('./pages/tools/pages.ts')> =>
 const git = (): Promise<typeof import('./pages/git/pages.ts')> => import('./pages/git/pages.ts');
 const databases = (): Promise<typeof import('./pages/databases/pages.ts')> =>
   import('./pages/databases/pages.ts');
+const statistics = (): Promise<typeof import('./pages/statistics/Statistics.tsx')> =>
+  import('./pages/statistics/Statistics.tsx');
 const jobs = (): Promise<typeof import('./pages/Jobs.tsx')> => import('./pages/Jobs.tsx');
 const staff = (): Promise<typeof import('./pages/StaffLists.tsx')> =>
   import('./pages/StaffLists.tsx');
@@ -61,6 +63,7 @@ const SHELL_ROUTES = (
         path={webPaths.database(BOLT, ':databaseId')}
         element={later(databases, 'DatabaseSettings')}
       />
+      <Route path={webPaths.statistics(BOLT)} element={later(statistics, 'BoltStatistics')} />
       <Route path={webPaths.boltSettings(BOLT)} element={later(bolts, 'BoltSettings')} />
     </Route>
     <Route element={<SiteScope />}>
@@ -91,6 +94,11 @@ const SHELL_ROUTES = (
       <Route
         path={webPaths.siteDatabase(BOLT, SITE, ':databaseId')}
         element={later(databases, 'DatabaseSettings')}
+      />
+      <Route path={webPaths.php(BOLT, SITE)} element={later(sites, 'PhpSettings')} />
+      <Route
+        path={webPaths.siteStatistics(BOLT, SITE)}
+        element={later(statistics, 'SiteStatistics')}
       />
       <Route path={webPaths.siteCache(BOLT, SITE)} element={later(sites, 'SiteCache')} />
       <Route path={webPaths.siteSettings(BOLT, SITE)} element={later(sites, 'SiteSettings')} />

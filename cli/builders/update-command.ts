@@ -27,7 +27,7 @@ export function updateCommand<Row extends Identified>(
   return {
     ...actionCommand(whole),
     summary,
-    examples: actions.map(exampleOf),
+    examples: actions.map((action) => exampleOf({ ...action, command: whole.command })),
     run(context) {
       const [first, ...rest] = actions.filter(({ fields }) =>
         fields.some((f) => isGiven(context, f)),

@@ -8,7 +8,11 @@ import {
   setTimeZone,
 } from '../../src/core/actions/sites.ts';
 import { boltSubject, siteSubject } from '../../src/core/actions/subjects.ts';
-import { installWordpress, showWordpressPassword } from '../../src/core/actions/wordpress.ts';
+import {
+  installWordpress,
+  optimizeWordpress,
+  showWordpressPassword,
+} from '../../src/core/actions/wordpress.ts';
 import { sitesApi } from '../../src/core/api/sites.ts';
 import { sitesView } from '../../src/core/views/sites.ts';
 import { actionCommand } from '../builders/action-command.ts';
@@ -50,5 +54,6 @@ export const commands: Command[] = [
   actionCommand(refreshApiKey, { confirmation: 'yes' }),
   actionCommand(deleteSite, { confirmation: 'typed' }),
   actionCommand(installWordpress),
+  { ...actionCommand(optimizeWordpress), summary: sitesApi.optimizeWordpress.summary },
   actionCommand(showWordpressPassword),
 ];

@@ -41,7 +41,7 @@ export function fieldParameters(field: Field, asArgument: boolean, edits: boolea
   const syntax = asArgument
     ? `[${keyOf(field)}]`
     : takesValue
-      ? `${flag} <${field.kind === 'file' ? 'file' : 'value'}>`
+      ? `${flag} <${field.kind === 'file' ? 'file' : 'value'}${field.kind === 'list' ? '...' : ''}>`
       : flag;
   const on = parameter(syntax, description.filter(Boolean).join('. '), choices?.map(wordOf));
   return field.kind === 'switch' && edits ? [on, off] : [on];
@@ -87,6 +87,7 @@ export async function readField(
   // An empty pipe is a mistake, not a wish for the default.
   if (field.kind === 'secret' && typed === '')
     throw new UsageError(`${field.label}: nothing came on stdin.`);
+  if (Array.isArray(typed)) return typed.join('\n');
   if (typeof typed !== 'string') return typed;
   if (field.kind === 'file') return readInputFile(context.io, typed);
   if (field.kind === 'upload')

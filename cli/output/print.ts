@@ -24,7 +24,7 @@ export function tell(io: Io, message: string | null | undefined): void {
   if (message) io.stderr.write(`${printable(message)}\n`);
 }
 
-async function printCells(io: Io, rows: Cell[][], header?: string[]): Promise<void> {
+export async function printCells(io: Io, rows: Cell[][], header?: string[]): Promise<void> {
   const lines = io.stdout.isTTY
     ? (await import('./table.ts')).drawTable(io, rows, header)
     : rows.map((row) => row.map(({ text }) => printable(text)).join('\t'));

@@ -12,14 +12,14 @@ const LISTS_INTRO = `As variables, these take the same YAML. In a plan, \`storag
 \`dynamicRequests\` is in millions a month, and -1 is no limit.`;
 
 export function settingsReference(): string {
-  const { plans, locations, ...plain } = settingsSchema.parse({});
+  const { plans, locations, phpRuntimes, ...plain } = settingsSchema.parse({});
   const defaults: Record<string, string | string[] | number | boolean | undefined> = plain;
   const rows = Object.entries(settingsSchema.shape).map(([name, { description = '' }]) => {
     const value = defaults[name];
     return [
       code(name),
       code(variableFor(name)),
-      value === undefined ? '' : code(String(value)),
+      value === undefined || String(value) === '' ? '' : code(String(value)),
       description,
     ];
   });
@@ -27,8 +27,8 @@ export function settingsReference(): string {
     '# Settings',
     INTRO,
     table(['Key', 'Variable', 'Default', 'Meaning'], rows),
-    '## Default plans and locations',
+    '## The lists, with their defaults',
     LISTS_INTRO,
-    `\`\`\`yaml\n${stringify({ plans, locations })}\`\`\``,
+    `\`\`\`yaml\n${stringify({ plans, locations, phpRuntimes })}\`\`\``,
   );
 }

@@ -17,6 +17,7 @@ import { namespacesCheck } from './checks/namespaces.ts';
 import { programsCheck } from './checks/programs.ts';
 import { stackHandlers, streamHandlers } from './handlers.ts';
 import { layoutOf } from './layout.ts';
+import { findRuntimes } from './php/runtimes.ts';
 import { findPrograms } from './programs.ts';
 import type { AgentSettings } from './settings.ts';
 import { Stack } from './stack.ts';
@@ -75,7 +76,11 @@ export class Agent {
       httpsPort,
       sshPort: this.settings.sshPort,
       sshHostKey: this.running?.stack.sshHostKey ?? null,
-      phpVersion: this.running?.stack.machine.programs.phpVersion ?? null,
+      phpRuntimes:
+        this.running?.stack.machine.runtimes.map(({ version, extensions }) => ({
+          version,
+          extensions,
+        })) ?? [],
     };
   }
 
@@ -103,7 +108,15 @@ export class Agent {
     const { programs } = findPrograms(settings.programPath);
     if (!programs) return;
     const ids = identities(settings.uidBase);
-    const stack = await Stack.start({ settings, layout: layoutOf(settings), programs, ids, log });
+    const runtimes = await findRuntimes(settings, log);
+    const stack = await Stack.start({
+      settings,
+      layout: layoutOf(settings),
+      programs,
+      runtimes,
+      ids,
+      log,
+    });
     this.running = { stack, handlers: stackHandlers(stack), streams: streamHandlers(stack) };
   }
 }

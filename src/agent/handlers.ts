@@ -60,7 +60,9 @@ export function stackHandlers(stack: Stack): StackHandlers {
   const turns = new Turns();
   /** An install that was canceled may still be ending when its clean-up arrives. */
   const inInstallTurn = <T>(siteId: number, task: (spec: SiteSpec) => Promise<T>): Promise<T> =>
-    turns.take(`install ${siteId}`, () => task(requireSite(stack, siteId)));
+    turns
+      .take(`install ${siteId}`, () => task(requireSite(stack, siteId)))
+      .finally(() => stack.diskUse.expire(siteId));
 
   /** The same holds for a deploy. */
   const deploying =
@@ -102,7 +104,11 @@ export function stackHandlers(stack: Stack): StackHandlers {
     publishRelease: deploying((deploy, input) => deploy.publish(input)),
     endDeploy: deploying((deploy, input) => deploy.end(input)),
     handshake: ({ names }) => stack.edge.presented(names),
-    pullEvents: ({ acknowledged }) => stack.spool.pull(acknowledged),
+    async pullEvents({ acknowledged }) {
+      // A full disk is reported by the round that saves.
+      await stack.counters.save(true).catch(() => undefined);
+      return stack.spool.pull(acknowledged);
+    },
     startCronjob({ siteId, cronjobId }) {
       const spec = requireSite(stack, siteId);
       const job = spec.cronjobs.find(({ id }) => id === cronjobId);
@@ -116,7 +122,18 @@ export function stackHandlers(stack: Stack): StackHandlers {
         query,
       );
     },
-    purge: async ({ siteId }) => ({ purged: await cache.purgeSite(requireSite(stack, siteId)) }),
+    purge: async ({ siteId, ...purge }) => ({
+      purged: await cache.purge(requireSite(stack, siteId), purge),
+    }),
+    restartPhp: ({ siteId, resetOpcache }) =>
+      stack.php[resetOpcache ? 'resetOpcache' : 'restart'](requireSite(stack, siteId)),
+    optimizeWordpress: ({ siteId, step }) =>
+      inInstallTurn(siteId, async (spec) => {
+        const result = await wordpress.optimize(spec, step);
+        // Pages that were stored before have no tags, so no edit would purge them.
+        if (step === 'plugin' && result.changed) await cache.purge(spec);
+        return result;
+      }),
     inspectWebRoot: ({ siteId, databaseName }) =>
       inInstallTurn(siteId, (spec) => wordpress.inspect(spec, databaseName)),
     stageWordpress: ({ siteId }, signal) =>

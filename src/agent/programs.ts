@@ -4,6 +4,7 @@ import { join } from 'node:path';
 const NAMES = [
   'bwrap',
   'setpriv',
+  'nice',
   'haproxy',
   'varnishd',
   'nginx',
@@ -48,17 +49,17 @@ function namesIn(folder: string): string[] {
   }
 }
 
-function newestPhpVersion(searchPath: string): string | undefined {
-  return searchPath
+/** Newest first. */
+export function phpVersionsIn(searchPath: string): string[] {
+  const versions = searchPath
     .split(':')
     .flatMap(namesIn)
-    .flatMap((name) => /^php-fpm(\d+\.\d+)$/.exec(name)?.[1] ?? [])
-    .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }))
-    .at(-1);
+    .flatMap((name) => /^php-fpm(\d+\.\d+)$/.exec(name)?.[1] ?? []);
+  return [...new Set(versions)].sort((a, b) => b.localeCompare(a, 'en', { numeric: true }));
 }
 
 export function findPrograms(searchPath: string): { programs?: Programs; missing: string[] } {
-  const phpVersion = newestPhpVersion(searchPath) ?? '';
+  const phpVersion = phpVersionsIn(searchPath)[0] ?? '';
   const wanted = [
     ...NAMES.map((name) => [name, name] as const),
     ['phpFpm', `php-fpm${phpVersion}`] as const,

@@ -11,6 +11,11 @@ export interface AgentSettings {
   readonly uidBase: number;
   readonly programPath: string;
   readonly phpIdleSeconds: number;
+  readonly phpRuntimes: readonly { readonly version: string; readonly folder: string }[];
+  readonly probeSeconds: number;
+  readonly storageSeconds: number;
+  readonly proxies: readonly string[];
+  readonly proxyHeader: string;
   readonly cacheMegabytes: number;
   readonly sshPort: number;
   readonly cronSeconds: number;

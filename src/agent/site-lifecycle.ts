@@ -1,9 +1,20 @@
 import { rm } from 'node:fs/promises';
+import { isDeepStrictEqual } from 'node:util';
 import type { SiteSpec } from '../host/specs.ts';
 import { updateWordpressLogin } from './mariadb/wordpress-login.ts';
+import { trySettings } from './php/trial.ts';
 import { siteConfigFolder, writeSiteConfig } from './sandbox/site-config.ts';
 import { createSiteFolders, hasSiteFolder, linkEnvironmentFiles } from './sandbox/site-folders.ts';
 import type { Stack } from './stack.ts';
+
+/** What is stored under one of these is wrong under another. */
+function cachingOf({ cacheMode, devModeUntil, domains }: SiteSpec): string {
+  return JSON.stringify([
+    cacheMode,
+    devModeUntil,
+    domains.flatMap(({ name, cdn }) => (cdn ? [name, cdn] : [])),
+  ]);
+}
 
 async function makeLive(stack: Stack, spec: SiteSpec, previous?: SiteSpec): Promise<void> {
   const { machine, sandboxes, php, edge, cache } = stack;
@@ -15,9 +26,13 @@ async function makeLive(stack: Stack, spec: SiteSpec, previous?: SiteSpec): Prom
     await linkEnvironmentFiles(sandboxes, spec);
   await updateWordpressLogin(machine, sandboxes, spec, previous);
   await stack.cron.end('Its cronjob was deleted.', spec.id, spec.cronjobs);
-  await php.refresh(spec);
+  const isNewPhp =
+    previous !== undefined &&
+    !isDeepStrictEqual([previous.php, previous.timeZone], [spec.php, spec.timeZone]);
+  if (isNewPhp) await trySettings(machine, sandboxes, spec, previous);
+  await php.refresh(spec, isNewPhp);
   await edge.route(spec);
-  if (previous && previous.cacheMode !== spec.cacheMode) await cache.purgeSite(spec);
+  if (previous && cachingOf(previous) !== cachingOf(spec)) await cache.purge(spec);
 }
 
 async function removeFiles({ machine, sandboxes }: Stack, spec: SiteSpec): Promise<void> {
@@ -49,7 +64,7 @@ export async function removeSite(stack: Stack, spec: SiteSpec): Promise<void> {
   await stack.cron.end('Its site was deleted.', spec.id);
   await stack.php.kill(spec.id);
   await stack.sandboxes.endCommands(spec.id);
-  await stack.cache.purgeSite(spec);
+  await stack.cache.purge(spec);
   await stack.logs.remove(spec.id);
   await removeFiles(stack, spec);
 }

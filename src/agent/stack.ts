@@ -12,6 +12,7 @@ import { rotatePhpLog } from './logs/php-log.ts';
 import { SiteLogs } from './logs/site-logs.ts';
 import { DatabaseClients } from './mariadb/clients.ts';
 import { Journal } from './mariadb/journal.ts';
+import { Tracked } from './processes/tracked.ts';
 import { hostKey } from './ssh/daemon.ts';
 import { Ssh } from './ssh/ssh.ts';
 import { Spool } from './spool.ts';
@@ -26,6 +27,9 @@ import type { Daemon } from './processes/daemon.ts';
 import { Sandboxes } from './sandbox/sandboxes.ts';
 import { writeSiteConfig } from './sandbox/site-config.ts';
 import { SpecStore } from './spec-store.ts';
+import { Counters } from './statistics/counters.ts';
+import { DiskUse } from './statistics/disk-use.ts';
+import { countDowntime, probeSites } from './statistics/probes.ts';
 import { Uploads } from './uploads.ts';
 import { WordpressInstaller } from './wordpress/installer.ts';
 
@@ -43,6 +47,8 @@ export class Stack {
   readonly uploads: Uploads;
   readonly wordpress: WordpressInstaller;
   readonly logs: SiteLogs;
+  readonly counters: Counters;
+  readonly diskUse = new DiskUse(this);
   readonly cron: Cron;
   readonly ssh: Ssh;
   sshHostKey?: string;
@@ -63,7 +69,11 @@ export class Stack {
     this.ssh = new Ssh(machine, this.sandboxes);
     this.cron = new Cron(machine, this.sandboxes, spool, this.logs);
     this.php = new PhpPool(machine, this.sandboxes, (siteId) => sites.get(siteId));
-    this.cache = new Cache(machine);
+    this.counters = new Counters(machine, spool);
+    this.cache = new Cache(machine, async ({ id: siteId, domains }, purge) => {
+      if (domains.some(({ cdn }) => cdn === 'cloudflare'))
+        await spool.add({ kind: 'purge', siteId, purge });
+    });
     this.edge = new Edge(machine, sites.all());
     this.databases = new Databases(machine, rootPassword);
     this.databaseClients = new DatabaseClients(machine, this.sandboxes, bolts);
@@ -99,12 +109,13 @@ export class Stack {
 
   /** Lets go of the daemons, which serve on until the next agent adopts them. */
   async detach(): Promise<void> {
+    this.diskUse.stop();
     await Promise.all(this.loops.map((loop) => loop.stop()));
     if (this.wakeServer) await closeServer(this.wakeServer);
     await this.cron.end('The hosting machine stopped during the run.');
     await this.sandboxes.endCommands();
     await this.stopAccessLog?.();
-    await this.logs.flush().catch(() => undefined);
+    await Promise.allSettled([this.logs.flush(), this.counters.save()]);
   }
 
   async stop(): Promise<void> {
@@ -126,11 +137,11 @@ export class Stack {
     await this.journal.load();
     await this.php.adopt();
     this.wakeServer = await startWakeServer(this.machine, this.php);
-    this.stopAccessLog = await receiveAccessLog(
-      this.machine,
-      this.logs,
-      (id) => this.sites.get(id) !== undefined,
-    );
+    await this.counters
+      .load()
+      .catch((error: unknown) => log.error('The last counts are lost', error));
+    if (!(await Tracked.find(this.machine.layout, 'haproxy'))?.alive) await countDowntime(this);
+    this.stopAccessLog = await receiveAccessLog(this);
     await Promise.all(this.daemons.map((daemon) => daemon.start()));
     await this.spool
       .add({ kind: 'started', at: new Date().toISOString() })
@@ -146,6 +157,9 @@ export class Stack {
       repeat(SECOND, () => this.logs.flush(), report),
       repeat(MINUTE, () => this.rotatePhpLogs(), report),
       repeat(SECOND, () => this.journal.recover(), report),
+      repeat(SECOND, () => this.counters.save(), report),
+      repeat(SECOND, () => this.diskUse.measureNext(), report),
+      repeat(settings.probeSeconds * SECOND, () => probeSites(this), report),
       repeat(HOUR, () => this.uploads.sweep(), report),
     ];
   }

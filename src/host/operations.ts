@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { LOG_TYPES, logCursor, logPiece } from '../core/api/logs.ts';
 import { branchName, commitHash, deployPlan, gitUrl } from '../core/rules/git.ts';
+import { phpRuntime } from '../core/rules/php.ts';
 import { cronEvent, machineEvent } from './events.ts';
 import {
   boltFolder,
@@ -8,6 +9,7 @@ import {
   databaseName,
   databaseSpec,
   hostname,
+  purge,
   recordId,
   siteSpec,
 } from './specs.ts';
@@ -28,7 +30,8 @@ const machineStatus = z.object({
   httpsPort: z.int(),
   sshPort: z.int(),
   sshHostKey: z.string().nullable(),
-  phpVersion: z.string().nullable(),
+  /** The first is the default. */
+  phpRuntimes: z.array(phpRuntime),
 });
 
 const wordpressInstall = site.extend({
@@ -92,7 +95,16 @@ export const agentOperations = {
     }),
     output: logPiece,
   },
-  purge: { input: site, output: z.object({ purged: z.int() }) },
+  purge: { input: purge.extend(site.shape), output: z.object({ purged: z.int() }) },
+  restartPhp: { input: site.extend({ resetOpcache: z.boolean() }), output: none },
+  /** `cronScript` is null without a WordPress, and `changed` where the step cannot be done. */
+  optimizeWordpress: {
+    input: site.extend({ step: z.enum(['plugin', 'config']) }),
+    output: z.object({
+      cronScript: z.enum(['wp-cron.php', 'wp/wp-cron.php']).nullable(),
+      changed: z.boolean().nullable(),
+    }),
+  },
   /** `installed`: it holds the WordPress that uses this database. */
   inspectWebRoot: {
     input: site.extend({ databaseName: databaseName.optional() }),

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { cronCommand, cronSchedule } from '../core/rules/cron.ts';
+import { phpSettings, phpVersion } from '../core/rules/php.ts';
 import { timeZoneName } from '../core/rules/time-zones.ts';
 import { variableName, variableValue } from '../core/rules/variables.ts';
 
@@ -29,6 +30,9 @@ const domain = z.object({
   certificate: pemBlocks.optional(),
   /** Where visitors are sent who come over each scheme. */
   redirects: z.object({ http: redirect.optional(), https: redirect.optional() }).default({}),
+  cdn: z.enum(['own', 'cloudflare']).optional(),
+  /** Only the operator's proxies may ask for it. */
+  locked: z.boolean().optional(),
   /** What a certificate authority is about to ask for. */
   challenges: z.array(z.object({ token, answer: token })).default([]),
 });
@@ -68,7 +72,8 @@ export const siteSpec = z.object({
   internalDomain: hostname,
   domains: z.array(domain),
   cacheMode: z.enum(['none', 'static', 'all']),
-  php: z.object({ memoryLimit: z.int().min(1) }),
+  devModeUntil: z.iso.datetime().optional(),
+  php: phpSettings.extend({ version: phpVersion.optional(), memoryLimit: z.int().min(1) }),
   timeZone: timeZoneName.default('UTC'),
   ssh: ssh.default({ access: 'none', keys: [] }),
   cronjobs: z.array(cronjob).default([]),
@@ -93,6 +98,20 @@ export const boltSpec = z.object({
   databases: z.array(databaseSpec),
 });
 
+/** A host with a path, as a browser encodes them. */
+const place = z.string().regex(/^[a-z0-9.-]+\/[!-~]*$/);
+
+export const purge = z.object({
+  all: z.boolean(),
+  tags: z.array(z.string().regex(/^[^\s,\p{Cc}]+$/u)),
+  hosts: z.array(hostname),
+  urls: z.array(place),
+  prefixes: z.array(place),
+});
+
+export const EVERYTHING: Purge = { all: true, tags: [], hosts: [], urls: [], prefixes: [] };
+
+export type Purge = z.output<typeof purge>;
 export type SiteSpec = z.output<typeof siteSpec>;
 export type DomainSpec = z.output<typeof domain>;
 export type CronSpec = z.output<typeof cronjob>;

@@ -12,7 +12,7 @@ export function databaseOf(settings: Settings): string {
   return settings.databaseUrl ?? join(serverFolderOf(settings), 'panel.db');
 }
 
-export function agentSettingsOf(settings: Settings): AgentSettings {
+export function agentSettingsOf(settings: Settings): Settings & AgentSettings {
   const { data } = settings;
   return {
     ...settings,

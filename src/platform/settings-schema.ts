@@ -2,6 +2,7 @@ import { isIP } from 'node:net';
 import * as z from 'zod';
 import { flag, wholeNumber } from '../core/api/inputs.ts';
 import { emailAddress, newPassword, shortText } from '../core/rules/names.ts';
+import { phpVersion } from '../core/rules/php.ts';
 import { UNLIMITED } from '../core/rules/units.ts';
 import { SYSTEM_PATH } from '../system/launch.ts';
 
@@ -20,12 +21,24 @@ function isResolver(server: string): boolean {
   return isIP(bracketed ?? plain ?? server) !== 0;
 }
 
-const resolvers = z
-  .union([text.transform((list) => list.split(/[\s,]+/).filter(Boolean)), z.array(text)])
-  .refine(
-    (servers) => servers.length > 0 && servers.every(isResolver),
-    'The value must be IP addresses, such as 192.0.2.1 or 192.0.2.1:5353',
+const words = z.union([
+  text.transform((list) => list.split(/[\s,]+/).filter(Boolean)),
+  z.array(text),
+]);
+const resolvers = words.refine(
+  (servers) => servers.length > 0 && servers.every(isResolver),
+  'The value must be IP addresses, such as 192.0.2.1 or 192.0.2.1:5353',
+);
+function isRange(range: string): boolean {
+  const [address = '', bits = '0', ...more] = range.split('/');
+  return (
+    isIP(address) !== 0 &&
+    more.length === 0 &&
+    /^\d+$/.test(bits) &&
+    Number(bits) <= (isIP(address) === 4 ? 32 : 128)
   );
+}
+
 const limit = wholeNumber(UNLIMITED, 2 ** 31 - 1);
 
 const plan = z.strictObject({
@@ -166,6 +179,34 @@ export const settingsSchema = z.strictObject({
   uploadMegabytes: wholeNumber(1, 2 ** 20)
     .default(2048)
     .describe('The largest dump or packed folder that can be sent to the API'),
+  phpRuntimes: z
+    .array(
+      z.strictObject({
+        version: phpVersion,
+        folder: text.regex(/^\/[^:]*$/, 'The value must be an absolute path'),
+      }),
+    )
+    .default([])
+    .describe(
+      "Further PHP versions, besides the distribution's. Each `folder` holds `bin/php` and `sbin/php-fpm`",
+    ),
+  probeSeconds: wholeNumber(1, 3600).default(60).describe("How often each site's uptime is probed"),
+  storageSeconds: wholeNumber(1, 3600)
+    .default(1800)
+    .describe("How often each site's disk use is measured"),
+  proxies: words
+    .refine(
+      (ranges) => ranges.every(isRange),
+      'The value must be addresses or ranges, such as 192.0.2.0/24',
+    )
+    .default([])
+    .describe(
+      "The proxies in front of the edge, such as Cloudflare's ranges. Only they can name a visitor's address",
+    ),
+  proxyHeader: text
+    .regex(/^[A-Za-z][\w-]*$/, "The value must be a header's name")
+    .default('CF-Connecting-IP')
+    .describe('The header in which those proxies name it'),
   cacheMegabytes: wholeNumber(16, 2 ** 20)
     .default(256)
     .describe('The memory for cached pages'),

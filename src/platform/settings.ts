@@ -11,7 +11,7 @@ import { dataFolderOf } from './folders.ts';
 import { settingsSchema, type SettingValues } from './settings-schema.ts';
 
 const NAMES = Object.keys(settingsSchema.shape);
-const LISTS = ['plans', 'locations'];
+const LISTS = ['phpRuntimes', 'plans', 'locations'];
 
 export interface Settings extends SettingValues {
   readonly data: string;

@@ -2,6 +2,7 @@ import { DAY } from '../core/rules/dates.ts';
 import { retireInternalCertificates } from './certificates/internal.ts';
 import { syncInternalDomains } from './domains/queries.ts';
 import { timestamp, type Services } from './services.ts';
+import { forgetOldFigures } from './statistics/record.ts';
 
 const HISTORY_KEPT = 90 * DAY;
 
@@ -24,6 +25,7 @@ export async function keepHouse(services: Services): Promise<void> {
     .deleteFrom('mails')
     .where('created_at', '<', timestamp(services, -HISTORY_KEPT))
     .execute();
+  await forgetOldFigures(services);
   await syncInternalDomains(services);
   await retireInternalCertificates(services);
 }

@@ -43,6 +43,7 @@ export interface ServerSettings {
   readonly acmeCa?: string;
   readonly acmeEmail?: string;
   readonly uploadMegabytes: number;
+  readonly proxies: readonly string[];
   readonly currency: string;
   readonly sslPrice: number;
   readonly wildcardSslPrice: number;

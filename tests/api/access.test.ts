@@ -21,7 +21,7 @@ const CRONJOB = { schedule: '0 0 1 1 *', command: 'true' };
 const REPOSITORY = 'git@git.example.com:acme/site.git';
 /** What these change leaves every other row's answer as it was, so they spare the making of a new world. */
 const HARMLESS =
-  /^(databases\.(create|update)|git\.(update|generateKey)|deployments\.|cronjobs\.(create|update)|variables\.set|ssh\.resetPassword|sites\.update (cacheMode|timeZone|forceHTTPS|sshAccess))/;
+  /^(cache\.|php\.|databases\.(create|update)|git\.(update|generateKey)|deployments\.|cronjobs\.(create|update)|variables\.set|ssh\.resetPassword|sites\.update (php|separate|cacheMode|timeZone|forceHTTPS|sshAccess))/;
 const people = {};
 let world;
 
@@ -94,6 +94,7 @@ async function newWorld() {
   return {
     secrets,
     ids: {
+      metric: 'ttfb',
       databaseId,
       deploymentId,
       hookToken: deploymentUrl.split('/').at(-1),

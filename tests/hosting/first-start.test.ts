@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import {
   chmodSync,
   chownSync,
@@ -8,7 +9,6 @@ import {
   symlinkSync,
 } from 'node:fs';
 import { createServer } from 'node:net';
-import { once } from 'node:events';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { run } from '../support/commands.ts';
@@ -108,9 +108,7 @@ describe('the first start', () => {
       stdout: expect.stringMatching(/FAIL.*panel setup/),
     });
 
-    offer((name) =>
-      /^(php|maria|varnish|haproxy|nginx|bwrap|openssl|ssh|unzip|tar$|cp$|rm$|gcc)/.test(name),
-    );
+    offer(() => true);
     expect((await platform.panel('jobs wait 1')).code).toBe(0);
     const { json: site } = await platform.panel('sites show my-shop --json');
     expect(await textAt(site.internalUrl)).toContain('<title>my-shop');

@@ -165,7 +165,7 @@ it("`panel ssh` opens a shell with a terminal and the site's variables", async (
   await platform.panel(`env set WORD --site ${site.id} --value-stdin`, { input: 'hello' });
   const terminal = openTerminal(platform);
   terminal.panel(`ssh --site ${site.id} -i ${key.path}`);
-  await terminal.sees(/bash-[\d.]+\$/);
+  await terminal.sees(`${site.internalName}:~$`);
   terminal.enter('test -t 0 && echo "$WORD from $USER"; exit 7');
   await terminal.sees(new RegExp(`hello from ${site.internalName}[^]*exit 7`));
   expect(terminal.screen()).not.toContain('job control');

@@ -1,3 +1,4 @@
+import { getPriority, setPriority } from 'node:os';
 import { build } from '../../scripts/checkout.js';
 
 /** These tests run the built program, so it must be as new as the source. */
@@ -6,4 +7,6 @@ export default function setup() {
     throw new Error('Under CI the tests run as root: some of what they prove holds only there.');
   }
   build();
+  // Sites' PHP runs at nice 18, and would be starved by tests and browsers that did not.
+  setPriority(Math.max(getPriority(), 18));
 }

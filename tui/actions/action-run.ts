@@ -25,11 +25,12 @@ export interface RunState {
   readonly facts: readonly Fact[];
 }
 
-/** In a terminal, a file or upload field holds a path. */
+/** In a terminal, a file or upload field holds a path, and a list is one line. */
 async function readFiles({ fields }: Action, values: Values): Promise<Values> {
   const read: Record<string, unknown> = { ...values };
   for (const field of fields) {
     const [name, path] = [field.name, values[field.name] as string];
+    if (path && field.kind === 'list') read[name] = path.replace(/\s+/g, '\n');
     if (!path || (field.kind !== 'file' && field.kind !== 'upload')) continue;
     const reading =
       field.kind === 'upload' ? openUpload(path, field.takesFolder) : readTextFile(path);

@@ -35,7 +35,10 @@ function Input({ field, focused, onChange, ...shared }: InputProps): ReactNode {
       />
     );
   }
-  const choices = field.kind === 'choice' ? field.choices : field.kind === 'switch' && YES_NO;
+  const choices =
+    field.kind === 'choice'
+      ? field.choices.filter(({ disabled }) => !disabled)
+      : field.kind === 'switch' && YES_NO;
   const secret = field.kind === 'secret';
   if (!focused) return shownText(choices ? labelOf(choices, shared.value) : shared.value, secret);
   if (!choices) return <TextInput {...shared} secret={secret} onChange={onChange} />;

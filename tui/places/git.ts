@@ -1,7 +1,7 @@
 import { deployNow } from '../../src/core/actions/deployments.ts';
 import { deploymentsApi, type Deployment } from '../../src/core/api/deployments.ts';
 import { jobsApi, type JobWithLog } from '../../src/core/api/jobs.ts';
-import { sitesApi, type Site } from '../../src/core/api/sites.ts';
+import type { Site } from '../../src/core/api/sites.ts';
 import { deploymentsView, gitView } from '../../src/core/views/git.ts';
 import { startAction } from '../actions/ActionDialog.tsx';
 import type { Binding } from '../keys/keyboard.ts';
@@ -9,6 +9,7 @@ import { detailScreen } from '../screens/DetailScreen.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
 import { startGitWizard } from '../wizards/GitWizard.tsx';
+import { aspectScreen } from './site-tools.ts';
 
 type Logged = Deployment & Partial<Pick<JobWithLog, 'log'>>;
 
@@ -51,13 +52,5 @@ function gitKeys(shell: Shell, site: Site): Binding[] {
 }
 
 export function gitScreen(site: Site): Screen {
-  return {
-    ...detailScreen({
-      view: gitView,
-      row: site,
-      load: (client) => client.call(sitesApi.show, { siteId: site.id }),
-      keys: gitKeys,
-    }),
-    crumb: gitView.title,
-  };
+  return aspectScreen(site, gitView, gitKeys);
 }

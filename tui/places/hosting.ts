@@ -7,17 +7,26 @@ import { formatDateTime } from '../../src/core/rules/dates.ts';
 import { boltsView } from '../../src/core/views/bolts.ts';
 import { jobsView } from '../../src/core/views/jobs.ts';
 import { boltSitesView, sitesView } from '../../src/core/views/sites.ts';
+import { cacheView, phpView } from '../../src/core/views/speed.ts';
 import { statusOf } from '../../src/core/views/status.ts';
 import { startAction } from '../actions/ActionDialog.tsx';
 import type { Binding } from '../keys/keyboard.ts';
 import { detailScreen } from '../screens/DetailScreen.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
+import { statisticsScreen } from '../screens/StatisticsScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
 import { startBoltWizard } from '../wizards/BoltWizard.tsx';
 import { databasesScreen, siteDatabasesScreen } from './databases.ts';
 import { certificatesScreen, domainsScreen } from './domains.ts';
 import { gitScreen } from './git.ts';
-import { cronjobsScreen, grantsScreen, keysScreen, variablesScreen } from './site-tools.ts';
+import {
+  aspectScreen,
+  cronjobsScreen,
+  extensionsScreen,
+  grantsScreen,
+  keysScreen,
+  variablesScreen,
+} from './site-tools.ts';
 import { logScreen } from '../screens/LogScreen.tsx';
 
 function opens(shell: Shell, key: string, label: string, screen: () => Screen): Binding {
@@ -51,6 +60,13 @@ function siteKeys(shell: Shell, site: Site): Binding[] {
     opens(shell, 'D', 'domains', () => domainsScreen(siteId)),
     opens(shell, 'C', 'certificates', () => certificatesScreen(siteId)),
     opens(shell, 'R', 'git', () => gitScreen(site)),
+    opens(shell, 'H', 'caching', () => aspectScreen(site, cacheView)),
+    opens(shell, 'P', 'PHP', () =>
+      aspectScreen(site, phpView, (shell) => [
+        opens(shell, 'x', 'extensions', () => extensionsScreen(site)),
+      ]),
+    ),
+    opens(shell, 'S', 'statistics', () => statisticsScreen({ siteId })),
     opens(shell, 'l', 'logs', () => logScreen(siteId)),
     opens(shell, 'T', 'cronjobs', () => cronjobsScreen(site)),
     opens(shell, 'K', 'SSH keys', () => keysScreen(site)),
@@ -108,6 +124,7 @@ function boltKeys(shell: Shell, bolt: Bolt): Binding[] {
     });
   return [
     opens(shell, 'i', 'info', info),
+    opens(shell, 'S', 'statistics', () => statisticsScreen(within)),
     opens(shell, 'd', 'databases', () => databasesScreen(bolt)),
     opens(shell, 'J', 'jobs', () => jobsScreen(within)),
   ];

@@ -1,16 +1,22 @@
 import type { Action } from '../../src/core/actions/action.ts';
 import { createCronjob } from '../../src/core/actions/cronjobs.ts';
+import { disableExtensions, enableExtensions } from '../../src/core/actions/php.ts';
 import { setVariable } from '../../src/core/actions/variables.ts';
 import { addSiteKey, addUserKey, grantAccess } from '../../src/core/actions/ssh.ts';
+import { phpApi, type PhpExtension } from '../../src/core/api/php.ts';
 import { sshApi } from '../../src/core/api/ssh.ts';
+import type { Client } from '../../src/core/client/client.ts';
+import { extensionsView, phpView } from '../../src/core/views/speed.ts';
 import { grantsView, keysView } from '../../src/core/views/ssh.ts';
 import { cronjobsApi, type Cronjob, type CronRun } from '../../src/core/api/cronjobs.ts';
-import type { Site } from '../../src/core/api/sites.ts';
+import { sitesApi, type Site } from '../../src/core/api/sites.ts';
 import { variablesApi } from '../../src/core/api/variables.ts';
 import { cronjobsView, cronRunsView } from '../../src/core/views/cronjobs.ts';
 import { variablesView } from '../../src/core/views/variables.ts';
+import type { View } from '../../src/core/views/view.ts';
 import { startAction } from '../actions/ActionDialog.tsx';
 import type { Binding } from '../keys/keyboard.ts';
+import { valuesOf } from '../kit/ValueList.tsx';
 import { detailScreen } from '../screens/DetailScreen.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
@@ -20,6 +26,35 @@ function createsIn(
   action: Action<Site>,
 ): (shell: Shell) => (() => void) | false {
   return (shell) => site !== undefined && (() => startAction(shell, action, site));
+}
+
+/** One side of a site, with the actions that belong to it. */
+export function aspectScreen(
+  site: Site,
+  view: View<Site>,
+  keys?: (shell: Shell, site: Site) => Binding[],
+): Screen {
+  const load = (client: Client): Promise<Site> => client.call(sitesApi.show, { siteId: site.id });
+  return { ...detailScreen({ view, row: site, load, keys }), crumb: view.title };
+}
+
+export function extensionsScreen(site: Site): Screen {
+  const screen = detailScreen<Site & { all?: PhpExtension[] }>({
+    view: { ...phpView, details: [], actions: [enableExtensions, disableExtensions] },
+    row: site,
+    load: async (client) => ({
+      ...site,
+      all: (await client.call(phpApi.available, { siteId: site.id })).phpExtensions,
+    }),
+    more: ({ all = [] }) =>
+      all.flatMap((extension) =>
+        valuesOf(extensionsView.columns.slice(1), extension).map((state) => ({
+          ...state,
+          label: extension.name,
+        })),
+      ),
+  });
+  return { ...screen, crumb: extensionsView.title };
 }
 
 function runScreen(row: CronRun): Screen {

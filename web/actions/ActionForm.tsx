@@ -8,8 +8,10 @@ import {
 import { useSession } from '../data/session.ts';
 import { Form } from '../forms/Form.tsx';
 import { Button } from '../kit/Button.tsx';
+import { ConfirmModal } from '../kit/ConfirmModal.tsx';
 import { JobSteps } from '../kit/JobSteps.tsx';
 import { ButtonRow } from '../kit/Modal.tsx';
+import { useOpenDialog } from './dialogs.tsx';
 import { usePerform, type ActionProps } from './use-perform.tsx';
 
 /** The form of any action. With `onCancel` it is the only thing on view, and takes the focus. */
@@ -20,14 +22,34 @@ export function ActionForm({
   const { action, row } = props;
   const { client } = useSession();
   const { job, perform } = usePerform();
+  const openDialog = useOpenDialog();
   const blocked = blockedReason(action, row);
+  const confirmation = row && action.confirm?.(row);
+  const isConfirmed = (): Promise<boolean> =>
+    new Promise((resolve) => {
+      if (!confirmation) return resolve(true);
+      openDialog((close) => {
+        const answer = (yes: boolean) => () => {
+          close();
+          resolve(yes);
+        };
+        return (
+          <ConfirmModal
+            {...confirmation}
+            label={action.label}
+            onConfirm={answer(true)}
+            onCancel={answer(false)}
+          />
+        );
+      });
+    });
   return (
     <Form
       initial={initialValues(action, row)}
       autoFocus={onCancel !== undefined}
       fields={(values) => fieldsToAsk(action, values, client.asStaff, row)}
       check={(values) => checkValues(action, row, values)}
-      submit={(values) => perform(props, values)}
+      submit={async (values) => ((await isConfirmed()) ? perform(props, values) : undefined)}
       footer={({ busy, changed, values }) => (
         <>
           <p aria-live="polite" className="text-muted empty:hidden">

@@ -41,7 +41,7 @@ function ActionDialog({ close, action, row, ...rest }: DialogProps): ReactNode {
     close();
     rest.onDone?.(result);
   };
-  const confirmation = row && action.confirm?.(row);
+  const confirmation = row && action.fields.length === 0 && action.confirm?.(row);
   if (confirmation) return <ConfirmAction {...{ action, row, onDone, close, confirmation }} />;
   return (
     <Modal title={action.label} description={row && action.subject?.nameOf(row)} onClose={close}>

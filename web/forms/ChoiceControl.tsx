@@ -25,11 +25,12 @@ export function ChoiceControl({
         {choices.map((choice) => (
           <label
             key={choice.value}
-            className="flex cursor-pointer items-start gap-2.5 rounded-lg border bg-surface p-3 hover:border-control has-checked:border-accent has-checked:bg-accent/5"
+            className="flex cursor-pointer items-start gap-2.5 rounded-lg border bg-surface p-3 hover:border-control has-checked:border-accent has-checked:bg-accent/5 has-disabled:cursor-not-allowed has-disabled:text-muted"
           >
             <input
               type="radio"
               name={name}
+              disabled={choice.disabled}
               checked={choice.value === value}
               onChange={() => onChange(choice.value)}
               className="mt-0.5 size-4 shrink-0 accent-accent"

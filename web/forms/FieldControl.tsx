@@ -64,6 +64,14 @@ export function FieldControl({
         <FileControl {...control} label={field.label} onText={onChange} />
       ) : field.kind === 'pick' ? (
         <PickControl {...control} subject={field.subject} within={field.within} />
+      ) : field.kind === 'list' ? (
+        <textarea
+          {...control}
+          rows={3}
+          placeholder="One to a line"
+          spellCheck={false}
+          className="control h-auto py-2"
+        />
       ) : field.kind === 'upload' ? (
         <input
           {...control}

@@ -25,7 +25,7 @@ export function Menu({ trigger, header, items, ...state }: MenuProps): ReactNode
         align="end"
         sideOffset={4}
         collisionPadding={8}
-        className="z-30 max-w-72 min-w-48 rounded-lg border bg-surface p-1 text-left font-normal whitespace-normal shadow-lg"
+        className="z-30 max-h-(--radix-dropdown-menu-content-available-height) max-w-72 min-w-48 overflow-y-auto rounded-lg border bg-surface p-1 text-left font-normal whitespace-normal shadow-lg"
       >
         {header && (
           <DropdownMenu.Label className="mb-1 border-b px-2.5 py-2 wrap-anywhere">

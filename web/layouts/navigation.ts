@@ -3,10 +3,12 @@ import {
   AtSign,
   Boxes,
   Braces,
+  ChartLine,
   Clock,
   LockKeyhole,
   Mail,
   Signpost,
+  SlidersHorizontal,
   Terminal,
   Database,
   Gauge,
@@ -85,6 +87,7 @@ function boltSection(id: number, title = 'Bolt'): Section {
     { label: 'Overview', to: webPaths.bolt(id), icon: LayoutDashboard },
     { label: 'Sites', to: webPaths.sites(id), icon: Globe },
     { label: 'Databases', to: webPaths.databases(id), icon: Database },
+    { label: 'Statistics', to: webPaths.statistics(id), icon: ChartLine },
     { label: 'Settings', to: webPaths.boltSettings(id), icon: Settings },
   ];
   return { title, above: [BOLTS], items };
@@ -102,7 +105,9 @@ function siteSection(boltId: number, id: number, title = 'Site', boltName = 'Bol
     { label: 'Cronjobs', to: webPaths.cronjobs(boltId, id), icon: Clock },
     { label: 'Variables', to: webPaths.variables(boltId, id), icon: Braces },
     { label: 'Logs', to: webPaths.logs(boltId, id), icon: ScrollText },
+    { label: 'PHP settings', to: webPaths.php(boltId, id), icon: SlidersHorizontal },
     { label: 'Caching', to: webPaths.siteCache(boltId, id), icon: Gauge },
+    { label: 'Statistics', to: webPaths.siteStatistics(boltId, id), icon: ChartLine },
     { label: 'Site settings', to: webPaths.siteSettings(boltId, id), icon: Settings },
   ];
   return { title, above: [BOLTS, { label: boltName, to: webPaths.bolt(boltId) }], items };

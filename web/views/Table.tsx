@@ -53,7 +53,8 @@ export function RowMenu<Row extends Identified>({
   readonly row: Row;
 }): ReactNode {
   const { start } = useStartAction();
-  const items = actionsFor(view, row).map((action) => ({
+  const { client } = useSession();
+  const items = actionsFor(view, row, client.asStaff).map((action) => ({
     label: action.label,
     blocked: blockedReason(action, row),
     dangerous: action.operation.danger === 'destroy',

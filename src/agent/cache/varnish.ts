@@ -1,11 +1,12 @@
 import { join } from 'node:path';
-import type { SiteSpec } from '../../host/specs.ts';
+import { EVERYTHING, type Purge, type SiteSpec } from '../../host/specs.ts';
 import { writeWhole } from '../../system/files.ts';
 import { SYSTEM_PATH } from '../../system/launch.ts';
 import { converse } from '../../system/sockets.ts';
 import { asUser, type Machine } from '../machine.ts';
 import { originSocket } from '../origin/nginx.ts';
 import { Daemon } from '../processes/daemon.ts';
+import { purgeHeaders } from './purges.ts';
 import { varnishConfig } from './vcl.ts';
 
 export function cacheSocket({ layout }: Machine): string {
@@ -17,7 +18,10 @@ export class Cache {
   readonly daemon: Daemon;
   private readonly controlSocket: string;
 
-  constructor(machine: Machine) {
+  constructor(
+    machine: Machine,
+    private readonly onPurge: (spec: SiteSpec, purge: Purge) => Promise<void>,
+  ) {
     const { layout, programs, ids, settings } = machine;
     const configPath = join(layout.edgeConfig, 'cache.vcl');
     const config = varnishConfig(originSocket(machine));
@@ -28,14 +32,13 @@ export class Cache {
       ...['-a', `http=${cacheSocket(machine)}`, '-a', `control=${this.controlSocket}`],
       ...['-s', `malloc,${settings.cacheMegabytes}m`],
       ...['-p', 'vsl_space=4m', '-p', 'thread_pool_min=20', '-p', 'http_req_hdr_len=16k'],
+      // Room for a page with a thousand tags, and for the copies that making its keys takes.
       ...[
-        '-p',
-        'http_resp_hdr_len=32k',
-        '-p',
-        'http_resp_size=64k',
-        '-p',
-        'workspace_backend=192k',
-      ],
+        'http_resp_hdr_len=64k',
+        'http_resp_size=128k',
+        'workspace_backend=1m',
+        'workspace_client=192k',
+      ].flatMap((value) => ['-p', value]),
     ];
     // Varnish compiles its config with gcc, which it finds on the PATH.
     const command = { program: programs.varnishd, args, env: { PATH: SYSTEM_PATH } };
@@ -47,19 +50,24 @@ export class Cache {
       stopSignal: 'SIGKILL',
       prepare: () => writeWhole(configPath, config, { mode: 0o644 }),
       isReady: () =>
-        this.purgeKeys('none').then(
+        this.ask('X-Keys: none').then(
           () => true,
           () => false,
         ),
     });
   }
 
-  purgeSite(spec: SiteSpec): Promise<number> {
-    return this.daemon.use(() => this.purgeKeys(spec.key));
+  purge(spec: SiteSpec, purge = EVERYTHING): Promise<number> {
+    return this.daemon.use(async () => {
+      let count = 0;
+      for (const header of purgeHeaders(spec.id, purge)) count += await this.ask(header);
+      await this.onPurge(spec, purge);
+      return count;
+    });
   }
 
-  private async purgeKeys(keys: string): Promise<number> {
-    const request = `PURGE / HTTP/1.1\r\nHost: cache\r\nX-Keys: ${keys}\r\nConnection: close\r\n\r\n`;
+  private async ask(header: string): Promise<number> {
+    const request = `PURGE / HTTP/1.1\r\nHost: cache\r\n${header}\r\nConnection: close\r\n\r\n`;
     const answer = (await converse(this.controlSocket, request)).toString();
     const count = /^HTTP\/1\.1 200 purged=(\d+)/.exec(answer)?.[1];
     if (count === undefined) throw new Error(`Varnish did not purge: ${answer.split('\r')[0]}`);

@@ -2,11 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { nextRun } from '../../core/rules/cron-times.ts';
 import { SECOND } from '../../core/rules/dates.ts';
 import { sitePaths } from '../../core/rules/site-paths.ts';
-import { messageOf } from '../../core/rules/text.ts';
+import { countOf, messageOf } from '../../core/rules/text.ts';
 import type { CronEvent } from '../../host/events.ts';
 import type { CronSpec, SiteSpec } from '../../host/specs.ts';
 import type { SiteLogs } from '../logs/site-logs.ts';
 import type { Machine } from '../machine.ts';
+import { niceOf } from '../php/config.ts';
 import type { Sandboxes } from '../sandbox/sandboxes.ts';
 import type { Spool } from '../spool.ts';
 
@@ -40,6 +41,11 @@ export class Cron {
       for (const job of site.cronjobs.filter(({ active }) => active)) {
         const plan = `${job.id} ${job.schedule} ${site.timeZone}`;
         const due = last.get(plan);
+        // A turn that finds the site at its limit waits for room.
+        if (due !== undefined && due <= now && !this.running.has(job.id) && this.isFull(site)) {
+          this.due.set(plan, due);
+          continue;
+        }
         this.due.set(
           plan,
           due !== undefined && due > now ? due : nextRun(job.schedule, site.timeZone, now),
@@ -63,11 +69,14 @@ export class Cron {
       output: '',
       endedAt: null,
     };
-    if (this.running.has(job.id)) {
+    const { maxCron } = site.php.workers;
+    if (this.running.has(job.id) || this.isFull(site)) {
       return this.report(site, job, {
         ...event,
         status: 'skipped',
-        reason: 'The last run was still going.',
+        reason: this.running.has(job.id)
+          ? 'The last run was still going.'
+          : `The site already runs ${countOf(maxCron, 'cronjob')}, which is its limit.`,
         endedAt: startedAt,
       });
     }
@@ -90,6 +99,12 @@ export class Cron {
     await Promise.all(ending.map(([, { done }]) => done));
   }
 
+  private isFull({ id, php }: SiteSpec): boolean {
+    return (
+      [...this.running.values()].filter(({ siteId }) => siteId === id).length >= php.workers.maxCron
+    );
+  }
+
   private async run(
     site: SiteSpec,
     job: CronSpec,
@@ -104,6 +119,7 @@ export class Cron {
     try {
       const command = {
         program: '/bin/sh',
+        nice: niceOf(site),
         args: ['-c', ENTER, 'cron', sitePaths(site.key).home, job.command],
       };
       const { code, stdout, stderr } = await this.sandboxes.tryRun(site, command, { signal });

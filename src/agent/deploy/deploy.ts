@@ -106,7 +106,7 @@ export class Deploy {
   /** PHP first, or old code could fill the cache again. */
   private async refresh(): Promise<void> {
     await this.stack.php.resetOpcache(this.spec);
-    await this.stack.cache.purgeSite(this.spec);
+    await this.stack.cache.purge(this.spec);
   }
 
   private async unpack(upload: string, release: Release): Promise<void> {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { cacheSocket } from '../cache/varnish.ts';
 import type { Machine } from '../machine.ts';
+import { PROBE_PATH } from '../origin/config.ts';
 import { REQUEST_SECONDS } from '../php/config.ts';
 
 const FILES = {
@@ -8,6 +9,7 @@ const FILES = {
   hosts: 'hosts.map',
   modes: 'modes.map',
   redirects: 'redirects.map',
+  cdn: 'cdn.map',
   challenges: 'challenges.map',
   certificates: 'certs',
   certificateList: 'certs.list',
@@ -17,9 +19,9 @@ const FILES = {
 
 export const CHALLENGE_PATH = '/.well-known/acme-challenge/';
 
-/** The site's key, and then the combined log format with the host, the cache's answer and the time taken. */
+/** For the statistics: the site's key, the time, the TTFB, PHP's part, the CDN and the content type. Then the combined log format with the host, the cache's answer and the time taken. */
 const LOG_FORMAT =
-  '%[var(txn.site)] %ci - - [%trg] %{+Q,+E}r %ST %B %{+Q,+E}[capture.req.hdr(0)] %{+Q,+E}[capture.req.hdr(1)] %[var(txn.host)] %[var(txn.cache)] %Ta ms';
+  '%[var(txn.site)] %Ts %Tr %[var(txn.dynamic)] %[var(txn.cdn),field(1,:)] %[var(txn.type)] %ci - - [%trg] %{+Q,+E}r %ST %B %{+Q,+E}[capture.req.hdr(0)] %{+Q,+E}[capture.req.hdr(1)] %[var(txn.host)] %[var(txn.cache)] %Ta ms';
 
 export function accessLogSocket({ layout }: Machine): string {
   return join(layout.accessLogSocket, 'access.sock');
@@ -37,6 +39,7 @@ export function edgePaths({ layout }: Machine): EdgePaths {
 export function haproxyConfig(machine: Machine): string {
   const { host, httpPort, httpsPort } = machine.settings;
   const paths = edgePaths(machine);
+  const { proxies, proxyHeader } = machine.settings;
   const bothFamilies = host === '::' ? ' v4v6' : '';
   return `global
   maxconn 4000
@@ -83,8 +86,25 @@ frontend visitors
   http-request set-var(txn.answer) path,concat(@,txn.host),map(${paths.challenges}) if { path_beg ${CHALLENGE_PATH} }
   http-request return status 200 content-type text/plain lf-string %[var(txn.answer)] if { var(txn.answer) -m found }
 
+  # The sites' uptime is measured here, and that is no usage.
+  http-request set-var(txn.probe) bool(1) if { path ${PROBE_PATH} }
+  http-request set-log-level silent if { var(txn.probe) -m found }
+
+  # The provider, and whether only it may ask.
+  http-request set-var(txn.cdn) var(txn.host),map(${paths.cdn})
+  acl proxied ${proxies.length > 0 ? `src ${proxies.join(' ')}` : 'always_false'}
+  http-request deny if { var(txn.cdn) -m end :locked } !proxied !{ path_beg ${CHALLENGE_PATH} }
+  http-request set-src req.hdr_ip(${proxyHeader}) if proxied
+  http-request del-header ${proxyHeader}
+
+  # The cache mode, the Unix time at which dev mode ends, and the largest body in bytes.
+  http-request set-var(txn.settings) var(txn.site),map(${paths.modes},none:0:0)
+  http-request set-var(txn.dev_until) var(txn.settings),field(2,:)
+  http-request set-var(txn.largest) var(txn.settings),field(3,:)
+  http-request return status 413 content-type text/plain string "The upload is too large for this site." if { req.hdr_val(content-length),sub(txn.largest) gt 0 }
+
   # Browsers turn a POST that gets a 301 into a GET. A 308 keeps it.
-  http-request set-var(txn.to) ssl_fc,iif(https,http),concat(@,txn.host),map(${paths.redirects})
+  http-request set-var(txn.to) ssl_fc,iif(https,http),concat(@,txn.host),map(${paths.redirects}) unless { var(txn.probe) -m found }
   http-request redirect code 301 location %[var(txn.to)]%[pathq] if METH_GET { var(txn.to) -m found }
   http-request redirect code 308 location %[var(txn.to)]%[pathq] if { var(txn.to) -m found }
 
@@ -92,13 +112,19 @@ frontend visitors
   http-request del-header Forwarded
   http-request del-header X-Forwarded-Host
   http-request set-header X-Site %[var(txn.site)]
-  http-request set-header X-Mode %[var(txn.site),map(${paths.modes},none)]
+  http-request set-header X-Mode %[var(txn.settings),field(1,:)]
+  http-request set-header X-Mode none if { date,sub(txn.dev_until) lt 0 } || { var(txn.probe) -m found }
+  http-request del-header X-Cdn
+  http-request set-header X-Cdn %[var(txn.cdn),field(1,:)] if { var(txn.cdn) -m beg own cloudflare }
   http-request set-header X-Real-IP %[src,regsub(^::ffff:,)]
   http-request set-header X-Forwarded-For %[req.hdr(x-real-ip)]
   http-request set-header X-Forwarded-Port %[dst_port]
   http-request set-header X-Forwarded-Proto %[ssl_fc,iif(https,http)]
   http-response set-header X-Cache BYPASS unless { res.hdr(x-cache) -m found }
   http-response set-var(txn.cache) res.hdr(x-cache)
+  http-response set-var(txn.type) res.fhdr(content-type),lower,regsub('[^a-z0-9/+.-].*',)
+  http-response set-var(txn.dynamic) bool(1) if { res.hdr(x-dynamic) -m found }
+  http-response del-header X-Dynamic
   default_backend cache
 
 backend cache

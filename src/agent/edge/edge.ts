@@ -9,7 +9,7 @@ import { PAGES } from '../pages.ts';
 import { Daemon, fingerprintOf } from '../processes/daemon.ts';
 import { edgePaths, haproxyConfig, type EdgePaths } from './config.ts';
 import { presentedFingerprint } from './handshake.ts';
-import { mapEntries, ROUTE_MAPS, routesOf, type Route } from './routes.ts';
+import { mapEntries, ROUTE_MAPS, routesOf, settingsEntry, type Route } from './routes.ts';
 import { listEntry, RuntimeApi } from './runtime-api.ts';
 
 const BIND_LOW_PORTS = ['--inh-caps=+net_bind_service', '--ambient-caps=+net_bind_service'];
@@ -42,7 +42,7 @@ export class Edge {
 
   route(spec: SiteSpec): Promise<void> {
     return this.daemon.use(async () => {
-      await this.api.setEntry(this.paths.modes, spec.key, spec.cacheMode);
+      await this.api.setEntry(this.paths.modes, spec.key, settingsEntry(spec));
       await this.replace(spec.id, spec);
     });
   }
@@ -142,7 +142,7 @@ export class Edge {
     const files = {
       ...Object.fromEntries(maps),
       [paths.config]: haproxyConfig(machine),
-      [paths.modes]: lines(sites.map(({ key, cacheMode }) => `${key} ${cacheMode}`)),
+      [paths.modes]: lines(sites.map((spec) => `${spec.key} ${settingsEntry(spec)}`)),
       [paths.certificateList]: lines(listed),
       [paths.fallbackCertificate]: await this.fallbackCertificate(),
       [paths.unknownHost]: PAGES.unknownHost,

@@ -1,3 +1,5 @@
+import { SECOND } from '../../core/rules/dates.ts';
+import { MEBIBYTE } from '../../core/rules/units.ts';
 import type { DomainSpec, SiteSpec } from '../../host/specs.ts';
 import type { AgentSettings } from '../settings.ts';
 import { CHALLENGE_PATH } from './config.ts';
@@ -7,7 +9,7 @@ export interface Route extends DomainSpec {
   readonly key: string;
 }
 
-export const ROUTE_MAPS = ['challenges', 'redirects', 'hosts'] as const;
+export const ROUTE_MAPS = ['challenges', 'redirects', 'cdn', 'hosts'] as const;
 
 type Entries = Record<(typeof ROUTE_MAPS)[number], Map<string, string>>;
 
@@ -25,13 +27,25 @@ export function routesOf(
   return routes;
 }
 
+/** The edge itself compares dev mode's end with its clock, so that it ends with no agent running. */
+export function settingsEntry({ cacheMode, devModeUntil, php }: SiteSpec): string {
+  const until = devModeUntil ? Math.round(Date.parse(devModeUntil) / SECOND) : 0;
+  return `${cacheMode}:${until}:${php.uploadLimit * MEBIBYTE}`;
+}
+
 /** What these routes put into each of HAProxy's maps. */
 export function mapEntries(
   { httpPort, httpsPort }: AgentSettings,
   routes: Iterable<Route>,
 ): Entries {
-  const entries: Entries = { challenges: new Map(), redirects: new Map(), hosts: new Map() };
-  for (const { name, key, challenges, redirects } of routes) {
+  const entries: Entries = {
+    challenges: new Map(),
+    redirects: new Map(),
+    cdn: new Map(),
+    hosts: new Map(),
+  };
+  for (const { name, key, challenges, redirects, cdn, locked } of routes) {
+    if (cdn ?? locked) entries.cdn.set(name, `${cdn ?? '-'}:${locked ? 'locked' : 'open'}`);
     entries.hosts.set(name, key);
     for (const { token, answer } of challenges)
       entries.challenges.set(`${CHALLENGE_PATH}${token}@${name}`, answer);

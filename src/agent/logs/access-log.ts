@@ -1,30 +1,64 @@
 import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
-import { createInterface } from 'node:readline';
+import { createInterface } from 'node:readline/promises';
+import { SECOND } from '../../core/rules/dates.ts';
+import type { Counter } from '../../core/rules/figures.ts';
 import { listenOnSocket } from '../../system/sockets.ts';
+import { waitUntil } from '../../system/waiting.ts';
 import { accessLogSocket } from '../edge/config.ts';
-import type { Machine } from '../machine.ts';
-import type { SiteLogs } from './site-logs.ts';
+import type { Stack } from '../stack.ts';
 
-/** Takes the edge's log, and hands each line to its site's. Gives the function that stops it. */
-export async function receiveAccessLog(
-  machine: Machine,
-  logs: SiteLogs,
-  isServed: (siteId: number) => boolean,
-): Promise<() => Promise<void>> {
+const LINE =
+  /^\S+_(?<site>\d+) (?<time>\d+) (?<ttfb>-?\d+) (?<dynamic>\S*) (?<cdn>\S*) (?<type>\S*) (?<rest>.*)/;
+/** Quotes within the request are escaped, so the first bare one ends it. */
+const STATUS = /^[^"]*"(?:[^"\\]|\\.)*" -?\d+ (\d+) /;
+const END = / (\S+) (\S+) -?\d+ ms$/;
+
+const TYPES: readonly [Counter, RegExp][] = [
+  ['html', /html/],
+  ['css', /css/],
+  ['js', /script/],
+  ['image', /^image/],
+  ['font', /font/],
+  ['json', /json/],
+];
+
+function take({ logs, counters, sites }: Stack, line: string): void {
+  const { site, time, ttfb, dynamic, cdn, type = '', rest = '' } = LINE.exec(line)?.groups ?? {};
+  const [siteId, at] = [Number(site), Number(time) * SECOND];
+  if (!sites.get(siteId)) return;
+  logs.append(siteId, 'access', [rest]);
+  const bytes = Number(STATUS.exec(rest)?.[1] ?? 0);
+  const [, host = '', cache] = END.exec(rest) ?? [];
+  counters.count(siteId, at, {
+    requests: 1,
+    bytes,
+    dynamic: Number(dynamic === '1'),
+    hits: Number(cache === 'HIT'),
+    misses: Number(cache === 'MISS'),
+    // What the edge answers itself, such as a redirect, has no such time.
+    ...(Number(ttfb) >= 0 && { ttfb: Number(ttfb), timed: 1 }),
+    [TYPES.find(([, pattern]) => pattern.test(type))?.[0] ?? 'other']: 1,
+  });
+  if (cdn === 'own' || cdn === 'cloudflare') counters.countCdn(host, at, bytes);
+}
+
+/** Takes the edge's log, counts each line and hands it to its site's log. Gives the function that stops it. */
+export async function receiveAccessLog(stack: Stack): Promise<() => Promise<void>> {
   const sockets = new Set<Socket>();
   const server = createServer((socket) => {
     sockets.add(socket.once('close', () => sockets.delete(socket)));
     createInterface(socket)
       .on('error', () => undefined)
-      .on('line', (line) => {
-        const [, siteId, rest = ''] = /^\S+_(\d+) (.*)/.exec(line) ?? [];
-        if (isServed(Number(siteId))) logs.append(Number(siteId), 'access', [rest]);
-      });
+      .on('line', (line) => take(stack, line));
   });
-  await listenOnSocket(server, accessLogSocket(machine));
+  await listenOnSocket(server, accessLogSocket(stack.machine));
   return async () => {
+    const closed = once(server.close(), 'close');
+    // What is on its way is read to the end. The edge keeps what follows for the next agent.
+    for (const socket of sockets) socket.end();
+    await waitUntil(() => sockets.size === 0, SECOND);
     for (const socket of sockets) socket.destroy();
-    await once(server.close(), 'close');
+    await closed;
   };
 }

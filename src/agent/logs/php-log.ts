@@ -1,16 +1,12 @@
 import { buffer } from 'node:stream/consumers';
-import { sitePaths } from '../../core/rules/site-paths.ts';
 import type { SiteSpec } from '../../host/specs.ts';
+import { phpLogPath } from '../php/config.ts';
 import type { Sandboxes } from '../sandbox/sandboxes.ts';
 import { LOG_LIMIT, type LogFiles } from './reading.ts';
 
 // The site can write this log's folder, so it is read and rotated inside the sandbox.
 
 const PATIENCE = 10_000;
-
-function phpLogPath(spec: SiteSpec): string {
-  return sitePaths(spec.key).phpLog;
-}
 
 export function phpLogFiles(sandboxes: Sandboxes, spec: SiteSpec): LogFiles {
   return {

@@ -84,6 +84,6 @@ export function importDump(
       await file.close();
     }
     await uploads.markUsed(upload);
-    for (const spec of siteIds.flatMap((id) => sites.get(id) ?? [])) await cache.purgeSite(spec);
+    for (const spec of siteIds.flatMap((id) => sites.get(id) ?? [])) await cache.purge(spec);
   });
 }

@@ -1,6 +1,7 @@
+import { LARGEST_UPLOAD } from '../../core/rules/php.ts';
 import { SITES_ROOT } from '../../core/rules/site-paths.ts';
 import { PAGES } from '../pages.ts';
-import { REQUEST_SECONDS, UPLOAD_LIMIT_MB } from '../php/config.ts';
+import { REQUEST_SECONDS } from '../php/config.ts';
 
 const FASTCGI_PARAMS = {
   // The real path, so that a request stays in one release when an atomic deploy moves the link.
@@ -28,10 +29,13 @@ const FASTCGI_PARAMS = {
   HTTP_PROXY: '"" if_not_empty',
   HTTP_X_SITE: '"" if_not_empty',
   HTTP_X_MODE: '"" if_not_empty',
+  HTTP_X_SHARED: '"" if_not_empty',
 };
 
+export const PROBE_PATH = '/.panel-probe';
+
 const TO_PHP = `fastcgi_split_path_info ^(.+?\\.php)(/.*)?$;
-      add_header X-Dynamic 1 always;
+      add_header X-Dynamic $php_answered always;
       fastcgi_pass unix:/run/php/$site_id.sock;`;
 
 /** One server for all sites: the edge names the site in X-Site, so adding one reloads nothing. */
@@ -51,7 +55,7 @@ http {
   sendfile on;
   keepalive_timeout 0;
   absolute_redirect off;
-  client_max_body_size ${UPLOAD_LIMIT_MB}m;
+  client_max_body_size ${LARGEST_UPLOAD}m;
   large_client_header_buffers 4 16k;
   client_body_temp_path /tmp/body;
   fastcgi_temp_path /tmp/fastcgi;
@@ -61,6 +65,7 @@ http {
 
   map $http_x_site $site_key { "~^[a-z]+_\\d+/[a-z]+_\\d+$" $http_x_site; }
   map $site_key $site_id { "~_(?<digits>\\d+)$" $digits; }
+  map $upstream_header_time $php_answered { "~\\d$" 1; default 0; }
   map $http_x_forwarded_proto $visitor_https { https on; }
 
   server {
@@ -104,6 +109,11 @@ http {
       proxy_set_header Content-Length "";
       proxy_set_header X-Wake $site_id;
       proxy_pass http://unix:/run/wake/wake.sock:/;
+    }
+    # Says whether the site could be served, and wakes no PHP.
+    location = ${PROBE_PATH} {
+      if (!-d $document_root) { return 503; }
+      return 204;
     }
     location = /.maintenance {
       internal;

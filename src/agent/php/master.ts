@@ -6,20 +6,34 @@ import { SECOND } from '../../core/rules/dates.ts';
 import type { SiteSpec } from '../../host/specs.ts';
 import { ensureFolder } from '../../system/files.ts';
 import { waitUntil } from '../../system/waiting.ts';
+import { CustomerFault } from '../faults.ts';
 import type { Machine } from '../machine.ts';
 import { fingerprintOf } from '../processes/daemon.ts';
 import { Tracked } from '../processes/tracked.ts';
 import { writable } from '../sandbox/bubblewrap.ts';
 import type { Sandboxes } from '../sandbox/sandboxes.ts';
 import { HANDED_FOLDER, siteEnvironment } from '../sandbox/site-config.ts';
-import { FPM_CONFIG, FPM_SOCKET, FPM_SOCKET_FOLDER, phpFiles, REQUEST_SECONDS } from './config.ts';
+import {
+  FPM_CONFIG,
+  FPM_SOCKET,
+  FPM_SOCKET_FOLDER,
+  niceOf,
+  phpFiles,
+  REQUEST_SECONDS,
+} from './config.ts';
+import { runtimeOf } from './runtimes.ts';
 import { askStatus } from './status.ts';
 
 export const MASTER_PREFIX = 'php-';
 const START_TIMEOUT = 10 * SECOND;
 
-export function phpFingerprint({ programs }: Machine, spec: SiteSpec): string {
-  return fingerprintOf(programs.phpFpm, phpFiles(spec), siteEnvironment(spec));
+export function phpFingerprint(machine: Machine, spec: SiteSpec): string {
+  return fingerprintOf(
+    runtimeOf(machine, spec).fpm,
+    phpFiles(machine, spec),
+    siteEnvironment(spec),
+    niceOf(spec),
+  );
 }
 
 /** One PHP-FPM master of one site. Its name is `php-<site id>-<random>`. */
@@ -28,6 +42,7 @@ export class Master {
   private lastUsed = Date.now();
   private lastAccepted = 0;
   private ending = false;
+  private cleaned?: Promise<void>;
 
   constructor(
     private readonly machine: Machine,
@@ -39,13 +54,14 @@ export class Master {
 
   /** Gives a master that answers, and is not yet published. */
   static async start(machine: Machine, sandboxes: Sandboxes, spec: SiteSpec): Promise<Master> {
-    const { layout, ids, programs } = machine;
+    const { layout, ids } = machine;
     const name = `${MASTER_PREFIX}${spec.id}-${randomBytes(3).toString('hex')}`;
     const folder = join(layout.phpBinds, name);
     // Set-group-id, so that the socket gets nginx's group.
     await ensureFolder(folder, { mode: 0o2710, uid: ids.site(spec.id), gid: ids.web });
     const command = sandboxes.command(spec, {
-      program: programs.phpFpm,
+      program: runtimeOf(machine, spec).fpm,
+      nice: niceOf(spec),
       args: ['--nodaemonize', '--force-stderr', '-y', `${HANDED_FOLDER}/${FPM_CONFIG}`],
       options: ['--as-pid-1', ...writable(folder, FPM_SOCKET_FOLDER)],
     });
@@ -54,7 +70,7 @@ export class Master {
     if (await master.becomesReady(join(folder, FPM_SOCKET))) return master;
     const reason = await process.lastWords();
     await master.kill();
-    throw new Error(`PHP did not start: ${reason}`);
+    throw new CustomerFault(`PHP did not start: ${reason}`);
   }
 
   /** Hard links, not symbolic ones: the site could point a link's target elsewhere. */
@@ -134,10 +150,15 @@ export class Master {
   }
 
   private async end(signal: NodeJS.Signals): Promise<void> {
-    const { layout } = this.machine;
     this.ending = true;
     await this.unpublish();
     await this.process.stop(signal, 15 * SECOND);
+    // A master that drains can be killed as well.
+    await (this.cleaned ??= this.removeFiles());
+  }
+
+  private async removeFiles(): Promise<void> {
+    const { layout } = this.machine;
     await rm(this.controlSocket, { force: true });
     await rm(Tracked.logPath(layout, this.process.name), { force: true });
     await this.sandboxes.removeFolder(this.siteId, join(layout.phpBinds, this.process.name));

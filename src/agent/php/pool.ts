@@ -12,6 +12,8 @@ import { Master, MASTER_PREFIX, phpFingerprint } from './master.ts';
 /** Every site's PHP: started by its first request, swapped on a change, and stopped when idle. */
 export class PhpPool {
   private readonly serving = new Map<number, Master>();
+  /** The sites whose PHP failed to start for the last visitor who needed it. */
+  readonly unwakeable = new Set<number>();
   private readonly draining = new Set<Master>();
   private readonly turns = new Turns<number>();
   private closed = false;
@@ -41,15 +43,19 @@ export class PhpPool {
       const spec = this.specOf(siteId);
       if (!spec || this.closed) throw new Error(`Site ${siteId} is not served here.`);
       const master = this.serving.get(siteId);
-      await (master?.process.alive ? master.publish() : this.swap(spec));
+      await (master?.process.alive ? master.publish() : this.swap(spec)).catch((error: unknown) => {
+        this.unwakeable.add(siteId);
+        throw error;
+      });
     });
   }
 
-  /** Brings a running master up to the spec. If the new one cannot start, the old serves on. */
-  refresh(spec: SiteSpec): Promise<void> {
+  /** Brings a running master up to the spec, or with `evenAsleep` starts one. If the new one cannot start, the old serves on. */
+  refresh(spec: SiteSpec, evenAsleep = false): Promise<void> {
     return this.turns.take(spec.id, async () => {
       const running = this.serving.get(spec.id)?.process.fingerprint;
-      if (running && running !== phpFingerprint(this.machine, spec)) await this.swap(spec);
+      if ((running ?? evenAsleep) && running !== phpFingerprint(this.machine, spec))
+        await this.swap(spec);
     });
   }
 
@@ -99,7 +105,7 @@ export class PhpPool {
     await Promise.all([...this.serving.values()].map(check));
   }
 
-  private restart(spec: SiteSpec): Promise<void> {
+  restart(spec: SiteSpec): Promise<void> {
     return this.turns.take(spec.id, async () => {
       if (this.serving.has(spec.id)) await this.swap(spec);
     });
@@ -116,6 +122,7 @@ export class PhpPool {
     const master = await start().catch(() => repairSiteFolders(this.sandboxes, spec).then(start));
     const old = this.serving.get(spec.id);
     this.serving.set(spec.id, master);
+    this.unwakeable.delete(spec.id);
     await master.publish();
     if (old) await this.retire(old);
   }

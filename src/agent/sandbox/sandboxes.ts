@@ -1,5 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
 import { rmdir } from 'node:fs/promises';
+import { getPriority } from 'node:os';
 import { basename, join } from 'node:path';
 import { sitePaths } from '../../core/rules/site-paths.ts';
 import type { SiteSpec } from '../../host/specs.ts';
@@ -26,6 +27,7 @@ export const SHARED_FILES = [
 export interface SiteCommand extends Command {
   /** Further bubblewrap options, such as one more folder to bind. */
   readonly options?: readonly string[];
+  readonly nice?: number;
 }
 
 interface RunOptions {
@@ -45,7 +47,7 @@ export class Sandboxes {
 
   /** For a process that outlives the agent. Its caller tracks and ends it. */
   command(spec: SiteSpec, command: SiteCommand): Startable {
-    const { layout, ids } = this.machine;
+    const { layout, ids, programs, settings } = this.machine;
     const config = siteConfigFolder(this.machine, spec);
     const options = [
       ...OWN_USER,
@@ -57,11 +59,19 @@ export class Sandboxes {
       ),
       ...readOnly(layout.databaseSocket, '/run/mysqld'),
       ...readOnly(layout.tools, TOOLS_FOLDER),
+      ...settings.phpRuntimes.flatMap(({ folder }) => readOnlyIfPresent(folder)),
       ...writable(this.hostFolder(spec), sitePaths(spec.key).root),
       ...(command.options ?? []),
     ];
     const env = { ...siteEnvironment(spec), ...command.env };
-    return sandboxed(this.machine, ids.site(spec.id), options, { ...command, env });
+    const inside = sandboxed(this.machine, ids.site(spec.id), options, { ...command, env });
+    if (command.nice === undefined) return inside;
+    // Before root is given up, which alone may raise a priority. If it is refused, `nice` says so and goes on.
+    return {
+      ...inside,
+      program: programs.nice,
+      args: ['-n', `${command.nice - getPriority()}`, inside.program, ...inside.args],
+    };
   }
 
   /** Starts a command with piped streams. It ends with the signal, the site or the agent. */

@@ -4,7 +4,7 @@ import type { SiteSpec } from '../../host/specs.ts';
 import { ensureFolder, readIfExists, writeWhole } from '../../system/files.ts';
 import type { Machine } from '../machine.ts';
 import { loginFiles } from '../mariadb/logins.ts';
-import { phpFiles } from '../php/config.ts';
+import { phpCommands, phpFiles } from '../php/config.ts';
 import { environmentFiles } from './environment-files.ts';
 
 /** Where the site sees the files that we hand it. */
@@ -19,16 +19,16 @@ export function siteConfigFolder({ layout }: Machine, spec: SiteSpec): string {
 export function siteEnvironment(spec: SiteSpec): Record<string, string> {
   return {
     LANG: 'C.UTF-8',
+    TZ: spec.timeZone,
     ...Object.fromEntries(spec.variables.map(({ name, value }) => [name, value])),
-    PATH: `${TOOLS_FOLDER}:${TOOLS_FOLDER}/bin:/usr/local/bin:/usr/bin:/bin`,
+    PATH: `${HANDED_FOLDER}/bin:${TOOLS_FOLDER}:${TOOLS_FOLDER}/bin:/usr/local/bin:/usr/bin:/bin`,
     // Where MariaDB's clients look for a my.cnf.
     MYSQL_HOME: HANDED_FOLDER,
     HOME: sitePaths(spec.key).home,
     USER: spec.user,
 
     PANEL_INTERNAL_DOMAIN: spec.internalDomain,
-    // The empty first entry keeps Debian's own folder of extensions.
-    PHP_INI_SCAN_DIR: `:${HANDED_FOLDER}`,
+    PHP_INI_SCAN_DIR: HANDED_FOLDER,
   };
 }
 
@@ -48,23 +48,25 @@ export async function handToSite(
   machine: Machine,
   spec: SiteSpec,
   files: Record<string, string>,
+  kind: 'files' | 'programs' = 'files',
 ): Promise<void> {
-  const folder = siteConfigFolder(machine, spec);
+  const folder = join(siteConfigFolder(machine, spec), kind === 'programs' ? 'bin' : '');
   const gid = machine.ids.site(spec.id);
   await ensureFolder(folder, { mode: 0o750, gid });
   for (const [name, content] of Object.entries(files)) {
     const path = join(folder, name);
     if ((await readIfExists(path)) !== content)
-      await writeWhole(path, content, { mode: 0o640, gid });
+      await writeWhole(path, content, { mode: kind === 'programs' ? 0o750 : 0o640, gid });
   }
 }
 
-export function writeSiteConfig(machine: Machine, spec: SiteSpec): Promise<void> {
+export async function writeSiteConfig(machine: Machine, spec: SiteSpec): Promise<void> {
   const files = {
     ...identityFiles(machine, spec),
-    ...phpFiles(spec),
+    ...phpFiles(machine, spec),
     ...environmentFiles(spec),
     ...loginFiles(spec),
   };
-  return handToSite(machine, spec, files);
+  await handToSite(machine, spec, files);
+  await handToSite(machine, spec, phpCommands(machine, spec), 'programs');
 }

@@ -1,3 +1,4 @@
+import type { FieldErrors } from '../api/errors.ts';
 import type { InputOf, Operation, ResultOf } from '../api/operation.ts';
 import type { Client } from '../client/client.ts';
 import type { RawBody } from '../client/transport.ts';
@@ -39,6 +40,9 @@ export interface Choice {
   readonly word?: string;
   readonly hint?: string;
   readonly staffOnly?: true;
+  /** Others see it too, and cannot choose it. */
+  readonly shownDisabled?: true;
+  readonly disabled?: true;
 }
 
 interface FieldBase<Name> {
@@ -59,6 +63,8 @@ export type Field<Name extends string = string> = FieldBase<Name> &
   /** The value of a `file` is its text. The CLI and the TUI take its path. */
   (
     | { readonly kind: 'text' | 'secret' | 'switch' | 'file' }
+    /** One item to a line. Its flag takes several, and in the TUI spaces part them. */
+    | { readonly kind: 'list' }
     | { readonly kind: 'choice'; readonly choices: readonly Choice[] }
     | { readonly kind: 'pick'; readonly subject: Subject; readonly within?: Values }
     | { readonly kind: 'upload'; readonly takesFolder?: true }
@@ -111,6 +117,10 @@ export interface Action<Row = Identified, Op extends Operation = Operation> {
   readonly fixed?: Values;
   /** Input that comes from the subject, besides its id. */
   also?(row: Row): Values;
+  /** What a form offers for its one field, where that depends on the subject. */
+  choicesFor?(row: Row): readonly Choice[];
+  /** What a form asks for beyond the operation's own rules. */
+  check?(values: Values): FieldErrors;
   /** Narrows what its `pick` fields offer, as to the subject's Bolt. */
   picksWithin?(row: Row): Values;
   /** The fields start from the subject's present values. */

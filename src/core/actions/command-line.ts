@@ -11,6 +11,7 @@ export function flagName(member: string, field?: Field): string {
 
 function wordFor(value: unknown, field?: Field): string {
   const choice = field?.kind === 'choice' ? field.choices.find((c) => c.value === value) : null;
+  if (field?.kind === 'list') return String(value).trim().split(/\s+/).map(shellWord).join(' ');
   return shellWord(choice?.word ?? String(value));
 }
 

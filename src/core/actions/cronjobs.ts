@@ -16,8 +16,7 @@ import {
   type Values,
 } from './action.ts';
 import { findByIdOrName } from './find.ts';
-import { whyDeleted } from './sites.ts';
-import { siteSubject } from './subjects.ts';
+import { siteSubject, whyDeleted } from './subjects.ts';
 
 export const cronjobSubject: Subject<Cronjob> = {
   noun: 'cronjob',

@@ -2,8 +2,7 @@ import { databasesApi, type Database } from '../api/databases.ts';
 import { beingDeleted } from '../api/errors.ts';
 import { listAll } from '../client/paging.ts';
 import { action, type Fact, type Field, type Subject } from './action.ts';
-import { whyDeleted } from './sites.ts';
-import { boltSubject, siteSubject } from './subjects.ts';
+import { boltSubject, siteSubject, whyDeleted } from './subjects.ts';
 
 export const databaseSubject: Subject<Database> = {
   noun: 'database',

@@ -5,8 +5,7 @@ import { formatDateTime } from '../rules/dates.ts';
 import { shortCommit } from '../rules/git.ts';
 import { action, type Subject } from './action.ts';
 import { PLAN_FIELDS, presentGit, withRepository } from './git.ts';
-import { whyDeleted } from './sites.ts';
-import { siteSubject } from './subjects.ts';
+import { siteSubject, whyDeleted } from './subjects.ts';
 
 export const NEVER_LIVE = 'That deployment did not complete, so there is nothing to go back to.';
 

@@ -5,8 +5,7 @@ import { checkRouting, routingRecords } from '../client/dns.ts';
 import { domainIn, type DnsRecord } from '../rules/domains.ts';
 import { action, type Fact, type Field, type Subject } from './action.ts';
 import { asId } from './find.ts';
-import { whyDeleted } from './sites.ts';
-import { siteSubject } from './subjects.ts';
+import { siteSubject, whyDeleted } from './subjects.ts';
 
 export const INTERNAL_DOMAIN = "This is the site's internal address, which cannot be changed.";
 

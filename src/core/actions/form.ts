@@ -18,7 +18,10 @@ function emptyValue(field: Field): string | boolean {
 export function initialValues(action: Action, row?: Identified): Values {
   const present: Values = action.edits && row ? { ...row, ...action.present?.(row) } : {};
   return Object.fromEntries(
-    action.fields.map((field) => [field.name, present[field.name] ?? emptyValue(field)]),
+    action.fields.map((field) => {
+      const value = present[field.name] ?? emptyValue(field);
+      return [field.name, typeof value === 'number' ? `${value}` : value];
+    }),
   );
 }
 
@@ -39,10 +42,16 @@ export function fieldsToAsk(
 ): Field[] {
   return activeFields(action.fields, values).map((field) => {
     if (field.kind === 'pick') return { ...field, within: row && action.picksWithin?.(row) };
-    if (field.kind !== 'choice') return field;
+    const choices = (row && action.choicesFor?.(row)) ?? (field.kind === 'choice' && field.choices);
+    if (!choices) return field;
     const isOffered = ({ staffOnly, value }: Choice): boolean =>
       asStaff || !staffOnly || value === values[field.name];
-    return { ...field, choices: field.choices.filter(isOffered) };
+    const shown = choices.filter((choice) => isOffered(choice) || choice.shownDisabled);
+    return {
+      ...field,
+      kind: 'choice',
+      choices: shown.map((choice) => (isOffered(choice) ? choice : { ...choice, disabled: true })),
+    };
   });
 }
 
@@ -80,7 +89,10 @@ export function checkValues(
   row: Identified | undefined,
   values: Values,
 ): FieldErrors {
-  return fieldErrors(action.operation.input, inputFor(action, row, values));
+  return {
+    ...action.check?.(values),
+    ...fieldErrors(action.operation.input, inputFor(action, row, values)),
+  };
 }
 
 function missingPermission(action: Action, row: Identified): Permission | undefined {

@@ -2,8 +2,7 @@ import { gitApi, type Repository } from '../api/git.ts';
 import type { Site } from '../api/sites.ts';
 import { DEFAULT_BRANCH, DEFAULT_PLAN, SITE_FOLDER, type DeployPlan } from '../rules/git.ts';
 import { action, type Fact, type Field, type Values } from './action.ts';
-import { whyDeleted } from './sites.ts';
-import { siteSubject } from './subjects.ts';
+import { siteSubject, whyDeleted } from './subjects.ts';
 
 export const REMOTE_FIELDS: readonly Field<'repodef' | 'branch'>[] = [
   {

@@ -1,8 +1,7 @@
 import { sitesApi, type Site } from '../api/sites.ts';
 import { httpsTarget, originUrl } from '../rules/redirects.ts';
 import { action } from './action.ts';
-import { whyDeleted } from './sites.ts';
-import { siteSubject } from './subjects.ts';
+import { siteSubject, whyDeleted } from './subjects.ts';
 
 const edit = {
   operation: sitesApi.update,

@@ -1,6 +1,13 @@
 import type { Action } from './action.ts';
 import { deleteBolt, renameBolt } from './bolts.ts';
-import { purgeEverything, setCacheMode } from './cache.ts';
+import {
+  endDevMode,
+  purgeEverything,
+  purgePages,
+  purgeTags,
+  setCacheMode,
+  startDevMode,
+} from './cache.ts';
 import {
   orderCertificate,
   importCertificate,
@@ -31,6 +38,17 @@ import {
   replaceDeployKey,
   testGit,
 } from './git.ts';
+import {
+  disableExtensions,
+  enableExtensions,
+  reloadSite,
+  resetOpcache,
+  setErrorLog,
+  setPhpMemory,
+  setPhpVersion,
+  setPhpWorkers,
+  setUploadLimit,
+} from './php.ts';
 import { deleteRedirect, forceHttps, forceHttpsTo, redirectToDomain } from './redirects.ts';
 import {
   createCronjob,
@@ -61,7 +79,7 @@ import {
 } from './sites.ts';
 import { createToken, revokeToken } from './tokens.ts';
 import { createCustomer, createStaffUser } from './users.ts';
-import { installWordpress, showWordpressPassword } from './wordpress.ts';
+import { installWordpress, optimizeWordpress, showWordpressPassword } from './wordpress.ts';
 
 /** The parity test runs each of these through the CLI, the TUI and the web. */
 export const allActions: readonly Action[] = [
@@ -75,6 +93,20 @@ export const allActions: readonly Action[] = [
   showWordpressPassword,
   setCacheMode,
   purgeEverything,
+  purgeTags,
+  purgePages,
+  startDevMode,
+  endDevMode,
+  optimizeWordpress,
+  setPhpVersion,
+  setPhpMemory,
+  setUploadLimit,
+  setErrorLog,
+  enableExtensions,
+  disableExtensions,
+  setPhpWorkers,
+  resetOpcache,
+  reloadSite,
   addDomain,
   deleteDomain,
   orderCertificate,

@@ -1,7 +1,7 @@
 import { beingDeleted } from '../api/errors.ts';
-import { sitesApi, type Site } from '../api/sites.ts';
+import { sitesApi } from '../api/sites.ts';
 import { action, labelOf, type Choice, type Field } from './action.ts';
-import { boltSubject, siteSubject } from './subjects.ts';
+import { boltSubject, siteSubject, whyDeleted } from './subjects.ts';
 import { newSiteFacts, WORDPRESS_FIELDS } from './wordpress.ts';
 
 export const STATE_CHOICES: readonly Choice[] = [
@@ -18,10 +18,6 @@ const stateField: Field<'state'> = {
   choices: STATE_CHOICES,
   initial: 'production',
 };
-
-export function whyDeleted(site: Site): string | undefined {
-  return site.isDeleted ? beingDeleted('site') : undefined;
-}
 
 export const createSite = action({
   id: 'sites.create',
@@ -77,7 +73,7 @@ export const setTimeZone = action({
   label: 'Change time zone',
   fields: [{ name: 'timeZone', label: 'Time zone', hint: 'Such as Europe/Oslo', kind: 'text' }],
   example: { timeZone: 'Europe/Berlin' },
-  success: (site) => `The cronjobs of ${site.title} follow ${site.timeZone}.`,
+  success: (site) => `The cronjobs and PHP of ${site.title} follow ${site.timeZone}.`,
 });
 
 export const NO_API_KEY = 'API key not found';

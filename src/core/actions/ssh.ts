@@ -5,8 +5,7 @@ import { DAY, formatDateTime, HOUR, SECOND } from '../rules/dates.ts';
 import { nameKey } from '../rules/text.ts';
 import { action, labelOf, type Choice, type Field, type Subject } from './action.ts';
 import { findByIdOrName } from './find.ts';
-import { whyDeleted } from './sites.ts';
-import { siteSubject } from './subjects.ts';
+import { siteSubject, whyDeleted } from './subjects.ts';
 
 function isNamed({ comment, fingerprint }: SshKey | SshGrant, name: string): boolean {
   return nameKey(comment) === nameKey(name) || fingerprint === name;

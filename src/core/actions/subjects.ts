@@ -1,4 +1,5 @@
 import { boltsApi, type Bolt } from '../api/bolts.ts';
+import { beingDeleted } from '../api/errors.ts';
 import { sitesApi, type Site } from '../api/sites.ts';
 import { listAll } from '../client/paging.ts';
 import type { Subject } from './action.ts';
@@ -33,3 +34,7 @@ export const siteSubject: Subject<Site> = {
     ),
   search: async (client, q, within) => (await client.call(sitesApi.list, { ...within, q })).rows,
 };
+
+export function whyDeleted(site: Site): string | undefined {
+  return site.isDeleted ? beingDeleted('site') : undefined;
+}

@@ -1,8 +1,7 @@
 import { variablesApi, type Variable } from '../api/variables.ts';
 import { listAll } from '../client/paging.ts';
 import { action, type Subject } from './action.ts';
-import { whyDeleted } from './sites.ts';
-import { siteSubject } from './subjects.ts';
+import { siteSubject, whyDeleted } from './subjects.ts';
 
 const variableSubject: Subject<Variable> = {
   noun: 'variable',

@@ -2,7 +2,7 @@ import { beingDeleted, hasStatus } from '../api/errors.ts';
 import { sitesApi, type Site, type WordpressLogin } from '../api/sites.ts';
 import type { Client } from '../client/client.ts';
 import { action, type Fact, type Field } from './action.ts';
-import { siteSubject } from './subjects.ts';
+import { siteSubject, whyDeleted } from './subjects.ts';
 
 export const WORDPRESS_FIELDS: readonly Field<'adminUser' | 'adminEmail'>[] = [
   { name: 'adminUser', label: 'WordPress user name', kind: 'text', initial: 'admin' },
@@ -68,4 +68,17 @@ export const showWordpressPassword = action({
   blocked: (site) => (site.hasUnseenPassword ? undefined : 'There is no unseen password.'),
   success: (_login, site) => `The WordPress login of ${site.title}.`,
   facts: (_client, login) => loginFacts(login),
+});
+
+export const optimizeWordpress = action({
+  id: 'sites.optimizeWordpress',
+  label: 'Optimize WordPress',
+  operation: sitesApi.optimizeWordpress,
+  subject: siteSubject,
+  fields: [],
+  command: { name: 'sites optimize-wordpress', arguments: ['siteId'] },
+  example: {},
+  blocked: whyDeleted,
+  success: ({ steps }, site) =>
+    `${site.title} is optimized. ${steps.map(({ label, outcome }) => `${label}: ${outcome}.`).join(' ')}`,
 });

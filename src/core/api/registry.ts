@@ -1,6 +1,7 @@
 import { auditApi } from './audit.ts';
 import { authApi } from './auth.ts';
 import { boltsApi } from './bolts.ts';
+import { cacheApi } from './cache.ts';
 import { catalogueApi } from './catalogue.ts';
 import { certificatesApi } from './certificates.ts';
 import { deploymentsApi } from './deployments.ts';
@@ -8,8 +9,10 @@ import { domainsApi } from './domains.ts';
 import { gitApi } from './git.ts';
 import { mailApi } from './mail.ts';
 import { cronjobsApi } from './cronjobs.ts';
+import { phpApi } from './php.ts';
 import { sshApi } from './ssh.ts';
 import { logsApi } from './logs.ts';
+import { statisticsApi } from './statistics.ts';
 import { variablesApi } from './variables.ts';
 import { databasesApi } from './databases.ts';
 import { draftsApi } from './drafts.ts';
@@ -35,6 +38,9 @@ export const api = {
   ssh: sshApi,
   databases: databasesApi,
   git: gitApi,
+  cache: cacheApi,
+  php: phpApi,
+  statistics: statisticsApi,
   deployments: deploymentsApi,
   jobs: jobsApi,
   drafts: draftsApi,

@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import { emailAddress, siteTitle, wordpressUser } from '../rules/names.ts';
-import { PERMISSIONS } from '../rules/permissions.ts';
+import { PERMISSIONS, type Permission } from '../rules/permissions.ts';
+import { LARGEST_UPLOAD, phpVersion } from '../rules/php.ts';
 import { forceDomainInput, forceHttpsInput } from '../rules/redirects.ts';
 import { timeZoneName } from '../rules/time-zones.ts';
 import { repository } from './git.ts';
-import { flag, id, oneOf, searchText, sortedListInput } from './inputs.ts';
+import { flag, id, oneOf, searchText, sortedListInput, wholeNumber } from './inputs.ts';
 import { jobResource } from './jobs.ts';
 import { operation } from './operation.ts';
 import { one, page, plain, stream } from './output.ts';
@@ -40,7 +41,7 @@ const site = z.object({
   cacheMode: z.enum(CACHE_MODES),
   forceHTTPS: z.string().describe('Empty when it is off. For a legacy site, the domain to send to'),
   forceDomain: z.object({ https: z.boolean(), domain: z.string() }).nullable(),
-  timeZone: z.string().describe('What its cronjobs follow'),
+  timeZone: z.string().describe('What its cronjobs and PHP follow'),
   ssh: z.boolean(),
   sftp: z.boolean(),
   sshAccess: z.enum(SSH_ACCESS),
@@ -50,7 +51,25 @@ const site = z.object({
   sshHostFingerprint: z.string().nullable(),
   git: repository.nullable(),
   phpVersion: z.string().nullable(),
+  phpVersions: z
+    .record(z.string(), z.string())
+    .describe("Those of the site's machine, each with its label"),
   phpMemoryLimit: z.int(),
+  phpMemoryOfPlan: z.int(),
+  phpUploadLimit: z.int(),
+  phpExtensions: z.array(z.string()).describe('Those that are enabled'),
+  phpWorkers: z.object({
+    max: z.int(),
+    maxSystem: z.int(),
+    maxIdle: z.int(),
+    maxCron: z.int(),
+    nice: z.int(),
+    maxRequests: z.int(),
+  }),
+  separatePhpErrorLog: z.boolean(),
+  devMode: z.boolean(),
+  devModeUntil: z.string().nullable(),
+  cloudflareLock: z.boolean().describe("Its own domains answer the operator's proxies alone"),
   cms: z.string().nullable().describe('What the panel installed here'),
   hasUnseenPassword: z.boolean().describe("WordPress's admin password has not been shown yet"),
   activeJobId: z.int().nullable(),
@@ -83,6 +102,31 @@ const siteListInput = sortedListInput.extend({
   name: searchText.optional().describe('An exact title, internal name or domain'),
 });
 const commandWord = z.string().regex(/^[^\0]*$/, 'A command cannot hold a NUL character.');
+
+const extensions = z
+  .union([z.string(), z.array(z.union([z.string(), z.number()]))], 'Give a list of extensions.')
+  .transform((value) =>
+    [value]
+      .flat()
+      .flatMap((word) => `${word}`.toLowerCase().split(/[\s,]+/))
+      .filter(Boolean),
+  );
+const someExtensions = extensions
+  .refine((names) => names.length > 0, 'The field cannot be empty.')
+  .optional();
+
+/** Any other setting needs `site.update`, so that a new one is closed to a site key. */
+const SETTING_PERMISSIONS: Record<string, Permission> = {
+  siteId: 'site.cache',
+  cacheMode: 'site.cache',
+  sshAccess: 'ssh.manage',
+  ssh: 'ssh.manage',
+  sftp: 'ssh.manage',
+  forceHTTPS: 'domain.manage',
+  forceDomain: 'domain.manage',
+  cloudflareLock: 'domain.manage',
+  separatePhpErrorLog: 'staff',
+};
 
 export const sitesApi = {
   list: operation({
@@ -143,22 +187,11 @@ export const sitesApi = {
     access: {
       for: 'site',
       needs: 'site.cache',
-      alsoNeeds: ({
-        title,
-        state,
-        cacheMode,
-        forceHTTPS,
-        forceDomain,
-        timeZone,
-        refreshApikey,
-        sshAccess,
-        ssh,
-        sftp,
-      }) => [
-        (sshAccess ?? ssh ?? sftp) !== undefined && 'ssh.manage',
-        (forceHTTPS !== undefined || forceDomain !== undefined) && 'domain.manage',
-        (title ?? state ?? timeZone ?? refreshApikey) !== undefined && 'site.update',
-        cacheMode === 'none' && 'staff',
+      alsoNeeds: (input) => [
+        ...Object.entries(input).map(
+          ([name, value]) => value !== undefined && (SETTING_PERMISSIONS[name] ?? 'site.update'),
+        ),
+        input.cacheMode === 'none' && 'staff',
       ],
     },
     input: siteInput.extend({
@@ -169,6 +202,18 @@ export const sitesApi = {
       ssh: flag.optional().describe('Turns SSH and SFTP on or off, unless `sshAccess` is given'),
       sftp: flag.optional().describe('The same as `ssh`'),
       timeZone: timeZoneName.optional(),
+      phpVersion: phpVersion.optional(),
+      phpMemoryLimit: wholeNumber(32, 65536)
+        .optional()
+        .describe('In MB. More than the plan has is for staff'),
+      phpUploadLimit: wholeNumber(1, LARGEST_UPLOAD).optional().describe('In MB'),
+      phpExtensions: extensions
+        .optional()
+        .describe('The ids or names of all that are to be enabled'),
+      enableExtensions: someExtensions.describe('Names, or `all`'),
+      disableExtensions: someExtensions.describe('Names, or `all`'),
+      separatePhpErrorLog: flag.optional().describe('For staff'),
+      cloudflareLock: flag.optional(),
       refreshApikey: flag.optional().describe('Replace the site key'),
       forceHTTPS: forceHttpsInput
         .optional()
@@ -216,21 +261,22 @@ export const sitesApi = {
     danger: 'change',
     topics: ['sites'],
   }),
-  purge: operation({
-    id: 'sites.purge',
-    summary: "Empty a site's cache",
+  optimizeWordpress: operation({
+    id: 'sites.optimizeWordpress',
+    summary: 'Give a WordPress the cache plug-in, full-page caching and a real cronjob',
     method: 'POST',
-    path: 'environments/{siteId}/purge_cache',
-    access: { for: 'site', needs: 'site.purge' },
-    input: siteInput.extend({
-      all: flag.optional().describe('Purge everything'),
-      type: oneOf(['acd', 'serveboltcdn']).optional().describe('Alone, the same as `all`'),
-    }),
-    output: plain(z.object({ purged: z.int().describe('How many cached objects went') })),
+    path: 'environments/{siteId}/optimize-wordpress',
+    access: { for: 'site', needs: 'site.update' },
+    input: siteInput,
+    output: plain(
+      z.object({
+        steps: z.array(
+          z.object({ label: z.string(), outcome: z.enum(['done', 'already so', 'not possible']) }),
+        ),
+      }),
+    ),
     danger: 'change',
-    topics: [],
-    query: ['all'],
-    flatBody: true,
+    topics: ['sites', 'cronjobs'],
   }),
   exec: operation({
     id: 'sites.exec',

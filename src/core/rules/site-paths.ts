@@ -6,7 +6,7 @@ export interface SitePaths {
   readonly site: string;
   readonly webRoot: string;
   readonly logs: string;
-  readonly phpLog: string;
+
   readonly temp: string;
   /** The clone, the releases and their shared paths. */
   readonly deploy: string;
@@ -31,7 +31,7 @@ export function sitePaths(key: string): SitePaths {
     site: `${root}/site`,
     webRoot: `${root}/site/public`,
     logs: `${root}/logs`,
-    phpLog: `${root}/logs/php-error.log`,
+
     temp: `${root}/tmp`,
     deploy: `${root}/deploy`,
   };

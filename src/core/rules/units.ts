@@ -12,13 +12,23 @@ export function formatStorage(megabytes: number): string {
 
 export const MEBIBYTE = 1024 ** 2;
 
+/** Traffic is counted in powers of ten. */
+export function formatBytes(bytes: number): string {
+  const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), 4);
+  return `${Number((bytes / 1000 ** power).toFixed(1))} ${['B', 'kB', 'MB', 'GB', 'TB'][power]}`;
+}
+
 export function formatMebibytes(size: number): string {
   return `${size.toFixed(2)} MiB`;
 }
 
 /** Allowances of dynamic requests are held in millions. */
+export function requestsOf(millions: number): number {
+  return millions === UNLIMITED ? UNLIMITED : Math.round(millions * 1_000_000);
+}
+
 export function formatDynamicRequests(millions: number): string {
-  return formatLimit(millions === UNLIMITED ? UNLIMITED : Math.round(millions * 1_000_000));
+  return formatLimit(requestsOf(millions));
 }
 
 /** Prices are held in cents. */

@@ -61,6 +61,9 @@ export const webPaths = {
     `${site(boltId, siteId)}/databases/settings/${databaseId}/database`,
   git: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/git`,
   connectGit: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/git/connect`,
+  php: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/php-settings`,
+  statistics: (boltId: Id): string => `${bolt(boltId)}/statistics`,
+  siteStatistics: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/statistics`,
   siteCache: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/cache`,
   siteSettings: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/site-settings`,
 };

@@ -1,5 +1,5 @@
 import { labelOf } from '../actions/action.ts';
-import { CACHE_CHOICES, purgeEverything, setCacheMode } from '../actions/cache.ts';
+import { cacheChoices, devModeNotice, purgeEverything, setCacheMode } from '../actions/cache.ts';
 import {
   deleteSite,
   refreshApiKey,
@@ -40,7 +40,7 @@ export const siteColumns = {
     text: (site) =>
       site.forceDomain ? originUrl(site.forceDomain) : site.forceHTTPS ? 'to HTTPS' : NONE,
   },
-  cache: { label: 'Cache', text: (site) => labelOf(CACHE_CHOICES, site.cacheMode) },
+  cache: { label: 'Cache', text: (site) => labelOf(cacheChoices(site), site.cacheMode) },
   git: {
     label: 'Git',
     text: ({ git }) => (git ? `${git.repodef} (${git.branch})` : 'not connected'),
@@ -94,7 +94,8 @@ export const sitesView: View<Site> = {
     showWordpressPassword,
     deleteSite,
   ],
-  notice: (site) => site.notice,
+  notice: (site) => site.notice ?? devModeNotice(site),
+  sharedNotice: (site) => site.notice,
 };
 
 export const redirectsView: View<Site> = {

@@ -41,8 +41,12 @@ export function visibleColumns<Row>(
   return columns.filter((column) => asStaff || !column.staffOnly);
 }
 
-export function actionsFor<Row>({ actions = [] }: View<Row>, row: Row): Action<Row>[] {
-  return actions.filter((action) => action.offered?.(row) ?? true);
+export function actionsFor<Row>(
+  { actions = [] }: View<Row>,
+  row: Row,
+  asStaff: boolean,
+): Action<Row>[] {
+  return actions.filter((action) => (asStaff || !action.only) && (action.offered?.(row) ?? true));
 }
 
 /** The one notice that stands above a list. A row's own failure belongs on its own page. */

@@ -47,7 +47,7 @@ export async function doctor(given: Given, io: Io): Promise<number> {
   const [settings, first] = checkSettings(given, io);
   const findings = [first];
   for (const check of CHECKS) {
-    const result = await Promise.resolve({ ...settings, ...agentSettingsOf(settings) })
+    const result = await Promise.resolve(agentSettingsOf(settings))
       .then((all) => check.run(all))
       .catch((error: unknown) => ({
         problem: messageOf(error),

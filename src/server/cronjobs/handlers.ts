@@ -10,7 +10,7 @@ import { asFlag, type Db } from '../db/schema.ts';
 import { changeLive, makeLive } from '../desired/changes.ts';
 import type { Call, Handlers } from '../http/handler.ts';
 import { agentFor } from '../servers/agent-client.ts';
-import { timestamp } from '../services.ts';
+import { timestamp, type Services } from '../services.ts';
 import { refuseIfDeleted } from '../sites/live.ts';
 import { partsOf } from '../sites/parts.ts';
 import { SITE_PLACE } from '../sites/queries.ts';
@@ -56,22 +56,34 @@ function list(input: Input<'list'>, call: Call<'caller'>): Promise<Page<Cronjob>
   );
 }
 
+export async function insertCronjob(
+  services: Services,
+  siteId: number,
+  { active, ...values }: Omit<Input<'create'>, 'siteId'>,
+): Promise<number> {
+  const { db } = services;
+  if ((await partsOf(db, 'cronjobs', siteId)).length >= CRONJOBS_PER_SITE)
+    throw conflict(`A site can have at most ${CRONJOBS_PER_SITE} cronjobs.`);
+  const row = {
+    ...values,
+    site_id: siteId,
+    active: asFlag(active),
+    created_at: timestamp(services),
+  };
+  return (await db.insertInto('cronjobs').values(row).returning('id').executeTakeFirstOrThrow()).id;
+}
+
 async function create(
-  { siteId, active, ...values }: Input<'create'>,
+  { siteId, ...values }: Input<'create'>,
   call: Call<'site'>,
 ): Promise<Cronjob> {
   refuseIfDeleted(call.target);
   let id = 0;
-  call.meta.pending = await changeLive(call, { kind: 'site', id: siteId }, async (db) => {
-    if ((await partsOf(db, 'cronjobs', siteId)).length >= CRONJOBS_PER_SITE)
-      throw conflict(`A site can have at most ${CRONJOBS_PER_SITE} cronjobs.`);
-    const row = { ...values, site_id: siteId, active: asFlag(active), created_at: timestamp(call) };
-    ({ id } = await db
-      .insertInto('cronjobs')
-      .values(row)
-      .returning('id')
-      .executeTakeFirstOrThrow());
-  });
+  call.meta.pending = await changeLive(
+    call,
+    { kind: 'site', id: siteId },
+    async (db) => (id = await insertCronjob({ ...call, db }, siteId, values)),
+  );
   return show(call, id);
 }
 

@@ -7,6 +7,7 @@ import * as domains from './migrations/004-domains.ts';
 import * as cron from './migrations/005-cron.ts';
 import * as ssh from './migrations/006-ssh.ts';
 import * as deploys from './migrations/007-deploys.ts';
+import * as speed from './migrations/008-speed.ts';
 import type { Db } from './schema.ts';
 
 /** A released migration never changes. Add the next number. */
@@ -18,6 +19,7 @@ const MIGRATIONS = {
   '005-cron': cron,
   '006-ssh': ssh,
   '007-deploys': deploys,
+  '008-speed': speed,
 };
 
 export async function migrate(db: Db): Promise<void> {

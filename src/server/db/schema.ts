@@ -5,6 +5,7 @@ import type { Deployment } from '../../core/api/deployments.ts';
 import type { Mail } from '../../core/api/mail.ts';
 import type { Progress } from '../../core/api/jobs.ts';
 import type { CacheMode, Site, SiteState } from '../../core/api/sites.ts';
+import type { Counter } from '../../core/rules/figures.ts';
 import type { BoltRole } from '../../core/rules/permissions.ts';
 import type { UserRole } from '../../core/rules/roles.ts';
 import type { Period } from '../../core/rules/terms.ts';
@@ -59,7 +60,9 @@ export interface Tables {
     https_port: number;
     ssh_port: number | null;
     ssh_host_key: string | null;
+    /** What new sites get. */
     php_version: string | null;
+    php_runtimes: Json | null;
     is_legacy: Flag;
     dedicated: Flag;
   };
@@ -84,6 +87,12 @@ export interface Tables {
     state: SiteState;
     cache_mode: CacheMode;
     php_memory_limit: number;
+    php_version: string | null;
+    php_settings: Json | null;
+    dev_mode_until: Time | null;
+    cloudflare_lock: Generated<Flag>;
+    /** In KiB, as it was last measured. */
+    files_size: number | null;
     api_key: Sealed;
     api_key_hash: string;
     force_https: string | null;
@@ -229,6 +238,15 @@ export interface Tables {
     undone: string | null;
     retry_at: Time | null;
   };
+  /** Its site is no foreign key, since a deleted site's requests still count for the Bolt. */
+  site_figures: Record<Counter, Generated<number>> & {
+    bolt_id: number;
+    site_id: number;
+    span: 'hour' | 'day';
+    period: string;
+    storage: number | null;
+  };
+  counted_batches: Row & { batch_key: string };
   leases: { name: string; holder: string; expires_at: Time };
   jobs: Row & {
     kind: string;

@@ -5,6 +5,7 @@ import { api } from '../../core/api/registry.ts';
 import { auditHandlers } from '../audit/handlers.ts';
 import { authHandlers } from '../auth/handlers.ts';
 import { boltHandlers } from '../bolts/handlers.ts';
+import { cacheHandlers } from '../cache/handlers.ts';
 import { catalogueHandlers } from '../catalogue/handlers.ts';
 import { certificateHandlers } from '../certificates/handlers.ts';
 import { deploymentHandlers } from '../deployments/handlers.ts';
@@ -12,8 +13,10 @@ import { domainHandlers } from '../domains/handlers.ts';
 import { gitHandlers } from '../git/handlers.ts';
 import { mailHandlers } from '../mail/outbox.ts';
 import { cronjobHandlers } from '../cronjobs/handlers.ts';
+import { phpHandlers } from '../php/handlers.ts';
 import { sshHandlers } from '../ssh/handlers.ts';
 import { logHandlers } from '../logs/handlers.ts';
+import { statisticsHandlers } from '../statistics/handlers.ts';
 import { variableHandlers } from '../variables/handlers.ts';
 import { databaseHandlers } from '../databases/handlers.ts';
 import { draftHandlers } from '../drafts/handlers.ts';
@@ -42,6 +45,9 @@ const HANDLERS: { [Area in keyof typeof api]: Handlers<(typeof api)[Area]> } = {
   ssh: sshHandlers,
   databases: databaseHandlers,
   git: gitHandlers,
+  cache: cacheHandlers,
+  php: phpHandlers,
+  statistics: statisticsHandlers,
   deployments: deploymentHandlers,
   jobs: jobHandlers,
   drafts: draftHandlers,

@@ -2,13 +2,21 @@ import type { MachineEvent } from '../../host/events.ts';
 import { AgentAwayError } from '../../host/operations.ts';
 import { endInterruptedRuns, recordRun } from '../cronjobs/runs.ts';
 import type { Services } from '../services.ts';
+import { recordFigures } from '../statistics/record.ts';
 import { agentFor } from './agent-client.ts';
 import { allServers } from './queries.ts';
 
 function take(services: Services, serverId: number, event: MachineEvent): Promise<void> {
-  return event.kind === 'cron'
-    ? recordRun(services, serverId, event)
-    : endInterruptedRuns(services, serverId, event.at);
+  switch (event.kind) {
+    case 'cron':
+      return recordRun(services, serverId, event);
+    case 'started':
+      return endInterruptedRuns(services, serverId, event.at);
+    case 'figures':
+      return recordFigures(services, serverId, event);
+    case 'purge':
+      return Promise.resolve();
+  }
 }
 
 /** Empties each machine's spool. A batch is acknowledged only once it is stored. */

@@ -2,6 +2,7 @@ import type { Updateable } from 'kysely';
 import { messageOf } from '../../core/rules/text.ts';
 import type { MachineStatus } from '../../host/operations.ts';
 import type { Tables } from '../db/schema.ts';
+import { pinPhpVersions } from '../php/settings.ts';
 import type { Services } from '../services.ts';
 import { agentFor } from './agent-client.ts';
 import { getServer, type ServerRecord } from './queries.ts';
@@ -19,7 +20,12 @@ function factsOf(status: MachineStatus): Facts {
     http_port: status.httpPort,
     https_port: status.httpsPort,
     ssh_port: status.sshPort,
-    ...(ready && { was_ready: 1, ssh_host_key: status.sshHostKey, php_version: status.phpVersion }),
+    ...(ready && {
+      was_ready: 1,
+      ssh_host_key: status.sshHostKey,
+      php_version: status.phpRuntimes[0]?.version ?? null,
+      php_runtimes: JSON.stringify(status.phpRuntimes),
+    }),
   };
 }
 
@@ -36,7 +42,10 @@ export async function checkServer(
     typeof status === 'string' ? { status: 'offline', remedy: status } : factsOf(status);
   const before = await getServer(db, serverId);
   if (Object.entries(facts).some(([name, value]) => before[name as keyof Facts] !== value)) {
+    await pinPhpVersions(db);
     await db.updateTable('servers').set(facts).where('id', '=', serverId).execute();
+    // Before and after: by the default that they ran on, or by the first that the machine has.
+    await pinPhpVersions(db);
     services.dispatch.jobIsDue();
   }
   const server = { ...before, ...facts };

@@ -10,6 +10,7 @@ import type { Call } from '../http/handler.ts';
 import { handOverCertificates } from '../certificates/queries.ts';
 import { syncInternalDomains } from '../domains/queries.ts';
 import { releaseJob } from '../jobs/enqueue.ts';
+import { pinPhpVersions } from '../php/settings.ts';
 import { newKeyColumns } from './identity.ts';
 import { timestamp, type Services } from '../services.ts';
 import { enqueueWordpressInstall, type WordpressOptions } from '../wordpress/install-job.ts';
@@ -52,6 +53,7 @@ export async function insertSite(
     .executeTakeFirstOrThrow();
   const internal_name = `${internalStem(title)}-${id}`;
   await db.updateTable('sites').set({ internal_name }).where('id', '=', id).execute();
+  await pinPhpVersions(db);
   await syncInternalDomains(services, id);
   await track(db, { kind: 'site', id }, bolt.server_id);
   if (!wordpress) return { siteId: id };

@@ -1,15 +1,18 @@
-import { beingDeleted, conflict, invalid } from '../../core/api/errors.ts';
+import { beingDeleted, conflict } from '../../core/api/errors.ts';
 import type { sitesApi } from '../../core/api/sites.ts';
 import { countOf, nameKey } from '../../core/rules/text.ts';
 import { contentsLease, getBolt, hasRoomForSite, siteLimit } from '../bolts/queries.ts';
 import { withLease } from '../db/leases.ts';
+import { asFlag } from '../db/schema.ts';
 import { unlessTaken } from '../db/unique.ts';
 import { changeLive } from '../desired/changes.ts';
 import { checkRedirects, redirectColumns } from '../domains/redirects.ts';
 import type { Call, Handlers } from '../http/handler.ts';
 import { cancelJobs, enqueueOnce, startedJob } from '../jobs/enqueue.ts';
+import { changesPhp, updatePhp } from '../php/settings.ts';
 import { timestamp } from '../services.ts';
 import { installWordpress, revealWordpressLogin } from '../wordpress/handlers.ts';
+import { optimizeWordpress } from '../wordpress/optimize.ts';
 import { insertSite, launchSite, TITLE_TAKEN } from './create.ts';
 import { deleteSiteJob } from './delete-job.ts';
 import { setSshAccess } from '../ssh/handlers.ts';
@@ -33,6 +36,7 @@ export const siteHandlers: Handlers<typeof sitesApi> = {
   show: (_input, call) => presentSite(call, call.target),
   installWordpress,
   revealWordpressLogin,
+  optimizeWordpress,
 
   async create(input, call) {
     const inserted = await withLease(call, contentsLease(call.target.id), async () => {
@@ -46,8 +50,12 @@ export const siteHandlers: Handlers<typeof sitesApi> = {
     return presentSite(call, await getSite(call.db, inserted.siteId));
   },
 
-  async update({ siteId, title, state, cacheMode, timeZone, refreshApikey, ...more }, call) {
+  async update(input, call) {
+    const { siteId, title, state, cacheMode, timeZone, refreshApikey, cloudflareLock, ...more } =
+      input;
     refuseIfDeleted(call.target);
+    if (cloudflareLock && call.settings.proxies.length === 0)
+      throw conflict('The operator has named no proxy, so nobody could reach the site.');
     await setSshAccess(call, more);
     const values = {
       title,
@@ -55,16 +63,22 @@ export const siteHandlers: Handlers<typeof sitesApi> = {
       state,
       cache_mode: cacheMode,
       time_zone: timeZone,
+      cloudflare_lock: cloudflareLock === undefined ? undefined : asFlag(cloudflareLock),
       ...(refreshApikey && newKeyColumns(call)),
       ...redirectColumns(call, more),
     };
-    if (Object.values(values).some((value) => value !== undefined)) {
+    if (changesPhp(input) || Object.values(values).some((value) => value !== undefined)) {
       call.meta.pending = await changeLive(call, { kind: 'site', id: siteId }, async (trx) => {
         await unlessTaken(
-          trx.updateTable('sites').set(values).where('id', '=', siteId).execute(),
+          trx
+            .updateTable('sites')
+            .set({ id: siteId, ...values })
+            .where('id', '=', siteId)
+            .execute(),
           TITLE_TAKEN,
         );
         await checkRedirects(trx, siteId, more);
+        if (changesPhp(input)) await updatePhp(call, trx, input);
       });
     }
     return presentSite(call, await getSite(call.db, siteId));
@@ -87,11 +101,6 @@ export const siteHandlers: Handlers<typeof sitesApi> = {
       }),
     );
     return startedJob(call, jobId);
-  },
-
-  async purge({ siteId, all, type }, call) {
-    if (!all && !type) throw invalid({ all: 'Say what to purge: all=1 purges everything.' });
-    return (await liveAgent(call, call.target)).call('purge', { siteId });
   },
 
   async exec({ siteId, command }, call) {

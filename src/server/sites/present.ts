@@ -7,8 +7,9 @@ import { locationName } from '../catalogue/offers.ts';
 import { redirectSettingsOf } from '../domains/redirects.ts';
 import { isWithin } from '../../core/rules/domains.ts';
 import { presentRepository } from '../git/repositories.ts';
+import { presentPhp } from '../php/settings.ts';
 import { fingerprintOf } from '../ssh/queries.ts';
-import type { Services } from '../services.ts';
+import { timestamp, type Services } from '../services.ts';
 import { internalDomain, internalUrl, keyOf, sitePlace, type SiteRecord } from './queries.ts';
 
 function statusOf(site: SiteRecord): Site['status'] {
@@ -23,6 +24,10 @@ function noticeOf({ remedy, refusal, undone }: SiteRecord): string | null {
   if (remedy !== null) return `The site's server is not available. ${remedy}`;
   if (undone !== null) return `The server refused the last change, so it was undone. ${undone}`;
   return refusal && `The server cannot apply the site's settings. ${refusal}`;
+}
+
+export function devModeEnd(services: Services, { dev_mode_until }: SiteRecord): string | null {
+  return dev_mode_until !== null && dev_mode_until > timestamp(services) ? dev_mode_until : null;
 }
 
 export function presentSite(call: Services & { caller: Caller }, site: SiteRecord): Site {
@@ -63,8 +68,10 @@ export function presentSite(call: Services & { caller: Caller }, site: SiteRecor
     sshHostKey: site.ssh_host_key,
     sshHostFingerprint: site.ssh_host_key && fingerprintOf(site.ssh_host_key),
     git: presentRepository(call, site, permissions),
-    phpVersion: site.php_version,
-    phpMemoryLimit: site.php_memory_limit,
+    ...presentPhp(call, site),
+    devMode: devModeEnd(call, site) !== null,
+    devModeUntil: devModeEnd(call, site),
+    cloudflareLock: site.cloudflare_lock === 1,
     cms: site.cms,
     hasUnseenPassword: site.cms !== null && site.wordpress_login !== null,
     activeJobId: site.job_id,

@@ -4,6 +4,7 @@ import { domainsOfSite } from '../domains/queries.ts';
 import { confirmCertificates, deriveDomainSpecs, restoreDomains } from '../domains/spec.ts';
 import type { RowOf } from '../db/schema.ts';
 import type { DesiredKind } from '../desired/records.ts';
+import { phpSettingsOf } from '../php/settings.ts';
 import type { Services } from '../services.ts';
 import { deriveSshSpec } from '../ssh/queries.ts';
 import { identityOf } from './identity.ts';
@@ -25,7 +26,12 @@ export async function deriveSiteSpec(
     internalDomain: name,
     domains: await deriveDomainSpecs(services, site),
     cacheMode: site.cache_mode,
-    php: { memoryLimit: site.php_memory_limit },
+    devModeUntil: site.dev_mode_until ?? undefined,
+    php: {
+      ...phpSettingsOf(site),
+      version: site.php_version ?? undefined,
+      memoryLimit: site.php_memory_limit,
+    },
     timeZone: site.time_zone,
     ssh: await deriveSshSpec(services.db, site),
     cronjobs: (await partsOf(services.db, 'cronjobs', id)).map(
@@ -50,6 +56,10 @@ const SETTINGS = [
   'force_https',
   'force_domain',
   'time_zone',
+  'php_version',
+  'php_settings',
+  'dev_mode_until',
+  'cloudflare_lock',
 ] as const;
 
 type SiteImage = Pick<RowOf<'sites'>, (typeof SETTINGS)[number]> & {

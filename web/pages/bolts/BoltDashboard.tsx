@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { Bolt } from '../../../src/core/api/bolts.ts';
+import { statisticsApi } from '../../../src/core/api/statistics.ts';
 import { formatLongDate } from '../../../src/core/rules/dates.ts';
 import { PAGE_SIZE } from '../../../src/core/rules/pagination.ts';
 import { countOf } from '../../../src/core/rules/text.ts';
@@ -10,6 +11,7 @@ import { boltColumns } from '../../../src/core/views/bolts.ts';
 import { boltSitesView } from '../../../src/core/views/sites.ts';
 import { statusColumn } from '../../../src/core/views/status.ts';
 import { useSession } from '../../data/session.ts';
+import { useRead } from '../../data/use-read.ts';
 import { Card } from '../../kit/Card.tsx';
 import { Detail, Details } from '../../kit/Details.tsx';
 import { EmptyState } from '../../kit/EmptyState.tsx';
@@ -21,6 +23,7 @@ import { Section } from '../../kit/Section.tsx';
 import { useBolt } from '../../layouts/scopes.tsx';
 import { ColumnDetail } from '../../views/Cell.tsx';
 import { Table } from '../../views/Table.tsx';
+import { UsageCard } from '../statistics/UsageCard.tsx';
 import { CreateSiteButton, siteLink } from './BoltLists.tsx';
 
 function PlanCard({ bolt }: { readonly bolt: Bolt }): ReactNode {
@@ -65,6 +68,7 @@ function HostingCard({ bolt }: { readonly bolt: Bolt }): ReactNode {
 export function BoltDashboard(): ReactNode {
   const bolt = useBolt();
   const { environments: sites } = bolt;
+  const usage = useRead(statisticsApi.boltUsage, { boltId: bolt.id });
   const create = <CreateSiteButton bolt={bolt} />;
   const seeAll = (
     <Link to={webPaths.sites(bolt.id)} className="link">{`See all ${sites.length}`}</Link>
@@ -80,6 +84,7 @@ export function BoltDashboard(): ReactNode {
         <PlanCard bolt={bolt} />
         <HostingCard bolt={bolt} />
       </div>
+      <UsageCard query={usage} statistics={webPaths.statistics(bolt.id)} />
       <Section title="Sites" aside={sites.length > PAGE_SIZE && seeAll}>
         {sites.length > 0 ? (
           <Table view={boltSitesView} rows={sites.slice(0, PAGE_SIZE)} linkTo={siteLink} />

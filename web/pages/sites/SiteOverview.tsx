@@ -1,10 +1,13 @@
 import { ExternalLink } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { devModeNotice } from '../../../src/core/actions/cache.ts';
 import type { Site } from '../../../src/core/api/sites.ts';
+import { statisticsApi } from '../../../src/core/api/statistics.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { siteColumns } from '../../../src/core/views/sites.ts';
 import { statusColumn } from '../../../src/core/views/status.ts';
+import { useRead } from '../../data/use-read.ts';
 import { ButtonLink } from '../../kit/Button.tsx';
 import { Card } from '../../kit/Card.tsx';
 import { Detail, Details } from '../../kit/Details.tsx';
@@ -16,6 +19,7 @@ import { ColumnDetail } from '../../views/Cell.tsx';
 import { redirectNotice } from '../../../src/core/rules/redirects.ts';
 import { countOf } from '../../../src/core/rules/text.ts';
 import { DnsCard } from '../domains/DnsRecords.tsx';
+import { UsageCard } from '../statistics/UsageCard.tsx';
 import { DomainsCard } from './DomainsCard.tsx';
 import { LoginCard } from './LoginCard.tsx';
 import { SiteTitle } from './SiteTitle.tsx';
@@ -37,8 +41,13 @@ function Configuration({ site }: { readonly site: Site }): ReactNode {
             {cache.text(site)}
           </Link>
         </Detail>
-        <ColumnDetail column={phpVersion} row={site} />
-        <ColumnDetail column={phpMemory} row={site} />
+        {[phpVersion, phpMemory].map((column) => (
+          <Detail key={column.label} label={column.label}>
+            <Link to={webPaths.php(site.boltId, site.id)} className="link">
+              {column.text(site)}
+            </Link>
+          </Detail>
+        ))}
         <Detail label={siteColumns.git.label}>
           <Link to={webPaths.git(site.boltId, site.id)} className="link">
             {siteColumns.git.text(site)}
@@ -51,6 +60,7 @@ function Configuration({ site }: { readonly site: Site }): ReactNode {
 
 export function SiteOverview(): ReactNode {
   const site = useSite();
+  const usage = useRead(statisticsApi.siteUsage, { siteId: site.id });
   const visit = site.status !== 'waiting' && (
     <ButtonLink look="primary" to={site.internalUrl} target="_blank" rel="noreferrer">
       Visit site <ExternalLink aria-hidden />
@@ -68,6 +78,11 @@ export function SiteOverview(): ReactNode {
       action={visit}
     >
       <Notice tone={site.status === 'error' ? 'bad' : 'busy'}>{site.notice}</Notice>
+      <Notice
+        action={<ButtonLink to={webPaths.siteCache(site.boltId, site.id)}>Caching</ButtonLink>}
+      >
+        {devModeNotice(site)}
+      </Notice>
       <Notice
         action={
           <ButtonLink to={webPaths.redirection(site.boltId, site.id)}>
@@ -88,6 +103,7 @@ export function SiteOverview(): ReactNode {
         <Configuration site={site} />
         <DnsCard target={site} />
         <DomainsCard site={site} />
+        <UsageCard query={usage} statistics={webPaths.siteStatistics(site.boltId, site.id)} />
       </div>
       <WordpressCard site={site} />
       <LoginCard site={site} />

@@ -30,7 +30,7 @@ export function SiteSettings(): ReactNode {
       <Card title="Purpose" description="A label that tells your sites apart in lists.">
         <ActionForm action={setSiteState} row={site} />
       </Card>
-      <Card title="Time zone" description="What the site's cronjobs follow.">
+      <Card title="Time zone" description="What the site's cronjobs and PHP follow.">
         <ActionForm action={setTimeZone} row={site} />
       </Card>
       <Card

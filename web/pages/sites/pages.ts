@@ -4,3 +4,4 @@ export { SiteCache } from './SiteCache.tsx';
 export { SiteOverview } from './SiteOverview.tsx';
 export { SiteSettings } from './SiteSettings.tsx';
 export { Redirection } from './Redirection.tsx';
+export { PhpSettings } from './PhpSettings.tsx';

@@ -1,0 +1,58 @@
+import { rm } from 'node:fs/promises';
+import { request } from 'node:http';
+import { join } from 'node:path';
+import { DAY, SECOND } from '../../core/rules/dates.ts';
+import type { SiteSpec } from '../../host/specs.ts';
+import { PRIVATE_FILE, readIfExists, writeWhole } from '../../system/files.ts';
+import { localAddress } from '../addresses.ts';
+import type { Machine } from '../machine.ts';
+import { PROBE_PATH } from '../origin/config.ts';
+import type { Stack } from '../stack.ts';
+
+function answers({ settings }: Machine, spec: SiteSpec): Promise<boolean> {
+  return new Promise((resolve) => {
+    const target = {
+      host: localAddress(settings.host),
+      port: settings.httpPort,
+      path: PROBE_PATH,
+      headers: { host: spec.internalDomain },
+    };
+    request({ ...target, agent: false, signal: AbortSignal.timeout(5 * SECOND) }, (response) =>
+      resolve(response.resume().statusCode === 204),
+    )
+      .on('error', () => resolve(false))
+      .end();
+  });
+}
+
+function lastRoundPath({ layout }: Machine): string {
+  return join(layout.state, 'probed');
+}
+
+/** Asks for each site as a visitor would, through the edge and the cache to its web root. */
+export async function probeSites({ machine, sites, php, counters }: Stack): Promise<void> {
+  const all = sites.all();
+  for (let start = 0; start < all.length; start += 20) {
+    await Promise.all(
+      all.slice(start, start + 20).map(async (spec) => {
+        const isUp = (await answers(machine, spec)) && !php.unwakeable.has(spec.id);
+        counters.count(spec.id, Date.now(), { probes: 1, probes_up: Number(isUp) });
+      }),
+    );
+  }
+  await writeWhole(lastRoundPath(machine), `${Date.now()}`, PRIVATE_FILE);
+}
+
+/** For a start that found the edge stopped: no probe was made meanwhile, and each would have failed. */
+export async function countDowntime({ machine, sites, counters }: Stack): Promise<void> {
+  const now = Date.now();
+  const from = Math.max(
+    Number((await readIfExists(lastRoundPath(machine))) ?? now),
+    now - 30 * DAY,
+  );
+  for (let time = from; time < now; time += DAY) {
+    const probes = Math.floor(Math.min(DAY, now - time) / (machine.settings.probeSeconds * SECOND));
+    for (const { id } of probes > 0 ? sites.all() : []) counters.count(id, time, { probes });
+  }
+  await rm(lastRoundPath(machine), { force: true });
+}

@@ -1,0 +1,141 @@
+import { sql } from 'kysely';
+import { DAY } from '../../core/rules/dates.ts';
+import { DAY_LENGTH, HOUR_LENGTH, type Counts } from '../../core/rules/figures.ts';
+import type { FiguresEvent } from '../../host/events.ts';
+import { databasesOfBolt, recordsOf } from '../databases/queries.ts';
+import type { Db } from '../db/schema.ts';
+import { timestamp, type Services } from '../services.ts';
+
+const HOURS_KEPT = 2 * DAY;
+const DAYS_KEPT = 400 * DAY;
+/** More than a machine sends before it hears that they are stored. */
+const BATCHES_KEPT = 10_000;
+
+/** The row of a Bolt's databases that no site uses. */
+const NO_SITE = 0;
+
+interface Owner {
+  readonly bolt_id: number;
+  readonly site_id: number;
+}
+
+/** Writes the hour's row and the day's. Counts are added, and storage replaces the last measure. */
+async function store(
+  db: Db,
+  owner: Owner,
+  hour: string,
+  counts: Counts,
+  storage?: number,
+): Promise<void> {
+  const sums = Object.fromEntries(
+    Object.keys(counts).map((name) => [
+      name,
+      sql`${sql.ref(`site_figures.${name}`)} + ${sql.ref(`excluded.${name}`)}`,
+    ]),
+  );
+  await db
+    .insertInto('site_figures')
+    .values([
+      { ...owner, ...counts, storage, span: 'hour', period: hour },
+      { ...owner, ...counts, storage, span: 'day', period: hour.slice(0, DAY_LENGTH) },
+    ])
+    .onConflict((known) =>
+      known.columns(['bolt_id', 'span', 'period', 'site_id']).doUpdateSet({ ...sums, storage }),
+    )
+    .execute();
+}
+
+/** In KiB, by site. A database counts for the first site that uses it. */
+export async function storageOf(db: Db, boltId: number): Promise<Map<number, number>> {
+  const sites = await db
+    .selectFrom('sites')
+    .select(['id', 'files_size'])
+    .where('bolt_id', '=', boltId)
+    .execute();
+  const sizes = new Map([
+    [NO_SITE, 0],
+    ...sites.map(({ id, files_size }) => [id, files_size ?? 0] as const),
+  ]);
+  for (const {
+    sites: [first],
+    size,
+  } of await recordsOf(db, await databasesOfBolt(db, boltId))) {
+    sizes.set(first?.id ?? NO_SITE, (sizes.get(first?.id ?? NO_SITE) ?? 0) + (size ?? 0));
+  }
+  return sizes;
+}
+
+async function storeSizes(
+  services: Services,
+  serverId: number,
+  { files, databases }: FiguresEvent,
+  boltOf: Map<number, number>,
+): Promise<void> {
+  const { db } = services;
+  const there = db.selectFrom('bolts').select('id').where('server_id', '=', serverId);
+  for (const [name, size] of Object.entries(databases))
+    await db
+      .updateTable('databases')
+      .set({ size })
+      .where('db_name', '=', name)
+      .where('bolt_id', 'in', there)
+      .execute();
+  const measured = Object.keys(files)
+    .map(Number)
+    .filter((id) => boltOf.has(id));
+  for (const id of measured)
+    await db.updateTable('sites').set({ files_size: files[id] }).where('id', '=', id).execute();
+  const hour = timestamp(services).slice(0, HOUR_LENGTH);
+  for (const bolt_id of new Set(measured.flatMap((id) => boltOf.get(id) ?? []))) {
+    for (const [site_id, size] of await storageOf(db, bolt_id))
+      if (site_id === NO_SITE || measured.includes(site_id))
+        await store(db, { bolt_id, site_id }, hour, {}, size);
+  }
+}
+
+/** A machine speaks only for its own sites, and each of its batches counts once. */
+export function recordFigures(
+  services: Services,
+  serverId: number,
+  event: FiguresEvent,
+): Promise<void> {
+  return services.db.transaction().execute(async (db) => {
+    const fresh = await db
+      .insertInto('counted_batches')
+      .values({ batch_key: event.key, created_at: timestamp(services) })
+      .onConflict((known) => known.doNothing())
+      .returning('id')
+      .executeTakeFirst();
+    if (!fresh) return;
+    await db
+      .deleteFrom('counted_batches')
+      .where('id', '<', fresh.id - BATCHES_KEPT)
+      .execute();
+    const sites = await db
+      .selectFrom('sites')
+      .innerJoin('bolts', 'bolts.id', 'sites.bolt_id')
+      .select(['sites.id', 'bolt_id'])
+      .where('server_id', '=', serverId)
+      .execute();
+    const boltOf = new Map(sites.map(({ id, bolt_id }) => [id, bolt_id]));
+    for (const [key, counts] of Object.entries(event.counts)) {
+      const [site, hour = ''] = key.split(' ');
+      const bolt_id = boltOf.get(Number(site));
+      if (bolt_id) await store(db, { bolt_id, site_id: Number(site) }, hour, counts);
+    }
+    await storeSizes({ ...services, db }, serverId, event, boltOf);
+  });
+}
+
+export async function forgetOldFigures(services: Services): Promise<void> {
+  for (const [span, kept] of [
+    ['hour', HOURS_KEPT],
+    ['day', DAYS_KEPT],
+  ] as const) {
+    await services.db
+      .deleteFrom('site_figures')
+      .where('span', '=', span)
+      .where('period', '<', timestamp(services, -kept))
+      .execute();
+  }
+}
