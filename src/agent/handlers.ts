@@ -91,7 +91,7 @@ export function stackHandlers(stack: Stack): StackHandlers {
         if (errorCode(error) !== 'ENOENT') throw error;
       });
     },
-    dropDatabase: ({ name }) => stack.journal.inTurn(name, () => databases.drop(name)),
+    dropDatabase: ({ name }) => stack.journal.drop(name),
     databaseSizes: ({ names }) => databases.sizes(names),
     importDatabase: (input, signal, report) => importDump(stack, input, signal, report),
     endImport: ({ name, upload }) =>

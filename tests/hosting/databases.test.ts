@@ -1,30 +1,17 @@
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { watchJob } from '../../src/core/client/jobs.ts';
 import { runFolderOf } from '../../src/platform/folders.ts';
 import { run } from '../support/commands.ts';
-import { folderWith } from '../support/folders.ts';
-import { unique } from '../support/people.ts';
+import { databaseOn, MYSQL_8, PHPMYADMIN } from '../support/databases.ts';
 import { ownPlatform, usePlatform } from '../support/use-platform.ts';
 import { textAt, visit } from '../support/visit.ts';
 
 const platform = usePlatform();
+const database = (on = platform) => databaseOn(on);
 const AWKWARD = 'a\'b"c\\d$e#f& g';
-
-async function database(on = platform) {
-  const site = await on.createSite();
-  const made = await on.json(`db create ${unique('db')} --site ${site.id}`);
-  const sql = async (input) => {
-    const { code, stdout, stderr } = await on.panel(`db shell ${made.id}`, { input });
-    expect(code, stderr).toBe(0);
-    return stdout.split('\n').slice(1, -1);
-  };
-  const load = (dump, more = '') =>
-    on.panel(`db import ${made.id} ${join(folderWith(on.folder, { dump }), 'dump')}${more}`);
-  return { ...made, site, sql, load };
-}
 
 it("lets PHP in with a new database's login, in utf8mb4, and shows it no other", async () => {
   const other = await database();
@@ -119,46 +106,6 @@ CREATE FUNCTION f() RETURNS INT DETERMINISTIC RETURN 42; CREATE TRIGGER g BEFORE
   }
 });
 
-const MYSQL_8 = `-- MySQL dump 10.13  Distrib 8.0.36, for Linux (x86_64)
-/*!50503 SET NAMES utf8mb4 */;
-SET @MYSQLDUMP_TEMP_LOG_BIN = @@SESSION.SQL_LOG_BIN;
-SET @@SESSION.SQL_LOG_BIN= 0;
-SET @@GLOBAL.GTID_PURGED=/*!80000 '+'*/ '3e11fa47-71ca-11e1-9e33-c80aa9429562:1-5';
-CREATE DATABASE /*!32312 IF NOT EXISTS*/ \`shop\` /*!40100 DEFAULT CHARACTER SET utf8mb4 COLLATE utf8mb4_0900_ai_ci */ /*!80016 DEFAULT ENCRYPTION='N' */;
-USE \`shop\`;
-CREATE TABLE \`t\` (
-  \`a\` varchar(99) COLLATE utf8mb4_0900_as_cs COMMENT 'it''s; fine'
-) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_0900_ai_ci;
-/*!50003 SET collation_connection  = utf8mb4_0900_ai_ci */ ;
-DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 DEFINER=\`root\`@\`%\`*/ /*!50003 TRIGGER \`g\` BEFORE INSERT ON \`t\` FOR EACH ROW BEGIN
-SET NEW.a = TRIM(NEW.a);
-END */;;
-DELIMITER ;
-INSERT INTO \`t\` VALUES (' utf8mb4_0900_ai_ci 🙂 ');
-SET @@SESSION.SQL_LOG_BIN = @MYSQLDUMP_TEMP_LOG_BIN;
--- Dump completed on 2026-01-01 12:00:00
-`;
-
-const PHPMYADMIN = `-- phpMyAdmin SQL Dump
-SET SQL_MODE = "NO_AUTO_VALUE_ON_ZERO";
-START TRANSACTION;
-SET time_zone = "+00:00";
---
--- Database: \`shop\`
---
-CREATE DATABASE IF NOT EXISTS \`shop\` DEFAULT CHARACTER SET utf8mb4;
-USE \`shop\`;
-CREATE TABLE \`t\` (\`a\` text) ENGINE=InnoDB;
-INSERT INTO \`t\` (\`a\`) VALUES
-('utf8mb4_0900_ai_ci 🙂');
-DELIMITER $$
-CREATE DEFINER=\`root\`@\`localhost\` PROCEDURE \`p\` ()   BEGIN SELECT 1; END$$
-DELIMITER ;
-CREATE ALGORITHM=UNDEFINED DEFINER=\`root\`@\`localhost\` SQL SECURITY DEFINER VIEW \`v\`  AS SELECT \`t\`.\`a\` AS \`a\` FROM \`t\` ;
-COMMIT;
-`;
-
 it("takes MySQL 8's and phpMyAdmin's dumps, however they were saved", async () => {
   const { load, sql } = await database();
   const windows = (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`;
@@ -210,6 +157,50 @@ describe('an import that does not finish', () => {
     }
   });
 
+  it('brings back exactly what a text dump would lose, past an open transaction', async () => {
+    const db = await database();
+    const wide = [...Array(60).keys()].map((n) => `c${n} CHAR(200)`).join();
+    await db.sql(`${KEEP} ALTER DATABASE COLLATE latin1_bin; SET innodb_strict_mode = 0, sql_mode = 'NO_AUTO_VALUE_ON_ZERO';
+CREATE TABLE wide (${wide}); CREATE SEQUENCE s NOCACHE;
+CREATE TABLE \`p.?\` (id INT AUTO_INCREMENT PRIMARY KEY, f FLOAT, twice INT AS (id * 2), secret INT INVISIBLE DEFAULT 1, n INT DEFAULT NEXTVAL(s)) AUTO_INCREMENT = 50;
+INSERT INTO \`p.?\` (id, f, secret) VALUES (0, 1.2345678, 7);
+CREATE TABLE child (p INT, FOREIGN KEY (p) REFERENCES \`p.?\` (id) ON DELETE CASCADE); INSERT INTO child VALUES (0);
+CREATE TABLE past (a INT) WITH SYSTEM VERSIONING; INSERT INTO past VALUES (1); UPDATE past SET a = 2;
+CREATE TABLE old (a INT) ENGINE = MyISAM; INSERT INTO old VALUES (1); CREATE TABLE merged (a INT) ENGINE = MERGE UNION = (old);
+CREATE FUNCTION f() RETURNS INT DETERMINISTIC RETURN 42; CREATE VIEW \`-a\` AS SELECT f(), a FROM w;
+CREATE TRIGGER g BEFORE UPDATE ON kept FOR EACH ROW SET NEW.a = 'changed'; CREATE EVENT e ON SCHEDULE EVERY 1 DAY DO DO 1;`);
+    const state = async () => [
+      await platform.shell(
+        db.site,
+        `mariadb-dump --routines --events --skip-comments --databases ${db.dbName}`,
+      ),
+      await db.sql(
+        'SELECT CAST(f AS DOUBLE) FROM `p.?`; SELECT a, row_start, row_end FROM past FOR SYSTEM_TIME ALL ORDER BY a; SELECT * FROM merged',
+      ),
+    ];
+    const before = await state();
+    const holder = platform.panel(`db shell ${db.id}`, {
+      input: 'BEGIN; DELETE FROM kept; DO SLEEP(600);',
+    });
+    await expect.poll(() => db.sql('SHOW PROCESSLIST').then(String)).toContain('User sleep');
+    for (const more of ['', ' --replace']) {
+      const { stderr } = await db.load(
+        'DROP TABLE IF EXISTS kept;\nCREATE PROCEDURE p() DO 1;\nWRONG;',
+        more,
+      );
+      expect(stderr).toMatch(/Line 3 .* The database is as it was/);
+      expect(await state()).toEqual(before);
+    }
+    expect((await holder).code).toBe(1);
+
+    await db.sql('DROP TABLE kept');
+    for (const { stderr } of [await platform.panel(`db export ${db.id}`), await db.load(HALF)])
+      expect(stderr).toMatch(/cannot be dumped.*invalid table/);
+    await db.sql(`CREATE TABLE ids (a INT, s BIGINT UNSIGNED AS ROW START, e BIGINT UNSIGNED AS ROW END,
+PERIOD FOR SYSTEM_TIME (s, e)) WITH SYSTEM VERSIONING`);
+    expect((await db.load(HALF)).stderr).toContain('ids is versioned by transaction id');
+  });
+
   async function halfway(on) {
     const db = await database(on);
     await db.sql(KEEP);
@@ -230,8 +221,37 @@ describe('an import that does not finish', () => {
     expect((await visit(db.site.internalUrl)).status).toBe(200);
   });
 
-  it('is undone at the next start after a crash, by the agent alone', async () => {
+  it('is undone by the agent alone after a crash, and says so when not all can come back', async () => {
     const own = await ownPlatform().serve();
+    const journal = join(own.data, 'agent/journal');
+    const asRoot = async (sql) => {
+      const MYSQL_PWD = readFileSync(join(own.data, 'agent/mariadb.password'), 'utf8').trim();
+      const socket = join(runFolderOf(own.data), 'db/mysqld.sock');
+      const args = ['--no-defaults', '-S', socket, '-u', 'root', '-Ne', sql];
+      return (await run('mariadb', args, { env: { MYSQL_PWD } })).stdout;
+    };
+
+    const stale = await database(own);
+    await stale.sql(
+      `${KEEP} ALTER TABLE kept ADD b INT; CREATE TRIGGER g BEFORE UPDATE ON kept FOR EACH ROW SET NEW.b = 1; ALTER TABLE kept DROP b;`,
+    );
+    expect((await stale.load(`${HALF}WRONG;`)).stderr).toMatch(
+      /Line 3.*The tables are as they were, but.*Unknown column 'b'/,
+    );
+    await isAsItWas(stale);
+    const [kept] = readdirSync(journal);
+    expect(readFileSync(join(journal, kept), 'utf8')).toContain('SET NEW.b = 1');
+
+    // The dump locks its own user out, so that the view cannot come back.
+    expect((await stale.load(`${HALF}SET PASSWORD = PASSWORD('other');\nWRONG;`)).stderr).toMatch(
+      /Line 4.*not yet back as it was.*Access denied.*snapshot is kept/,
+    );
+    expect((await stale.load('DO 1;')).stderr).toContain('not yet back as it was');
+    expect(await asRoot(`SELECT HEX(a) FROM ${stale.dbName}.kept`)).toBe('F09F9982\n');
+    expect((await visit(stale.site.internalUrl)).status).toBe(503);
+    await own.json(`db delete ${stale.id} --confirm ${stale.name}`);
+    expect((await visit(stale.site.internalUrl)).status).toBe(200);
+
     const db = await halfway(own);
     const apiPid = own.apiPid();
     // Stopped first, so that the agent hears of no end of the job and dies in the middle of it.
@@ -240,19 +260,10 @@ describe('an import that does not finish', () => {
     process.kill(apiPid, 'SIGKILL');
     await own.server.done;
     await own.launch('agent');
-    await expect.poll(async () => (await visit(db.site.internalUrl)).status).toBe(200);
-    const socket = join(runFolderOf(own.data), 'db/mysqld.sock');
-    const { stdout } = await run('mariadb', [
-      '--no-defaults',
-      '-S',
-      socket,
-      '-u',
-      db.dbUser,
-      `-p${db.dbPass}`,
-      db.dbName,
-      '-Ne',
-      'SHOW TABLES',
-    ]);
-    expect(stdout).toBe('kept\nw\n');
+    await expect.poll(() => readdirSync(journal)).toEqual([kept]);
+    expect((await visit(db.site.internalUrl)).status).toBe(200);
+    expect(await asRoot(`SHOW TABLES IN ${db.dbName}; SHOW DATABASES LIKE '%snapshot'`)).toBe(
+      'kept\nw\n',
+    );
   });
 });

@@ -1,15 +1,11 @@
 import { CustomerFault } from '../faults.ts';
+import { lineEndsOf, withoutForeign } from './foreign.ts';
 import { piecesOf, type Piece } from './statements.ts';
 
 const BATCH = 64 * 1024;
-const STRING = String.raw`'[^'\\]*(?:\\[^][^'\\]*)*'|"[^"\\]*(?:\\[^][^"\\]*)*"`;
-const NAME = String.raw`(?:\x60[^\x60]*\x60|'[^']*'|"[^"]*"|[\w.%$-]+)`;
-
-/** Quoted text is matched too, so that nothing within it is taken for code. */
-const FOREIGN = new RegExp(
-  String.raw`(\bDEFINER\s*=\s*${NAME}@${NAME})|'?(\butf8mb4_(?:\w+_)?0900_\w+)'?|${STRING}|\x60[^\x60]*\x60`,
-  'gi',
-);
+const DATA = /^(INSERT|REPLACE|UPDATE|DELETE)\b/i;
+/** The header of mysqldump, and that of phpMyAdmin. */
+const SOURCE = /^-- (?:Host: .*\s)?Database: `?([^`\r\n]+)/;
 
 /** They name the source's database, or need rights over the whole server. */
 const LEFT_OUT =
@@ -20,31 +16,26 @@ function headOf(statement: string): string {
   return statement.replace(/^(\s|\/\*M?!\d*|\/\*[^]*?\*\/|--.*\n|#.*\n)*/, '').slice(0, 200);
 }
 
-function lineEndsOf(text: string): string {
-  return text.replace(/[^\n]/g, '');
-}
-
-/** Whoever imports becomes the definer, and MySQL 8's collations become their nearest here. */
-function withoutForeign(statement: string): string {
-  return statement.replace(FOREIGN, (whole, definer?: string, collation?: string) => {
-    if (definer) return lineEndsOf(definer);
-    return collation
-      ? whole.replace(
-          collation,
-          /_(bin|cs|ks)$/i.test(collation) ? 'utf8mb4_bin' : 'utf8mb4_unicode_520_ci',
-        )
-      : whole;
-  });
+/** The dump's last line is there, so it was not cut off: stray text has drawn that line into a statement. */
+function holdsLastLine(statement: string): boolean {
+  return /(-- Dump completed.*|\nCOMMIT)\s*$/.test(statement.slice(-200));
 }
 
 /** Follows one dump, and refuses what would import without an error and yet be wrong. */
 class Adapter {
   private database?: string;
+  private namedInHeader?: string;
   private awaited?: 'its last line, "Dump completed"' | 'its last COMMIT';
   private isPhpMyAdmin = false;
   private statements = 0;
 
   adapt({ kind, text, delimiter, line }: Piece): string {
+    if (kind !== 'between' && this.awaited && holdsLastLine(text) && !/^COMMIT/i.test(headOf(text)))
+      throw new CustomerFault(
+        `The dump has stray text or an unfinished statement at line ${line}: ${headOf(text)
+          .split(/[\r\n]/)[0]
+          ?.slice(0, 80)}`,
+      );
     if (kind === 'unfinished')
       throw new CustomerFault(`The dump is cut off in the statement at line ${line}.`);
     if (kind === 'delimiter') return `DELIMITER ${delimiter}\n`;
@@ -52,7 +43,10 @@ class Adapter {
     const head = headOf(text);
     this.follow(head, line);
     if (LEFT_OUT.test(head)) return lineEndsOf(text);
-    return (/^(INSERT|REPLACE)\b/i.test(head) ? text : withoutForeign(text)) + delimiter;
+    return (
+      (DATA.test(head) ? text : withoutForeign(text, this.database ?? this.namedInHeader)) +
+      delimiter
+    );
   }
 
   end(): void {
@@ -61,6 +55,10 @@ class Adapter {
   }
 
   private comment(text: string): string {
+    // A comment ends at LF only, so it would hide the rest of such a file.
+    if (/^\s*(--|#).*\r[^\n]*;/.test(text))
+      throw new CustomerFault("The dump's lines end in CR alone. Convert them to LF or CRLF.");
+    this.namedInHeader ??= SOURCE.exec(text)?.[1];
     if (/^-- (MySQL|MariaDB) dump \d/.test(text)) this.awaited = 'its last line, "Dump completed"';
     if (text.startsWith('-- Dump completed')) this.awaited = undefined;
     this.isPhpMyAdmin ||= text.startsWith('-- phpMyAdmin SQL Dump');

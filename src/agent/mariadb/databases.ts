@@ -4,8 +4,11 @@ import type { Machine } from '../machine.ts';
 import type { Daemon } from '../processes/daemon.ts';
 import { mariadbDaemon, mariadbSocket } from './daemon.ts';
 
-/** An open transaction would hold the tables, and a drop with them. */
-async function endSessions(sql: Connection, user: string): Promise<void> {
+/** MariaDB's own limit is a day, for which a site would stay closed. */
+export const LOCK_WAIT_SECONDS = 60;
+
+/** An open transaction would hold the tables, and any change to them. */
+export async function endSessions(sql: Connection, user: string): Promise<void> {
   const [sessions] = await sql.query<RowDataPacket[]>(
     'SELECT id FROM information_schema.processlist WHERE user = ?',
     [user],
@@ -44,13 +47,6 @@ export class Databases {
     });
   }
 
-  empty(name: string): Promise<void> {
-    return this.asRoot(async (sql) => {
-      await endSessions(sql, name);
-      await sql.query('CREATE OR REPLACE DATABASE ??', [name]);
-    });
-  }
-
   /** In KiB, by MariaDB's own estimate. */
   sizes(names: readonly string[]): Promise<Record<string, number>> {
     return this.asRoot(async (sql) => {
@@ -66,11 +62,36 @@ export class Databases {
     });
   }
 
+  /** For long work as root, which must not hold up the other databases. The signal ends it. */
+  async atLength<T>(
+    signal: AbortSignal | undefined,
+    task: (sql: Connection) => Promise<T>,
+  ): Promise<T> {
+    const sql = await this.daemon.use(() => this.connect());
+    const stop = (): void =>
+      void this.asRoot((other) => other.query('KILL ?', [sql.threadId])).catch(() => undefined);
+    signal?.addEventListener('abort', stop);
+    try {
+      signal?.throwIfAborted();
+      return await task(sql);
+    } catch (error) {
+      // The daemon tells a failure of the task from its own absence.
+      return await this.daemon.use(() => Promise.reject(error as Error));
+    } finally {
+      signal?.removeEventListener('abort', stop);
+      await sql.end().catch(() => undefined);
+    }
+  }
+
   private asRoot<T>(task: (sql: Connection) => Promise<T>): Promise<T> {
     return this.daemon.use(async () => {
-      const socketPath = mariadbSocket(this.machine);
-      const sql = await createConnection({ socketPath, user: 'root', password: this.rootPassword });
+      const sql = await this.connect();
       return task(sql).finally(() => sql.end().catch(() => undefined));
     });
+  }
+
+  private connect(): Promise<Connection> {
+    const socketPath = mariadbSocket(this.machine);
+    return createConnection({ socketPath, user: 'root', password: this.rootPassword });
   }
 }

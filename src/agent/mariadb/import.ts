@@ -66,23 +66,15 @@ export function importDump(
   signal: AbortSignal,
   report: (report: Report) => void,
 ): Promise<void> {
-  const { journal, uploads, databases, databaseClients, cache, sites } = stack;
+  const { journal, uploads, databaseClients, cache, sites } = stack;
   return journal.inTurn(name, async () => {
     if (uploads.wasUsed(upload)) return;
     const file = await uploads.open(upload);
-    try {
-      await journal.change(name, siteIds, signal, async () => {
-        if (replace) await databases.empty(name);
-        const sql = plainSql(counted(file, (percent) => report({ percent })));
-        await databaseClients.load(name, adaptDump(sql), signal);
-      });
-    } catch (error) {
-      throw error instanceof CustomerFault
-        ? new CustomerFault(`${error.message.replace(/\.?$/, '.')} The database is as it was.`)
-        : error;
-    } finally {
-      await file.close();
-    }
+    const apply = (): Promise<void> => {
+      const sql = plainSql(counted(file, (percent) => report({ percent })));
+      return databaseClients.load(name, adaptDump(sql), signal);
+    };
+    await journal.change(name, { siteIds, replace }, signal, apply).finally(() => file.close());
     await uploads.markUsed(upload);
     for (const spec of siteIds.flatMap((id) => sites.get(id) ?? [])) await cache.purge(spec);
   });

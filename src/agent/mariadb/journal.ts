@@ -7,18 +7,28 @@ import { messageOf } from '../../core/rules/text.ts';
 import { AgentAwayError } from '../../host/operations.ts';
 import { PRIVATE_FILE, removeForGood, renameForGood, writeWhole } from '../../system/files.ts';
 import { Turns } from '../../system/waiting.ts';
+import { CustomerFault } from '../faults.ts';
 import type { Machine } from '../machine.ts';
 import type { DatabaseClients } from './clients.ts';
 import type { Databases } from './databases.ts';
+import { Snapshots } from './snapshots.ts';
 
 const RETRY_PAUSE = 30 * SECOND;
 
 /**
- * MariaDB cannot roll back DDL, so a change is made between a snapshot and its removal, behind the
- * maintenance page. `NAME.json` lists the closed sites; while `NAME.sql` exists, it is the truth.
+ * `json` lists the closed sites. The others are the snapshot's definitions, named for how far things
+ * have come: `part` is being taken, `sql` is whole and the truth, and `emptied` is on its way back.
  */
+type Ending = 'json' | 'part' | 'sql' | 'emptied';
+
+function sentence(error: unknown): string {
+  return messageOf(error).replace(/\.?$/, '.');
+}
+
+/** MariaDB cannot roll back DDL, so a change is made between a snapshot and its removal, behind the maintenance page. */
 export class Journal {
   private readonly turns = new Turns();
+  private readonly snapshots: Snapshots;
   /** The databases that must still be put back, and when to try. */
   private readonly unfinished = new Map<string, number>();
 
@@ -26,7 +36,9 @@ export class Journal {
     private readonly machine: Machine,
     private readonly databases: Databases,
     private readonly clients: DatabaseClients,
-  ) {}
+  ) {
+    this.snapshots = new Snapshots(databases, clients);
+  }
 
   /** Finds what an earlier agent left half done, and keeps its sites closed. */
   async load(): Promise<void> {
@@ -48,10 +60,10 @@ export class Journal {
     return this.turns.take(name, task);
   }
 
-  /** If `apply` throws, the database is put back as it was. Call in the database's turn. */
+  /** If `apply` throws, the database is put back, and the error says how that went. Call in the database's turn. */
   async change(
     name: string,
-    siteIds: readonly number[],
+    { siteIds, replace }: { siteIds: readonly number[]; replace: boolean },
     signal: AbortSignal,
     apply: () => Promise<void>,
   ): Promise<void> {
@@ -60,46 +72,95 @@ export class Journal {
     try {
       await this.closeSites(name);
       await this.snapshot(name, signal);
+      if (replace) await this.snapshots.empty(name, signal);
       await apply();
       await removeForGood(this.pathOf(name, 'sql'));
-    } finally {
-      await this.settle(name);
+    } catch (error) {
+      throw await this.undo(name, error);
     }
+    // The change stands, and what is left to tidy is tried again.
+    await this.settle(name).catch(() => undefined);
+  }
+
+  /** Drops a database, and with it whatever waits to be put back. */
+  drop(name: string): Promise<void> {
+    return this.inTurn(name, async () => {
+      await this.databases.drop(name);
+      for (const ending of ['sql', 'emptied'] as const)
+        await removeForGood(this.pathOf(name, ending));
+      await this.settle(name);
+    });
   }
 
   private async snapshot(name: string, signal: AbortSignal): Promise<void> {
     const aside = this.pathOf(name, 'part');
-    // With its own CREATE DATABASE, so that the default character set comes back too.
-    const dump = this.clients.dump(name, ['--add-drop-database', '--databases'], signal);
-    await pipeline(dump, createWriteStream(aside, { mode: 0o600, flush: true }));
+    const file = createWriteStream(aside, { mode: 0o600, flush: true });
+    await pipeline(this.snapshots.take(name, signal), file);
     await renameForGood(aside, this.pathOf(name, 'sql'));
   }
 
-  /** Puts the snapshot back if there is one, and opens the sites. */
-  private async settle(name: string): Promise<void> {
-    if (!existsSync(this.pathOf(name, 'json'))) return;
-    this.unfinished.set(name, Date.now() + RETRY_PAUSE);
-    const snapshot = this.pathOf(name, 'sql');
-    if (existsSync(snapshot) && this.clients.find(name)) {
-      await this.databases.empty(name);
-      await this.clients.load(name, createReadStream(snapshot)).catch((error: unknown) => {
-        throw new AgentAwayError(
-          `${name} is not yet back as it was, and this is tried again. ${messageOf(error)}`,
-        );
-      });
+  /** Gives the error to throw. */
+  private async undo(name: string, cause: unknown): Promise<unknown> {
+    try {
+      const lacking = await this.settle(name);
+      if (!lacking && !(cause instanceof CustomerFault)) return cause;
+      return new CustomerFault(`${sentence(cause)} ${lacking ?? 'The database is as it was.'}`);
+    } catch (error) {
+      if (error instanceof AgentAwayError) return error;
+      return new Error(`${sentence(cause)} ${messageOf(error)}`);
     }
-    await removeForGood(snapshot);
-    for (const path of [
-      ...(await this.closedSigns(name)),
-      this.pathOf(name, 'part'),
-      this.pathOf(name, 'json'),
-    ])
-      await rm(path, { force: true });
+  }
+
+  /** Puts the snapshot back if there is one, and opens the sites. Says what could not come back. */
+  private async settle(name: string): Promise<string | undefined> {
+    if (!existsSync(this.pathOf(name, 'json'))) return undefined;
+    this.unfinished.set(name, Date.now() + RETRY_PAUSE);
+    const lacking = await this.restore(name).catch((error: unknown) => {
+      if (error instanceof AgentAwayError) throw error;
+      throw new Error(
+        `${name} is not yet back as it was: ${sentence(error)} Its snapshot is kept and its sites stay closed, and this is tried again.`,
+      );
+    });
+    await this.openSites(name);
+    await this.snapshots.discard(name);
+    for (const ending of ['part', 'json'] as const)
+      await rm(this.pathOf(name, ending), { force: true });
     this.unfinished.delete(name);
+    return lacking;
+  }
+
+  private async restore(name: string): Promise<string | undefined> {
+    const [whole, emptied] = [this.pathOf(name, 'sql'), this.pathOf(name, 'emptied')];
+    // Only once, since the tables that have returned are no longer in the snapshot.
+    if (existsSync(whole))
+      await this.snapshots.empty(name).then(() => renameForGood(whole, emptied));
+    if (!existsSync(emptied)) return undefined;
+    await this.snapshots.returnTables(name);
+    const [refusal] = await this.clients.loadAll(name, createReadStream(emptied));
+    if (refusal) return this.keepDefinitions(name, refusal);
+    await removeForGood(emptied);
+    return undefined;
+  }
+
+  /** MariaDB keeps what it would no longer accept, such as a trigger whose column has gone. No retry mends that. */
+  private async keepDefinitions(name: string, refusal: string): Promise<string> {
+    const kept = join(this.machine.layout.journal, `${name}-${Date.now()}.kept`);
+    await renameForGood(this.pathOf(name, 'emptied'), kept);
+    const lacking = `The tables are as they were, but MariaDB refuses a view, trigger, routine or event that ${name} had: ${sentence(refusal)} The operator has the definitions in ${basename(kept)}.`;
+    this.machine.log.error(lacking);
+    return lacking;
   }
 
   private async closeSites(name: string): Promise<void> {
     for (const sign of await this.closedSigns(name)) await writeFile(sign, '');
+  }
+
+  /** A site stays closed while another of its databases waits to be put back. */
+  private async openSites(name: string): Promise<void> {
+    const others = [...this.unfinished.keys()].filter((other) => other !== name);
+    const held = await Promise.all(others.map((other) => this.closedSigns(other).catch(() => [])));
+    for (const sign of await this.closedSigns(name))
+      if (!held.flat().includes(sign)) await rm(sign, { force: true });
   }
 
   private async closedSigns(name: string): Promise<string[]> {
@@ -107,7 +168,7 @@ export class Journal {
     return siteIds.map((id) => join(this.machine.layout.maintenance, `${id}`));
   }
 
-  private pathOf(name: string, ending: 'json' | 'sql' | 'part'): string {
+  private pathOf(name: string, ending: Ending): string {
     return join(this.machine.layout.journal, `${name}.${ending}`);
   }
 }

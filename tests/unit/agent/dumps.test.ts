@@ -49,3 +49,27 @@ it('keeps the numbers of the lines that it leaves out', async () => {
     ),
   ).toBe('\n\n\n\n\nDO 1;');
 });
+
+it("takes the source database's name off its objects, and not off a table of the same name", async () => {
+  const view = (db) =>
+    `CREATE VIEW v AS select ${db}\`t\`.\`a\`, \`shop\`.\`b\`, ${db}f(1), 'from shop.t' /* it's */ from (${db}\`t\` join ${db}\`shop\` on(shop.id = other.t.id));`;
+  for (const header of ['-- Host: localhost    Database: shop', '-- Database: `shop`', 'USE shop;'])
+    for (const db of ['`shop`.', 'shop.'])
+      expect(await adapted(`${header}\n${view(db)}`)).toBe(`\n${view('')}`);
+});
+
+it('passes a huge value in any statement', async () => {
+  const value = `'${'\\n'.repeat(6_000_000)}'`;
+  const dump = `UPDATE t SET a = ${value};\nSET @a = ${value};\n`;
+  expect((await adapted(dump, 2 ** 20)) === dump).toBe(true);
+});
+
+it.each([
+  ['-- MySQL dump 10.13\rDO 1;\r-- Dump completed\r', 'end in CR alone'],
+  ['DO 1;\r-- a comment\rDO 2;\r', 'end in CR alone'],
+  ['-- MySQL dump 10.13\nDO 1;\nWarning: low\n\n-- Dump completed\n', /stray.*3: Warning: low$/],
+  ["-- MySQL dump 10.13\nDO 1;\nCouldn't read\n-- Dump completed\n", /stray.*3: Couldn't read$/],
+  ['-- phpMyAdmin SQL Dump\nSTART TRANSACTION;\n<br>\nCOMMIT;\n', /stray.*3: <br>$/],
+])('names the real fault of %j', async (dump, reason) => {
+  await expect(adapted(dump)).rejects.toThrow(reason);
+});
