@@ -1,12 +1,14 @@
 import { CronExpressionParser } from 'cron-parser';
 import cronstrue from 'cronstrue';
-import { plainSchedule } from './cron.ts';
+import { alternativesOf, plainSchedule } from './cron.ts';
 
 /** The first time after `after`. A time that the clocks skip or repeat comes once. */
 export function nextRun(schedule: string, timeZone: string, after: number): number {
-  return CronExpressionParser.parse(plainSchedule(schedule), { tz: timeZone, currentDate: after })
-    .next()
-    .getTime();
+  const options = { tz: timeZone, currentDate: after };
+  const times = alternativesOf(schedule).map((each) =>
+    CronExpressionParser.parse(plainSchedule(each), options).next().getTime(),
+  );
+  return Math.min(...times);
 }
 
 export function nextRuns(
@@ -21,8 +23,9 @@ export function nextRuns(
 }
 
 export function describeSchedule(schedule: string): string {
-  return cronstrue.toString(schedule, {
-    use24HourTimeFormat: true,
-    throwExceptionOnParseError: false,
-  });
+  const [first = '', second] = alternativesOf(schedule).map((each) =>
+    cronstrue.toString(each, { use24HourTimeFormat: true, throwExceptionOnParseError: false }),
+  );
+  if (!second) return first;
+  return `${first}; also ${second.charAt(0).toLowerCase()}${second.slice(1).replace('only on', 'on')}`;
 }

@@ -21,7 +21,7 @@ const PARTS: readonly Part[] = [
   },
   { name: 'day of week', min: 0, max: 7, words: 'SUN MON TUE WED THU FRI SAT'.split(' ') },
 ];
-const [DAY, MONTH, WEEKDAY] = [2, 3, 4];
+const [DAY, WEEKDAY] = [2, 4];
 const LONGEST_MONTHS = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 
 function valueOf(text: string, { min, words = [] }: Part): number {
@@ -58,23 +58,44 @@ function expand(field: string, part: Part): number[] {
   return [...new Set(items.flat().map((value) => (part === PARTS[WEEKDAY] ? value % 7 : value)))];
 }
 
+function comes(fields: readonly string[]): boolean {
+  const [days = [], months = []] = valuesIn(fields).slice(DAY);
+  return months.some((month) => Math.min(...days) <= (LONGEST_MONTHS[month - 1] ?? 0));
+}
+
+function valuesIn(fields: readonly string[]): number[][] {
+  return PARTS.map((part, index) => expand(fields[index] ?? '', part));
+}
+
+/**
+ * If both the day of the month and the weekday are set, either one matches. Such a schedule is two
+ * that set one each, so that no library applies a rule of its own. One that never comes is left out.
+ */
+export function alternativesOf(schedule: string): string[] {
+  const fields = schedule.split(' ').map((field) => (/^\*\/0*1$/.test(field) ? '*' : field));
+  const without = (index: number): string[] =>
+    fields.map((field, at) => (at === index ? '*' : field));
+  const bothSet = fields[DAY] !== '*' && fields[WEEKDAY] !== '*';
+  return (bothSet ? [without(WEEKDAY), without(DAY)] : [fields])
+    .filter(comes)
+    .map((each) => each.join(' '));
+}
+
 function scheduleFault(schedule: string): string | undefined {
   const fields = schedule.split(' ');
   if (fields.length !== PARTS.length) return 'The cron schedule must consist of exactly 5 parts';
-  const values = PARTS.map((part, index) => expand(fields[index] ?? '', part));
-  const longest = Math.max(...(values[MONTH] ?? []).map((month) => LONGEST_MONTHS[month - 1] ?? 0));
-  const neverComes = Math.min(...(values[DAY] ?? [])) > longest;
   const faulty =
-    PARTS.find((_, index) => values[index]?.length === 0) ?? (neverComes ? PARTS[DAY] : undefined);
+    PARTS[valuesIn(fields).findIndex((values) => values.length === 0)] ??
+    (alternativesOf(schedule).length === 0 ? PARTS[DAY] : undefined);
   return faulty && `Invalid ${faulty.name} value`;
 }
 
 /** The same schedule as plain lists of numbers, with no value twice. */
 export function plainSchedule(schedule: string): string {
   const fields = schedule.split(' ');
-  return PARTS.map((part, index) =>
-    fields[index] === '*' ? '*' : expand(fields[index] ?? '', part).join(),
-  ).join(' ');
+  return valuesIn(fields)
+    .map((values, index) => (fields[index] === '*' ? '*' : values.join()))
+    .join(' ');
 }
 
 export const cronSchedule = z

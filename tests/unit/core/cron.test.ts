@@ -22,6 +22,22 @@ it.each([
 });
 
 it.each([
+  ['0 0 */1 * 1', ['03-01', '03-08'], 'At 00:00, only on Monday'],
+  ['0 0 10 * */1', ['03-10', '04-10'], 'At 00:00, on day 10 of the month'],
+  [
+    '0 0 */2 * 1',
+    ['03-01', '03-03', '03-05', '03-07', '03-08'],
+    'At 00:00, every 2 days in a month; also at 00:00, on Monday',
+  ],
+  ['0 0 31 2 MON', ['02-07', '02-14'], 'At 00:00, only on Monday, only in February'],
+])('%s runs on %j, and says so', (schedule, days, description) => {
+  expect(runs(schedule, '2027-02-28T23:00Z', days.length)).toEqual(
+    days.map((day) => `${day} 00:00`),
+  );
+  expect(describeSchedule(schedule)).toBe(description);
+});
+
+it.each([
   ['2027-03-27T12:00Z', ['03-28 03:30', '03-29 02:30']],
   ['2027-10-30T12:00Z', ['10-31 02:30', '11-01 02:30']],
 ])('02:30 in Berlin comes once on the day after %s', (from, times) => {
