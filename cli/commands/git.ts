@@ -21,6 +21,8 @@ import { gitApi, NOT_CONNECTED } from '../../src/core/api/git.ts';
 import { jobsApi } from '../../src/core/api/jobs.ts';
 import { printable } from '../../src/core/rules/text.ts';
 import { deploymentsView, gitView } from '../../src/core/views/git.ts';
+import { UsageError } from '../../src/terminal/errors.ts';
+import { textOf } from '../../src/terminal/joined.ts';
 import { actionCommand, exampleOf, runAction } from '../builders/action-command.ts';
 import { updateCommand } from '../builders/update-command.ts';
 import { listCommand } from '../builders/view-commands.ts';
@@ -102,6 +104,14 @@ export const commands: Command[] = [
     ...deploy,
     summary: `${deploymentsApi.fromGit.summary}; exits 1 if it fails`,
     examples: ['panel git deploy --site my-shop', ...deploy.examples],
+    run(context) {
+      // In CI this is a variable that is not set, and the tip may be untested.
+      if (textOf(context.given, 'ref')?.trim() === '')
+        throw new UsageError(
+          "--ref is empty. Name a commit or tag, or leave it out for the branch's tip.",
+        );
+      return deploy.run(context);
+    },
   },
   {
     ...history,

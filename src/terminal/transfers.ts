@@ -1,5 +1,5 @@
 import { createReadStream, createWriteStream } from 'node:fs';
-import { rename, rm, stat } from 'node:fs/promises';
+import { realpath, rename, rm, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Upload } from '../core/actions/action.ts';
@@ -12,12 +12,18 @@ async function* contentOf(path: string, isFolder: boolean): AsyncGenerator<Uint8
     const filter = (name: string): boolean => basename(name) !== '.git';
     yield* isFolder
       ? (await import('tar')).create(
-          { cwd: path, gzip: true, portable: true, strict: true, filter },
+          { cwd: await realpath(path), gzip: true, portable: true, strict: true, filter },
           ['.'],
         )
       : createReadStream(path);
   } catch (error) {
-    throw unreadable((error as NodeJS.ErrnoException).path ?? path, error);
+    const { path: failed = path, code } = error as NodeJS.ErrnoException;
+    // Node reads such a name with U+FFFD in it, and then finds no file of that name.
+    if (code === 'ENOENT' && failed.includes('\ufffd'))
+      throw new UsageError(
+        `The name of ${failed} is not UTF-8. Rename it, or deploy a tar archive.`,
+      );
+    throw unreadable(failed, error);
   }
 }
 
@@ -27,6 +33,8 @@ export async function openUpload(
   takesFolder = false,
   folder?: string,
 ): Promise<Upload> {
+  // It would mean the current folder.
+  if (typed.trim() === '') throw new UsageError('The path is empty.');
   const path = typedPath(typed, folder);
   const found = await stat(path).catch((error: unknown) =>
     Promise.reject(unreadable(typed.trim(), error)),

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { chmodSync, readdirSync, symlinkSync, utimesSync } from 'node:fs';
+import { chmodSync, readdirSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
@@ -27,7 +27,8 @@ it('ships a folder with a token that is limited to the site, and to no other', a
   });
   chmodSync(join(built, 'bin/run'), 0o700);
   symlinkSync('my fïle.txt', join(built, 'link.txt'));
-  expect((await platform.panelAs(token, `deploy ${built} --site ${site.id}`)).code).toBe(0);
+  symlinkSync(built, `${built}-link`);
+  expect((await platform.panelAs(token, `deploy ${built}-link --site ${site.id}`)).code).toBe(0);
   expect([await textAt(site.internalUrl), await textAt(`${site.internalUrl}/link.txt`)]).toEqual([
     'built',
     'text',
@@ -77,24 +78,21 @@ it('lets a folder become a file and back, and keeps a folder that has gained fil
   expect(await platform.shell(site, 'find . -type f | sort')).toBe(
     './a\n./c/f.txt\n./d/mine.txt\n',
   );
+  expect((await deploy(site, folder({ d: '' }))).stderr).toContain('may mix old and new');
 });
 
 it('unwraps the one folder of a zip or tar, and not that of a folder', async () => {
   const site = await platform.createSite();
-  const cwd = folder({ 'build/index.html': 'packed' });
-  execFileSync('tar', ['-czf', `${cwd}.tgz`, 'build'], { cwd });
-  execFileSync(
-    'php',
-    [
-      '-r',
-      `$z = new ZipArchive; $z->open('${cwd}.zip', ZipArchive::CREATE); $z->addFile('build/index.html'); $z->close();`,
-    ],
-    { cwd },
-  );
+  const cwd = folder({ 'build/ï🙂.html': 'packed', 'build/.git/config': '' });
+  execFileSync('tar', ['-czf', `${cwd}.tgz`, './build'], { cwd });
+  // As Windows writes it.
+  const zip = `$z = new ZipArchive; $z->open('${cwd}.zip', ZipArchive::CREATE); $z->addFromString('build/ï🙂.html', '');
+    $z->setExternalAttributesIndex(0, ZipArchive::OPSYS_DOS, 0); $z->close();`;
+  execFileSync('php', ['-r', zip]);
   for (const [path, file] of [
-    [`${cwd}.tgz`, './index.html'],
-    [cwd, './build/index.html'],
-    [`${cwd}.zip`, './index.html'],
+    [`${cwd}.tgz`, './ï🙂.html'],
+    [cwd, './build/ï🙂.html'],
+    [`${cwd}.zip`, './ï🙂.html'],
   ]) {
     expect([(await deploy(site, path)).code, await platform.shell(site, 'find . -type f')]).toEqual(
       [0, `${file}\n`],
@@ -105,7 +103,11 @@ it('unwraps the one folder of a zip or tar, and not that of a folder', async () 
 it('refuses what is missing, empty, no archive or too large, and the site stays', async () => {
   const site = await platform.createSite();
   await deploy(site, folder({ 'index.html': 'live' }));
+  const latin1 = folder({});
+  writeFileSync(Buffer.from(`${latin1}/caf\xe9`, 'latin1'), '');
   const refusals = [
+    ['', 2, 'empty'],
+    [latin1, 2, 'is not UTF-8'],
     ['nowhere', 2, 'Cannot read nowhere'],
     [folder({}), 1, 'It holds no files'],
     [join(folder({ 'a.txt': 'plain text' }), 'a.txt'), 1, 'cannot be unpacked'],

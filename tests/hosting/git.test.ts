@@ -1,11 +1,9 @@
-import { createHmac } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { hasEnded } from '../../src/core/api/jobs.ts';
-import { api } from '../../src/core/api/registry.ts';
 import { runSql } from '../parity/scenes.ts';
+import { connectedOn, hook, page, pushTo } from '../support/deploys.ts';
 import { gitHostOf } from '../support/git-host.ts';
 import { unique } from '../support/people.ts';
 import { freePort } from '../support/ports.ts';
@@ -14,35 +12,9 @@ import { usePlatform } from '../support/use-platform.ts';
 import { textAt, visit } from '../support/visit.ts';
 
 const platform = usePlatform();
+const connected = (files, settings) => connectedOn(platform, files, settings);
 let host;
 beforeAll(async () => void (host = await gitHostOf(platform)));
-
-const page = (text) => ({ 'index.php': `<?php echo '${text}';` });
-
-async function connected(files, settings) {
-  const site = await platform.createSite();
-  const repository = await host.connect(site, files, settings);
-  const git = (words) => platform.panel(`git ${words} --site ${site.id}`);
-  const history = async () =>
-    (await platform.admin.client.call(api.deployments.list, { siteId: site.id })).rows;
-  const settled = () => expect.poll(async () => (await history()).every(hasEnded)).toBe(true);
-  return {
-    site,
-    repository,
-    git,
-    history,
-    settled,
-    live: (path = '') => textAt(`${site.internalUrl}/${path}`),
-  };
-}
-
-async function hook(url, headers = {}, body = undefined) {
-  const response = await fetch(url, { method: 'POST', headers, body });
-  return { status: response.status, ...(await response.json()).data };
-}
-
-const pushTo = (branch, after = 'a'.repeat(40)) =>
-  JSON.stringify({ ref: `refs/heads/${branch}`, after });
 
 it('connects, deploys, follows a push and rolls back, all from the command line', async () => {
   const site = await platform.createSite({ files: { 'uploads/photo.txt': 'untracked' } });
@@ -111,7 +83,7 @@ it('connects, deploys, follows a push and rolls back, all from the command line'
 });
 
 it('deploys the tip of the very branch, or the commit or tag that is named', async () => {
-  const { repository, git, live } = await connected(page('first'));
+  const { site, repository, git, live } = await connected(page('first'));
   await repository.run('git tag v1; git checkout -qb feature/main');
   const feature = await repository.commit(page('feature'));
   await repository.run('git checkout -q main');
@@ -124,7 +96,9 @@ it('deploys the tip of the very branch, or the commit or tag that is named', asy
   ]) {
     expect([(await git(`deploy${words}`)).code, await live()]).toEqual([0, text]);
   }
+  expect((await git('deploy --ref=')).code).toBe(2);
   await git('update --branch feature/main');
+  await platform.shell(site, 'echo damaged > ~/../deploy/repository/.git/index');
   await git('deploy');
   expect(await live()).toBe('feature');
   await repository.run('git checkout -q feature/main; git branch -qD main');
@@ -289,98 +263,5 @@ describe('atomic releases', () => {
       'one',
       '1\n',
     ]);
-  });
-});
-
-describe('the deployment URL', () => {
-  const hmac = (secret, body) => createHmac('sha256', secret).update(body).digest('hex');
-  const change = (name, type = 'branch') => ({
-    new: { type, name, target: { hash: 'a'.repeat(40) } },
-  });
-  const HOSTS = {
-    GitHub: (branch, secret, body = `payload=${encodeURIComponent(pushTo(branch))}`) => [
-      {
-        'x-github-event': 'push',
-        'x-hub-signature': 'sha1=0',
-        'x-hub-signature-256': `sha256=${hmac(secret, body)}`,
-      },
-      body,
-    ],
-    GitLab: (branch, secret) => [
-      { 'x-gitlab-event': 'Push Hook', 'x-gitlab-token': secret },
-      pushTo(branch),
-    ],
-    Bitbucket: (
-      branch,
-      secret,
-      body = JSON.stringify({
-        push: { changes: [{ new: null }, change('main', 'tag'), change(branch)] },
-      }),
-    ) => [{ 'x-event-key': 'repo:push', 'x-hub-signature': `sha256=${hmac(secret, body)}` }, body],
-    Gitea: (branch, secret, body = pushTo(branch)) => [
-      {
-        'x-gitea-event': 'push',
-        'x-github-event': 'push',
-        'x-gitea-signature': hmac(secret, body),
-      },
-      body,
-    ],
-  };
-
-  it.each(Object.entries(HOSTS))(
-    'deploys only its branch, rightly signed, for %s',
-    async (_name, delivery) => {
-      const {
-        repository: {
-          git: { deploymentUrl: url, webhookSecret },
-        },
-        live,
-        history,
-      } = await connected(page('one'));
-      expect((await hook(url, ...delivery('main', 'another secret'))).status).toBe(403);
-      expect(await hook(url, ...delivery('feature/main', webhookSecret))).toMatchObject({
-        status: 200,
-        deploymentId: null,
-      });
-      expect((await hook(url)).status).toBe(403);
-      expect(await history()).toEqual([]);
-      await hook(url, ...delivery('main', webhookSecret));
-      await expect.poll(live).toBe('one');
-    },
-  );
-
-  it('passes over pings, deletions and all pushes while autopull is off, and dies when it is replaced', async () => {
-    const {
-      repository: {
-        git: { deploymentUrl: url },
-      },
-      git,
-      history,
-    } = await connected(page('one'));
-    await hook(url, { 'x-github-event': 'ping' }, JSON.stringify({ zen: 'x'.repeat(2 ** 21) }));
-    await hook(
-      url,
-      { 'x-gitea-event': 'push', 'x-gitea-signature': '', 'x-hub-signature-256': 'sha256=' },
-      pushTo('main', '0'.repeat(40)),
-    );
-    await git('update --no-autopull');
-    expect((await hook(url)).message).toBe('Deploying on push is turned off.');
-    expect(await history()).toEqual([]);
-    await git('replace-url --yes');
-    expect((await hook(url)).status).toBe(404);
-  });
-
-  it('folds a burst into one deploy of the last push', async () => {
-    const { site, repository, live, history, settled } = await connected(page('0'), {
-      build: 'until [ -e ~/go ]; do sleep 0.05; done',
-    });
-    const push = () => hook(repository.git.deploymentUrl);
-    await push();
-    await expect.poll(live).toBe('0');
-    for (const number of [1, 2, 3])
-      await repository.commit(page(number)).then(() => Promise.all([push(), push()]));
-    await platform.shell(site, 'touch ~/go');
-    await settled();
-    expect([(await history()).length, await live()]).toEqual([2, '3']);
   });
 });

@@ -11,13 +11,23 @@ import { exitCode, tailOf } from '../../system/launch.ts';
 import { CustomerFault } from '../faults.ts';
 import { HANDED_FOLDER, handToSite } from '../sandbox/site-config.ts';
 import type { Stack } from '../stack.ts';
+import filesScript from './files.php?raw';
 import { runGit } from './git.ts';
 import { relayOutput } from './output.ts';
 import releasesScript from './releases.php?raw';
+import sharedScript from './shared.php?raw';
 import unpackScript from './unpack.sh?raw';
+import zipNamesScript from './zip-names.php?raw';
 
 // A fixed script, with the customer's command as its argument only.
 const BUILD = 'exec 2>&1 </dev/null; cd -- "$1" && exec /bin/bash -e -c "$2"';
+const SCRIPTS = {
+  'releases.php': releasesScript,
+  'files.php': filesScript,
+  'shared.php': sharedScript,
+};
+const HALF_PLACED =
+  'Not all files could be put in place, so the site may mix old and new ones. Remove the cause and deploy again, or roll back.';
 /** The exit code of a step of releases.php that finds its work done. */
 const NOTHING_TO_DO = 3;
 
@@ -111,7 +121,15 @@ export class Deploy {
 
   private async unpack(upload: string, release: Release): Promise<void> {
     const file = await this.stack.uploads.open(upload);
-    const args = ['-c', unpackScript, 'unpack', `${this.folder}/upload`, this.folderOf(release)];
+    const args = [
+      '-c',
+      unpackScript,
+      'unpack',
+      `${this.folder}/upload`,
+      this.folderOf(release),
+      this.stack.machine.programs.php,
+      zipNamesScript.replace('<?php', ''),
+    ];
     const child = this.stack.sandboxes.start(
       this.spec,
       { program: '/bin/bash', args },
@@ -137,7 +155,7 @@ export class Deploy {
     release: Release,
   ): Promise<number> {
     const { machine, sandboxes } = this.stack;
-    await handToSite(machine, this.spec, { 'releases.php': releasesScript });
+    await handToSite(machine, this.spec, SCRIPTS);
     const args = [
       '-n',
       '-d',
@@ -159,10 +177,13 @@ export class Deploy {
       { program: machine.programs.php, args },
       { input, signal: this.signal },
     );
-    if (code !== 0 && code !== NOTHING_TO_DO)
-      throw new CustomerFault(
-        `The site's files cannot be changed. ${printable((stderr || stdout).trim().slice(0, 600))}`,
-      );
+    if (code !== 0 && code !== NOTHING_TO_DO) {
+      const outcome =
+        step === 'place' && !release.plan.atomic
+          ? HALF_PLACED
+          : "The site's files cannot be changed.";
+      throw new CustomerFault(`${outcome} ${printable((stderr || stdout).trim().slice(0, 600))}`);
+    }
     for (const line of stdout.split('\n').filter(Boolean)) this.say(line);
     return code;
   }

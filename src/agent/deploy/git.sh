@@ -1,7 +1,7 @@
 # Runs in the site's sandbox. The deploy key comes on stdin and lives only in this run's own /tmp.
 # Results go to stdout, one to a line after its name; all else goes to stderr.
 set -eu
-url=$1 branch=$2 ref=${3-} clone=${4-} release=${5-}
+url=$1 branch=$2 ref=${3-} clone=${4-} release=${5-} afresh=${6-}
 exec 3>&1 1>&2
 (umask 077 && cat >/tmp/key)
 printf '%s' "$PANEL_HOST_KEYS" >/tmp/known_hosts
@@ -15,6 +15,7 @@ if [ -z "$clone" ]; then
   exit 1
 fi
 
+[ -z "$afresh" ] || rm -rf "$clone"
 git init --quiet "$clone"
 cd "$clone"
 # One deploy runs at a time, so a lock was left by one that was stopped.

@@ -41,7 +41,7 @@ const REASONS: readonly [RegExp, (found: string) => string][] = [
       "The git host's key is not the one that was pinned on first contact. If the host has really changed it, forget the host key.",
   ],
   [
-    /Permission denied/,
+    /Permission denied(?: \(|, please)/,
     () => "The git host refused the deploy key. Add it to the repository's deploy keys.",
   ],
   [
@@ -70,16 +70,22 @@ const REASONS: readonly [RegExp, (found: string) => string][] = [
   ],
 ];
 
-/** Git's last words, put so that they say what to do. */
-function reasonIn(said: string): string {
+/** Git's last words, put so that they say what to do. None if the fault is not the git host's. */
+function knownReasonIn(said: string): string | undefined {
   for (const [pattern, reason] of REASONS) {
     const found = pattern.exec(said);
     if (found) return reason(found[1] ?? '');
   }
   const [, heads, name] =
     [...said.matchAll(/couldn't find remote ref (refs\/heads\/)?(.+)/g)].at(-1) ?? [];
-  if (name) return `The repository has no ${heads ? 'branch' : 'commit, tag or branch'} ${name}.`;
-  return `Git failed: ${printable(said.trim().split('\n').at(-1) ?? '').slice(0, 500)}`;
+  return name && `The repository has no ${heads ? 'branch' : 'commit, tag or branch'} ${name}.`;
+}
+
+function reasonIn(said: string): string {
+  return (
+    knownReasonIn(said) ??
+    `Git failed: ${printable(said.trim().split('\n').at(-1) ?? '').slice(0, 500)}`
+  );
 }
 
 function failureIn(said: string): string {
@@ -115,12 +121,18 @@ export async function runGit(
   checkout: readonly string[] = [],
 ): Promise<Contact> {
   const env = { ...ENVIRONMENT, PANEL_HOST_KEYS: hostKeys.map((line) => `${line}\n`).join('') };
-  const args = ['-c', gitScript, 'git', url, branch, ...checkout];
-  const finished = await sandboxes.tryRun(
-    spec,
-    { program: '/bin/bash', args, env },
-    { input: privateKey, signal },
-  );
+  const attempt = (...more: string[]): Promise<Finished> => {
+    const args = ['-c', gitScript, 'git', url, branch, ...checkout, ...more];
+    return sandboxes.tryRun(
+      spec,
+      { program: '/bin/bash', args, env },
+      { input: privateKey, signal },
+    );
+  };
+  const first = await attempt();
+  // The clone is only a cache, so one that may be damaged is made again.
+  const isSuspect = checkout.length > 0 && first.code !== 0 && !knownReasonIn(first.stderr);
+  const finished = isSuspect && !signal.aborted ? await attempt('afresh') : first;
   return signal.aborted
     ? { hostKeys, failure: 'The git host did not answer in time.' }
     : contactOf(finished);

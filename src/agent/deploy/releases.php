@@ -2,8 +2,13 @@
 // Runs in the site's sandbox, and does one step of a deploy to its files. Each step can be repeated.
 // What it prints goes to the deploy's log.
 //
-// state.json has `kept`, the ids of the whole releases, last used last, and `paths`, which says for
-// each deploy path which `release` it links to, or which `files` a deploy has put there.
+// state.json has `kept`, the ids of the whole releases, last used last, and `paths`, which says what is
+// live in each deploy path: the `release`, the `files` that it brought and the time `at` which it did,
+// the `shared` names, and the plain folder that atomic releases have `replaced`. Until an atomic
+// release goes live, its facts wait in `placed`.
+
+require __DIR__ . '/files.php';
+require __DIR__ . '/shared.php';
 
 const NOTHING_TO_DO = 3;
 
@@ -13,23 +18,7 @@ $input = json_decode(stream_get_contents(STDIN), true, 8, JSON_THROW_ON_ERROR);
 $release = "$folder/releases/$id";
 $saved = is_file("$folder/state.json") ? json_decode(file_get_contents("$folder/state.json"), true) : null;
 $state = ($saved ?? []) + ['kept' => [], 'paths' => []];
-
-function fail(string $reason): never
-{
-    fwrite(STDERR, "$reason\n");
-    exit(1);
-}
-
-function run(string ...$command): void
-{
-    proc_close(proc_open($command, [], $pipes)) === 0 or exit(1);
-    clearstatcache(true);
-}
-
-function exists(string $path): bool
-{
-    return is_link($path) || file_exists($path);
-}
+$live = $state['paths'][$target] ?? [];
 
 function save(): void
 {
@@ -40,88 +29,99 @@ function save(): void
     rename("$folder/state.new", "$folder/state.json");
 }
 
-/** Swaps two names in one step, so that no request finds neither. */
-function exchange(string $one, string $other): void
+/** Removes what an earlier deploy put there. What is shared stays, and so does a folder that has gained other files. */
+function remove_stale(string $top, array $old, array $new): void
 {
-    $libc = FFI::cdef('int renameat2(int, const char *, int, const char *, unsigned);');
-    [$here, $exchange] = [-100, 2];
-    $libc->renameat2($here, $one, $here, $other, $exchange) === 0 or fail("$other cannot be replaced.");
-    clearstatcache(true);
-}
-
-/** Relative, URL-encoded since a name need not be UTF-8, and each folder after what it holds. */
-function files_in(string $top): array
-{
-    $tree = new RecursiveDirectoryIterator($top, FilesystemIterator::SKIP_DOTS);
-    $all = iterator_to_array(new RecursiveIteratorIterator($tree, RecursiveIteratorIterator::CHILD_FIRST));
-    return array_map(fn($path) => rawurlencode(substr($path, strlen($top) + 1)), array_keys($all));
-}
-
-/** Removes what an earlier deploy put there. A folder that has gained other files stays. */
-function remove_stale(string $path): void
-{
-    if (is_link($path) || is_file($path)) {
-        unlink($path);
-    } elseif (is_dir($path) && count(scandir($path)) === 2) {
-        rmdir($path);
+    global $folder;
+    foreach (array_diff($old, $new) as $entry) {
+        $path = "$top/" . rawurldecode(rtrim($entry, '/'));
+        if (is_within($path, "$folder/shared")) {
+            continue;
+        }
+        if (is_link($path) || is_file($path)) {
+            unlink($path);
+        } elseif (is_dir($path) && !names_in($path)) {
+            rmdir($path);
+        }
     }
+}
+
+function facts(): array
+{
+    global $release, $id;
+    return ['release' => $id, 'files' => files_in($release), 'at' => time()];
+}
+
+function copy_release(string $into): void
+{
+    global $release;
+    run('mkdir', '-p', $into);
+    copy_tree($release, $into, '-rlE', '--checksum', '--delay-updates');
+}
+
+/** After atomic deploys the deploy path becomes a folder of its own again, since releases come and go. */
+function leave_atomic(array $new): void
+{
+    global $folder, $target, $live, $id;
+    [$next, $replaced] = ["$folder/next", $live['replaced'] ?? null];
+    run('rm', '-rf', $next);
+    run('cp', '-aT', readlink($target), $next);
+    remove_stale($next, $live['files'] ?? [], $new);
+    // Only a rollback wants the files of that time again.
+    if ($replaced && $id <= $replaced['release'] && is_dir($replaced['path'])) {
+        copy_tree($replaced['path'], $next, '-a', '--ignore-existing');
+        remove_stale($next, $replaced['files'], $new);
+    }
+    copy_release($next);
+    exchange($next, $target);
 }
 
 function copy_in_place(): void
 {
-    global $folder, $release, $target, $state;
-    if (is_link($target) && str_starts_with(readlink($target), "$folder/")) {
-        // After atomic deploys it becomes a folder of its own again, since releases come and go.
-        run('rm', '-rf', "$folder/next");
-        run('cp', '-aT', readlink($target), "$folder/next");
-        exchange("$folder/next", $target);
-    }
-    [$old, $new] = [$state['paths'][$target]['files'] ?? [], files_in($release)];
-    foreach (array_diff($old, $new) as $name) {
-        remove_stale("$target/" . rawurldecode($name));
-    }
-    foreach (array_map('rawurldecode', array_intersect($old, $new)) as $name) {
-        $became_file = is_dir("$target/$name") && !is_link("$target/$name") && !is_dir("$release/$name");
-        $became_file && remove_stale("$target/$name");
-    }
-    $state['paths'][$target] = ['files' => $new];
+    global $folder, $target, $state, $live;
+    $facts = facts() + ['shared' => $live['shared'] ?? []];
+    $was_atomic = is_link($target) && str_starts_with(readlink($target), "$folder/");
+    $was_atomic ? leave_atomic($facts['files']) : remove_stale($target, $live['files'] ?? [], $facts['files']);
+    // Saved first, so that the next deploy knows the files of a copy that stops halfway.
+    $state['paths'][$target] = $facts;
     save();
-    run('mkdir', '-p', $target);
-    run('rsync', '-rlEK', '--checksum', '--delay-updates', "$release/", "$target/");
+    $was_atomic || copy_release($target);
+    $state['paths'][$target]['at'] = time();
 }
 
-/** A shared path starts from what is live, else from the release, else as an empty folder. */
-function share(string $name): void
+function warn_of_lfs(): void
 {
-    global $folder, $release, $target;
-    [$shared, $live, $own] = ["$folder/shared/$name", "$target/$name", "$release/$name"];
-    if (is_link($own) && readlink($own) === $shared || !file_exists($live) && !file_exists($shared) && !is_dir(dirname($own))) {
-        return;
+    global $release;
+    $is_pointer = fn($path) => !is_link($path) && is_file($path) && filesize($path) < 200 && is_readable($path)
+        && str_starts_with(file_get_contents($path), 'version https://git-lfs.github.com/spec/');
+    $pointers = array_filter(array_map('rawurldecode', files_in($release)), fn($name) => $is_pointer("$release/$name"));
+    if ($pointers) {
+        echo 'Warning: Git LFS is not fetched, so files such as ', reset($pointers), " hold only a pointer.\n";
     }
-    run('mkdir', '-p', dirname($shared), dirname($own));
-    if (!file_exists($shared) && file_exists($live) && is_link($live)) {
-        run('ln', '-sfT', realpath($live), $shared);
-    } elseif (!file_exists($shared) && file_exists($live)) {
-        run('ln', '-sfT', $shared, $shared);
-        exchange($shared, $live);
-        echo "$name is now shared between releases.\n";
-    } elseif (!file_exists($shared) && exists($own)) {
-        rename($own, $shared);
-    } elseif (!exists($shared) && !str_contains(basename($name), '.')) {
-        mkdir($shared);
+}
+
+function place(): void
+{
+    global $input, $state;
+    warn_of_lfs();
+    if ($input['atomic']) {
+        $state['placed'] = ['shared' => share_all()] + facts();
+    } else {
+        copy_in_place();
     }
-    run('rm', '-rf', $own);
-    symlink($shared, $own);
+    save();
 }
 
 /** Before the first switch the live folder moves behind a link, so that later requests stay within it. */
 function set_aside(): void
 {
-    global $folder, $target, $id;
-    if (is_link($target) || !is_dir($target) || count(scandir($target)) === 2) {
+    global $folder, $target, $id, $state, $live;
+    if (!is_folder($target) || !names_in($target)) {
         exit(NOTHING_TO_DO);
     }
     $aside = "$folder/replaced-" . gmdate('Ymd-His') . "-$id";
+    $state['paths'][$target]['replaced'] = ['path' => $aside] + $live + ['release' => 0, 'files' => []];
+    save();
     symlink($aside, $aside);
     exchange($aside, $target);
     echo "What was there before is kept in $aside.\n";
@@ -129,13 +129,13 @@ function set_aside(): void
 
 function switch_over(): void
 {
-    global $folder, $release, $target, $state, $id;
+    global $folder, $release, $target, $state, $live;
     is_file($target) && fail("$target is a file.");
     run('mkdir', '-p', dirname($target));
     run('ln', '-sfT', $release, "$folder/link");
-    is_link($target) || remove_stale($target);
+    is_folder($target) && rmdir($target);
     rename("$folder/link", $target);
-    $state['paths'][$target] = ['release' => $id];
+    $state['paths'][$target] = $state['placed'] + $live;
 }
 
 function prune(): void
@@ -160,7 +160,7 @@ switch ($input['step']) {
         run('mkdir', '-p', $release);
         break;
     case 'place':
-        $input['atomic'] ? array_map('share', $input['shared']) : copy_in_place();
+        place();
         break;
     case 'set aside':
         set_aside();
