@@ -1,13 +1,24 @@
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer } from 'vitest/node';
 
 const slow = { testTimeout: 90_000, hookTimeout: 120_000, expect: { poll: { timeout: 30_000 } } };
 const api = { ...slow, include: ['tests/api/**/*.test.ts'] };
+
+/** The longest files go first, so that no worker is left to finish one alone. */
+class LongestFirst extends BaseSequencer {
+  async sort(files) {
+    const isLong = ({ moduleId }) => /parity|pages|access|renewal|cron/.test(moduleId);
+    const sorted = await super.sort(files);
+    return [...sorted.filter(isLong), ...sorted.filter((file) => !isLong(file))];
+  }
+}
 
 export default defineConfig({
   test: {
     // Each file that hosts starts its own stack, which is a dozen processes.
     maxWorkers: 2,
     allowOnly: false,
+    sequence: { sequencer: LongestFirst },
     projects: [
       { test: { ...slow, name: 'unit', include: ['tests/unit/**/*.test.ts'] } },
       { test: { ...api, name: 'api' } },

@@ -16,6 +16,7 @@ export const AREAS = {
   ssh: () => import('./commands/ssh.ts'),
   exec: () => import('./commands/exec.ts'),
   cache: () => import('./commands/cache.ts'),
+  cdn: () => import('./commands/cdn.ts'),
   databases: () => import('./commands/databases.ts'),
   php: () => import('./commands/php.ts'),
   statistics: () => import('./commands/statistics.ts'),

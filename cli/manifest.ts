@@ -8,6 +8,8 @@ const GROUPS: Record<string, string> = {
   domains: 'Manage domains',
   certs: 'Order, import and renew certificates',
   redirects: "Manage a site's redirects",
+  cdn: 'Put domains on the CDN',
+  'staff cdn': "Fulfil customers' CDN orders",
   'staff certs': "Help with customers' certificates",
   'sites api-key': "Show or replace a site's own key to the API",
   cron: 'Run commands on a schedule',

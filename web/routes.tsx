@@ -33,6 +33,7 @@ const databases = (): Promise<typeof import('./pages/databases/pages.ts')> =>
   import('./pages/databases/pages.ts');
 const statistics = (): Promise<typeof import('./pages/statistics/Statistics.tsx')> =>
   import('./pages/statistics/Statistics.tsx');
+const cdn = (): Promise<typeof import('./pages/cdn/pages.ts')> => import('./pages/cdn/pages.ts');
 const jobs = (): Promise<typeof import('./pages/Jobs.tsx')> => import('./pages/Jobs.tsx');
 const staff = (): Promise<typeof import('./pages/StaffLists.tsx')> =>
   import('./pages/StaffLists.tsx');
@@ -45,6 +46,7 @@ const SHELL_ROUTES = (
     <Route path={webPaths.landing} element={<Dashboard />} />
     <Route path={webPaths.bolts} element={later(bolts, 'BoltList')} />
     <Route path={webPaths.allDomains} element={later(domains, 'AllDomains')} />
+    <Route path={webPaths.orders} element={later(cdn, 'Orders')} />
     <Route path={webPaths.jobs} element={later(jobs, 'JobList')} />
     <Route path={webPaths.job(':jobId')} element={later(jobs, 'JobPage')} />
     <Route path={webPaths.account} element={later(account, 'Profile')} />
@@ -108,6 +110,7 @@ const SHELL_ROUTES = (
       <Route path={webPaths.staff} element={later(staff, 'Staff')} />
       <Route path={webPaths.servers} element={later(staff, 'Servers')} />
       <Route path={webPaths.outbox} element={later(staff, 'Outbox')} />
+      <Route path={webPaths.edgeLog} element={later(cdn, 'EdgeLog')} />
       <Route path={webPaths.audit} element={later(staff, 'AuditLog')} />
     </Route>
   </Route>
@@ -121,6 +124,7 @@ const ROUTES = (
       <Route path={webPaths.login} element={<Login />} />
     </Route>
     <Route element={<Guard />}>
+      <Route path={webPaths.cdnWizard} element={later(cdn, 'CdnWizard')} />
       <Route path={webPaths.createBolt} element={later(bolts, 'BoltWizard')} />
       <Route element={<SiteScope />}>
         <Route path={webPaths.addDomain(BOLT, SITE)} element={later(domains, 'DomainWizard')} />

@@ -11,6 +11,7 @@ const DESCRIPTIONS: Record<string, string> = {
   bolt: "The Bolt's id or name",
   domain: "The domain's name or id",
   certificate: "The certificate's id or domain",
+  order: "The order's id, or one of its domains",
   cronjob: "The cronjob's id or comment",
   variable: "The variable's name",
   key: "The key's id, comment or fingerprint",
@@ -31,6 +32,7 @@ const EXAMPLES: Record<string, string> = {
   grantId: 'laptop',
   domainId: 'example.com',
   certificateId: 'example.com',
+  orderId: 'example.com',
 };
 
 /** What belongs to a site, and can be looked for in one. */

@@ -109,6 +109,9 @@ export const purge = z.object({
   prefixes: z.array(place),
 });
 
+/** In Cloudflare's cache this tag stands for a page's own, where they are too long for one header. */
+export const MANY_TAGS = 'many';
+
 export const EVERYTHING: Purge = { all: true, tags: [], hosts: [], urls: [], prefixes: [] };
 
 export type Purge = z.output<typeof purge>;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { AgentSettings } from '../agent/settings.ts';
-import type { IssuerSettings, ServerSettings } from '../server/settings.ts';
+import type { CloudflareSettings, IssuerSettings, ServerSettings } from '../server/settings.ts';
 import { agentSocketOf, runFolderOf } from './folders.ts';
 import { readSettingsFile, type Settings } from './settings.ts';
 
@@ -41,11 +41,19 @@ function issuersOf(settings: Settings): ServerSettings['issuers'] {
   };
 }
 
+function cloudflareOf(settings: Settings): CloudflareSettings | undefined {
+  const { cloudflareToken: token, cloudflareZone: zone, cloudflareOrigin: origin } = settings;
+  if (!token || !zone || !origin) return undefined;
+  const { cloudflareApi: api, cloudflareTarget: target = origin } = settings;
+  return { api, token, zone, origin, target, purgesPerMinute: settings.cloudflarePurgesPerMinute };
+}
+
 export function serverSettingsOf(settings: Settings, secretKey: string): ServerSettings {
   return {
     ...settings,
     secretKey,
     issuers: issuersOf(settings),
+    cloudflare: cloudflareOf(settings),
     acmeCa: settings.acmeCaFile && readSettingsFile(settings.acmeCaFile, true),
     database: databaseOf(settings),
     agentSocket: agentSocketOf(settings.data),

@@ -39,6 +39,11 @@ function isRange(range: string): boolean {
   );
 }
 
+const hostName = text
+  .toLowerCase()
+  .transform((name) => name.replace(/\.$/, ''))
+  .pipe(z.hostname('The value must be a domain name'));
+
 const limit = wholeNumber(UNLIMITED, 2 ** 31 - 1);
 
 const plan = z.strictObject({
@@ -139,6 +144,9 @@ export const settingsSchema = z.strictObject({
     .optional()
     .describe('A PEM file with a further root to trust for ACME directories'),
   acmeEmail: emailAddress.optional().describe('The contact given to certificate authorities'),
+  acmeCaaName: hostName
+    .default('letsencrypt.org')
+    .describe('The name of that authority in CAA records'),
   sectigoDirectory: webUrl
     .default('https://acme.sectigo.com/v2/DV')
     .describe("Sectigo's ACME directory"),
@@ -158,6 +166,35 @@ export const settingsSchema = z.strictObject({
     .describe('The currency of prices'),
   sslPrice: cents.default(9900).describe('A paid certificate, in cents a year'),
   wildcardSslPrice: cents.default(29900).describe('A paid wildcard certificate, in cents a year'),
+  acdPrice: cents.default(29900).describe('Accelerated Domains, in cents a month'),
+  cdnAddresses: words
+    .refine(
+      (addresses) => addresses.every((address) => isIP(address) !== 0),
+      'The value must be IP addresses',
+    )
+    .optional()
+    .describe(
+      "The CDN's static IPv4 and IPv6 addresses. If unset, the site's own; with Cloudflare, none",
+    ),
+  cloudflareToken: text
+    .optional()
+    .describe('An API token for the zone. With it, new CDN orders go to Cloudflare for SaaS'),
+  cloudflareZone: text
+    .regex(/^\w+$/, "The value must be the zone's id")
+    .optional()
+    .describe("The zone's id"),
+  cloudflareOrigin: hostName
+    .optional()
+    .describe('The fallback origin: a proxied name in the zone that leads to the edge'),
+  cloudflareTarget: hostName
+    .optional()
+    .describe('The name that customers point a CNAME to; the origin if unset'),
+  cloudflarePurgesPerMinute: wholeNumber(1, 3000)
+    .default(5)
+    .describe("The plan's limit for purges by tag, host and prefix"),
+  cloudflareApi: webUrl
+    .default('https://api.cloudflare.com/client/v4')
+    .describe("Cloudflare's API"),
   smtpUrl: text
     .pipe(z.url({ protocol: /^smtps?$/, error: 'The value must be an smtp:// or smtps:// URL' }))
     .optional()

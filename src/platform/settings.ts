@@ -13,6 +13,12 @@ import { settingsSchema, type SettingValues } from './settings-schema.ts';
 const NAMES = Object.keys(settingsSchema.shape);
 const LISTS = ['phpRuntimes', 'plans', 'locations'];
 
+const SET_TOGETHER = [
+  ['sectigoEabKid', 'sectigoEabKey'],
+  ['namecheapEabKid', 'namecheapEabKey'],
+  ['cloudflareToken', 'cloudflareZone', 'cloudflareOrigin'],
+] as const;
+
 export interface Settings extends SettingValues {
   readonly data: string;
   readonly location: string;
@@ -93,9 +99,9 @@ export function loadSettings(given: Given, env: Environment): Settings {
   if (!values.locations.some(({ id }) => id === location)) {
     throw new UsageError(`The location "${location}" is not among the setting "locations".`);
   }
-  for (const issuer of ['sectigo', 'namecheap'] as const) {
-    if (!values[`${issuer}EabKid`] === !values[`${issuer}EabKey`]) continue;
-    throw new UsageError(`The settings ${issuer}EabKid and ${issuer}EabKey must be set together.`);
+  for (const names of SET_TOGETHER) {
+    if (new Set(names.map((name) => !values[name])).size === 1) continue;
+    throw new UsageError(`The settings ${names.join(' and ')} must be set together.`);
   }
   const { wordpressSource: source } = values;
   return {

@@ -2,8 +2,9 @@ import { systemClock, type Clock } from '../core/rules/clock.ts';
 import { HOUR, SECOND } from '../core/rules/dates.ts';
 import type { Log } from '../system/log.ts';
 import { repeat, type Loop } from '../system/waiting.ts';
+import { attendCdn } from './cdn/attend.ts';
+import { forwardPurges } from './cdn/purges.ts';
 import { attendCertificates } from './certificates/renewal.ts';
-import { deliverMail } from './mail/deliver.ts';
 import { migrate } from './db/migrate.ts';
 import { isPostgres, openDatabase } from './db/open.ts';
 import { platformValue } from './db/platform-values.ts';
@@ -13,13 +14,14 @@ import { addApi } from './http/api.ts';
 import { createApp, listen } from './http/app.ts';
 import type { WebFiles } from './http/web-files.ts';
 import { JobWorker } from './jobs/worker.ts';
+import { deliverMail } from './mail/deliver.ts';
 import { Secrets, tokenHash } from './secrets.ts';
-import { resendIfMoved } from './sites/identity.ts';
 import { pullEvents } from './servers/events.ts';
 import { checkServer } from './servers/monitor.ts';
 import { allServers, ensureLocalServer } from './servers/queries.ts';
 import type { Services } from './services.ts';
 import type { ServerSettings } from './settings.ts';
+import { resendIfMoved } from './sites/identity.ts';
 import { createFirstAdmin, type FirstAdmin } from './users/first-admin.ts';
 
 interface ServerOptions {
@@ -66,6 +68,8 @@ function startBackgroundWork(services: Services, signal: AbortSignal): Loop[] {
     repeat(2 * SECOND, () => attendCertificates(services, signal), report),
     repeat(2 * SECOND, () => deliverMail(services, signal), report),
     repeat(SECOND, () => pullEvents(services, signal), report),
+    repeat(SECOND, () => attendCdn(services, signal), report),
+    repeat(SECOND, () => forwardPurges(services), report),
     repeat(HOUR, () => keepHouse(services), report),
   ];
 }

@@ -15,6 +15,15 @@ export interface IssuerSettings {
   readonly binding?: { readonly kid: string; readonly hmacKey: string };
 }
 
+export interface CloudflareSettings {
+  readonly api: string;
+  readonly token: string;
+  readonly zone: string;
+  readonly origin: string;
+  readonly target: string;
+  readonly purgesPerMinute: number;
+}
+
 export interface ServerSettings {
   readonly host: string;
   readonly port: number;
@@ -44,6 +53,10 @@ export interface ServerSettings {
   readonly acmeEmail?: string;
   readonly uploadMegabytes: number;
   readonly proxies: readonly string[];
+  readonly cloudflare?: CloudflareSettings;
+  readonly cdnAddresses?: string[];
+  readonly acmeCaaName: string;
+  readonly acdPrice: number;
   readonly currency: string;
   readonly sslPrice: number;
   readonly wildcardSslPrice: number;

@@ -107,6 +107,24 @@ export const ALLOWED = {
   'certificates.renew': DEVELOPERS,
   'certificates.reprocess': ['staff', 'admin'],
   'certificates.delete': DEVELOPERS,
+  'cdn.offers': SIGNED_IN,
+  'cdn.list': SIGNED_IN,
+  'cdn.show': SITE_READERS,
+  'cdn.status': SITE_READERS,
+  ...Object.fromEntries(
+    [
+      'create',
+      'orderFor',
+      'resume',
+      'nextStep',
+      'verifyOwnership',
+      'verifySsl',
+      'verifyRouting',
+      'delete',
+    ].map((name) => [`cdn.${name}`, DEVELOPERS]),
+  ),
+  'cdn.fulfil': ['staff', 'admin'],
+  'cdn.edgeLog': STAFF,
   'mail.list': STAFF,
   'sites.update timeZone=UTC': DEVELOPERS,
   'sites.update refreshApikey=1': DEVELOPERS,
@@ -181,6 +199,7 @@ export const LISTED = {
   'databases.list': READERS,
   'domains.list': SITE_READERS,
   'certificates.list': SITE_READERS,
+  'cdn.list': SITE_READERS,
   'jobs.list': ALLOWED['jobs.show'],
 };
 

@@ -1,8 +1,8 @@
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, inject, onTestFinished, test } from 'vitest';
 import { inputFor } from '../../src/core/actions/form.ts';
 import { allActions } from '../../src/core/actions/registry.ts';
-import { allOperations, api } from '../../src/core/api/registry.ts';
 import { pathParameters } from '../../src/core/api/operation.ts';
+import { allOperations, api } from '../../src/core/api/registry.ts';
 import { buildRequest } from '../../src/core/client/request.ts';
 import { issueSignInLink, startSession } from '../../src/server/auth/credentials.ts';
 import { addMember, createBolt, useApiServer } from '../support/api-server.ts';
@@ -55,7 +55,7 @@ async function newWorld() {
     siteToken: (await token({ siteId: site.id })).token,
     siteKey: site.apikey,
   };
-  const { id: domainId } = await owner.client.call(api.domains.create, {
+  const { id: domainId, name: domain } = await owner.client.call(api.domains.create, {
     siteId: site.id,
     name: `${unique('name')}.example.com`,
   });
@@ -91,9 +91,16 @@ async function newWorld() {
   const { id: deploymentId } = await owner.client.call(api.deployments.fromGit, {
     siteId: site.id,
   });
+  const { name } = await owner.client.call(api.domains.create, {
+    siteId: site.id,
+    name: `${unique('name')}.example.com`,
+  });
+  const { id: orderId } = await owner.client.call(api.cdn.orderFor, { domain: name });
   return {
     secrets,
+    domain,
     ids: {
+      orderId,
       metric: 'ttfb',
       databaseId,
       deploymentId,
@@ -130,6 +137,8 @@ async function inputOf(op, variant) {
     sshkey: randomPublicKey(),
     ...{
       repodef: REPOSITORY,
+      domain: world.domain,
+      domainIds: [world.ids.domainId],
       databaseIds: [world.ids.databaseId],
       environmentIds: [world.ids.siteId],
     },
@@ -171,30 +180,48 @@ test('the matrix has a row for every operation, and no other', () => {
   expect([...rows].sort()).toEqual(allOperations.map((op) => op.id).sort());
 });
 
+const REFUSED = [401, 403, 404];
+
+/** The rules are the same on PostgreSQL. There, one caller of each kind shows that the queries run. */
+function callersFor(row) {
+  const [allowed, others] = [true, false].map((kind) =>
+    CALLERS.filter((caller) => ALLOWED[row].includes(caller) === kind),
+  );
+  const few = [others.at(-1), allowed[0], allowed.at(-1)].filter(Boolean);
+  return inject('postgresUrl') ? [...new Set(few)] : [...others, ...allowed];
+}
+
 test.each(Object.keys(ALLOWED))('%s', async (row) => {
   const [id, variant] = row.split(' ');
   const op = allOperations.find((candidate) => candidate.id === id);
-  const admitted = [];
-  for (const caller of CALLERS) {
-    const { status, text } = await attempt(caller, op, await inputOf(op, variant));
+  const mayChange =
+    op.danger !== 'read' &&
+    !HARMLESS.test(row) &&
+    ('needs' in op.access || op.danger === 'destroy' || /^cdn\.|disconnect/.test(id));
+  let isChanged = false;
+  const ask = async (caller) => {
+    const answer = await attempt(caller, op, await inputOf(op, variant));
+    if (!isChanged || ![...REFUSED, 422, 429].includes(answer.status)) return answer;
+    // A refusal counts only in a world that no earlier caller has changed.
+    [world, isChanged] = [await newWorld(), false];
+    return ask(caller);
+  };
+  onTestFinished(async () => void (isChanged && (world = await newWorld())));
+
+  for (const caller of callersFor(row)) {
+    const { status, text } = await ask(caller);
     // 409 and 503 come from the handler: the job has not failed, or there is no agent.
     const refusedInput = ['domains.validateDns', 'certificates.import', 'ssh.grant'].includes(id)
       ? [422]
       : [];
-    expect(
-      [200, 201, 202, 204, 401, 403, 404, 409, 503, ...refusedInput],
-      `${caller}: ${text}`,
-    ).toContain(status);
+    const expected = ALLOWED[row].includes(caller)
+      ? [200, 201, 202, 204, 409, 503, ...refusedInput]
+      : REFUSED;
+    expect(expected, `${caller}: ${text}`).toContain(status);
     expect(status === 401, caller).toBe(caller === 'anonymous' && op.access.for !== 'anyone');
     if ('needs' in op.access && OUTSIDERS.includes(caller)) expect(status, caller).toBe(404);
-    if ([401, 403, 404].includes(status)) continue;
-    admitted.push(caller);
-    const mayChange =
-      'needs' in op.access || op.danger === 'destroy' || id === 'databases.disconnect';
-    if (status < 300 && op.danger !== 'read' && mayChange && !HARMLESS.test(row))
-      world = await newWorld();
+    isChanged ||= mayChange && status < 300;
   }
-  expect(admitted.sort()).toEqual([...ALLOWED[row]].sort());
 });
 
 test.each([
@@ -204,6 +231,7 @@ test.each([
   ['certificates.list', 'certificateId'],
   ['cronjobs.list', 'cronjobId'],
   ['databases.list', 'databaseId'],
+  ['cdn.list', 'orderId'],
   ['jobs.list', 'jobId'],
 ])('%s holds only what the caller could open', async (id, key) => {
   const op = allOperations.find((candidate) => candidate.id === id);

@@ -1,3 +1,4 @@
+import { gunzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { usePlatform } from '../support/use-platform.ts';
 import { visit } from '../support/visit.ts';
@@ -64,6 +65,51 @@ describe('in full-page mode', () => {
     for (const path of ['cart.php', 'private.php']) {
       expect((await site.get(path)).text).not.toBe((await site.get(path)).text);
     }
+  });
+
+  it("visitors with carts or logins never see each other's page, even all at once", async () => {
+    const site = await siteIn('all');
+    await platform.writeFile(
+      site,
+      'index.php',
+      '<?php echo $_SERVER["HTTP_COOKIE"] ?? $_SERVER["HTTP_AUTHORIZATION"] ?? "nobody";',
+    );
+    const visitors = [
+      ...['woocommerce_items_in_cart', 'wordpress_logged_in_abc', 'PHPSESSID', 'my_ga'].flatMap(
+        (name) => [1, 2].map((n) => ({ cookie: `_ga=1; ${name}=${n}` })),
+      ),
+      { authorization: 'Basic YTpi' },
+      {},
+    ];
+    // A script can answer under the name of a file, too.
+    for (const path of ['', 'shop/', 'shop/', 'avatar.png', 'avatar.png']) {
+      const pages = await Promise.all(visitors.map((headers) => site.get(path, headers)));
+      expect(pages.map(({ text }) => text)).toEqual(
+        visitors.map((headers) => Object.values(headers)[0] ?? 'nobody'),
+      );
+    }
+    for (const path of ['cart/', 'checkout', 'my-account/orders/', 'wp-admin/', '?add-to-cart=1'])
+      expect(await secondAnswer(site, path), path).toBe('BYPASS');
+  });
+
+  it('a page is stored compressed, whatever the campaign, and is served stale while PHP is down', async () => {
+    const site = await siteIn('all');
+    await platform.writeFile(
+      site,
+      'index.php',
+      '<?php if (is_file("down")) posix_kill(getmypid(), 9); header("Cache-Control: s-maxage=" . ($_GET["for"] ?? 600)); echo str_repeat(uniqid(), 100);',
+    );
+    const { text } = await site.get('?utm_source=a');
+    const packed = await site.get('?gclid=1&utm_medium=b', { 'accept-encoding': 'gzip' });
+    expect([packed.cache, gunzipSync(packed.bytes).toString()]).toEqual(['HIT', text]);
+
+    const brief = await site.get('?for=1');
+    await platform.writeFile(site, 'down', '');
+    await expect
+      .poll(async () => Number((await site.get('?for=1')).headers.age), { interval: 1000 })
+      .toBeGreaterThan(12);
+    expect(await site.get('?for=1')).toMatchObject({ status: 200, text: brief.text });
+    expect((await site.get('never-seen')).status).toBe(503);
   });
 
   it('leaving the mode drops the pages that it stored', async () => {

@@ -44,6 +44,8 @@ it(
       site,
       'date | tee -a ran.txt; echo no luck; exit 3',
       ...everyMinute,
+      '--notifications',
+      'errors',
     );
     await own.server.end('SIGTERM');
 

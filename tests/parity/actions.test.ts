@@ -2,11 +2,13 @@ import { describe, expect, it } from 'vitest';
 import { allActions } from '../../src/core/actions/registry.ts';
 import { useBrowser } from '../support/browser.ts';
 import { usePlatformWithAuthorities } from '../support/pebble.ts';
+import { addSecondPhp } from '../support/second-php.ts';
 import { CASES } from './cases.ts';
 import { throughCli, throughTui, throughWeb } from './drivers.ts';
 
-const world = usePlatformWithAuthorities();
+const world = usePlatformWithAuthorities({ PANEL_PROXIES: '192.0.2.0/24' });
 const { platform } = world;
+addSecondPhp(platform);
 const newPage = useBrowser();
 const DRIVERS = { CLI: throughCli, TUI: throughTui, web: throughWeb };
 

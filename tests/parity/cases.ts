@@ -11,6 +11,7 @@ import { DATABASE_CASES } from './database-cases.ts';
 import { DOMAIN_CASES } from './domain-cases.ts';
 import { GIT_CASES } from './git-cases.ts';
 import { becomes, goes, runSql, siteScene } from './scenes.ts';
+import { SPEED_CASES } from './speed-cases.ts';
 import { TOOL_CASES } from './tool-cases.ts';
 
 async function boltScene(platform) {
@@ -48,6 +49,7 @@ export const CASES = {
   ...TOOL_CASES,
   ...GIT_CASES,
   ...DATABASE_CASES,
+  ...SPEED_CASES,
   'bolts.rename': async (platform) => becomes(await boltScene(platform), { name: 'web-shop' }),
   'bolts.delete': async (platform) => goes(await boltScene(platform)),
   async 'sites.create'(platform) {

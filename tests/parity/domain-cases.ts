@@ -8,7 +8,7 @@ import { becomes, goes, runSql, siteScene } from './scenes.ts';
 
 const newName = () => `${unique('name')}.example.com`;
 
-async function domainScene(platform, flags = '') {
+export async function domainScene(platform, flags = '') {
   const { person, row: site } = await siteScene(platform);
   const { json } = await platform.panel(
     `domains add ${newName()} --site ${site.id} --json${flags}`,

@@ -1,16 +1,19 @@
 import { expect } from 'vitest';
 import { commandLineFor } from '../../src/core/actions/command-line.ts';
 import { fieldsToAsk } from '../../src/core/actions/form.ts';
-import { button, expectAccessible, logIn } from '../support/browser.ts';
+import { button, expectAccessible } from '../support/browser.ts';
 import { PANEL, run } from '../support/commands.ts';
-import { KEYS, tuiAs } from '../support/tui.tsx';
+import { KEYS, pressUntil, tuiAs } from '../support/tui.tsx';
 
 // Each driver performs any action as a person would, from its declaration alone.
 
-const choiceOf = (field, values) => field.choices.find(({ value }) => value === values[field.name]);
+function choiceText(field, values) {
+  const { label, hint } = field.choices.find(({ value }) => value === values[field.name]);
+  return hint ?? label;
+}
 
 /** Runs the very line that the TUI shows as the equivalent command. */
-export async function throughCli({ platform, action, person, row, values }) {
+export async function throughCli({ platform, action, person, row, values, exitCode = 0 }) {
   const confirmation = row && action.confirm?.(row);
   const answer = confirmation?.typed
     ? ` --confirm '${confirmation.typed}'`
@@ -21,14 +24,7 @@ export async function throughCli({ platform, action, person, row, values }) {
   const env = { ...platform.env, PANEL_URL: platform.url, PANEL_TOKEN: person.token };
   const input = values[action.fields.find(({ kind }) => kind === 'secret')?.name];
   const { code, stderr } = await run('sh', ['-c', line], { env, input });
-  expect(code, stderr).toBe(0);
-}
-
-async function pressUntil(tui, key, pattern) {
-  for (let before = tui.screen(); !pattern.test(before); before = tui.screen()) {
-    await tui.press(key);
-    await expect.poll(tui.screen, { interval: 10 }).not.toBe(before);
-  }
+  expect(code, stderr).toBe(exitCode);
 }
 
 async function openInTui(tui, { action, row, place, creates, site, key, ownPage }) {
@@ -48,10 +44,15 @@ async function openInTui(tui, { action, row, place, creates, site, key, ownPage 
   await tui.press(KEYS.enter);
 }
 
+/** A choice shows its hint while it is chosen, and its label in brackets. */
+function chosenInTui(field, values) {
+  const { label, hint } = field.choices.find(({ value }) => value === values[field.name]);
+  return new RegExp(hint ?? `[[‹] ?${label}`);
+}
+
 async function answerInTui(tui, field, { values, search }) {
   const value = values[field.name];
-  if (field.kind === 'choice')
-    return pressUntil(tui, KEYS.right, new RegExp(choiceOf(field, values).hint));
+  if (field.kind === 'choice') return pressUntil(tui, KEYS.right, chosenInTui(field, values));
   if (field.kind === 'switch') return pressUntil(tui, KEYS.right, value ? /\[yes\]/ : /\[no\]/);
   await tui.press(KEYS.clear, field.kind === 'pick' ? search : value);
   if (field.kind === 'pick') await tui.sees(`no. ${value}`);
@@ -59,7 +60,7 @@ async function answerInTui(tui, field, { values, search }) {
 
 async function answerInWeb(form, field, values) {
   const [value, control] = [values[field.name], form.getByLabel(field.label, { exact: true })];
-  if (field.kind === 'choice') return form.getByText(choiceOf(field, values).hint).click();
+  if (field.kind === 'choice') return form.getByText(choiceText(field, values)).click();
   if (field.kind === 'switch') return control.setChecked(value);
   if (field.kind === 'pick') return control.selectOption(value);
   if (field.kind === 'upload') return control.setInputFiles(value);
@@ -72,7 +73,7 @@ export async function throughTui(scene) {
   const { platform, action, person, row, values } = scene;
   const tui = await tuiAs(platform, person);
   await openInTui(tui, scene);
-  for (const field of fieldsToAsk(action, values, false)) {
+  for (const field of fieldsToAsk(action, values, false, row)) {
     await tui.sees(`› ${field.label}`);
     if (field.name in values) await answerInTui(tui, field, scene);
     await tui.press(KEYS.enter);
@@ -93,27 +94,34 @@ export async function throughWeb({
   path,
   creates,
   ownPage,
+  onWeb,
 }) {
-  const page = await logIn(await newPage(), platform.url, person, path);
-  if (row && !creates && !ownPage) {
-    await button(page, `Actions for ${action.subject.nameOf(row)}`).click();
-    await page.getByRole('menuitem', { name: action.label, exact: true }).click();
-  } else {
-    await page.getByRole('link', { name: action.label }).or(button(page, action.label)).click();
-  }
-  const form = page.locator('form', { has: button(page, action.label) });
-  const fields = fieldsToAsk(action, values, false).filter(({ name }) => name in values);
-  for (const field of fields) await answerInWeb(form, field, values);
-  const confirmation = row && action.confirm?.(row);
-  if (confirmation?.typed) await form.getByLabel('to confirm').fill(confirmation.typed);
-  if (confirmation || fields.length > 0) {
-    await expectAccessible(page);
-    await button(form, action.label).click();
-  }
+  const page = await newPage.as(person, platform.url + path);
+  await (onWeb ? onWeb(page) : fillOnWeb(page, { action, row, values, creates, ownPage }));
   await page
     .locator('[data-sonner-toast][data-type=success]')
     .or(button(page, 'Done'))
     .first()
     .waitFor();
   expect(page.errors).toEqual([]);
+}
+
+async function fillOnWeb(page, { action, row, values, creates, ownPage }) {
+  if (row && !creates && !ownPage) {
+    await button(page, `Actions for ${action.subject.nameOf(row)}`).click();
+    await page.getByRole('menuitem', { name: action.label, exact: true }).click();
+  } else if (ownPage !== 'form') {
+    await page.getByRole('link', { name: action.label }).or(button(page, action.label)).click();
+  }
+  const form = page.locator('form', { has: button(page, action.label) });
+  const fields = fieldsToAsk(action, values, false, row).filter(({ name }) => name in values);
+  for (const field of fields) await answerInWeb(form, field, values);
+  const confirmation = row && action.confirm?.(row);
+  if (confirmation?.typed) await form.getByLabel('to confirm').fill(confirmation.typed);
+  if (confirmation || fields.length > 0) {
+    await expectAccessible(page, form);
+    await button(form, action.label).click();
+  }
+  if (confirmation && fields.length > 0)
+    await button(page.getByRole('dialog'), action.label).click();
 }

@@ -1,30 +1,65 @@
-import { AxeBuilder } from '@axe-core/playwright';
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { findProgram } from '../../src/agent/programs.ts';
 
+const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+
+/** As root, Chromium would raise its own priority and starve the platform that it talks to. */
+function executable() {
+  const path = findProgram('chromium', process.env.PATH);
+  if (!path) throw new Error('Chromium is not installed. Run `panel setup --tests`.');
+  return process.getuid() === 0 ? join(import.meta.dirname, 'chromium-as-root.sh') : path;
+}
+
 /** Debian's Chromium, which can resolve no name but this machine's. */
 export function useBrowser() {
-  let browser;
+  let browser, lasting;
   beforeAll(async () => {
-    const executablePath = findProgram('chromium', process.env.PATH);
-    if (!executablePath) throw new Error('Chromium is not installed. Run `panel setup --tests`.');
     const rules =
       '--host-resolver-rules=MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1';
-    browser = await chromium.launch({ executablePath, args: [rules, '--disable-quic'] });
+    browser = await chromium.launch({
+      executablePath: executable(),
+      args: [rules, '--disable-quic'],
+    });
   });
   afterAll(() => browser?.close());
 
-  /** A page in a fresh profile. `page.errors` gathers what it reports to the console. */
-  return async function newPage(options = {}) {
-    const context = await browser.newContext({ reducedMotion: 'reduce', ...options });
-    onTestFinished(() => context.close());
-    const page = await context.newPage();
+  async function open(options) {
+    const page = await (
+      await browser.newContext({ reducedMotion: 'reduce', ...options })
+    ).newPage();
     page.errors = [];
     page.on('console', (message) => message.type() === 'error' && page.errors.push(message.text()));
     page.on('pageerror', (error) => page.errors.push(error.message));
     return page;
+  }
+
+  /** A page in a fresh profile. `page.errors` gathers what it reports to the console. */
+  async function newPage(options) {
+    const page = await open(options);
+    onTestFinished(() => page.context().close());
+    return page;
+  }
+
+  /** The file's one lasting page, in this person's session. It spares a new profile and a sign-in. */
+  newPage.as = async ({ token }, url) => {
+    if (!lasting) {
+      lasting = await open();
+      await lasting.addInitScript(
+        `if (origin !== 'null') localStorage.expiry = ${Number.MAX_SAFE_INTEGER}`,
+      );
+    }
+    await lasting
+      .context()
+      .addCookies([{ name: 'panel_session', value: token, url: new URL(url).origin }]);
+    await lasting.goto(url, { waitUntil: 'commit' });
+    lasting.errors.length = 0;
+    return lasting;
   };
+  return newPage;
 }
 
 export function button(within, name) {
@@ -48,10 +83,18 @@ export async function logIn(page, url, person, path = '/') {
   return page;
 }
 
-export async function expectAccessible(page) {
+/** Checks the page, or one part of it. */
+export async function expectAccessible(page, part = page.locator('html')) {
   await page.getByText('Loading…').first().waitFor({ state: 'detached' });
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(
-    violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html).join(' | ')}`),
-  ).toEqual([]);
+  if (await page.evaluate('!window.axe')) await page.evaluate(AXE);
+  const violations = await part.evaluate(async (element) => {
+    const result = await globalThis.axe.run(element, {
+      resultTypes: ['violations'],
+      preload: false,
+    });
+    return result.violations.map(
+      ({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html).join(' | ')}`,
+    );
+  });
+  expect(violations, page.url()).toEqual([]);
 }

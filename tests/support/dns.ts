@@ -15,6 +15,17 @@ export function useDns(env) {
     unpoint: (host) => tell('clear-a', { host: `${host}.` }),
     alias: (host, target) => tell('set-cname', { host: `${host}.`, target: `${target}.` }),
     addText: (host, value) => tell('set-txt', { host: `${host}.`, value }),
+    allowIssuer: (host, value) =>
+      tell('add-caa', { host: `${host}.`, policies: [{ tag: 'issue', value }] }),
+    /** Sets the record that each domain of a CDN order waits for. */
+    async answerOrder({ entries }) {
+      for (const { record_key: name, record_type: type, record_value: value } of entries.flatMap(
+        ({ steps }) => Object.values(steps).flatMap(({ validation }) => validation ?? []),
+      )) {
+        if (type === 'TXT') await dns.addText(name, value);
+        if (type === 'CNAME') await dns.alias(name, value);
+      }
+    },
     fail: (host) => tell('set-servfail', { host: `${host}.` }),
     async answerChallenges({ dnsChallenges }) {
       for (const [name, values] of Object.entries(dnsChallenges))

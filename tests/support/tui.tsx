@@ -1,6 +1,6 @@
+import { render } from 'ink-testing-library';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
-import { render } from 'ink-testing-library';
 import { expect, onTestFinished } from 'vitest';
 import { App } from '../../tui/App.tsx';
 
@@ -61,4 +61,11 @@ export async function tuiAs(platform, person) {
   const tui = await openTui(platform.env, { url: platform.url, token: person.token });
   await tui.sees(/Bolts \d+/);
   return tui;
+}
+
+export async function pressUntil(tui, key, pattern) {
+  for (let before = tui.screen(); !pattern.test(before); before = tui.screen()) {
+    await tui.press(key);
+    await expect.poll(tui.screen, { interval: 10 }).not.toBe(before);
+  }
 }

@@ -38,16 +38,17 @@ describe('every page', () => {
       `git connect git@git.example.com:${'long-name/'.repeat(8)}site.git --site ${id}`,
     );
     await platform.panel(`deploy ${folderWith(platform.folder, { 'a.txt': 'a' })} --site ${id}`);
-    const argumentsOf = (name) =>
-      name === 'siteSshKey' || name === 'siteDatabase'
-        ? [boltId, id, 1]
-        : name === 'database'
-          ? [boltId, 1]
-          : name === 'sshKey'
-            ? [1]
-            : name === 'job' || name === 'boltsOf'
-              ? [1]
-              : [boltId, id, domain.name, domain.id];
+    await platform.panel(`cdn create ${domain.name}`);
+    const special = {
+      siteSshKey: [boltId, id, 1],
+      siteDatabase: [boltId, id, 1],
+      database: [boltId, 1],
+      sshKey: [1],
+      job: [1],
+      boltsOf: [1],
+      cdnWizardFor: [domain.id, webPaths.orders],
+    };
+    const argumentsOf = (name) => special[name] ?? [boltId, id, domain.name, domain.id];
     paths = Object.entries(webPaths)
       .map(([name, path]) => (typeof path === 'string' ? path : path(...argumentsOf(name))))
       .filter((path) => ![login, auth, blocked, webPaths.databaseResult(boltId)].includes(path));

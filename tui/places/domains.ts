@@ -8,6 +8,7 @@ import type { Binding } from '../keys/keyboard.ts';
 import { detailScreen } from '../screens/DetailScreen.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
+import { startCdnWizard } from '../wizards/CdnWizard.tsx';
 import { startDomainWizard } from '../wizards/DomainWizard.tsx';
 
 function certificateScreen(certificate: Certificate): Screen {
@@ -51,6 +52,9 @@ function domainKeys(shell: Shell, domain: Domain): Binding[] {
   };
   return [
     { keys: ['t'], label: 'test DNS', run: () => testDns(shell, domain) },
+    ...(domain.readonly
+      ? []
+      : [{ keys: ['w'], label: 'CDN', run: () => startCdnWizard(shell, domain.id) }]),
     { keys: ['C'], label: 'certificates', run: () => shell.open(listScreen(certificates)) },
   ];
 }

@@ -2,25 +2,28 @@ import type { Action } from '../../src/core/actions/action.ts';
 import { createToken } from '../../src/core/actions/tokens.ts';
 import { createCustomer, createStaffUser } from '../../src/core/actions/users.ts';
 import { auditApi } from '../../src/core/api/audit.ts';
+import { cdnApi } from '../../src/core/api/cdn.ts';
+import { mailApi, type Mail } from '../../src/core/api/mail.ts';
 import { serversApi } from '../../src/core/api/servers.ts';
 import { tokensApi } from '../../src/core/api/tokens.ts';
 import { usersApi } from '../../src/core/api/users.ts';
 import { admits, type Audience, type UserRole } from '../../src/core/rules/roles.ts';
 import { auditView } from '../../src/core/views/audit.ts';
+import { edgeLogView } from '../../src/core/views/cdn.ts';
+import { mailView } from '../../src/core/views/mail.ts';
 import { serversView } from '../../src/core/views/servers.ts';
 import { tokensView } from '../../src/core/views/tokens.ts';
 import { customersView, staffView } from '../../src/core/views/users.ts';
 import { startAction } from '../actions/ActionDialog.tsx';
-import { listScreen } from '../screens/ListScreen.tsx';
-import type { Screen, Shell } from '../shell.ts';
-import { mailApi, type Mail } from '../../src/core/api/mail.ts';
-import { mailView } from '../../src/core/views/mail.ts';
 import type { LabelledValue } from '../kit/ValueList.tsx';
 import { detailScreen } from '../screens/DetailScreen.tsx';
+import { listScreen } from '../screens/ListScreen.tsx';
+import type { Screen, Shell } from '../shell.ts';
+import { ordersScreen } from './cdn.ts';
 import { databasesScreen } from './databases.ts';
 import { certificatesScreen, domainsScreen } from './domains.ts';
-import { cronjobsScreen, keysScreen } from './site-tools.ts';
 import { boltsScreen, jobsScreen, sitesScreen } from './hosting.ts';
+import { cronjobsScreen, keysScreen } from './site-tools.ts';
 
 /** Somewhere that `:` jumps to. */
 export interface Place {
@@ -44,6 +47,7 @@ const PLACES: readonly Place[] = [
   { name: 'sites', screen: sitesScreen },
   { name: 'domains', screen: () => domainsScreen() },
   { name: 'certificates', screen: () => certificatesScreen() },
+  { name: 'cdn', screen: ordersScreen },
   { name: 'databases', screen: () => databasesScreen() },
   { name: 'cronjobs', screen: () => cronjobsScreen() },
   { name: 'ssh-keys', screen: () => keysScreen() },
@@ -83,6 +87,11 @@ const PLACES: readonly Place[] = [
     name: 'audit',
     only: 'staff',
     screen: () => listScreen({ view: auditView, operation: auditApi.list }),
+  },
+  {
+    name: 'edge-log',
+    only: 'staff',
+    screen: () => listScreen({ view: edgeLogView, operation: cdnApi.edgeLog }),
   },
   {
     name: 'outbox',

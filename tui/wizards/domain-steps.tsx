@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { useEffect, useEffectEvent, type ReactNode } from 'react';
 import { completeDnsChallenge } from '../../src/core/actions/certificates.ts';
 import { DOMAIN_FIELDS, recordFacts } from '../../src/core/actions/domains.ts';
 import { pendingText } from '../../src/core/actions/perform.ts';
@@ -16,7 +16,8 @@ import {
   domainTitle,
   offerPrice,
 } from '../../src/core/flows/domain/texts.ts';
-import { canGoNext } from '../../src/core/flows/domain/transition.ts';
+import { canGoNext, handsOverToCdn } from '../../src/core/flows/domain/transition.ts';
+import { ORDER_IS_PLACED } from '../../src/core/rules/cdn.ts';
 import { challengeRecords, orderProgress } from '../../src/core/rules/certificates.ts';
 import { MINIMUM_TTL } from '../../src/core/rules/domains.ts';
 import { certificatesView } from '../../src/core/views/certificates.ts';
@@ -28,6 +29,7 @@ import { Line, Paragraph } from '../kit/Line.tsx';
 import { Choices } from '../kit/Menu.tsx';
 import { ValueList, valuesOf } from '../kit/ValueList.tsx';
 import { useShell } from '../shell.ts';
+import { startCdnWizard } from './CdnWizard.tsx';
 
 interface StepProps {
   readonly state: DomainWizardState;
@@ -191,6 +193,10 @@ function Complete({ state }: StepProps): ReactNode {
     shell.say({ text: domainTitle(state), tone: 'good', command: domainCommandLine(state) });
   };
   useKeys('dialog', [{ keys: ['enter'], label: DOMAIN_TEXTS.finish.toLowerCase(), run: finish }]);
+  const cdnDomain = handsOverToCdn(state);
+  const handOver = useEffectEvent(() => startCdnWizard(shell, cdnDomain));
+  useEffect(() => void (cdnDomain && handOver()), [cdnDomain]);
+  if (state.cdnOrder) return <Paragraph>{ORDER_IS_PLACED}</Paragraph>;
   if (state.sslSkipped || !state.certificate)
     return <Paragraph tone="busy">{DOMAIN_TEXTS.skipped}</Paragraph>;
   return (

@@ -29,7 +29,11 @@ export function startWizard<State, Event extends FlowEvent, Effect extends strin
 ): void {
   const runner = new FlowRunner(flow, { client: shell.client, onError: shell.explain });
   shell.dialog(
-    <Wizard runner={runner} steps={(onQuit) => <Steps runner={runner} onQuit={onQuit} />} />,
+    <Wizard
+      key={flow.id}
+      runner={runner}
+      steps={(onQuit) => <Steps runner={runner} onQuit={onQuit} />}
+    />,
   );
   void runner.open();
 }

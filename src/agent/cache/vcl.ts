@@ -1,4 +1,5 @@
 import { TRACKING_PARAMETERS } from '../../core/rules/cache.ts';
+import { MANY_TAGS } from '../../host/specs.ts';
 import { PAGES } from '../pages.ts';
 import { REQUEST_SECONDS } from '../php/config.ts';
 
@@ -20,9 +21,6 @@ const HARMLESS_COOKIES = [
 const PERSONAL_PATHS =
   '/(wp-admin|wp-json|cart|basket|checkout|my-account|account)([/?]|$)|/(wp-login|wp-cron|wp-signup|wp-activate|xmlrpc)\\.php';
 const PERSONAL_PARAMETERS = 'add-to-cart|wc-ajax|wc-api|rest_route|preview|_wpnonce';
-
-/** In Cloudflare's cache this tag stands for a page's own, where they are too long for one header. */
-export const MANY_TAGS = 'many';
 
 const RECEIVE = `sub vcl_recv {
   if (local.socket == "control") {

@@ -29,7 +29,7 @@ export function routesOf(
 
 /** The edge itself compares dev mode's end with its clock, so that it ends with no agent running. */
 export function settingsEntry({ cacheMode, devModeUntil, php }: SiteSpec): string {
-  const until = devModeUntil ? Math.round(Date.parse(devModeUntil) / SECOND) : 0;
+  const until = devModeUntil ? Math.ceil(Date.parse(devModeUntil) / SECOND) : 0;
   return `${cacheMode}:${until}:${php.uploadLimit * MEBIBYTE}`;
 }
 

@@ -5,7 +5,7 @@ import { formatDateTime } from '../rules/dates.ts';
 import { action, labelOf, type Choice } from './action.ts';
 import { siteSubject, whyDeleted } from './subjects.ts';
 
-export const CACHE_CHOICES: readonly Choice[] = [
+const CACHE_CHOICES: readonly Choice[] = [
   { value: 'none', label: 'Disabled', hint: 'Nothing is cached.', staffOnly: true },
   {
     value: 'static',

@@ -8,17 +8,26 @@ import {
   setCacheMode,
   startDevMode,
 } from './cache.ts';
+import { deleteOrder, fulfilOrder, orderAcd, resumeOrder, setCloudflareLock } from './cdn.ts';
 import {
-  orderCertificate,
+  completeDnsChallenge,
+  deleteCertificate,
   importCertificate,
   linkCertificate,
-  unlinkCertificate,
-  completeDnsChallenge,
+  orderCertificate,
   renewCertificate,
-  setAutoRenewal,
   reprocessCertificate,
-  deleteCertificate,
+  setAutoRenewal,
+  unlinkCertificate,
 } from './certificates.ts';
+import {
+  createCronjob,
+  deleteCronjob,
+  disableCronjob,
+  editCronjob,
+  enableCronjob,
+  runCronjob,
+} from './cronjobs.ts';
 import {
   connectDatabase,
   createDatabase,
@@ -38,6 +47,7 @@ import {
   replaceDeployKey,
   testGit,
 } from './git.ts';
+import { cancelJob, retryJob } from './jobs.ts';
 import {
   disableExtensions,
   enableExtensions,
@@ -51,25 +61,6 @@ import {
 } from './php.ts';
 import { deleteRedirect, forceHttps, forceHttpsTo, redirectToDomain } from './redirects.ts';
 import {
-  createCronjob,
-  editCronjob,
-  enableCronjob,
-  disableCronjob,
-  runCronjob,
-  deleteCronjob,
-} from './cronjobs.ts';
-import { setVariable, unsetVariable } from './variables.ts';
-import {
-  setSshAccess,
-  resetSshPassword,
-  addUserKey,
-  addSiteKey,
-  deleteKey,
-  grantAccess,
-  revokeAccess,
-} from './ssh.ts';
-import { cancelJob, retryJob } from './jobs.ts';
-import {
   createSite,
   deleteSite,
   refreshApiKey,
@@ -77,8 +68,18 @@ import {
   setSiteState,
   setTimeZone,
 } from './sites.ts';
+import {
+  addSiteKey,
+  addUserKey,
+  deleteKey,
+  grantAccess,
+  resetSshPassword,
+  revokeAccess,
+  setSshAccess,
+} from './ssh.ts';
 import { createToken, revokeToken } from './tokens.ts';
 import { createCustomer, createStaffUser } from './users.ts';
+import { setVariable, unsetVariable } from './variables.ts';
 import { installWordpress, optimizeWordpress, showWordpressPassword } from './wordpress.ts';
 
 /** The parity test runs each of these through the CLI, the TUI and the web. */
@@ -157,6 +158,11 @@ export const allActions: readonly Action[] = [
   deleteDatabase,
   connectDatabase,
   disconnectDatabase,
+  resumeOrder,
+  deleteOrder,
+  fulfilOrder,
+  orderAcd,
+  setCloudflareLock,
   cancelJob,
   retryJob,
   createToken,

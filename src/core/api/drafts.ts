@@ -3,13 +3,13 @@ import * as z from 'zod';
 import { operation } from './operation.ts';
 import { nothing, plain } from './output.ts';
 
-export type FlowId = 'bolt' | `${'domain' | 'git'}-${number}`;
+export type FlowId = 'bolt' | 'cdn' | `${'domain' | 'git' | 'cdn'}-${number}`;
 
 const draftInput = z.object({
   flow: z
     .string()
-    .regex(/^(bolt|(domain|git)-\d{1,10})$/)
-    .describe('`bolt`, `domain-<siteId>` or `git-<siteId>`'),
+    .regex(/^(bolt|cdn|(domain|git|cdn)-\d{1,10})$/)
+    .describe('`bolt`, `domain-<siteId>`, `git-<siteId>`, `cdn` or `cdn-<domainId>`'),
 });
 const state = z.record(z.string(), z.unknown(), "The state must be a wizard's JSON object");
 const draft = {

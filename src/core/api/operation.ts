@@ -39,6 +39,7 @@ export type Access<Input = never> =
   | ResourceAccess<'site', Input>
   | ResourceAccess<'domain', Input>
   | ResourceAccess<'certificate', Input>
+  | ResourceAccess<'order', Input>
   | ResourceAccess<'cronjob', Input>
   | ResourceAccess<'database', Input>
   | ResourceAccess<'job', Input>;

@@ -3,25 +3,26 @@ import { authApi } from './auth.ts';
 import { boltsApi } from './bolts.ts';
 import { cacheApi } from './cache.ts';
 import { catalogueApi } from './catalogue.ts';
+import { cdnApi } from './cdn.ts';
 import { certificatesApi } from './certificates.ts';
+import { cronjobsApi } from './cronjobs.ts';
+import { databasesApi } from './databases.ts';
 import { deploymentsApi } from './deployments.ts';
 import { domainsApi } from './domains.ts';
-import { gitApi } from './git.ts';
-import { mailApi } from './mail.ts';
-import { cronjobsApi } from './cronjobs.ts';
-import { phpApi } from './php.ts';
-import { sshApi } from './ssh.ts';
-import { logsApi } from './logs.ts';
-import { statisticsApi } from './statistics.ts';
-import { variablesApi } from './variables.ts';
-import { databasesApi } from './databases.ts';
 import { draftsApi } from './drafts.ts';
+import { gitApi } from './git.ts';
 import { jobsApi } from './jobs.ts';
+import { logsApi } from './logs.ts';
+import { mailApi } from './mail.ts';
 import type { Operation } from './operation.ts';
+import { phpApi } from './php.ts';
 import { serversApi } from './servers.ts';
 import { sitesApi } from './sites.ts';
+import { sshApi } from './ssh.ts';
+import { statisticsApi } from './statistics.ts';
 import { tokensApi } from './tokens.ts';
 import { usersApi } from './users.ts';
+import { variablesApi } from './variables.ts';
 
 /** The whole contract. Front ends import single areas instead, to stay quick to load. */
 export const api = {
@@ -39,6 +40,7 @@ export const api = {
   databases: databasesApi,
   git: gitApi,
   cache: cacheApi,
+  cdn: cdnApi,
   php: phpApi,
   statistics: statisticsApi,
   deployments: deploymentsApi,

@@ -3,7 +3,7 @@ import { domainIn } from './domains.ts';
 import { hasControlCharacters } from './text.ts';
 
 export const DEV_MODE_HOURS = 3;
-export const NO_TAGS = 'Please provide a cache tags';
+const NO_TAGS = 'Please provide a cache tags';
 const MOST_ITEMS = 500;
 
 /** Parameters that only scripts in the browser read. A page is stored without them. */

@@ -17,6 +17,12 @@ export const webPaths = {
   bolts: '/bolts',
   createBolt: '/bolts/create',
   allDomains: '/domains',
+  orders: '/orders',
+  cdnWizard: '/cdn-wizard',
+  /** The wizard for one domain, which then leads back to `redirect`. */
+  cdnWizardFor: (domainId: Id, redirect: string): string =>
+    `/cdn-wizard?${new URLSearchParams({ domain: `${domainId}`, redirect }).toString()}`,
+  edgeLog: '/provisioning/cloudflare/logs',
   jobs: '/jobs',
   account: '/account',
   tokens: '/security-settings',

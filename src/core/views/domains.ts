@@ -1,3 +1,4 @@
+import { orderAcd } from '../actions/cdn.ts';
 import {
   importCertificate,
   linkCertificate,
@@ -39,18 +40,30 @@ export const domainColumns = {
     tone: ({ certificates: [linked] }) =>
       !linked ? 'neutral' : linked.failure ? 'bad' : certificateStatusOf(linked.status).tone,
   },
+  cdn: {
+    label: 'CDN',
+    text: (domain) => cdnBadge(domain)?.word ?? NONE,
+    tone: (domain) => cdnBadge(domain)?.tone ?? 'neutral',
+  },
   created: { ...createdColumn, sort: 'date' },
 } satisfies Record<string, Column<Domain>>;
 
-const { name, site, address, certificate, created } = domainColumns;
+const { name, site, address, certificate, cdn, created } = domainColumns;
 
 export const domainsView: View<Domain> = {
   title: 'Domains',
   purpose: 'The names that visitors reach your sites by.',
   empty: 'No data',
-  columns: [name, site, certificate],
-  details: [name, site, address, certificate, created],
-  actions: [orderCertificate, importCertificate, linkCertificate, unlinkCertificate, deleteDomain],
+  columns: [name, site, certificate, cdn],
+  details: [name, site, address, certificate, cdn, created],
+  actions: [
+    orderCertificate,
+    importCertificate,
+    linkCertificate,
+    unlinkCertificate,
+    orderAcd,
+    deleteDomain,
+  ],
   notice: ({ name, certificates: [linked] }) =>
     linked?.failure ? `The certificate of ${name} was not renewed. ${linked.failure}` : null,
 };

@@ -6,6 +6,7 @@ import {
   setCacheMode,
   startDevMode,
 } from '../actions/cache.ts';
+import { setCloudflareLock } from '../actions/cdn.ts';
 import {
   disableExtensions,
   enableExtensions,
@@ -40,6 +41,7 @@ export const cacheView: View<Site> = {
       text: ({ devModeUntil }) =>
         devModeUntil ? `until ${formatDateTime(devModeUntil)} UTC` : 'off',
     },
+    { label: 'Proxy lock', text: ({ cloudflareLock }) => (cloudflareLock ? 'on' : 'off') },
   ],
   actions: [
     setCacheMode,
@@ -49,6 +51,7 @@ export const cacheView: View<Site> = {
     startDevMode,
     endDevMode,
     optimizeWordpress,
+    setCloudflareLock,
   ],
   notice: (site) => site.notice,
 };

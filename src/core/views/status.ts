@@ -1,11 +1,12 @@
-import type { Progress } from '../api/jobs.ts';
+import type { CdnOrder } from '../api/cdn.ts';
 import type { CertificateStatus } from '../api/certificates.ts';
+import type { Progress } from '../api/jobs.ts';
 import type { Mail } from '../api/mail.ts';
 import type { Site } from '../api/sites.ts';
 import { hasFailed } from '../rules/certificates.ts';
 import type { Column, Tone } from './view.ts';
 
-type Status = Site['status'] | Progress | Mail['status'] | 'skipped';
+type Status = Site['status'] | Progress | Mail['status'] | CdnOrder['status'] | 'skipped';
 
 const STATUSES: Record<Status, { word: string; tone: Tone }> = {
   online: { word: 'online', tone: 'good' },
@@ -17,6 +18,8 @@ const STATUSES: Record<Status, { word: string; tone: Tone }> = {
   error: { word: 'error', tone: 'bad' },
   in_progress: { word: 'in progress', tone: 'busy' },
   completed: { word: 'completed', tone: 'good' },
+  complete: { word: 'complete', tone: 'good' },
+  action_required: { word: 'action required', tone: 'busy' },
   failed: { word: 'failed', tone: 'bad' },
   canceled: { word: 'canceled', tone: 'neutral' },
   skipped: { word: 'skipped', tone: 'secondary' },

@@ -6,25 +6,27 @@ import { objectOf, type JsonObject } from '../../core/client/envelope.ts';
 import type { Permission } from '../../core/rules/permissions.ts';
 import { admits } from '../../core/rules/roles.ts';
 import { boltPlace, findBolt, type BoltRecord } from '../bolts/queries.ts';
+import { findOrder, orderPermissions, type OrderRecord } from '../cdn/queries.ts';
+import { findCertificate, type CertificateRecord } from '../certificates/queries.ts';
+import { findCronjob, type CronjobRecord } from '../cronjobs/queries.ts';
 import {
   databasePermissions,
   findDatabaseRecord,
   type DatabaseRecord,
 } from '../databases/queries.ts';
 import type { Db } from '../db/schema.ts';
-import { findCertificate, type CertificateRecord } from '../certificates/queries.ts';
 import { findDomain, type DomainRecord } from '../domains/queries.ts';
-import { findCronjob, type CronjobRecord } from '../cronjobs/queries.ts';
 import { findJob, jobPlace, type JobRecord } from '../jobs/queries.ts';
 import { findSite, sitePlace, type SiteRecord } from '../sites/queries.ts';
 import { isActingForAnother, type Caller } from './caller.ts';
-import { placeOfSitePart, permissionsAt, type Place } from './scope.ts';
+import { permissionsAt, placeOfSitePart, type Place } from './scope.ts';
 
 export interface Targets {
   readonly bolt: BoltRecord;
   readonly site: SiteRecord;
   readonly domain: DomainRecord;
   readonly certificate: CertificateRecord;
+  readonly order: OrderRecord;
   readonly cronjob: CronjobRecord;
   readonly database: DatabaseRecord;
   readonly job: JobRecord;
@@ -57,6 +59,13 @@ async function reachDatabase(db: Db, caller: Caller, id: number): Promise<Reache
   return { target, permissions };
 }
 
+async function reachOrder(db: Db, caller: Caller, id: number): Promise<Reached<OrderRecord>> {
+  const target = await findOrder(db, id);
+  const permissions = target ? orderPermissions(caller, target) : [];
+  if (!target || !permissions.includes('site.read')) throw notFound('Order');
+  return { target, permissions };
+}
+
 /** The only way to a record by its id. One that the caller may not see is not found. */
 export const reach = {
   bolt: reaching('Bolt', findBolt, boltPlace),
@@ -70,6 +79,7 @@ export const reach = {
   ),
   cronjob: reaching<CronjobRecord>('Cronjob', findCronjob, placeOfSitePart, 'site.read'),
   database: reachDatabase,
+  order: reachOrder,
   job: reaching('Job', findJob, jobPlace, 'job.read'),
 };
 

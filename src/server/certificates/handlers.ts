@@ -1,6 +1,7 @@
 import { NO_CHALLENGE, whyInUse, whyNotRenewable } from '../../core/actions/certificates.ts';
 import type { Certificate, certificatesApi } from '../../core/api/certificates.ts';
 import { ApiError, conflict, invalid } from '../../core/api/errors.ts';
+import type { ParsedInputOf } from '../../core/api/operation.ts';
 import { RECORD_NOT_FOUND } from '../../core/rules/certificates.ts';
 import { formatDateTime, HOUR } from '../../core/rules/dates.ts';
 import { domainIn } from '../../core/rules/domains.ts';
@@ -9,9 +10,10 @@ import { countAttempt } from '../auth/rate-limit.ts';
 import { withLease } from '../db/leases.ts';
 import { contains, pageOf, sorted } from '../db/lists.ts';
 import { asFlag } from '../db/schema.ts';
+import { domainsOfSite } from '../domains/queries.ts';
 import type { Call, Handlers } from '../http/handler.ts';
 import { cancelJobs, releaseJob } from '../jobs/enqueue.ts';
-import { timestamp } from '../services.ts';
+import { timestamp, type Services } from '../services.ts';
 import { SITE_PLACE } from '../sites/queries.ts';
 import { importCertificate } from './import.ts';
 import { certificateOffers, whyUnavailable } from './issuers.ts';
@@ -27,8 +29,6 @@ import {
   type CertificateRecord,
 } from './queries.ts';
 import { awaitOnly, domainsToLink, insertCertificate, NO_FAILURE } from './store.ts';
-import { domainsOfSite } from '../domains/queries.ts';
-import type { ParsedInputOf } from '../../core/api/operation.ts';
 
 type Order = ParsedInputOf<typeof certificatesApi.order>;
 
@@ -38,8 +38,8 @@ function refuseUnlessRenewable(certificate: CertificateRecord): void {
 }
 
 /** All customers share our account at the authority, so none may use up its limits. */
-async function countOrder(
-  call: Call,
+export async function countOrder(
+  call: Services,
   { type, domain, customer_id }: Pick<CertificateRecord, 'type' | 'domain' | 'customer_id'>,
 ): Promise<void> {
   await countAttempt(call, {

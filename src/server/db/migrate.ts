@@ -8,6 +8,7 @@ import * as cron from './migrations/005-cron.ts';
 import * as ssh from './migrations/006-ssh.ts';
 import * as deploys from './migrations/007-deploys.ts';
 import * as speed from './migrations/008-speed.ts';
+import * as cdn from './migrations/009-cdn.ts';
 import type { Db } from './schema.ts';
 
 /** A released migration never changes. Add the next number. */
@@ -20,6 +21,7 @@ const MIGRATIONS = {
   '006-ssh': ssh,
   '007-deploys': deploys,
   '008-speed': speed,
+  '009-cdn': cdn,
 };
 
 export async function migrate(db: Db): Promise<void> {

@@ -1,9 +1,10 @@
 import type { Generated, Kysely, Selectable } from 'kysely';
+import type { CdnOrder, CdnProvider } from '../../core/api/cdn.ts';
 import type { CertificateType, ChallengeChoice } from '../../core/api/certificates.ts';
 import type { Cronjob, CronRun } from '../../core/api/cronjobs.ts';
 import type { Deployment } from '../../core/api/deployments.ts';
-import type { Mail } from '../../core/api/mail.ts';
 import type { Progress } from '../../core/api/jobs.ts';
+import type { Mail } from '../../core/api/mail.ts';
 import type { CacheMode, Site, SiteState } from '../../core/api/sites.ts';
 import type { Counter } from '../../core/rules/figures.ts';
 import type { BoltRole } from '../../core/rules/permissions.ts';
@@ -247,6 +248,42 @@ export interface Tables {
     storage: number | null;
   };
   counted_batches: Row & { batch_key: string };
+  cdn_orders: Row & {
+    customer_id: number;
+    type: CdnOrder['type'];
+    provider: CdnProvider;
+    request_key: string | null;
+  };
+  /** One domain of an order. It outlives both until its provider has let go of the name. */
+  cdn_entries: Row & {
+    order_id: number | null;
+    domain_id: number | null;
+    site_id: number;
+    name: string;
+    provider: CdnProvider;
+    status: CdnOrder['status'];
+    steps: Json;
+    enabled: Flag;
+    /** Cloudflare has been asked to make its hostname. */
+    claimed: Flag;
+    /** How often in a row the same was found. */
+    checks: number;
+    certificate_id: number | null;
+    due_at: Time | null;
+  };
+  cdn_traffic: { site_id: number; name: string; month: string; bytes: number };
+  cdn_purges: Row & {
+    site_id: number;
+    kind: 'hosts' | 'tags' | 'prefixes' | 'files';
+    item: string;
+  };
+  edge_calls: Row & {
+    method: string;
+    path: string;
+    request: string | null;
+    http_status: number | null;
+    error: string | null;
+  };
   leases: { name: string; holder: string; expires_at: Time };
   jobs: Row & {
     kind: string;

@@ -112,8 +112,8 @@ export function makeLive(services: Services, ref: Ref): Promise<void> {
 }
 
 /**
- * For who may get in. `change` gives the sites that it touches. It is never undone, and the agent
- * applies it even when the rest of a site's spec fails.
+ * For what must hold in any case, such as who may get in. `change` gives the sites that it touches.
+ * It is never undone, and the agent applies access even when the rest of a site's spec fails.
  */
 export async function changeForGood(
   services: Services,

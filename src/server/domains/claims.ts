@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { invalid, type ApiError } from '../../core/api/errors.ts';
-import { isWithin } from '../../core/rules/domains.ts';
+import { isWithin, type DnsRecord } from '../../core/rules/domains.ts';
 import { SAME_HOST_PREFIX } from '../../core/rules/redirects.ts';
 import type { Services } from '../services.ts';
 import type { SiteRecord } from '../sites/queries.ts';
@@ -31,16 +31,22 @@ function isReserved({ settings }: Services, name: string): boolean {
 }
 
 /** The value holds for this customer and this name alone, so a record that is left behind gives nobody else anything. */
+export function ownershipRecord(
+  { settings }: Services,
+  customerId: number,
+  name: string,
+): DnsRecord {
+  const digest = createHmac('sha256', settings.secretKey).update(`domain ${customerId} ${name}`);
+  return { name: `_bolt-panel.${name}`, type: 'TXT', value: digest.digest('hex').slice(0, 32) };
+}
+
 async function requireProof(
   services: Services,
   customerId: number,
   name: string,
   reason: string,
 ): Promise<void> {
-  const digest = createHmac('sha256', services.settings.secretKey).update(
-    `domain ${customerId} ${name}`,
-  );
-  const [record, value] = [`_bolt-panel.${name}`, digest.digest('hex').slice(0, 32)];
+  const { name: record, value } = ownershipRecord(services, customerId, name);
   if (!(await recordMismatch(services, 'TXT', record, value))) return;
   throw refusal(
     `${reason} If it is yours, add a TXT record named \`${record}\` with the value \`${value}\`, and try again.`,

@@ -3,17 +3,18 @@ import { isIPv6 } from 'node:net';
 import { errorCode } from '../../system/files.ts';
 import { allServers } from '../servers/queries.ts';
 import type { Services } from '../services.ts';
+import { lineageOf } from './suffixes.ts';
 
 export type RecordType = 'A' | 'AAAA' | 'CNAME' | 'TXT';
 
-interface Answer {
-  readonly values: string[];
+interface Answer<Value = string> {
+  readonly values: Value[];
   /** Why there is no knowing. */
   readonly failure?: string;
 }
 
 /** One spelling for each value: IPv6 addresses and names have several. */
-function canonical(type: RecordType, value: string): string {
+export function canonical(type: RecordType, value: string): string {
   if (type === 'TXT') return value;
   return isIPv6(value)
     ? new URL(`http://[${value}]`).hostname.slice(1, -1)
@@ -21,17 +22,45 @@ function canonical(type: RecordType, value: string): string {
 }
 
 /** A new resolver each time, so that nothing is answered from what we saw before a change. */
-async function lookUp({ settings }: Services, type: RecordType, name: string): Promise<Answer> {
+async function ask<Value>(
+  { settings }: Services,
+  name: string,
+  query: (resolver: Resolver) => Promise<Value[]>,
+): Promise<Answer<Value>> {
   const resolver = new Resolver({ timeout: 2000, tries: 2 });
   if (settings.dnsServers) resolver.setServers(settings.dnsServers);
   try {
-    const found = (await resolver.resolve(name, type)) as (string | string[])[];
-    return { values: found.map((parts) => canonical(type, [parts].flat().join(''))) };
+    return { values: await query(resolver) };
   } catch (error) {
     const code = errorCode(error);
     if (code === 'ENODATA' || code === 'ENOTFOUND') return { values: [] };
     return { values: [], failure: `DNS gave no answer for ${name} (${code}).` };
   }
+}
+
+function lookUp(services: Services, type: RecordType, name: string): Promise<Answer> {
+  return ask(services, name, async (resolver) => {
+    const found = (await resolver.resolve(name, type)) as (string | string[])[];
+    return found.map((parts) => canonical(type, [parts].flat().join('')));
+  });
+}
+
+export async function addressesOf(services: Services, name: string): Promise<string[]> {
+  const answers = await Promise.all([lookUp(services, 'A', name), lookUp(services, 'AAAA', name)]);
+  return answers.flatMap(({ values }) => values);
+}
+
+/** The `issue` values of the nearest name, from this one upwards, that has any CAA record (RFC 8659). */
+export async function caaPolicyOf(
+  services: Services,
+  name: string,
+): Promise<{ zone: string; issuers: string[]; failure?: string }> {
+  for (const zone of lineageOf(name)) {
+    const { values, failure } = await ask(services, zone, (resolver) => resolver.resolveCaa(zone));
+    if (failure || values.length > 0)
+      return { zone, failure, issuers: values.flatMap(({ issue }) => issue ?? []) };
+  }
+  return { zone: name, issuers: [] };
 }
 
 /** Says what was found instead. Other TXT values may stand beside ours; other addresses may not. */
@@ -72,8 +101,7 @@ export async function pointsHere(
   name: string,
   { ip, ipv6 }: { ip: string | null; ipv6: string | null },
 ): Promise<boolean> {
-  const answers = await Promise.all([lookUp(services, 'A', name), lookUp(services, 'AAAA', name)]);
-  const found = answers.flatMap(({ values }) => values);
+  const found = await addressesOf(services, name);
   const ours = [ip, ipv6 && canonical('AAAA', ipv6)];
   return found.length > 0 && found.every((address) => ours.includes(address));
 }

@@ -1,5 +1,6 @@
 import type { Domain } from '../../core/api/domains.ts';
-import { placeOfSitePart, permissionsAt } from '../access/scope.ts';
+import { permissionsAt, placeOfSitePart } from '../access/scope.ts';
+import { selectEntries } from '../cdn/queries.ts';
 import { certificateStatus, renewalTrouble } from '../certificates/present.ts';
 import { selectCertificates } from '../certificates/queries.ts';
 import type { Call } from '../http/handler.ts';
@@ -14,6 +15,17 @@ export async function presentDomains(
   const certificates = await selectCertificates(call.db)
     .where('certificates.id', 'in', [0, ...ids])
     .execute();
+  const entries = await selectEntries(call.db)
+    .where('domain_id', 'in', [0, ...rows.map(({ id }) => id)])
+    .execute();
+  const cdnOf = ({ id }: DomainRecord): Domain['cdn'] => {
+    const {
+      enabled,
+      status = null,
+      order_id = null,
+    } = entries.find(({ domain_id }) => domain_id === id) ?? {};
+    return { enabled: enabled === 1, orderStatus: status, orderId: order_id };
+  };
   return rows.map((row) => ({
     id: row.id,
     name: row.name,
@@ -21,7 +33,8 @@ export async function presentDomains(
     readonly: row.is_internal === 1,
     deletable: row.is_internal === 0,
     apex: row.is_internal === 0 && isApex(row.name),
-    cdn: { enabled: false, orderStatus: null, orderId: null },
+    cdn: cdnOf(row),
+    customerId: row.customer_id,
     boltId: row.bolt_id,
     environmentId: row.site_id,
     environmentTitle: row.site_title,

@@ -1,5 +1,6 @@
 import { httpsTarget } from '../../core/rules/redirects.ts';
 import type { DomainSpec } from '../../host/specs.ts';
+import { selectEntries } from '../cdn/queries.ts';
 import { httpChallengesOf } from '../certificates/acme-order.ts';
 import { internalCertificate } from '../certificates/internal.ts';
 import type { Db, RowOf } from '../db/schema.ts';
@@ -32,6 +33,10 @@ export async function deriveDomainSpecs(
   const linked = await linkedCertificates(db, site.id);
   const challenges = await httpChallengesOf(services, site.customer_id);
   const hosted = await hostedNames(db, site, domains);
+  const onCdn = await selectEntries(db)
+    .where('cdn_entries.site_id', '=', site.id)
+    .where('cdn_entries.enabled', '=', 1)
+    .execute();
   const route = routerOf(site, domains);
   const redirect = (domain: string, https: boolean): DomainSpec['redirects']['http'] => {
     const to = route({ https, domain });
@@ -49,6 +54,8 @@ export async function deriveDomainSpecs(
             : undefined,
         redirects: { http: redirect(name, false), https: redirect(name, true) },
         challenges: challenges.filter((challenge) => challenge.name === name),
+        cdn: onCdn.find(({ domain_id }) => domain_id === id)?.provider,
+        locked: site.cloudflare_lock && !is_internal ? true : undefined,
       };
     }),
   );

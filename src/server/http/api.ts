@@ -7,25 +7,26 @@ import { authHandlers } from '../auth/handlers.ts';
 import { boltHandlers } from '../bolts/handlers.ts';
 import { cacheHandlers } from '../cache/handlers.ts';
 import { catalogueHandlers } from '../catalogue/handlers.ts';
+import { cdnHandlers } from '../cdn/handlers.ts';
 import { certificateHandlers } from '../certificates/handlers.ts';
+import { cronjobHandlers } from '../cronjobs/handlers.ts';
+import { databaseHandlers } from '../databases/handlers.ts';
 import { deploymentHandlers } from '../deployments/handlers.ts';
 import { domainHandlers } from '../domains/handlers.ts';
-import { gitHandlers } from '../git/handlers.ts';
-import { mailHandlers } from '../mail/outbox.ts';
-import { cronjobHandlers } from '../cronjobs/handlers.ts';
-import { phpHandlers } from '../php/handlers.ts';
-import { sshHandlers } from '../ssh/handlers.ts';
-import { logHandlers } from '../logs/handlers.ts';
-import { statisticsHandlers } from '../statistics/handlers.ts';
-import { variableHandlers } from '../variables/handlers.ts';
-import { databaseHandlers } from '../databases/handlers.ts';
 import { draftHandlers } from '../drafts/handlers.ts';
+import { gitHandlers } from '../git/handlers.ts';
 import { jobHandlers } from '../jobs/handlers.ts';
+import { logHandlers } from '../logs/handlers.ts';
+import { mailHandlers } from '../mail/outbox.ts';
+import { phpHandlers } from '../php/handlers.ts';
 import { serverHandlers } from '../servers/handlers.ts';
 import type { Services } from '../services.ts';
 import { siteHandlers } from '../sites/handlers.ts';
+import { sshHandlers } from '../ssh/handlers.ts';
+import { statisticsHandlers } from '../statistics/handlers.ts';
 import { tokenHandlers } from '../tokens/handlers.ts';
 import { userHandlers } from '../users/handlers.ts';
+import { variableHandlers } from '../variables/handlers.ts';
 import type { Handlers } from './handler.ts';
 import { parseBody } from './read-request.ts';
 import { addRoutes, type Route } from './routes.ts';
@@ -46,6 +47,7 @@ const HANDLERS: { [Area in keyof typeof api]: Handlers<(typeof api)[Area]> } = {
   databases: databaseHandlers,
   git: gitHandlers,
   cache: cacheHandlers,
+  cdn: cdnHandlers,
   php: phpHandlers,
   statistics: statisticsHandlers,
   deployments: deploymentHandlers,

@@ -1,5 +1,6 @@
 import type { MachineEvent } from '../../host/events.ts';
 import { AgentAwayError } from '../../host/operations.ts';
+import { queuePurge } from '../cdn/purges.ts';
 import { endInterruptedRuns, recordRun } from '../cronjobs/runs.ts';
 import type { Services } from '../services.ts';
 import { recordFigures } from '../statistics/record.ts';
@@ -15,7 +16,7 @@ function take(services: Services, serverId: number, event: MachineEvent): Promis
     case 'figures':
       return recordFigures(services, serverId, event);
     case 'purge':
-      return Promise.resolve();
+      return queuePurge(services, serverId, event.siteId, event.purge);
   }
 }
 

@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import { DAY } from '../../core/rules/dates.ts';
 import { DAY_LENGTH, HOUR_LENGTH, type Counts } from '../../core/rules/figures.ts';
 import type { FiguresEvent } from '../../host/events.ts';
+import { recordTraffic } from '../cdn/traffic.ts';
 import { databasesOfBolt, recordsOf } from '../databases/queries.ts';
 import type { Db } from '../db/schema.ts';
 import { timestamp, type Services } from '../services.ts';
@@ -123,6 +124,7 @@ export function recordFigures(
       const bolt_id = boltOf.get(Number(site));
       if (bolt_id) await store(db, { bolt_id, site_id: Number(site) }, hour, counts);
     }
+    await recordTraffic(db, serverId, event.cdnBytes);
     await storeSizes({ ...services, db }, serverId, event, boltOf);
   });
 }

@@ -24,9 +24,12 @@ import { domainsApi, type Domain } from '../../../src/core/api/domains.ts';
 import { hasStatus } from '../../../src/core/api/errors.ts';
 import { dnsWord } from '../../../src/core/client/dns.ts';
 import { DOMAIN_TEXTS, offerPrice } from '../../../src/core/flows/domain/texts.ts';
+import { orderButtonText } from '../../../src/core/rules/cdn.ts';
 import { hasFailed } from '../../../src/core/rules/certificates.ts';
 import { MAX_PAGE_SIZE } from '../../../src/core/rules/pagination.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
+import { ordersView } from '../../../src/core/views/cdn.ts';
+import { cdnBadge } from '../../../src/core/views/domains.ts';
 import { ActionButton } from '../../actions/ActionButton.tsx';
 import { ActionForm } from '../../actions/ActionForm.tsx';
 import { usePerform } from '../../actions/use-perform.tsx';
@@ -42,8 +45,8 @@ import { FormPanel, Page } from '../../kit/Page.tsx';
 import { Section } from '../../kit/Section.tsx';
 import { useSite } from '../../layouts/scopes.tsx';
 import { CertificateCard, CertificateSummary } from './Certificates.tsx';
-import { placeOf } from './DomainLists.tsx';
 import { DnsRecords } from './DnsRecords.tsx';
+import { placeOf } from './DomainLists.tsx';
 
 interface DomainProps {
   readonly domain: Domain;
@@ -129,7 +132,16 @@ function Settings({ domain }: DomainProps): ReactNode {
   );
   return (
     <Page title={domain.name} purpose={purpose}>
-      <RoutingCard domain={domain} />
+      {!domain.cdn.enabled && <RoutingCard domain={domain} />}
+      <Card
+        title="CDN"
+        description={cdnBadge(domain)?.word ?? ordersView.purpose}
+        aside={
+          <ButtonLink to={webPaths.cdnWizardFor(domain.id, webPaths.domain(...placeOf(domain)))}>
+            {orderButtonText(domain)}
+          </ButtonLink>
+        }
+      />
       <Section title="Certificates" aside={buttons}>
         <CertificatesOf
           domain={domain}

@@ -1,4 +1,5 @@
 import { useEffect, useState, type ReactNode } from 'react';
+import { Navigate } from 'react-router';
 import { addDomain } from '../../../src/core/actions/domains.ts';
 import { domainFlow } from '../../../src/core/flows/domain/flow.ts';
 import { DOMAIN_STEPS } from '../../../src/core/flows/domain/state.ts';
@@ -9,7 +10,7 @@ import {
   domainQuestion,
   domainTitle,
 } from '../../../src/core/flows/domain/texts.ts';
-import { canRetry } from '../../../src/core/flows/domain/transition.ts';
+import { canRetry, handsOverToCdn } from '../../../src/core/flows/domain/transition.ts';
 import { RECORD_NOT_FOUND } from '../../../src/core/rules/certificates.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { notify } from '../../data/notify.ts';
@@ -38,6 +39,8 @@ export function DomainWizard(): ReactNode {
 
   const [Body, question] = [STEP_BODIES[step], domainQuestion(state)];
   const exit = webPaths.domains(site.boltId, site.id);
+  const cdnDomain = handsOverToCdn(state);
+  if (cdnDomain) return <Navigate to={webPaths.cdnWizardFor(cdnDomain, exit)} replace />;
   const retry = canRetry(state) && (
     <Button onClick={() => send({ type: 'retry' })}>{DOMAIN_TEXTS.retry}</Button>
   );

@@ -10,6 +10,7 @@ import type {
 } from '../../../src/core/flows/domain/state.ts';
 import { creationSteps, DOMAIN_TEXTS, offerPrice } from '../../../src/core/flows/domain/texts.ts';
 import { canGoBack, canGoNext, nameError } from '../../../src/core/flows/domain/transition.ts';
+import { ORDER_IS_PLACED } from '../../../src/core/rules/cdn.ts';
 import {
   ADD_THE_RECORDS,
   challengeRecords,
@@ -240,10 +241,15 @@ function Verification(props: StepProps): ReactNode {
   );
 }
 
-function Complete({ state: { sslSkipped, certificate }, exit, send }: StepProps): ReactNode {
+function Complete({
+  state: { sslSkipped, certificate, cdnOrder },
+  exit,
+  send,
+}: StepProps): ReactNode {
   const back = <Button onClick={() => send({ type: 'back' })}>{DOMAIN_TEXTS.goBack}</Button>;
   return (
     <>
+      {cdnOrder && <p>{ORDER_IS_PLACED}</p>}
       {sslSkipped ? (
         <Notice action={back}>{DOMAIN_TEXTS.skipped}</Notice>
       ) : (

@@ -8,6 +8,7 @@ import {
   setCacheMode,
   startDevMode,
 } from '../../../src/core/actions/cache.ts';
+import { setCloudflareLock } from '../../../src/core/actions/cdn.ts';
 import { optimizeWordpress } from '../../../src/core/actions/wordpress.ts';
 import { DEV_MODE_HOURS } from '../../../src/core/rules/cache.ts';
 import { cacheView } from '../../../src/core/views/speed.ts';
@@ -50,6 +51,12 @@ export function SiteCache(): ReactNode {
         description="Caches full pages, adds a plug-in that purges them when they change, and moves wp-cron to a cronjob."
         aside={<ActionButton action={optimizeWordpress} row={site} />}
       />
+      <Card
+        title="Proxy lock"
+        description="For a site behind Cloudflare: its own domains then refuse anyone who goes around it."
+      >
+        <ActionForm action={setCloudflareLock} row={site} />
+      </Card>
     </Page>
   );
 }

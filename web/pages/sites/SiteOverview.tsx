@@ -4,6 +4,8 @@ import { Link } from 'react-router';
 import { devModeNotice } from '../../../src/core/actions/cache.ts';
 import type { Site } from '../../../src/core/api/sites.ts';
 import { statisticsApi } from '../../../src/core/api/statistics.ts';
+import { redirectNotice } from '../../../src/core/rules/redirects.ts';
+import { countOf } from '../../../src/core/rules/text.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { siteColumns } from '../../../src/core/views/sites.ts';
 import { statusColumn } from '../../../src/core/views/status.ts';
@@ -16,10 +18,9 @@ import { Page } from '../../kit/Page.tsx';
 import { Place } from '../../kit/Place.tsx';
 import { useSite } from '../../layouts/scopes.tsx';
 import { ColumnDetail } from '../../views/Cell.tsx';
-import { redirectNotice } from '../../../src/core/rules/redirects.ts';
-import { countOf } from '../../../src/core/rules/text.ts';
 import { DnsCard } from '../domains/DnsRecords.tsx';
 import { UsageCard } from '../statistics/UsageCard.tsx';
+import { AcceleratedCard } from './AcceleratedCard.tsx';
 import { DomainsCard } from './DomainsCard.tsx';
 import { LoginCard } from './LoginCard.tsx';
 import { SiteTitle } from './SiteTitle.tsx';
@@ -105,6 +106,7 @@ export function SiteOverview(): ReactNode {
         <DomainsCard site={site} />
         <UsageCard query={usage} statistics={webPaths.siteStatistics(site.boltId, site.id)} />
       </div>
+      <AcceleratedCard site={site} />
       <WordpressCard site={site} />
       <LoginCard site={site} />
     </Page>

@@ -1,5 +1,7 @@
+import { orderSubject } from '../../actions/cdn.ts';
 import { domainSubject } from '../../actions/domains.ts';
 import { findById } from '../../actions/find.ts';
+import { cdnApi } from '../../api/cdn.ts';
 import { certificatesApi, type Certificate } from '../../api/certificates.ts';
 import { domainsApi } from '../../api/domains.ts';
 import type { Client } from '../../client/client.ts';
@@ -70,14 +72,15 @@ const create: Effect = async ({ siteId, name, www, key }, { client }) => {
 };
 
 const list: Effect = async ({ siteId, domainId = 0 }, { client }) => {
-  const [all, offers] = await Promise.all([
+  const [all, offers, products] = await Promise.all([
     listAll(client, domainsApi.certificates, { siteId, domainId }),
     client.call(certificatesApi.offers, {}),
+    client.call(cdnApi.offers, {}),
   ]);
   return {
     type: 'listed',
     certificates: all.filter((certificate) => !hasFailed(certificate)),
-    offers,
+    offers: [...offers, ...products.map((product) => ({ ...product, unavailable: null }))],
   };
 };
 
@@ -93,7 +96,14 @@ const link: Effect = async ({ siteId, preview, certificate }, { client }) => {
   };
 };
 
-const order: Effect = async ({ domainId = 0, offer }, { client }) => {
+const order: Effect = async ({ domainId = 0, name, offer }, { client }) => {
+  if (offer && 'provider' in offer) {
+    const [placed] = await orderSubject.find(client, name, {});
+    return {
+      type: 'cdnOrdered',
+      cdnOrder: placed ?? (await client.call(cdnApi.orderFor, { type: offer.key, domain: name })),
+    };
+  }
   const { type = 'LETS_ENCRYPT', isWildcard } = offer ?? {};
   return {
     type: 'ordered',

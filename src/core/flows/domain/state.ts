@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { CdnOffer, CdnOrder } from '../../api/cdn.ts';
 import type { Certificate, CertificateOffer } from '../../api/certificates.ts';
 import type { DomainPreview } from '../../api/domains.ts';
 import type { FieldErrors } from '../../api/errors.ts';
@@ -31,6 +32,9 @@ export const domainDraft = z.object({
   sslSkipped: z.boolean().default(false),
 });
 
+/** A certificate, or a CDN product that brings one. */
+export type Offer = CertificateOffer | (CdnOffer & { readonly unavailable: null });
+
 export type DomainDraft = z.output<typeof domainDraft>;
 
 export interface DomainWizardState extends DomainDraft {
@@ -45,10 +49,11 @@ export interface DomainWizardState extends DomainDraft {
   /** Why the domain is saved but not live yet. */
   readonly pending?: string;
   readonly certificates?: readonly Certificate[];
-  readonly offers?: readonly CertificateOffer[];
+  readonly offers?: readonly Offer[];
   /** What the person is being asked to confirm: skipping SSL, or ordering this offer. */
-  readonly asking?: 'skip' | CertificateOffer;
-  readonly offer?: CertificateOffer;
+  readonly asking?: 'skip' | Offer;
+  readonly offer?: Offer;
+  readonly cdnOrder?: CdnOrder;
   readonly certificate?: Certificate;
 }
 
@@ -57,7 +62,8 @@ export type DomainEvent =
   | { readonly type: 'checkDns' | 'newCertificate' | 'challengeDone' }
   | { readonly type: 'answer'; readonly answers: Partial<Pick<DomainDraft, 'name' | 'www'>> }
   | { readonly type: 'choose'; readonly certificate: Certificate }
-  | { readonly type: 'pick'; readonly offer: CertificateOffer }
+  | { readonly type: 'pick'; readonly offer: Offer }
+  | { readonly type: 'cdnOrdered'; readonly cdnOrder: CdnOrder }
   | { readonly type: 'resumed'; readonly found: Partial<DomainWizardState> }
   | { readonly type: 'previewed'; readonly preview: DomainPreview }
   | { readonly type: 'checked'; readonly rows: readonly DnsRow[] }
@@ -65,7 +71,7 @@ export type DomainEvent =
   | {
       readonly type: 'listed';
       readonly certificates: readonly Certificate[];
-      readonly offers: readonly CertificateOffer[];
+      readonly offers: readonly Offer[];
     }
   | {
       readonly type: 'linked' | 'ordered' | 'progress' | 'challengeSent';

@@ -1,6 +1,7 @@
+import { TYPE_CHOICES } from '../../actions/certificates.ts';
+import type { CdnOffer } from '../../api/cdn.ts';
 import type { CertificateOffer } from '../../api/certificates.ts';
 import type { Progress } from '../../api/jobs.ts';
-import { TYPE_CHOICES } from '../../actions/certificates.ts';
 import { RECORD_NOT_FOUND } from '../../rules/certificates.ts';
 import { shellWord } from '../../rules/text.ts';
 import { formatPrice } from '../../rules/units.ts';
@@ -64,8 +65,9 @@ export function domainTitle({ step, preview, name }: State): string {
   return `${preview?.names.at(-1) ?? name} has been set up!`;
 }
 
-export function offerPrice({ price, currency }: CertificateOffer): string {
-  return price === 0 ? 'Free' : `${formatPrice(price, currency).replace(/\.00$/, '')}/year`;
+export function offerPrice({ price, currency, ...offer }: CertificateOffer | CdnOffer): string {
+  const term = 'provider' in offer ? 'month' : 'year';
+  return price === 0 ? 'Free' : `${formatPrice(price, currency).replace(/\.00$/, '')}/${term}`;
 }
 
 export interface Question {
@@ -119,11 +121,12 @@ export function domainFailure({ failure, failed, step, certificate }: State): st
 
 /** The `panel` command that adds the same domain. */
 export function domainCommandLine({ name, siteId, www, offer }: State): string {
-  const ssl = TYPE_CHOICES.find(({ value }) => value === offer?.type)?.word;
+  const certificate = offer && 'type' in offer ? offer : undefined;
+  const ssl = TYPE_CHOICES.find(({ value }) => value === certificate?.type)?.word;
   const flags = [
     www ? [] : '--no-www',
     ssl ? ['--ssl', ssl] : [],
-    offer?.isWildcard ? '--wildcard' : [],
+    certificate?.isWildcard ? '--wildcard' : [],
   ].flat();
   return ['panel', 'domains', 'add', name, '--site', `${siteId}`, ...flags]
     .map(shellWord)

@@ -1,6 +1,6 @@
 import { domainsApi } from '../../api/domains.ts';
-import { fieldErrors } from '../../api/inputs.ts';
 import { hasStatus } from '../../api/errors.ts';
+import { fieldErrors } from '../../api/inputs.ts';
 import { errorText } from '../../client/error-text.ts';
 import { hasFailed } from '../../rules/certificates.ts';
 import type { Move } from '../flow.ts';
@@ -62,6 +62,11 @@ export function canRetry({ busy, failed, certificate, step }: State): boolean {
   const orderFailed =
     step === 'verification_needed' && certificate !== undefined && hasFailed(certificate);
   return !busy && (orderFailed || (failed !== undefined && failed !== 'completeChallenge'));
+}
+
+/** The domain whose CDN wizard takes over from this one. */
+export function handsOverToCdn({ cdnOrder, domainId }: State): number | undefined {
+  return cdnOrder?.type === 'sbcdn' ? domainId : undefined;
 }
 
 function next(state: State): DomainMove {
@@ -169,6 +174,8 @@ export function domainTransition(state: State, event: DomainEvent): DomainMove {
       const step = event.type === 'linked' ? 'creation_complete' : 'verification_needed';
       return enter({ ...state, certificate, certificateId: certificate.id }, step);
     }
+    case 'cdnOrdered':
+      return settle(state, { step: 'creation_complete', cdnOrder: event.cdnOrder });
     case 'challengeSent':
       return settle(state, {
         certificate:

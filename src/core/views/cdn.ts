@@ -1,0 +1,54 @@
+import { deleteOrder, fulfilOrder, resumeOrder } from '../actions/cdn.ts';
+import type { CdnOrder, EdgeCall } from '../api/cdn.ts';
+import { CDN_PRODUCTS } from '../rules/cdn.ts';
+import { formatDateTime } from '../rules/dates.ts';
+import { formatBytes } from '../rules/units.ts';
+import { createdColumn } from './columns.ts';
+import { statusColumn } from './status.ts';
+import { NONE, type View } from './view.ts';
+
+const columns: View<CdnOrder>['columns'] = [
+  { label: 'Domains', text: (order) => order.title },
+  { label: 'Product', text: ({ type }) => CDN_PRODUCTS[type].name },
+  statusColumn,
+  {
+    label: 'This month',
+    text: ({ usedBytes, includedBytes }) =>
+      `${formatBytes(usedBytes)} of ${formatBytes(includedBytes)}`,
+  },
+  { label: 'Customer', text: (order) => order.customerName, staffOnly: true },
+];
+
+export const ordersView: View<CdnOrder> = {
+  title: 'CDN',
+  purpose: 'A domain on the CDN has its pages and files kept longer at the edge.',
+  empty: 'No CDN orders yet.',
+  columns,
+  details: [
+    ...columns,
+    {
+      label: 'Served from',
+      text: ({ provider }) => (provider === 'own' ? 'our own servers' : 'Cloudflare'),
+    },
+    createdColumn,
+  ],
+  actions: [resumeOrder, fulfilOrder, deleteOrder],
+  notice: ({ success, message }) => (success ? null : message),
+  sharedNotice: () => null,
+};
+
+export const edgeLogView: View<EdgeCall> = {
+  title: 'Edge log',
+  purpose: 'The calls that the panel has made to Cloudflare.',
+  empty: 'No calls yet.',
+  columns: [
+    { label: 'Call', text: ({ method, path }) => `${method} ${path}` },
+    {
+      label: 'Answer',
+      text: ({ httpStatus, error }) => [httpStatus, error].filter(Boolean).join(' '),
+      tone: ({ error }) => (error ? 'bad' : 'good'),
+    },
+    { label: 'Sent', text: ({ request }) => request ?? NONE, dim: true },
+    { label: 'Time (UTC)', text: ({ createdAt }) => formatDateTime(createdAt), dim: true },
+  ],
+};

@@ -1,0 +1,250 @@
+import { useContext, useState, useSyncExternalStore, type ReactNode } from 'react';
+import type { CdnEntry } from '../../src/core/api/cdn.ts';
+import { domainsApi } from '../../src/core/api/domains.ts';
+import { listAll } from '../../src/core/client/paging.ts';
+import { cdnFlow } from '../../src/core/flows/cdn/flow.ts';
+import {
+  candidatesOf,
+  CDN_CUSTOMER_FIELD,
+  CDN_STEP_TEXTS,
+  CDN_TEXTS,
+  cdnSteps,
+  isChosen,
+  whyNotChoosable,
+  type CdnEffect,
+  type CdnEvent,
+  type CdnWizardState,
+  type CdnWizardStep,
+} from '../../src/core/flows/cdn/state.ts';
+import { FINISH } from '../../src/core/flows/git/state.ts';
+import { FlowRunner } from '../../src/core/flows/runner.ts';
+import {
+  awaitedRecordsOf,
+  CDN_STEP_LABELS,
+  CDN_STEPS,
+  entryText,
+  hasStaticRouting,
+  PROVIDER_TEXTS,
+  stepToRetry,
+} from '../../src/core/rules/cdn.ts';
+import { MAX_PAGE_SIZE } from '../../src/core/rules/pagination.ts';
+import { cdnBadge } from '../../src/core/views/domains.ts';
+import { statusOf } from '../../src/core/views/status.ts';
+import { STEP_MARKS } from '../../src/terminal/colors.ts';
+import { Form } from '../forms/Form.tsx';
+import { useKeys } from '../keys/use-keys.ts';
+import { useSelection } from '../keys/use-selection.ts';
+import { Line, Paragraph, Said, SelectableLine, Title } from '../kit/Line.tsx';
+import { Prompt } from '../kit/Prompt.tsx';
+import { ValueList } from '../kit/ValueList.tsx';
+import { BodySizeContext, useShell, type Shell } from '../shell.ts';
+import { useData } from '../use-data.ts';
+import { startWizard, type WizardProps } from './start-wizard.tsx';
+import { Stepper } from './Stepper.tsx';
+
+type Runner = FlowRunner<CdnWizardState, CdnEvent, CdnEffect>;
+
+interface StepProps {
+  readonly state: CdnWizardState;
+  send(event: CdnEvent): void;
+  onQuit(): void;
+}
+
+function Customer({ state: { customerId, errors }, send, onQuit }: StepProps): ReactNode {
+  return (
+    <Form
+      fields={[CDN_CUSTOMER_FIELD]}
+      values={{ customerId }}
+      errors={errors}
+      submit={{ label: 'next step', run: () => send({ type: 'next' }) }}
+      cancel={{ label: 'quit wizard', run: onQuit }}
+      onChange={(_field, value) => send({ type: 'answer', customerId: value as string })}
+    />
+  );
+}
+
+function Domains({ state, send, onQuit }: StepProps): ReactNode {
+  const { height } = useContext(BodySizeContext);
+  const [filter, setFilter] = useState({ text: '', typing: false });
+  const data = useData(filter.text, (client) =>
+    listAll(client, domainsApi.list, { ...candidatesOf(state), q: filter.text }, MAX_PAGE_SIZE),
+  );
+  const { selected, visible, bindings } = useSelection(
+    data.value ?? [],
+    ({ id }) => id,
+    Math.max(1, height - 11),
+  );
+  const back = state.customerId !== '' && { label: 'back', run: () => send({ type: 'back' }) };
+  useKeys('dialog', [
+    selected && {
+      keys: [' '],
+      label: 'choose',
+      run: () => send({ type: 'toggle', domain: selected }),
+    },
+    state.chosen.length > 0 && {
+      keys: ['enter'],
+      label: 'order',
+      run: () => send({ type: 'next' }),
+    },
+    { keys: ['/'], label: 'filter', run: () => setFilter({ ...filter, typing: true }) },
+    { keys: ['esc'], ...(back || { label: 'quit wizard', run: onQuit }) },
+    ...bindings,
+  ]);
+  return (
+    <>
+      {filter.typing && (
+        <Prompt
+          sign="/"
+          verb="keep filter"
+          value={filter.text}
+          onChange={(text) => setFilter({ text, typing: true })}
+          onEnter={() => setFilter({ ...filter, typing: false })}
+          onCancel={() => setFilter({ text: '', typing: false })}
+        />
+      )}
+      {visible.map((domain) => (
+        <SelectableLine key={domain.id} selected={domain === selected}>
+          <Said dim={whyNotChoosable(state, domain) !== undefined}>
+            {`[${isChosen(state, domain) ? 'x' : ' '}] ${domain.name}  ${domain.environmentTitle}  ${cdnBadge(domain)?.word ?? ''}`}
+          </Said>
+        </SelectableLine>
+      ))}
+      {data.value?.length === 0 && (
+        <Paragraph dim>{filter.text ? 'Nothing matches.' : CDN_TEXTS.noDomains}</Paragraph>
+      )}
+      {data.failure && <Paragraph tone="bad">{data.failure}</Paragraph>}
+      <Line />
+      <Paragraph
+        dim
+      >{`${CDN_TEXTS.dns} ${state.provider ? PROVIDER_TEXTS[state.provider] : ''}`}</Paragraph>
+    </>
+  );
+}
+
+const MARKS = { ...STEP_MARKS, complete: STEP_MARKS.completed, action_required: '!' };
+
+function EntryLine({
+  entry,
+  selected,
+}: {
+  readonly entry: CdnEntry;
+  readonly selected: boolean;
+}): ReactNode {
+  return (
+    <Line>
+      <Said bold={selected}>{`  ${entry.name} `}</Said>
+      {CDN_STEPS.map((name) => {
+        const { status } = entry.steps[name];
+        return (
+          <Said key={name} tone={status === 'pending' ? 'neutral' : statusOf(status).tone}>
+            {` ${MARKS[status] ?? MARKS.in_progress} ${CDN_STEP_LABELS[name].label}`}
+          </Said>
+        );
+      })}
+    </Line>
+  );
+}
+
+/** There is room for the records of one domain at a time. */
+function Validation({ state: { order, busy }, send, onQuit }: StepProps): ReactNode {
+  const [turn, setTurn] = useState(0);
+  const [isStatic, setStatic] = useState(false);
+  const open = order?.entries.filter(({ status }) => status !== 'complete') ?? [];
+  const entry = open[turn % open.length];
+  const canBeStatic = entry !== undefined && hasStaticRouting(entry);
+  useKeys('dialog', [
+    entry &&
+      stepToRetry(entry) !== undefined && {
+        keys: ['r'],
+        label: 'retry',
+        run: () => send({ type: 'retry' }),
+      },
+    open.length > 1 && { keys: ['tab'], label: 'next domain', run: () => setTurn(turn + 1) },
+    canBeStatic && {
+      keys: ['s'],
+      label: isStatic ? 'use CNAME' : 'use static IPs',
+      run: () => setStatic(!isStatic),
+    },
+    { keys: ['esc'], label: 'quit wizard', run: onQuit },
+  ]);
+  const values = (entry ? awaitedRecordsOf(entry, isStatic && canBeStatic) : []).flatMap(
+    ({ name, type, value }, index) => [
+      ...(index === 0 ? [{ label: 'Name', value: name }] : []),
+      { label: type, value },
+    ],
+  );
+  return (
+    <>
+      {order?.entries.map((each) => (
+        <EntryLine key={each.name} entry={each} selected={each === entry} />
+      ))}
+      <Line />
+      {entry && <Paragraph tone="busy">{busy ? 'Checking…' : entryText(entry)}</Paragraph>}
+      <ValueList values={values} height={5} level="dialog" />
+    </>
+  );
+}
+
+function Finished({ state: { order } }: StepProps): ReactNode {
+  const shell = useShell();
+  const names = order?.entries.map(({ name }) => name) ?? [];
+  const finish = (): void => {
+    shell.dialog();
+    shell.refresh();
+    shell.say({
+      text: `${CDN_STEP_TEXTS.finished.title}.`,
+      tone: 'good',
+      command: `panel cdn create ${names.join(' ')}`,
+    });
+  };
+  useKeys('dialog', [{ keys: ['enter', 'esc'], label: FINISH.toLowerCase(), run: finish }]);
+  return names.map((name) => (
+    <Paragraph key={name} tone="good">
+      {name}
+    </Paragraph>
+  ));
+}
+
+const BODIES: Record<CdnWizardStep, (props: StepProps) => ReactNode> = {
+  customer: Customer,
+  domains: Domains,
+  validation: Validation,
+  finished: Finished,
+};
+
+function CdnSteps({ runner, onQuit }: WizardProps<Runner>): ReactNode {
+  const state = useSyncExternalStore(runner.subscribe, runner.getState);
+  const steps = cdnSteps(useShell().client.asStaff);
+  const isOpen = state.provider !== undefined;
+  useKeys('dialog', [
+    state.step !== 'finished' && {
+      keys: isOpen ? ['ctrl+x'] : ['esc'],
+      label: 'quit wizard',
+      quiet: true,
+      run: onQuit,
+    },
+  ]);
+  const [Body, { title, intro }] = [BODIES[state.step], CDN_STEP_TEXTS[state.step]];
+  return (
+    <>
+      {isOpen && (
+        <>
+          <Stepper
+            steps={steps.map((name) => CDN_STEP_TEXTS[name].label)}
+            current={steps.indexOf(state.step)}
+          />
+          <Line />
+          <Title>{title}</Title>
+          <Paragraph dim>{intro}</Paragraph>
+          <Line />
+          <Body state={state} send={(event) => void runner.send(event)} onQuit={onQuit} />
+        </>
+      )}
+      {state.failure && <Paragraph tone="bad">{state.failure}</Paragraph>}
+    </>
+  );
+}
+
+export function startCdnWizard(shell: Shell, domainId?: number): void {
+  startWizard(shell, cdnFlow(domainId), CdnSteps);
+}
