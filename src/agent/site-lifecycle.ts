@@ -2,9 +2,15 @@ import { rm } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { SiteSpec } from '../host/specs.ts';
 import { updateWordpressLogin } from './mariadb/wordpress-login.ts';
+import { phpFolders } from './php/config.ts';
 import { trySettings } from './php/trial.ts';
 import { siteConfigFolder, writeSiteConfig } from './sandbox/site-config.ts';
-import { createSiteFolders, hasSiteFolder, linkEnvironmentFiles } from './sandbox/site-folders.ts';
+import {
+  createSiteFolders,
+  hasSiteFolder,
+  linkEnvironmentFiles,
+  repairSiteFolders,
+} from './sandbox/site-folders.ts';
 import type { Stack } from './stack.ts';
 
 /** What is stored under one of these is wrong under another. */
@@ -30,6 +36,10 @@ async function makeLive(stack: Stack, spec: SiteSpec, previous?: SiteSpec): Prom
     previous !== undefined &&
     !isDeepStrictEqual([previous.php, previous.timeZone], [spec.php, spec.timeZone]);
   if (isNewPhp) await trySettings(machine, sandboxes, spec, previous);
+  if (previous && phpFolders(previous).opcache !== phpFolders(spec).opcache) {
+    await php.forgetCompiled(spec);
+    await repairSiteFolders(sandboxes, spec);
+  }
   await php.refresh(spec, isNewPhp);
   await edge.route(spec);
   if (previous && cachingOf(previous) !== cachingOf(spec)) await cache.purge(spec);

@@ -64,7 +64,7 @@ it('reports each changed setting on the web, over SSH and in cron, and no reques
   expect(JSON.parse((await platform.json(`cron run ${job.id}`)).output)).toMatchObject(expected);
   const key = makeKey(platform.folder);
   await platform.json(`ssh-keys add ${key.path}.pub --site ${site.id}`);
-  expect((await sshClient(site, key).run('ssh', [command])).json).toMatchObject(expected);
+  expect((await sshClient(site, key).run('ssh', command)).json).toMatchObject(expected);
   expect(
     (await visit(site.internalUrl, { method: 'POST', headers: { 'content-length': 3e6 } })).status,
   ).toBe(413);
@@ -74,11 +74,7 @@ it('disables and enables all extensions but those that are left out', async () =
   await php('extensions disable all');
   expect(await reported()).toMatchObject({ intl: false, gd: false, ftp: true });
   await php('extensions disable ftp');
-  console.log(
-    (await php('extensions enable all')).phpExtensions.join(),
-    await reported(),
-    await reported(),
-  );
+  await php('extensions enable all');
   expect(await reported()).toMatchObject({ intl: true, gd: true, ftp: false });
 });
 

@@ -3,6 +3,7 @@ import { sitePaths } from '../../core/rules/site-paths.ts';
 import { shellWord } from '../../core/rules/text.ts';
 import type { SiteSpec } from '../../host/specs.ts';
 import type { Machine } from '../machine.ts';
+import { fingerprintOf } from '../processes/daemon.ts';
 import { runtimeOf, type Runtime } from './runtimes.ts';
 
 export const STATUS_PATH = '/_status';
@@ -14,9 +15,11 @@ export const REQUEST_SECONDS = 300;
 /** Others use their symbols, and so cannot be loaded before them. */
 const LOADED_FIRST = ['xml', 'dom', 'igbinary', 'msgpack', 'apcu', 'raphf'];
 
+/** A compiled script has the answers of `extension_loaded` built in, so each set of extensions has its own. */
 export function phpFolders(spec: SiteSpec): { opcache: string; sessions: string } {
   const { temp } = sitePaths(spec.key);
-  return { opcache: `${temp}/opcache`, sessions: `${temp}/sessions` };
+  const extensions = fingerprintOf(spec.php.extensions ?? 'default').slice(0, 8);
+  return { opcache: `${temp}/opcache/${extensions}`, sessions: `${temp}/sessions` };
 }
 
 export function phpLogPath({ key, php }: SiteSpec): string {

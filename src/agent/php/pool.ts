@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { SECOND } from '../../core/rules/dates.ts';
 import type { SiteSpec } from '../../host/specs.ts';
 import { Turns, waitUntil } from '../../system/waiting.ts';
@@ -61,11 +62,15 @@ export class PhpPool {
 
   /** Forgets every compiled script, on disk and in memory, and fails no request. */
   async resetOpcache(spec: SiteSpec): Promise<void> {
+    await this.forgetCompiled(spec);
+    await this.restart(spec);
+  }
+
+  async forgetCompiled(spec: SiteSpec): Promise<void> {
     await this.sandboxes.tryRun(spec, {
       program: '/usr/bin/find',
-      args: [phpFolders(spec).opcache, '-type', 'f', '-delete'],
+      args: [dirname(phpFolders(spec).opcache), '-type', 'f', '-delete'],
     });
-    await this.restart(spec);
   }
 
   /** Settles once the requests that are now running have ended, or after `timeout`. */
