@@ -44,7 +44,8 @@ async function follow(context: CommandContext, orderId: number): Promise<number>
         facts: orderFacts(order),
       });
     }
-    for (const line of order.entries.map(entryText))
+    const begun = order.entries.filter(({ steps }) => steps.ownership.status !== 'pending');
+    for (const line of begun.map(entryText))
       if (!told.has(line) && told.add(line)) tell(context.io, line);
     await systemClock.sleep(isWorking ? SECOND / 4 : 2 * SECOND, signal);
   }

@@ -1,5 +1,6 @@
 import { Box, Text, useStdout } from 'ink';
 import { useContext, useEffect, useState, useSyncExternalStore, type ReactNode } from 'react';
+import { keyName } from '../keys/keyboard.ts';
 import { KeyboardContext } from '../keys/use-keys.ts';
 import { ACCENT, Line, Said } from '../kit/Line.tsx';
 import { BodySizeContext, type Message } from '../shell.ts';
@@ -33,7 +34,7 @@ function Hints({ width }: { readonly width: number }): ReactNode {
   const hints = useSyncExternalStore(keyboard.subscribe, () =>
     keyboard
       .bindings()
-      .flatMap(({ keys, label, quiet }) => (quiet ? [] : `${keys[0]} ${label}`))
+      .flatMap(({ keys, label, quiet }) => (quiet ? [] : `${keyName(keys[0])} ${label}`))
       .join('\n'),
   );
   return (

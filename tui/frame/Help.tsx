@@ -1,6 +1,6 @@
 import { Box, Text } from 'ink';
 import { useContext, type ReactNode } from 'react';
-import type { Binding } from '../keys/keyboard.ts';
+import { keyName, type Binding } from '../keys/keyboard.ts';
 import { useKeys } from '../keys/use-keys.ts';
 import { ACCENT, Line, Title } from '../kit/Line.tsx';
 import { BodySizeContext } from '../shell.ts';
@@ -25,7 +25,7 @@ export function Help({
       >
         {bindings.map(({ keys, label }) => (
           <Box key={keys[0]} width={38}>
-            <Text color={ACCENT}>{`  ${keys.join(', ').padEnd(10)}`}</Text>
+            <Text color={ACCENT}>{`  ${keys.map(keyName).join(', ').padEnd(10)}`}</Text>
             <Text>{label}</Text>
           </Box>
         ))}

@@ -95,3 +95,8 @@ export class Keyboard {
     return modal.length > 0 ? modal : layers;
   }
 }
+
+/** A key as hints and the help write it. */
+export function keyName(key = ''): string {
+  return key === ' ' ? 'space' : key;
+}

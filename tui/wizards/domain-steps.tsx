@@ -155,7 +155,8 @@ function SelectCertificate({ state: { certificates, busy }, send }: StepProps): 
   );
 }
 
-function NewCertificate({ state: { offers = [] }, send }: StepProps): ReactNode {
+function NewCertificate({ state: { offers }, send }: StepProps): ReactNode {
+  if (!offers) return null;
   const items = offers.map((offer) => ({
     label: `${offer.name}, ${offerPrice(offer)}`,
     blocked: offer.unavailable ?? undefined,

@@ -26,7 +26,7 @@ export const WORKER_MEMBERS = {
   phpMaxRequestsPerWorker: 'maxRequests',
 } as const;
 
-function worker(name: keyof PhpWorkers) {
+function worker(name: keyof PhpWorkers): z.ZodOptional<z.ZodType<number>> {
   const rule = phpWorkers.shape[name];
   const emptied = (value: unknown): unknown =>
     value === null || (typeof value === 'string' && value.trim() === '')

@@ -21,7 +21,7 @@ import {
 } from './queries.ts';
 import { trafficThisMonth } from './traffic.ts';
 
-const NOT_BEGUN = { status: 'pending', message: 'Not begun.', validation: null } as const;
+const NOT_BEGUN = { status: 'pending', message: 'Not checked yet.', validation: null } as const;
 /** An order is as far as the domain that needs the most. */
 const MOST_NEED_FIRST = ['pending', 'action_required', 'in_progress'] as const;
 
