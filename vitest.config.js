@@ -15,8 +15,8 @@ class LongestFirst extends BaseSequencer {
 
 export default defineConfig({
   test: {
-    // Each file that hosts starts its own stack, which is a dozen processes.
-    maxWorkers: 2,
+    // Each file that hosts starts its own stack, and much of its time is spent waiting for that.
+    maxWorkers: 3,
     allowOnly: false,
     sequence: { sequencer: LongestFirst },
     projects: [

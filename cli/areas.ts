@@ -4,6 +4,10 @@ import type { Command } from './command.ts';
 export const AREAS = {
   platform: () => import('./commands/platform.ts'),
   auth: () => import('./commands/auth.ts'),
+  signup: () => import('./commands/signup.ts'),
+  account: () => import('./commands/account.ts'),
+  teams: () => import('./commands/teams.ts'),
+  search: () => import('./commands/search.ts'),
   contexts: () => import('./commands/contexts.ts'),
   bolts: () => import('./commands/bolts.ts'),
   sites: () => import('./commands/sites.ts'),

@@ -1,5 +1,6 @@
 import { useApp, useStdout } from 'ink';
 import type { ReactNode } from 'react';
+import type { UserInfo } from '../src/core/api/auth.ts';
 import type { Client } from '../src/core/client/client.ts';
 import { detourFor, errorText } from '../src/core/client/error-text.ts';
 import { roleOf } from '../src/core/rules/roles.ts';
@@ -13,8 +14,10 @@ import { Layer, Workspace } from './frame/Workspace.tsx';
 import { useKeyboard } from './keys/use-keyboard.ts';
 import { KeyboardContext, useKeys } from './keys/use-keys.ts';
 import { Paragraph } from './kit/Line.tsx';
+import { accountScreen } from './places/account.tsx';
 import { boltsScreen } from './places/hosting.ts';
-import { ShellContext, type Shell } from './shell.ts';
+import { ShellContext, type Screen, type Shell } from './shell.ts';
+import { signupScreen } from './wizards/SignupWizard.tsx';
 
 /** OSC 52: the terminal itself copies, so it works over SSH too. */
 function clipboardCode(text: string): string {
@@ -46,12 +49,18 @@ interface SignedInProps {
   readonly client: Client;
 }
 
+function firstScreen(user: UserInfo | undefined): Screen {
+  if (user && user.signup_state !== 'signup_complete') return signupScreen();
+  return user?.mfa_setup_needed ? accountScreen() : boltsScreen();
+}
+
 function SignedIn({ connection, session: { url, user }, client }: SignedInProps): ReactNode {
   const { stdout } = useStdout();
-  const navigation = useNavigation(boltsScreen);
+  const navigation = useNavigation(() => firstScreen(user));
   const { moves, version, stack, message } = navigation;
   const shell: Shell = {
     ...moves,
+    jump: navigation.jump,
     client,
     version,
     role: user ? roleOf(user) : 'customer',

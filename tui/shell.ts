@@ -22,6 +22,8 @@ export interface Shell {
   /** Rises after each change, so that what is on screen is loaded again. */
   readonly version: number;
   open(screen: Screen): void;
+  /** Starts the stack anew. */
+  jump(screen: Screen): void;
   back(): void;
   /** Shows a dialog in place of the screen; nothing closes it. */
   dialog(body?: ReactNode): void;

@@ -38,7 +38,7 @@ export function Guard(rules: RouteRules): ReactNode {
   const query = useVisitor();
   const visitor = query?.data;
   const verdict = guardRoute(rules, visitor);
-  const hasArrived = verdict === 'allow' && !rules.open;
+  const hasArrived = verdict === 'allow' && !rules.open && !rules.name;
   useEffect(() => void (hasArrived && store('redirectPath', null)), [hasArrived]);
 
   if (query && !visitor) {
@@ -52,9 +52,9 @@ export function Guard(rules: RouteRules): ReactNode {
   }
   if (verdict === 'login') return <ToLogin />;
   if (verdict === 'landing' && rules.open) return <ToRememberedPath />;
-  // There is no sign-up yet, so an account whose sign-up is unfinished cannot get any further.
+
   if (verdict !== 'allow')
-    return <Navigate to={verdict === 'landing' ? webPaths.landing : webPaths.blocked} replace />;
+    return <Navigate to={webPaths[verdict === 'post-signup' ? 'postSignup' : verdict]} replace />;
   return (
     <UserContext value={visitor}>
       <Outlet />

@@ -34,6 +34,9 @@ const databases = (): Promise<typeof import('./pages/databases/pages.ts')> =>
 const statistics = (): Promise<typeof import('./pages/statistics/Statistics.tsx')> =>
   import('./pages/statistics/Statistics.tsx');
 const cdn = (): Promise<typeof import('./pages/cdn/pages.ts')> => import('./pages/cdn/pages.ts');
+const auth = (): Promise<typeof import('./pages/auth/pages.ts')> => import('./pages/auth/pages.ts');
+const teams = (): Promise<typeof import('./pages/teams/pages.ts')> =>
+  import('./pages/teams/pages.ts');
 const jobs = (): Promise<typeof import('./pages/Jobs.tsx')> => import('./pages/Jobs.tsx');
 const staff = (): Promise<typeof import('./pages/StaffLists.tsx')> =>
   import('./pages/StaffLists.tsx');
@@ -49,7 +52,11 @@ const SHELL_ROUTES = (
     <Route path={webPaths.orders} element={later(cdn, 'Orders')} />
     <Route path={webPaths.jobs} element={later(jobs, 'JobList')} />
     <Route path={webPaths.job(':jobId')} element={later(jobs, 'JobPage')} />
-    <Route path={webPaths.account} element={later(account, 'Profile')} />
+    <Route path={webPaths.account} element={later(account, 'ProfilePage')} />
+    <Route path={webPaths.userProfile} element={<Navigate to={webPaths.account} replace />} />
+    <Route path={webPaths.deleteAccount} element={later(account, 'DeleteAccount')} />
+    <Route path={webPaths.invitations} element={later(teams, 'Invitations')} />
+    <Route path={webPaths.archive} element={later(bolts, 'Archive')} />
     <Route path={webPaths.tokens} element={later(account, 'Tokens')} />
     <Route path={webPaths.sshKeys} element={later(tools, 'UserKeys')} />
     <Route path={webPaths.sshKey(':keyId')} element={later(tools, 'KeyPage')} />
@@ -66,6 +73,9 @@ const SHELL_ROUTES = (
         element={later(databases, 'DatabaseSettings')}
       />
       <Route path={webPaths.statistics(BOLT)} element={later(statistics, 'BoltStatistics')} />
+      <Route path={webPaths.members(BOLT)} element={later(teams, 'Members')} />
+      <Route path={webPaths.invite(BOLT)} element={later(teams, 'InviteMember')} />
+      <Route path={webPaths.member(BOLT, ':userId')} element={later(teams, 'EditMember')} />
       <Route path={webPaths.boltSettings(BOLT)} element={later(bolts, 'BoltSettings')} />
     </Route>
     <Route element={<SiteScope />}>
@@ -122,8 +132,24 @@ const ROUTES = (
     <Route path={webPaths.blocked} element={<Blocked />} />
     <Route element={<Guard open="guest" />}>
       <Route path={webPaths.login} element={<Login />} />
+      <Route path={webPaths.signup} element={later(auth, 'Signup')} />
+    </Route>
+    <Route path={webPaths.verifyEmail} element={later(auth, 'VerifyEmail')} />
+    <Route path={webPaths.resetPassword} element={later(auth, 'ResetPassword')} />
+    <Route element={<Guard name="post-signup" />}>
+      <Route path={webPaths.postSignup} element={later(auth, 'PostSignup')} />
+    </Route>
+    <Route element={<Guard name="security" />}>
+      <Route element={<AppLayout />}>
+        <Route path={webPaths.security} element={later(account, 'Security')} />
+      </Route>
     </Route>
     <Route element={<Guard />}>
+      <Route path={webPaths.sso} element={later(auth, 'FeedbackSignIn')} />
+      <Route path={webPaths.siteRedirect} element={later(auth, 'SiteRedirect')} />
+      <Route element={<AppLayout sidebar={false} />}>
+        <Route path={webPaths.transfer(BOLT)} element={later(teams, 'AcceptTransfer')} />
+      </Route>
       <Route path={webPaths.cdnWizard} element={later(cdn, 'CdnWizard')} />
       <Route path={webPaths.createBolt} element={later(bolts, 'BoltWizard')} />
       <Route element={<SiteScope />}>

@@ -1,10 +1,25 @@
 import tailwindcss from '@tailwindcss/vite';
 import { defineConfig } from 'vite';
 
+const built = Date.now();
+
 export default defineConfig({
+  define: { 'import.meta.env.VITE_BUILT': built },
   root: import.meta.dirname,
   logLevel: 'warn',
-  plugins: [tailwindcss()],
+  plugins: [
+    tailwindcss(),
+    {
+      name: 'version-file',
+      generateBundle() {
+        this.emitFile({
+          type: 'asset',
+          fileName: 'version.json',
+          source: JSON.stringify({ built }),
+        });
+      },
+    },
+  ],
   build: {
     outDir: '../dist/web',
     emptyOutDir: true,

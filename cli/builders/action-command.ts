@@ -1,13 +1,19 @@
-import type { Action, Identified, Values } from '../../src/core/actions/action.ts';
+import {
+  DELETE,
+  type Action,
+  type Identified,
+  type Values,
+} from '../../src/core/actions/action.ts';
 import { commandLine, flagName } from '../../src/core/actions/command-line.ts';
 import { performAction, sendAction } from '../../src/core/actions/perform.ts';
+import { hasStatus } from '../../src/core/api/errors.ts';
 import { jobsApi } from '../../src/core/api/jobs.ts';
 import type { Client } from '../../src/core/client/client.ts';
-import { hasStatus } from '../../src/core/api/errors.ts';
 import { NoMatchError, UsageError } from '../../src/terminal/errors.ts';
+import { readSecret } from '../../src/terminal/prompts.ts';
 import { parameter, type Command, type CommandContext, type Parameter } from '../command.ts';
 import { confirm, CONFIRM_FLAG, YES_FLAG } from '../input/confirm.ts';
-import { fieldParameters, readField } from '../input/fields.ts';
+import { fieldParameters, isGiven, readField } from '../input/fields.ts';
 import { exampleTarget, resolveTarget, subjectParameters } from '../input/targets.ts';
 import { printOutcome, printStartedJob, timeoutSignal, WAIT_FLAGS } from '../output/outcome.ts';
 import { OUTPUT_FLAGS, tell } from '../output/print.ts';
@@ -43,10 +49,18 @@ function parametersOf(action: Action, { confirmation, existing }: Extras<never>)
   ];
 }
 
-async function readValues(context: CommandContext, action: Action): Promise<Values> {
+export async function readValues(context: CommandContext, action: Action): Promise<Values> {
+  const piped = action.fields.filter(
+    (field) => field.kind === 'secret' && isGiven(context, field) && !context.io.stdin.isTTY,
+  );
+  // Several secrets share stdin, a line for each.
+  const lines = piped.length > 1 ? (await readSecret(context.io)).split(/\r?\n/) : undefined;
   const values: Record<string, unknown> = {};
   for (const field of action.fields) {
-    values[field.name] = await readField(context, field, isArgument(action, field.name));
+    values[field.name] =
+      lines && piped.includes(field)
+        ? lines.shift()
+        : await readField(context, field, isArgument(action, field.name));
   }
   return values;
 }
@@ -123,9 +137,11 @@ export function actionCommand<Row extends Identified>(
   action: Action<Row>,
   extras: Extras<Row> = {},
 ): Command {
-  const answer = { typed: ` --confirm ${exampleTarget(action.subject)}`, yes: ' --yes', none: '' }[
-    extras.confirmation ?? 'none'
-  ];
+  const answer = {
+    typed: ` --confirm ${action.subject?.isOwn ? DELETE : exampleTarget(action.subject)}`,
+    yes: ' --yes',
+    none: '',
+  }[extras.confirmation ?? 'none'];
   return {
     name: action.command.name,
     summary: action.label,

@@ -105,7 +105,7 @@ export function showCommand<Row extends Identified>(
   view: View<Row>,
   more?: (row: Row) => Fact[],
 ): Command {
-  const example = `panel ${name} ${exampleTarget(subject)}`;
+  const example = `panel ${name}${subject.isOwn ? '' : ` ${exampleTarget(subject)}`}`;
   return {
     name,
     summary: `Show a ${subject.noun}`,

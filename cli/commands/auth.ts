@@ -1,4 +1,5 @@
 import type { Field } from '../../src/core/actions/action.ts';
+import { CODE_FIELD } from '../../src/core/actions/login.ts';
 import { authApi } from '../../src/core/api/auth.ts';
 import { ApiError, hasStatus, UnreachableError } from '../../src/core/api/errors.ts';
 import { roleOf } from '../../src/core/rules/roles.ts';
@@ -17,22 +18,31 @@ import { parameter, type Command, type CommandContext } from '../command.ts';
 import { fieldParameters, readField } from '../input/fields.ts';
 import { OUTPUT_FLAGS, printData, printFacts, tell, wantsData } from '../output/print.ts';
 
-const URL_FIELD: Field = { name: 'url', label: "The server's address", kind: 'text' };
+export const URL_FIELD: Field = { name: 'url', label: "The server's address", kind: 'text' };
 const EMAIL_FIELD: Field = { name: 'email', label: 'Email address', kind: 'text' };
 const PASSWORD_FIELD: Field = { name: 'password', label: 'Password', kind: 'secret' };
 
-async function login(context: CommandContext): Promise<void> {
+/** The flag, then the context or PANEL_URL, then a prompt. */
+export async function serverNamed(context: CommandContext): Promise<string> {
   const { given, io } = context;
   const contextName = textOf(given, 'context');
   const contexts = await openContexts(io.env);
   const known = contextName
     ? contexts.find(contextName)?.url
     : io.env.PANEL_URL || contexts.current()?.url;
+  return serverUrl(textOf(given, 'url') ?? known ?? String(await readField(context, URL_FIELD)));
+}
+
+async function login(context: CommandContext): Promise<void> {
+  const { given, io } = context;
+  const contextName = textOf(given, 'context');
   const read = async (field: Field): Promise<string> => String(await readField(context, field));
-  const url = serverUrl(textOf(given, 'url') ?? known ?? (await read(URL_FIELD)));
+  const url = await serverNamed(context);
   const token = given.tokenStdin
     ? (await readSecret(io)).trim()
-    : await requestToken(url, await read(EMAIL_FIELD), await read(PASSWORD_FIELD));
+    : await requestToken(url, await read(EMAIL_FIELD), await read(PASSWORD_FIELD), () =>
+        read(CODE_FIELD),
+      );
   const { user } = await rememberSignIn(io.env, { url, token, contextName });
   tell(io, `Signed in to ${url} as ${user?.account_email ?? 'a site'}.`);
   if (io.env.PANEL_TOKEN) tell(io, 'PANEL_TOKEN is set, and is used instead for as long as it is.');
@@ -71,7 +81,7 @@ export const commands: Command[] = [
     name: 'login',
     summary: 'Sign in to a server, and make it the current context',
     parameters: [
-      ...[URL_FIELD, EMAIL_FIELD, PASSWORD_FIELD].flatMap((field) =>
+      ...[URL_FIELD, EMAIL_FIELD, PASSWORD_FIELD, CODE_FIELD].flatMap((field) =>
         fieldParameters(field, false, false),
       ),
       parameter('--token-stdin', 'Read an API token from stdin, in place of email and password'),

@@ -1,8 +1,14 @@
-import { deleteBolt, renameBolt } from '../../src/core/actions/bolts.ts';
+import {
+  deleteBolt,
+  eraseBolt,
+  renameBolt,
+  restoreBolt,
+  scheduleDeletion,
+} from '../../src/core/actions/bolts.ts';
 import { boltSubject } from '../../src/core/actions/subjects.ts';
 import { customerSubject } from '../../src/core/actions/users.ts';
 import { boltsApi } from '../../src/core/api/bolts.ts';
-import { boltsView } from '../../src/core/views/bolts.ts';
+import { archiveView, boltsView } from '../../src/core/views/bolts.ts';
 import { actionCommand } from '../builders/action-command.ts';
 import { updateCommand } from '../builders/update-command.ts';
 import { listCommand, showCommand } from '../builders/view-commands.ts';
@@ -19,5 +25,17 @@ export const commands: Command[] = [
   showCommand('bolts show', boltSubject, boltsView),
   createBoltCommand,
   updateCommand('Rename a Bolt', [renameBolt]),
-  actionCommand(deleteBolt, { confirmation: 'typed' }),
+  {
+    ...actionCommand(deleteBolt, { confirmation: 'typed' }),
+    summary: 'Delete a Bolt now. It goes to the archive',
+  },
+  actionCommand(scheduleDeletion, { confirmation: 'typed' }),
+  listCommand({
+    name: 'bolts archive',
+    operation: boltsApi.archive,
+    view: archiveView,
+    within: [customerSubject],
+  }),
+  { ...actionCommand(restoreBolt), summary: boltsApi.restore.summary },
+  { ...actionCommand(eraseBolt, { confirmation: 'typed' }), summary: boltsApi.erase.summary },
 ];

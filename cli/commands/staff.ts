@@ -1,12 +1,12 @@
 import type { Values } from '../../src/core/actions/action.ts';
-import { createCustomer, createStaffUser } from '../../src/core/actions/users.ts';
+import { createCustomer, createStaffUser, verifyCustomer } from '../../src/core/actions/users.ts';
 import { auditApi } from '../../src/core/api/audit.ts';
 import { mailApi } from '../../src/core/api/mail.ts';
-import { mailView } from '../../src/core/views/mail.ts';
 import { serversApi } from '../../src/core/api/servers.ts';
 import { usersApi, type User } from '../../src/core/api/users.ts';
 import type { Client } from '../../src/core/client/client.ts';
 import { auditView } from '../../src/core/views/audit.ts';
+import { mailView } from '../../src/core/views/mail.ts';
 import { serversView } from '../../src/core/views/servers.ts';
 import { customersView, staffView } from '../../src/core/views/users.ts';
 import { actionCommand } from '../builders/action-command.ts';
@@ -26,6 +26,7 @@ export const commands: Command[] = [
     view: customersView,
   }),
   actionCommand(createCustomer, { existing: sameAddress(usersApi.listCustomers) }),
+  actionCommand(verifyCustomer),
   listCommand({ name: 'staff users list', operation: usersApi.listStaff, view: staffView }),
   actionCommand(createStaffUser, { existing: sameAddress(usersApi.listStaff) }),
   listCommand({ name: 'staff servers list', operation: serversApi.list, view: serversView }),

@@ -18,6 +18,10 @@ const DESCRIPTIONS: Record<string, string> = {
   grant: "The grant's id, or its key's comment or fingerprint",
   database: "The database's id or name. A site that has only one need not name it",
   job: "The job's id",
+  user: "The user's email address, or id in the list",
+  session: "The session's id",
+  invitation: "The invitation's id, or its Bolt's name",
+  transfer: "The transfer's id, or its Bolt's name",
   token: "The token's id or name",
   customer: "The customer's id or email address",
 };
@@ -27,6 +31,9 @@ const EXAMPLES: Record<string, string> = {
   cronjobId: '12',
   variableId: 'SHOP_API_KEY',
   tokenId: 'deploy',
+  sessionId: '12',
+  userId: 'colleague@example.com',
+  customerId: 'shop@example.com',
   databaseId: 'orders',
   keyId: 'laptop',
   grantId: 'laptop',
@@ -47,7 +54,7 @@ const IN_A_SITE = [
   'databaseId',
 ];
 /** What can be looked for in a Bolt. */
-const IN_A_BOLT = ['siteId', 'databaseId'];
+const IN_A_BOLT = ['siteId', 'databaseId', 'userId'];
 
 export function exampleTarget(subject: Subject<unknown> | undefined): string {
   return EXAMPLES[subject?.key ?? ''] ?? 'my-shop';
@@ -60,6 +67,7 @@ export function subjectFlag({ key }: Subject<unknown>): Parameter {
 
 /** A site or Bolt that is an argument may also come as its flag, or from the fallbacks. */
 export function subjectParameters<Row>(subject: Subject<Row>, asArgument: boolean): Parameter[] {
+  if (subject.isOwn) return [];
   const name = flagName(subject.key);
   const description = DESCRIPTIONS[name] ?? '';
   if (name !== 'site' && name !== 'bolt') {
@@ -117,6 +125,8 @@ async function candidates<Row>(
     return find({ siteId: (await resolveTarget(context, siteSubject)).id });
   }
   if (!IN_A_BOLT.includes(subject.key)) return find({});
+  if (!subject.search && subject.parent)
+    return find({ boltId: (await resolveTarget(context, boltSubject)).id });
   // What is picked for a site is in that site's Bolt.
   if (isField && subject.impliedBySite)
     return find({ boltId: (await resolveTarget(context, siteSubject)).boltId });
@@ -165,7 +175,7 @@ export async function resolveTarget<Row>(
   subject: Subject<Row>,
   suits?: (row: Row) => boolean,
 ): Promise<Row> {
-  const reference = await referenceTo(context, subject);
+  const reference = subject.isOwn ? '' : await referenceTo(context, subject);
   if (reference !== undefined) return lookUp(context, subject, reference, { suits });
   if (subject.impliedBySite) {
     if (await referenceTo(context, siteSubject)) return lookUp(context, subject, '');

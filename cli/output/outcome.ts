@@ -4,6 +4,7 @@ import { objectOf } from '../../src/core/client/envelope.ts';
 import { SECOND } from '../../src/core/rules/dates.ts';
 import { jobsView } from '../../src/core/views/jobs.ts';
 import { UsageError } from '../../src/terminal/errors.ts';
+import type { Io } from '../../src/terminal/io.ts';
 import { textOf, type Given } from '../../src/terminal/joined.ts';
 import { EXIT, parameter, type CommandContext } from '../command.ts';
 import { fieldNames, printData, printFacts, printRow, tell, wantsData } from './print.ts';
@@ -34,12 +35,20 @@ export async function printOutcome(context: CommandContext, outcome: Outcome): P
   const { status, message, result, facts, job } = outcome;
   const code = status === 'pending' ? EXIT.pending : 0;
   tell(context.io, message);
+  for (const { qr } of facts) if (qr && context.io.stderr.isTTY) await drawQr(context.io, qr);
   if (job && code !== 0) tell(context.io, `Follow it with: panel jobs wait ${job.id}`);
   const named = facts.flatMap(({ key, value }) => (key ? [[key, value] as const] : []));
   const data = { ...objectOf(result), ...Object.fromEntries(named) };
   if (!wantsData(context)) await printFacts(context.io, facts);
   else await printMade(context, data, facts);
   return code;
+}
+
+const [DARK_ON_LIGHT, PLAIN] = ['\u001b[30;107m', '\u001b[0m'];
+
+async function drawQr({ stderr }: Io, text: string): Promise<void> {
+  const { qrLines } = await import('../../src/core/rules/qr.ts');
+  for (const line of qrLines(text)) stderr.write(`${DARK_ON_LIGHT}${line}${PLAIN}\n`);
 }
 
 /** The change has been made, so `--fields` can neither fail it nor cost a secret that is shown once. */

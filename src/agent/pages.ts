@@ -21,6 +21,7 @@ function page(title: string, text: string): string {
 export const PAGES = {
   placeholder: page('This site is ready', 'It has no pages yet. Please come back soon.'),
   maintenance: page('Down for maintenance', 'This site will be back in a few minutes.'),
+  suspended: page('This site is not available', 'It has been taken offline.'),
   unknownHost: page('No site here', 'No site answers at this address.'),
   unavailable: page('Temporarily unavailable', 'Please try again in a moment.'),
 };

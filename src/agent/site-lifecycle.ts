@@ -22,13 +22,23 @@ function cachingOf({ cacheMode, devModeUntil, domains }: SiteSpec): string {
   ]);
 }
 
+async function suspend(stack: Stack, spec: SiteSpec, previous?: SiteSpec): Promise<void> {
+  await stack.edge.route(spec);
+  if (previous?.suspended) return;
+  await stack.cron.end('Its site was suspended.', spec.id);
+  await stack.php.kill(spec.id);
+  await stack.sandboxes.endCommands(spec.id);
+  await stack.cache.purge(spec);
+}
+
 async function makeLive(stack: Stack, spec: SiteSpec, previous?: SiteSpec): Promise<void> {
+  if (spec.suspended) return suspend(stack, spec, previous);
   const { machine, sandboxes, php, edge, cache } = stack;
   await writeSiteConfig(machine, spec);
   if (!previous || !hasSiteFolder(sandboxes, spec)) {
     await createSiteFolders(machine, sandboxes, spec);
   }
-  if (previous?.identity?.apiKey !== spec.identity?.apiKey)
+  if (previous?.suspended || previous?.identity?.apiKey !== spec.identity?.apiKey)
     await linkEnvironmentFiles(sandboxes, spec);
   await updateWordpressLogin(machine, sandboxes, spec, previous);
   await stack.cron.end('Its cronjob was deleted.', spec.id, spec.cronjobs);

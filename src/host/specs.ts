@@ -72,6 +72,8 @@ export const siteSpec = z.object({
   internalDomain: hostname,
   domains: z.array(domain),
   cacheMode: z.enum(['none', 'static', 'all']),
+  /** Visitors get a page of ours, and nothing of the site runs. Its files stay. */
+  suspended: z.boolean().optional(),
   devModeUntil: z.iso.datetime().optional(),
   php: phpSettings.extend({ version: phpVersion.optional(), memoryLimit: z.int().min(1) }),
   timeZone: timeZoneName.default('UTC'),

@@ -53,6 +53,8 @@ export function serverSettingsOf(settings: Settings, secretKey: string): ServerS
     ...settings,
     secretKey,
     issuers: issuersOf(settings),
+    currencies: [...new Set([settings.currency, ...settings.otherCurrencies])],
+    sms: settings.twilioSid ? 'twilio' : settings.smsToOutbox ? 'outbox' : 'none',
     cloudflare: cloudflareOf(settings),
     acmeCa: settings.acmeCaFile && readSettingsFile(settings.acmeCaFile, true),
     database: databaseOf(settings),

@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import * as z from 'zod';
-import { flag, wholeNumber } from '../core/api/inputs.ts';
+import { flag, oneOf, wholeNumber } from '../core/api/inputs.ts';
 import { emailAddress, newPassword, shortText } from '../core/rules/names.ts';
 import { phpVersion } from '../core/rules/php.ts';
 import { UNLIMITED } from '../core/rules/units.ts';
@@ -84,6 +84,52 @@ const DEFAULT_PLANS = [
   },
 ];
 
+const accountSettings = {
+  signup: flag
+    .default(true)
+    .describe('Anyone may sign up. If off, only those who are invited to a Bolt'),
+  termsUrl: webUrl.optional().describe('The terms that sign-up asks people to accept'),
+  manualVerification: flag.default(false).describe('Staff verify every new account'),
+  requireMfa: oneOf(['nobody', 'staff', 'everyone'])
+    .default('nobody')
+    .describe('Who must use MFA: `nobody`, `staff` or `everyone`'),
+  otherCurrencies: words
+    .transform((codes) => codes.map((code) => code.toUpperCase()))
+    .refine(
+      (codes) => codes.every((code) => /^[A-Z]{3}$/.test(code)),
+      'The value must be codes such as EUR',
+    )
+    .default([])
+    .describe('Those that an account may choose besides `currency`'),
+  freeBolts: limit
+    .default(3)
+    .describe('How many Bolts on the plan `free` an account may have; -1 for no limit'),
+  archiveDays: wholeNumber(1, 365).default(14).describe('How long a deleted Bolt can be restored'),
+  smsToOutbox: flag
+    .default(false)
+    .describe('Without Twilio, keep the phone step of sign-up and put its codes in the outbox'),
+  twilioSid: text
+    .regex(/^\w+$/, "The value must be the account's SID")
+    .optional()
+    .describe("Twilio's account SID. With it, sign-up has its phone step"),
+  twilioToken: text
+    .regex(/^[!-~]+$/, 'The value must be the token')
+    .optional()
+    .describe('Its auth token'),
+  twilioFrom: text.optional().describe("The sender's number, or a messaging service's SID"),
+  twilioApi: webUrl.default('https://api.twilio.com').describe("Twilio's API"),
+  chatwootUrl: webUrl.optional().describe("A Chatwoot server, for customers' chat support"),
+  chatwootWebsiteToken: text.optional().describe("Its inbox's website token"),
+  chatwootIdentityToken: text.optional().describe("Its inbox's identity token"),
+  feedbackUrl: webUrl.optional().describe('The feedback portal, for the profile menu'),
+  cannyKey: text
+    .optional()
+    .describe(
+      "Canny's private key for single sign-on. Give Canny the panel's `/sso` as its login page",
+    ),
+  learningUrl: webUrl.optional().describe('Where "Start learning" in the profile menu leads'),
+};
+
 /** Each key is also a variable: `httpPort` is PANEL_HTTP_PORT. The docs are made from this. */
 export const settingsSchema = z.strictObject({
   data: text.optional().describe('The data folder'),
@@ -121,6 +167,7 @@ export const settingsSchema = z.strictObject({
   adminPassword: newPassword.optional().describe("The first admin's password; random if unset"),
   brandName: shortText.default('Bolt Panel').describe('The name that the web panel shows'),
   supportUrl: webUrl.optional().describe("Where the web panel's Help link leads"),
+  ...accountSettings,
   plans: z
     .array(plan)
     .min(1)

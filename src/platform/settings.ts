@@ -16,6 +16,8 @@ const LISTS = ['phpRuntimes', 'plans', 'locations'];
 const SET_TOGETHER = [
   ['sectigoEabKid', 'sectigoEabKey'],
   ['namecheapEabKid', 'namecheapEabKey'],
+  ['twilioSid', 'twilioToken', 'twilioFrom'],
+  ['chatwootUrl', 'chatwootWebsiteToken', 'chatwootIdentityToken'],
   ['cloudflareToken', 'cloudflareZone', 'cloudflareOrigin'],
 ] as const;
 

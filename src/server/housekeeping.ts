@@ -16,6 +16,11 @@ export async function keepHouse(services: Services): Promise<void> {
     .where('expires_at', '<', now)
     .execute();
   await db.deleteFrom('rate_limits').where('resets_at', '<', now).execute();
+  // An expired sign-up can have its link sent again for a week.
+  await db
+    .deleteFrom('signups')
+    .where('expires_at', '<', timestamp(services, -7 * DAY))
+    .execute();
   await db.deleteFrom('leases').where('expires_at', '<', now).execute();
   await db
     .deleteFrom('jobs')

@@ -2,6 +2,7 @@ import { systemClock, type Clock } from '../core/rules/clock.ts';
 import { HOUR, SECOND } from '../core/rules/dates.ts';
 import type { Log } from '../system/log.ts';
 import { repeat, type Loop } from '../system/waiting.ts';
+import { attendDeletions } from './bolts/archive.ts';
 import { attendCdn } from './cdn/attend.ts';
 import { forwardPurges } from './cdn/purges.ts';
 import { attendCertificates } from './certificates/renewal.ts';
@@ -70,6 +71,7 @@ function startBackgroundWork(services: Services, signal: AbortSignal): Loop[] {
     repeat(SECOND, () => pullEvents(services, signal), report),
     repeat(SECOND, () => attendCdn(services, signal), report),
     repeat(SECOND, () => forwardPurges(services), report),
+    repeat(2 * SECOND, () => attendDeletions(services), report),
     repeat(HOUR, () => keepHouse(services), report),
   ];
 }
@@ -83,7 +85,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const services = { db, settings, log, clock, dispatch, secrets: new Secrets(settings.secretKey) };
 
   let markReady = (): void => undefined;
-  const app = await createApp(web, log);
+  const app = await createApp(web, log, settings.chatwootUrl);
   await addApi(app, services, new Promise<void>((resolve) => (markReady = resolve)));
   const stopping = new AbortController();
   const stop = async (): Promise<void> => {

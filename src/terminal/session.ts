@@ -1,5 +1,5 @@
 import { authApi, type UserInfo } from '../core/api/auth.ts';
-import { hasStatus } from '../core/api/errors.ts';
+import { ApiError, hasStatus } from '../core/api/errors.ts';
 import { createClient, type Client } from '../core/client/client.ts';
 import type { Transport } from '../core/client/transport.ts';
 import { hasStaffRights, roleOf } from '../core/rules/roles.ts';
@@ -59,15 +59,26 @@ export async function openSession({ url, token }: Target): Promise<Session> {
   return { url, transport, user, client: createClient(transport, asStaff) };
 }
 
+export function guestClient(url: string): Client {
+  return createClient(httpTransport(url));
+}
+
+/** `readCode` is called if the account has MFA. If it gives nothing, the demand for a code is thrown. */
 export async function requestToken(
   url: string,
   username: string,
   password: string,
+  readCode?: () => Promise<string> | string,
 ): Promise<string> {
-  const session = await createClient(httpTransport(url)).call(authApi.login, {
-    username,
-    password,
-  });
+  const client = guestClient(url);
+  const session = await client
+    .call(authApi.login, { username, password })
+    .catch(async (error: unknown) => {
+      const mfa_token = error instanceof ApiError && error.mfaToken;
+      const otp = mfa_token && (await readCode?.());
+      if (!otp) throw error;
+      return client.call(authApi.giveCode, { mfa_token, otp });
+    });
   if (!session.access_token) throw new Error('Could not read response from the server.');
   return session.access_token;
 }

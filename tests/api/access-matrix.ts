@@ -38,11 +38,47 @@ const READERS = [...DEVELOPERS, 'technical', 'readOnlyToken'];
 const SITE_READERS = [...READERS, 'siteToken', 'siteKey'];
 const STAFF = ['plainStaff', 'staff', 'admin', 'acting'];
 
+const BOLT_READERS = [...READERS, 'billing', 'elsewhere'];
+
+const each = (area, names, callers) =>
+  Object.fromEntries(names.split(' ').map((name) => [`${area}.${name}`, callers]));
+
 export const ALLOWED = {
   'auth.login': CALLERS,
   'auth.useLink': CALLERS,
   'auth.userInfo': except('anonymous', 'siteKey'),
   'auth.logout': inPerson(WRITERS),
+  'auth.giveCode': CALLERS,
+  ...each('signup', 'countries signUp resendMail verifyEmail requestReset resetPassword', CALLERS),
+  ...each('signup', 'sendCode verifyPhone skipPhone setAccountType', inPerson(WRITERS)),
+  ...each('account', 'show customer learning', UNLIMITED),
+  ...each('account', 'sessions feedbackSignIn', inPerson(UNLIMITED)),
+  ...each(
+    'account',
+    'update changeEmail setPicture removePicture changePassword delete',
+    inPerson(WRITERS),
+  ),
+  ...each('account', 'startMfa confirmMfa disableMfa newRecoveryCodes', inPerson(WRITERS)),
+  'account.updateCustomer': WRITERS.filter((caller) => !['plainStaff', 'staff'].includes(caller)),
+  'account.picture': CALLERS,
+  'account.revokeSession': ['owner'],
+
+  ...each('search', 'everywhere autocomplete', SIGNED_IN),
+  'members.list': BOLT_READERS,
+  ...each('members', 'invite reinvite update remove', MANAGERS),
+  'members.invitations': UNLIMITED,
+  // The invitation and the transfer are to the stranger.
+  ...each('members', 'accept decline', ['stranger']),
+  ...each('transfers', 'validate accept decline', ['stranger']),
+  ...each('transfers', 'request cancel', OWNERS),
+  'transfers.list': UNLIMITED,
+  'transfers.status': BOLT_READERS,
+  'transfers.instant': ['admin'],
+  'bolts.archive': SIGNED_IN,
+  'bolts.checkTrials': UNLIMITED,
+  ...each('bolts', 'restore erase', OWNERS),
+  ...each('users', 'show verify', STAFF),
+
   'tokens.list': inPerson(UNLIMITED),
   'tokens.create': inPerson(WRITERS),
   'tokens.revoke': ['owner'],

@@ -4,7 +4,12 @@ import { allActions } from '../../src/core/actions/registry.ts';
 import { pathParameters } from '../../src/core/api/operation.ts';
 import { allOperations, api } from '../../src/core/api/registry.ts';
 import { buildRequest } from '../../src/core/client/request.ts';
-import { issueSignInLink, startSession } from '../../src/server/auth/credentials.ts';
+import {
+  issueCredential,
+  issueSignInLink,
+  startSession,
+} from '../../src/server/auth/credentials.ts';
+import { applicant, PNG } from '../support/accounts.ts';
 import { addMember, createBolt, useApiServer } from '../support/api-server.ts';
 import { ADMIN, createUser, unique } from '../support/people.ts';
 import { randomPublicKey } from '../support/ssh.ts';
@@ -96,10 +101,28 @@ async function newWorld() {
     name: `${unique('name')}.example.com`,
   });
   const { id: orderId } = await owner.client.call(api.cdn.orderFor, { domain: name });
+  const { stranger } = people;
+  await owner.client.call(api.members.invite, { boltId: bolt.id, mail: stranger.email });
+  const { id: invitationId } = (
+    await owner.client.call(api.members.list, { boltId: bolt.id })
+  ).rows.at(-1);
+  await owner.client.call(api.transfers.request, { boltId: bolt.id, email: stranger.email });
+  const [transfer] = (await stranger.client.call(api.transfers.list, { perPage: 1 })).rows;
+  const { id: sessionId } = await issueCredential(server.services, {
+    kind: 'session',
+    user_id: owner.user.user_id,
+    expires_at: '9999',
+  });
   return {
     secrets,
     domain,
+    token: transfer.token,
     ids: {
+      invitationId,
+      sessionId,
+      transferId: transfer.id,
+      userId: invitationId,
+      kind: 'sites',
       orderId,
       metric: 'ttfb',
       databaseId,
@@ -116,6 +139,33 @@ async function newWorld() {
       keyId,
       grantId,
     },
+  };
+}
+
+/** Those that ask for the password get a wrong one, and so change nothing. */
+async function accountInputOf({ id }) {
+  if (id === 'account.picture') {
+    const { picture } = await people.admin.client.call(
+      api.account.setPicture,
+      {},
+      { body: new Blob([PNG]) },
+    );
+    return { pictureKey: picture.split('/').at(-1) };
+  }
+  if (/^users\.(show|verify)/.test(id)) return { userId: people.owner.user.user_id };
+  if (/^transfers/.test(id)) return { token: world.token, email: people.stranger.email };
+  if (/^search/.test(id)) return { q: 'a' };
+  if (!/^(signup|account|auth.giveCode)/.test(id)) return {};
+  const codes = { token: 'spent', mfa_token: 'spent', otp: '123456', code: '123456' };
+  return {
+    ...applicant(),
+    ...codes,
+    password: 'not the password',
+    password_confirmation: 'not the password',
+    accountType: 'personal',
+    currency: 'USD',
+    companyID: 'c',
+    redirect: 'https://example.com/',
   };
 }
 
@@ -144,6 +194,7 @@ async function inputOf(op, variant) {
     },
     ...(op.id.startsWith('databases.create') && { siteId: world.ids.siteId }),
     ...(op.id === 'variables.set' && { name: 'A' }),
+    ...(await accountInputOf(op)),
   };
   const members = variant ? Object.fromEntries([variant.split('=')]) : plain;
   const key = op.id === 'tokens.revoke' ? 'tokenId' : `${op.access.for}Id`;
@@ -197,11 +248,14 @@ test.each(Object.keys(ALLOWED))('%s', async (row) => {
   const mayChange =
     op.danger !== 'read' &&
     !HARMLESS.test(row) &&
-    ('needs' in op.access || op.danger === 'destroy' || /^cdn\.|disconnect/.test(id));
+    ('needs' in op.access ||
+      op.danger === 'destroy' ||
+      /^(cdn|members|transfers)\.|disconnect/.test(id));
   let isChanged = false;
+  await server.services.db.deleteFrom('rate_limits').execute();
   const ask = async (caller) => {
     const answer = await attempt(caller, op, await inputOf(op, variant));
-    if (!isChanged || ![...REFUSED, 422, 429].includes(answer.status)) return answer;
+    if (!isChanged || ![...REFUSED, 422].includes(answer.status)) return answer;
     // A refusal counts only in a world that no earlier caller has changed.
     [world, isChanged] = [await newWorld(), false];
     return ask(caller);
@@ -211,7 +265,7 @@ test.each(Object.keys(ALLOWED))('%s', async (row) => {
   for (const caller of callersFor(row)) {
     const { status, text } = await ask(caller);
     // 409 and 503 come from the handler: the job has not failed, or there is no agent.
-    const refusedInput = ['domains.validateDns', 'certificates.import', 'ssh.grant'].includes(id)
+    const refusedInput = /validateDns|certificates.import|ssh.grant|^account\./.test(id)
       ? [422]
       : [];
     const expected = ALLOWED[row].includes(caller)

@@ -166,13 +166,11 @@ describe('with no server ever ready', () => {
   test('a Bolt can still be deleted, which cancels its jobs and frees its name', async () => {
     const person = await createUser(server);
     const { bolt, jobId } = await createBolt(person, { name: 'short-lived', wordpress: true });
-    await expect(person.client.call(api.bolts.delete, { boltId: bolt.id })).rejects.toMatchObject({
-      status: 422,
-    });
-    const deletion = await person.client.call(api.bolts.delete, {
-      boltId: bolt.id,
-      cancelImmediately: true,
-    });
+    await expect(person.client.call(api.bolts.erase, { boltId: bolt.id })).rejects.toThrow(
+      'Delete it first',
+    );
+    await person.client.call(api.bolts.delete, { boltId: bolt.id, cancelImmediately: true });
+    const deletion = await person.client.call(api.bolts.erase, { boltId: bolt.id });
     expect((await watchJob(person.client, deletion.id)).status).toBe('completed');
     expect((await watchJob(person.client, jobId)).status).toBe('canceled');
     expect(await titles(person)).toEqual([]);

@@ -43,6 +43,11 @@ it('deleting a site removes its processes, files, routes and cached pages', asyn
   expect(await textAt(again.json.internalUrl)).toContain('This site is ready');
 });
 
+async function eraseBolt(id, name) {
+  for (const step of ['delete', 'erase'])
+    await platform.json(`bolts ${step} ${id} --confirm ${name}`);
+}
+
 it("a site's database outlives it, and goes with the Bolt", async () => {
   const site = await platform.createSite({ wordpress: true });
   const setUp = 'define("SHORTINIT", true); require "wp-load.php"; echo DB_NAME;';
@@ -54,7 +59,7 @@ it("a site's database outlives it, and goes with the Bolt", async () => {
 
   await remove('sites', site.id, site.title);
   expect(existsSync(database)).toBe(true);
-  expect((await remove('bolts', site.boltId, site.boltName)).code).toBe(0);
+  await eraseBolt(site.boltId, site.boltName);
   expect(existsSync(database)).toBe(false);
   expect(existsSync(dirname(platform.hostFolder(site)))).toBe(false);
 });
@@ -64,7 +69,7 @@ it('deleting a Bolt while WordPress is being installed leaves nothing', async ()
     'bolts create short-lived --wordpress --no-wait --json',
   );
   const site = await platform.show({ id: job.siteId });
-  expect((await remove('bolts', job.boltId, 'short-lived')).code).toBe(0);
+  await eraseBolt(job.boltId, 'short-lived');
   expect(existsSync(platform.hostFolder(site))).toBe(false);
   expect((await visit(site.internalUrl)).status).toBe(404);
   expect((await platform.panel('bolts show short-lived')).code).toBe(3);

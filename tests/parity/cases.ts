@@ -1,5 +1,4 @@
 import { expect } from 'vitest';
-import { boltsApi } from '../../src/core/api/bolts.ts';
 import { jobsApi } from '../../src/core/api/jobs.ts';
 import { sitesApi } from '../../src/core/api/sites.ts';
 import { tokensApi } from '../../src/core/api/tokens.ts';
@@ -7,19 +6,13 @@ import { usersApi } from '../../src/core/api/users.ts';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
 import { createUser, unique } from '../support/people.ts';
 import { textAt, visit } from '../support/visit.ts';
+import { ACCOUNT_CASES } from './account-cases.ts';
 import { DATABASE_CASES } from './database-cases.ts';
 import { DOMAIN_CASES } from './domain-cases.ts';
 import { GIT_CASES } from './git-cases.ts';
-import { becomes, goes, runSql, siteScene } from './scenes.ts';
+import { becomes, boltScene, goes, runSql, siteScene } from './scenes.ts';
 import { SPEED_CASES } from './speed-cases.ts';
 import { TOOL_CASES } from './tool-cases.ts';
-
-async function boltScene(platform) {
-  const person = await createUser(platform);
-  const row = await person.client.call(boltsApi.create, { name: unique('bolt'), site: false });
-  const shown = () => person.client.call(boltsApi.show, { boltId: row.id });
-  return { person, row, place: 'bolts', path: webPaths.bolts, shown };
-}
 
 /** A job that has not begun, since this holds its site's lock until `release`. */
 async function jobScene(platform) {
@@ -50,8 +43,8 @@ export const CASES = {
   ...GIT_CASES,
   ...DATABASE_CASES,
   ...SPEED_CASES,
+  ...ACCOUNT_CASES,
   'bolts.rename': async (platform) => becomes(await boltScene(platform), { name: 'web-shop' }),
-  'bolts.delete': async (platform) => goes(await boltScene(platform)),
   async 'sites.create'(platform) {
     const scene = await boltScene(platform);
     const environments = [{ title: 'Shop staging', state: 'staging' }];

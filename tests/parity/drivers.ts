@@ -22,13 +22,17 @@ export async function throughCli({ platform, action, person, row, values, exitCo
       : '';
   const line = `panel() { '${process.execPath}' '${PANEL}' "$@"; }; ${commandLineFor(action, row, values)}${answer}`;
   const env = { ...platform.env, PANEL_URL: platform.url, PANEL_TOKEN: person.token };
-  const input = values[action.fields.find(({ kind }) => kind === 'secret')?.name];
+  const input = action.fields
+    .flatMap(({ kind, name }) => (kind === 'secret' ? (values[name] ?? []) : []))
+    .join('\n');
   const { code, stderr } = await run('sh', ['-c', line], { env, input });
   expect(code, stderr).toBe(exitCode);
 }
 
-async function openInTui(tui, { action, row, place, creates, site, key, ownPage }) {
+async function openInTui(tui, { action, row, place, creates, site, key, ownPage, ownKey }) {
   await tui.jump(place);
+  if (action.subject?.isOwn) await tui.sees('a actions');
+  if (ownKey) await tui.press(ownKey).then(() => tui.sees(`${row.currency}`));
   if (key) {
     await tui.find(site.title);
     await tui.press(...key);
@@ -111,17 +115,25 @@ async function fillOnWeb(page, { action, row, values, creates, ownPage }) {
     await button(page, `Actions for ${action.subject.nameOf(row)}`).click();
     await page.getByRole('menuitem', { name: action.label, exact: true }).click();
   } else if (ownPage !== 'form') {
-    await page.getByRole('link', { name: action.label }).or(button(page, action.label)).click();
+    await page
+      .getByRole('main')
+      .getByRole('link', { name: action.label })
+      .or(button(page, action.label))
+      .click();
   }
   const form = page.locator('form', { has: button(page, action.label) });
   const fields = fieldsToAsk(action, values, false, row).filter(({ name }) => name in values);
   for (const field of fields) await answerInWeb(form, field, values);
   const confirmation = row && action.confirm?.(row);
-  if (confirmation?.typed) await form.getByLabel('to confirm').fill(confirmation.typed);
+  const confirmBy = async (within) =>
+    confirmation?.typed && within.getByLabel('to confirm').fill(confirmation.typed);
+  if (fields.length === 0) await confirmBy(form);
   if (confirmation || fields.length > 0) {
     await expectAccessible(page, form);
     await button(form, action.label).click();
   }
-  if (confirmation && fields.length > 0)
-    await button(page.getByRole('dialog'), action.label).click();
+  if (!confirmation || fields.length === 0) return;
+  const question = page.getByRole('dialog').filter({ hasText: confirmation.question });
+  await confirmBy(question);
+  await button(question, action.label).click();
 }

@@ -1,8 +1,9 @@
-import { join } from 'node:path';
 import Database from 'better-sqlite3';
+import { join } from 'node:path';
 import { expect } from 'vitest';
+import { boltsApi } from '../../src/core/api/bolts.ts';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
-import { createUser } from '../support/people.ts';
+import { createUser, unique } from '../support/people.ts';
 
 // A case sets the scene for one action and gives: who acts (`person`), on what (`row`), where
 // the TUI (`place`) and the web (`path`) offer it, and how to `check` that it really happened.
@@ -35,4 +36,11 @@ export function runSql({ data }, statement, ...values) {
   const db = new Database(join(data, 'server/panel.db'));
   db.prepare(statement).run(...values);
   db.close();
+}
+
+export async function boltScene(platform) {
+  const person = await createUser(platform);
+  const row = await person.client.call(boltsApi.create, { name: unique('bolt'), site: false });
+  const shown = () => person.client.call(boltsApi.show, { boltId: row.id });
+  return { person, row, place: 'bolts', path: webPaths.bolts, shown };
 }

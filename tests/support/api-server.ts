@@ -7,9 +7,10 @@ import { systemClock } from '../../src/core/rules/clock.ts';
 import { serverSettingsOf } from '../../src/platform/parts.ts';
 import { loadSettings } from '../../src/platform/settings.ts';
 import { startServer } from '../../src/server/server.ts';
+import { timestamp } from '../../src/server/services.ts';
 import { removeFolder, scratchFolder } from './folders.ts';
 import { ADMIN, signIn, unique } from './people.ts';
-import { NOTHING_OUTSIDE } from './ports.ts';
+import { TEST_SETTINGS } from './ports.ts';
 
 /** An empty database of the kind that this run is for. */
 export async function newDatabase(folder) {
@@ -25,7 +26,7 @@ export async function newDatabase(folder) {
 export function serverOptions(folder, database, env = {}) {
   const admin = { PANEL_ADMIN_EMAIL: ADMIN.email, PANEL_ADMIN_PASSWORD: ADMIN.password };
   const settings = serverSettingsOf(
-    loadSettings({ data: folder, port: '0' }, { ...admin, ...NOTHING_OUTSIDE, ...env }),
+    loadSettings({ data: folder, port: '0' }, { ...admin, ...TEST_SETTINGS, ...env }),
     'key',
   );
   const errors = [];
@@ -40,6 +41,7 @@ export function useApiServer(env = {}, data = undefined) {
   let skew = 0;
   let running, options;
   const server = {
+    folder,
     advanceClock: (milliseconds) => void (skew += milliseconds),
     resetClock: () => void (skew = 0),
     /** One request as it goes over the wire. A body that is not text is sent as JSON. */
@@ -87,12 +89,16 @@ export async function createBolt(person, input = {}) {
   return { bolt: data, site: data.environments[0], jobId };
 }
 
-/** Membership has no operation of its own yet, so it is written straight into the table. */
+/** Spares an invitation and its mail. */
 export async function addMember({ services }, bolt, person, role, siteIds) {
-  const member = { bolt_id: bolt.id, user_id: person.user.user_id, role };
-  const site_ids = siteIds ? JSON.stringify(siteIds) : null;
+  const member = {
+    bolt_id: bolt.id,
+    user_id: person.user.user_id,
+    role,
+    created_at: timestamp(services),
+  };
   await services.db
     .insertInto('bolt_members')
-    .values({ ...member, site_ids })
+    .values({ ...member, site_ids: siteIds && JSON.stringify(siteIds) })
     .execute();
 }

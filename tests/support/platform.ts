@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect } from 'node:tls';
+import { TEST_SETTINGS, freePort } from './ports.ts';
 
 import { boltsApi } from '../../src/core/api/bolts.ts';
 import { sitesApi } from '../../src/core/api/sites.ts';
@@ -12,7 +13,6 @@ import { waitUntil } from '../../src/system/waiting.ts';
 import { PANEL, run, runPanel, start } from './commands.ts';
 import { removeFolder, scratchFolder } from './folders.ts';
 import { ADMIN, signIn, unique } from './people.ts';
-import { freePort, NOTHING_OUTSIDE } from './ports.ts';
 import { childrenOf, commandOf, recorded, recordedFamily } from './processes.ts';
 
 /** A data folder, and the real `panel` processes that run on it. */
@@ -30,7 +30,7 @@ export class Platform {
       PANEL_ADMIN_PASSWORD: ADMIN.password,
       PANEL_WORDPRESS_SOURCE: 'debian',
       PANEL_WORDPRESS_OFFLINE: 'true',
-      ...NOTHING_OUTSIDE,
+      ...TEST_SETTINGS,
       ...env,
     };
   }

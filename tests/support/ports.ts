@@ -15,3 +15,6 @@ export async function freePort() {
   const port = first + (offset++ % 1000);
   return checkPort('127.0.0.1', port, '').catch(freePort);
 }
+
+/** A test makes as many Bolts as it needs, unless it is about the limit. */
+export const TEST_SETTINGS = { ...NOTHING_OUTSIDE, PANEL_FREE_BOLTS: '-1' };

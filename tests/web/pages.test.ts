@@ -18,7 +18,12 @@ describe('every page', () => {
   let paths;
   beforeAll(async () => {
     const { id, boltId } = await platform.createSite({ name: MARKUP, wordpress: true });
-    const { login, auth, blocked } = webPaths;
+    await platform.json(
+      `bolts users invite ${'long-name-'.repeat(4)}@example.com --bolt ${boltId}`,
+    );
+    // These lead elsewhere at once, and have tests of their own.
+    const { login, auth, blocked, signup, postSignup, sso, siteRedirect, userProfile } = webPaths;
+    const passing = [login, auth, blocked, signup, postSignup, sso, siteRedirect, userProfile];
     const { json: domain } = await platform.panel(
       `domains add ${'long-name-'.repeat(5)}x.com --site ${id} --ssl self-signed --json`,
     );
@@ -44,6 +49,7 @@ describe('every page', () => {
       siteDatabase: [boltId, id, 1],
       database: [boltId, 1],
       sshKey: [1],
+      member: [boltId, 1],
       job: [1],
       boltsOf: [1],
       cdnWizardFor: [domain.id, webPaths.orders],
@@ -51,7 +57,10 @@ describe('every page', () => {
     const argumentsOf = (name) => special[name] ?? [boltId, id, domain.name, domain.id];
     paths = Object.entries(webPaths)
       .map(([name, path]) => (typeof path === 'string' ? path : path(...argumentsOf(name))))
-      .filter((path) => ![login, auth, blocked, webPaths.databaseResult(boltId)].includes(path));
+      .filter(
+        (path) =>
+          ![...passing, webPaths.transfer(boltId), webPaths.databaseResult(boltId)].includes(path),
+      );
   });
 
   it.each([

@@ -1,8 +1,11 @@
-import type { ReactNode } from 'react';
+import { Text } from 'ink';
+import { useContext, type ReactNode } from 'react';
 import { onceWarning, type Fact } from '../../src/core/actions/action.ts';
+import { qrLines } from '../../src/core/rules/qr.ts';
 import { useKeys } from '../keys/use-keys.ts';
 import { Line, Paragraph } from '../kit/Line.tsx';
 import { ValueList } from '../kit/ValueList.tsx';
+import { BodySizeContext } from '../shell.ts';
 
 export function Facts({
   facts,
@@ -13,8 +16,21 @@ export function Facts({
 }): ReactNode {
   useKeys('dialog', [{ keys: ['enter', 'esc'], label: 'close', run: onClose }]);
   const warning = onceWarning(facts);
+  const qr = facts.find((fact) => fact.qr)?.qr;
+  const lines = qr ? qrLines(qr) : [];
+  const fits = useContext(BodySizeContext).height >= lines.length + facts.length + 4;
   return (
     <>
+      {fits &&
+        lines.map((line, index) => (
+          <Line key={index}>
+            {'  '}
+            <Text color="black" backgroundColor="whiteBright">
+              {line}
+            </Text>
+          </Line>
+        ))}
+      {!fits && qr && <Paragraph dim>A taller window would show a QR code.</Paragraph>}
       <ValueList values={facts} height={facts.length} level="dialog" />
       <Line />
       {warning && <Paragraph tone="busy">{warning}</Paragraph>}

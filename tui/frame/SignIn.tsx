@@ -1,19 +1,23 @@
 import { useState, type ReactNode } from 'react';
-import type { Field } from '../../src/core/actions/action.ts';
-import { LOGIN_FIELDS } from '../../src/core/actions/login.ts';
+import type { Action, Field } from '../../src/core/actions/action.ts';
+import { CODE_FIELD, LOGIN_FIELDS } from '../../src/core/actions/login.ts';
+import { requestReset, signUp } from '../../src/core/actions/signup.ts';
 import { authApi } from '../../src/core/api/auth.ts';
-import type { FieldErrors } from '../../src/core/api/errors.ts';
+import { ApiError, type FieldErrors } from '../../src/core/api/errors.ts';
 import { fieldErrors } from '../../src/core/api/inputs.ts';
 import { loginErrorText } from '../../src/core/client/error-text.ts';
 import { UsageError } from '../../src/terminal/errors.ts';
 import type { Target } from '../../src/terminal/session.ts';
 import { Form } from '../forms/Form.tsx';
+import { useKeys } from '../keys/use-keys.ts';
 import { Line, Paragraph, Title } from '../kit/Line.tsx';
+import { GuestForm } from './GuestForm.tsx';
 
 export interface Credentials {
   readonly url: string;
   readonly username: string;
   readonly password: string;
+  readonly otp: string;
 }
 
 const FIELDS: readonly Field[] = [{ name: 'url', label: 'Server', kind: 'text' }, ...LOGIN_FIELDS];
@@ -31,7 +35,14 @@ export function SignIn({
   signIn,
   onQuit,
 }: SignInProps): ReactNode {
-  const [values, setValues] = useState({ url, username: email, password: '' });
+  const [values, setValues] = useState({ url, username: email, password: '', otp: '' });
+  const [needsCode, setNeedsCode] = useState(false);
+  const [guest, setGuest] = useState<Action>();
+  const [note, setNote] = useState('');
+  useKeys('dialog', [
+    !guest && { keys: ['ctrl+n'], label: 'sign up', run: () => setGuest(signUp) },
+    !guest && { keys: ['ctrl+r'], label: 'reset password', run: () => setGuest(requestReset) },
+  ]);
   const [state, setState] = useState<{ errors: FieldErrors; failure?: string; busy?: true }>({
     errors: {},
     failure: reason,
@@ -43,23 +54,40 @@ export function SignIn({
     setState({ errors, busy: true });
     signIn(values).catch((error: unknown) => {
       if (error instanceof UsageError) return setState({ errors: { url: error.message } });
-      setValues((typed) => ({ ...typed, password: '' }));
+      if (error instanceof ApiError && (error.mfaToken ?? error.fields.otp)) {
+        setNeedsCode(true);
+        setValues((typed) => ({ ...typed, otp: '' }));
+        return setState({ errors: error.fields });
+      }
+      setNeedsCode(false);
+      setValues((typed) => ({ ...typed, password: '', otp: '' }));
       setState({ errors, failure: loginErrorText(error) });
     });
   };
+  if (guest) {
+    const close = (message = ''): void => {
+      setGuest(undefined);
+      setNote(message);
+    };
+    return <GuestForm url={values.url} action={guest} onClose={close} />;
+  }
   return (
     <>
       <Title>Sign in</Title>
       <Line />
       <Form
-        fields={FIELDS}
+        key={String(needsCode)}
+        fields={needsCode ? [CODE_FIELD] : FIELDS}
         values={values}
         errors={state.errors}
-        initialFocus={url === '' ? 'url' : email === '' ? 'username' : 'password'}
+        initialFocus={
+          needsCode ? 'otp' : url === '' ? 'url' : email === '' ? 'username' : 'password'
+        }
         submit={{ label: 'sign in', run: submit }}
         cancel={{ label: 'quit', run: onQuit }}
         onChange={(name, value) => setValues({ ...values, [name]: value })}
       />
+      {note && <Paragraph tone="good">{note}</Paragraph>}
       {state.busy && <Paragraph dim>Signing in…</Paragraph>}
       {state.failure && <Paragraph tone="bad">{state.failure}</Paragraph>}
     </>

@@ -2,6 +2,7 @@ import { Box, useApp } from 'ink';
 import { useContext, type ReactNode } from 'react';
 import { ActiveContext, KeyboardContext, useKeys } from '../keys/use-keys.ts';
 import { placesFor } from '../places/places.ts';
+import { Search } from '../screens/SearchScreen.tsx';
 import { useShell } from '../shell.ts';
 import { Help } from './Help.tsx';
 import { Jump } from './Jump.tsx';
@@ -40,6 +41,12 @@ export function Workspace({ navigation }: { readonly navigation: Navigation }): 
   useKeys('app', [
     stack.length > 1 && { keys: ['esc'], label: 'back', run: shell.back },
     { keys: [':'], label: 'jump', run: () => shell.dialog(jumper) },
+    {
+      keys: ['ctrl+k'],
+      label: 'search',
+      quiet: true,
+      run: () => shell.dialog(<Search onClose={close} />),
+    },
     { keys: ['q'], label: 'quit', run: () => exit() },
     { keys: ['r'], label: 'refresh', quiet: true, run: shell.refresh },
     {

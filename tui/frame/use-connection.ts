@@ -79,9 +79,9 @@ export function useConnection(env: Environment, initial: Target): Connection {
     ...link,
     client: link.line?.client,
     expire: (trouble) => setLink((last) => ({ ...last, needsSignIn: true, trouble })),
-    async signIn({ url: typed, username, password }) {
+    async signIn({ url: typed, username, password, otp }) {
       const url = serverUrl(typed);
-      const token = await requestToken(url, username, password);
+      const token = await requestToken(url, username, password, () => otp);
       const contextName = url === link.target.url ? link.target.contextName : undefined;
       const session = await rememberSignIn(env, { url, token, contextName });
       const kept = isSameUser(link.session, session) ? link.line?.swap(session) : undefined;

@@ -59,7 +59,7 @@ function domainKeys(shell: Shell, domain: Domain): Binding[] {
   ];
 }
 
-function domainScreen(domain: Domain): Screen {
+export function domainScreen(domain: Domain): Screen {
   return detailScreen({
     view: domainsView,
     row: domain,

@@ -1,7 +1,9 @@
 import type { Values } from '../../src/core/actions/action.ts';
+import { inviteMember } from '../../src/core/actions/members.ts';
 import { createSite } from '../../src/core/actions/sites.ts';
 import { boltsApi, type Bolt } from '../../src/core/api/bolts.ts';
 import { jobsApi, type Job, type JobWithLog } from '../../src/core/api/jobs.ts';
+import { membersApi } from '../../src/core/api/members.ts';
 import { sitesApi, type Site } from '../../src/core/api/sites.ts';
 import { formatDateTime } from '../../src/core/rules/dates.ts';
 import { boltsView } from '../../src/core/views/bolts.ts';
@@ -9,10 +11,12 @@ import { jobsView } from '../../src/core/views/jobs.ts';
 import { boltSitesView, sitesView } from '../../src/core/views/sites.ts';
 import { cacheView, phpView } from '../../src/core/views/speed.ts';
 import { statusOf } from '../../src/core/views/status.ts';
+import { membersView } from '../../src/core/views/teams.ts';
 import { startAction } from '../actions/ActionDialog.tsx';
 import type { Binding } from '../keys/keyboard.ts';
 import { detailScreen } from '../screens/DetailScreen.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
+import { logScreen } from '../screens/LogScreen.tsx';
 import { statisticsScreen } from '../screens/StatisticsScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
 import { startBoltWizard } from '../wizards/BoltWizard.tsx';
@@ -27,7 +31,6 @@ import {
   keysScreen,
   variablesScreen,
 } from './site-tools.ts';
-import { logScreen } from '../screens/LogScreen.tsx';
 
 function opens(shell: Shell, key: string, label: string, screen: () => Screen): Binding {
   return { keys: [key], label, run: () => shell.open(screen()) };
@@ -77,7 +80,7 @@ function siteKeys(shell: Shell, site: Site): Binding[] {
   ];
 }
 
-function siteScreen(site: Site): Screen {
+export function siteScreen(site: Site): Screen {
   return detailScreen({
     view: sitesView,
     row: site,
@@ -108,7 +111,7 @@ function newSiteIn(shell: Shell, boltId: number): void {
   );
 }
 
-function boltSitesScreen({ id: boltId, name }: Bolt): Screen {
+export function boltSitesScreen({ id: boltId, name }: Bolt): Screen {
   const create = (shell: Shell) => () => newSiteIn(shell, boltId);
   const listing = { view: boltSitesView, operation: sitesApi.listInBolt, within: { boltId } };
   return listScreen({ ...listing, create, enter: siteScreen, keys: siteKeys }, name);
@@ -124,6 +127,14 @@ function boltKeys(shell: Shell, bolt: Bolt): Binding[] {
     });
   return [
     opens(shell, 'i', 'info', info),
+    opens(shell, 'U', 'users', () =>
+      listScreen({
+        view: membersView,
+        operation: membersApi.list,
+        within,
+        create: (inList) => () => startAction(inList, inviteMember, bolt),
+      }),
+    ),
     opens(shell, 'S', 'statistics', () => statisticsScreen(within)),
     opens(shell, 'd', 'databases', () => databasesScreen(bolt)),
     opens(shell, 'J', 'jobs', () => jobsScreen(within)),

@@ -2,16 +2,21 @@ import type { Action } from '../../src/core/actions/action.ts';
 import { createToken } from '../../src/core/actions/tokens.ts';
 import { createCustomer, createStaffUser } from '../../src/core/actions/users.ts';
 import { auditApi } from '../../src/core/api/audit.ts';
+import { boltsApi } from '../../src/core/api/bolts.ts';
 import { cdnApi } from '../../src/core/api/cdn.ts';
 import { mailApi, type Mail } from '../../src/core/api/mail.ts';
+import { membersApi } from '../../src/core/api/members.ts';
 import { serversApi } from '../../src/core/api/servers.ts';
 import { tokensApi } from '../../src/core/api/tokens.ts';
+import { transfersApi } from '../../src/core/api/transfers.ts';
 import { usersApi } from '../../src/core/api/users.ts';
 import { admits, type Audience, type UserRole } from '../../src/core/rules/roles.ts';
 import { auditView } from '../../src/core/views/audit.ts';
+import { archiveView } from '../../src/core/views/bolts.ts';
 import { edgeLogView } from '../../src/core/views/cdn.ts';
 import { mailView } from '../../src/core/views/mail.ts';
 import { serversView } from '../../src/core/views/servers.ts';
+import { invitationsView, transfersView } from '../../src/core/views/teams.ts';
 import { tokensView } from '../../src/core/views/tokens.ts';
 import { customersView, staffView } from '../../src/core/views/users.ts';
 import { startAction } from '../actions/ActionDialog.tsx';
@@ -19,6 +24,7 @@ import type { LabelledValue } from '../kit/ValueList.tsx';
 import { detailScreen } from '../screens/DetailScreen.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
+import { accountScreen, sessionsScreen } from './account.tsx';
 import { ordersScreen } from './cdn.ts';
 import { databasesScreen } from './databases.ts';
 import { certificatesScreen, domainsScreen } from './domains.ts';
@@ -52,6 +58,17 @@ const PLACES: readonly Place[] = [
   { name: 'cronjobs', screen: () => cronjobsScreen() },
   { name: 'ssh-keys', screen: () => keysScreen() },
   { name: 'jobs', screen: () => jobsScreen() },
+  { name: 'account', screen: accountScreen },
+  { name: 'sessions', screen: sessionsScreen },
+  {
+    name: 'invitations',
+    screen: () => listScreen({ view: invitationsView, operation: membersApi.invitations }),
+  },
+  {
+    name: 'transfers',
+    screen: () => listScreen({ view: transfersView, operation: transfersApi.list }),
+  },
+  { name: 'archive', screen: () => listScreen({ view: archiveView, operation: boltsApi.archive }) },
   {
     name: 'tokens',
     screen: () =>

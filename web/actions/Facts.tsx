@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { lazy, Suspense, type ReactNode } from 'react';
 import { onceWarning, type Fact } from '../../src/core/actions/action.ts';
 import { Button } from '../kit/Button.tsx';
 import { Copyable } from '../kit/CopyButton.tsx';
@@ -6,13 +6,23 @@ import { Detail, Details } from '../kit/Details.tsx';
 import { ButtonRow, Modal } from '../kit/Modal.tsx';
 import { Notice } from '../kit/Notice.tsx';
 
+const QrCode = lazy(async () => ({ default: (await import('../kit/QrCode.tsx')).QrCode }));
+
 export function Facts({ facts }: { readonly facts: readonly Fact[] }): ReactNode {
   return (
     <>
+      {facts.map(
+        ({ qr }) =>
+          qr && (
+            <Suspense key={qr}>
+              <QrCode text={qr} />
+            </Suspense>
+          ),
+      )}
       <Details>
         {facts.map(({ label, value }) => (
-          <Detail key={label} label={label}>
-            <Copyable label={label} value={value} />
+          <Detail key={label + value} label={label}>
+            <Copyable label={label || (facts[0]?.label ?? '')} value={value} />
           </Detail>
         ))}
       </Details>

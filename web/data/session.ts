@@ -1,6 +1,6 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { createContext, useContext } from 'react';
-import { authApi, type Session, type UserInfo } from '../../src/core/api/auth.ts';
+import { authApi, type UserInfo } from '../../src/core/api/auth.ts';
 import { catalogueApi } from '../../src/core/api/catalogue.ts';
 import { hasStatus } from '../../src/core/api/errors.ts';
 import type { ResultOf } from '../../src/core/api/operation.ts';
@@ -9,6 +9,7 @@ import { errorText } from '../../src/core/client/error-text.ts';
 import { SECOND } from '../../src/core/rules/dates.ts';
 import { hasStaffRights, roleOf, type UserRole } from '../../src/core/rules/roles.ts';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
+import { endChat } from './chat.ts';
 import { notify } from './notify.ts';
 import { queryClient } from './query-client.ts';
 import { store, useStored } from './stored.ts';
@@ -39,13 +40,14 @@ export function useVisitor(): UseQueryResult<UserInfo> | undefined {
     queryKey: [authApi.userInfo.id, { expiry }],
     queryFn: () => plainClient.call(authApi.userInfo, {}),
     enabled: marked,
+    meta: { topics: authApi.userInfo.topics },
   });
   return marked ? query : undefined;
 }
 
-export function beginSession({ expires_in }: Session): void {
+export function beginSession({ expires_in }: Pick<UserInfo, 'expires_in'>): void {
   queryClient.removeQueries({ predicate: ({ meta }) => meta?.topics !== undefined });
-  store('expiry', String(Date.now() + expires_in * SECOND));
+  store('expiry', String(Date.now() + (expires_in ?? 0) * SECOND));
 }
 
 export function endSession(): void {
@@ -59,6 +61,7 @@ export async function logOut(): Promise<void> {
   } catch (error) {
     if (!hasStatus(error, 401)) return notify('error', errorText(error));
   }
+  endChat();
   // Not through `endSession`, or the guard would remember this page for whoever signs in next.
   localStorage.removeItem('expiry');
   location.assign(webPaths.login);

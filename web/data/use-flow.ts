@@ -16,9 +16,10 @@ interface Running<State, Event> {
 export function useFlow<State, Event extends FlowEvent, Effect extends string>(
   flow: Flow<State, Event, Effect>,
   topics: readonly Topic[],
+  drafts = true,
 ): Running<State, Event> {
   const { client } = useSession();
-  const [runner] = useState(() => new FlowRunner(flow, { client, onError: followDetour }));
+  const [runner] = useState(() => new FlowRunner(flow, { client, drafts, onError: followDetour }));
   useEffect(() => {
     void runner.open();
     return () => {

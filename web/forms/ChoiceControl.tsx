@@ -10,6 +10,38 @@ interface ChoiceControlProps {
   onChange(value: string): void;
 }
 
+const MOST_CARDS = 12;
+
+function LongChoice({ label, choices, value, error, onChange }: ChoiceControlProps): ReactNode {
+  const id = useId();
+  return (
+    <div className="space-y-1.5">
+      <label htmlFor={id} className="block font-medium">
+        {label}
+      </label>
+      <select
+        id={id}
+        value={value}
+        aria-invalid={error !== undefined}
+        onChange={(event) => onChange(event.target.value)}
+        className="control"
+      >
+        <option value="">Choose…</option>
+        {choices.map((choice) => (
+          <option key={choice.value} value={choice.value}>
+            {choice.label}
+          </option>
+        ))}
+      </select>
+      {error && (
+        <p role="alert" className="text-bad">
+          {error}
+        </p>
+      )}
+    </div>
+  );
+}
+
 export function ChoiceControl({
   label,
   choices,
@@ -18,6 +50,8 @@ export function ChoiceControl({
   onChange,
 }: ChoiceControlProps): ReactNode {
   const name = useId();
+  if (choices.length > MOST_CARDS)
+    return <LongChoice {...{ label, choices, value, error, onChange }} />;
   return (
     <fieldset>
       <legend className="mb-1.5 font-medium">{label}</legend>

@@ -43,6 +43,11 @@ export function FieldControl({
           className="size-4 accent-accent"
         />
         {field.label}
+        {error && (
+          <span role="alert" className="font-normal text-bad">
+            {error}
+          </span>
+        )}
       </label>
     );
   }

@@ -1,12 +1,15 @@
 import { ChevronDown, Menu as MenuIcon, X } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
-import { Link, Outlet, useNavigate } from 'react-router';
+import { useEffect, useState, type ReactNode } from 'react';
+import { Link, Outlet, useLocation, useNavigate } from 'react-router';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
+import { startChat } from '../data/chat.ts';
+import { lookForNewVersion } from '../data/new-version.ts';
 import { useBrand, useSession } from '../data/session.ts';
 import { Button, ButtonLink } from '../kit/Button.tsx';
 import { Logo } from '../kit/Logo.tsx';
 import { Menu } from '../kit/Menu.tsx';
 import { Breadcrumbs } from './Breadcrumbs.tsx';
+import { SearchEverywhere } from './Finder.tsx';
 import { STAFF } from './navigation.ts';
 import { ProfileMenu } from './ProfileMenu.tsx';
 import { Sidebar } from './Sidebar.tsx';
@@ -51,15 +54,12 @@ function TopBar(): ReactNode {
         >
           {open === 'mobile' ? <X aria-hidden /> : <MenuIcon aria-hidden />}
         </Button>
-        <Link
-          to={webPaths.landing}
-          aria-label="Home"
-          className="min-w-0 md:mr-7 md:w-[230px] md:shrink-0 md:px-5"
-        >
+        <Link to={webPaths.landing} className="min-w-0 md:mr-7 md:w-[230px] md:shrink-0 md:px-5">
           <Logo />
         </Link>
         <Breadcrumbs />
         <span className="flex-1" />
+        <SearchEverywhere />
         {client.asStaff && <MoreMenu />}
         {supportUrl && (
           <ButtonLink look="quiet" to={supportUrl} target="_blank" rel="noreferrer">
@@ -77,12 +77,16 @@ function TopBar(): ReactNode {
   );
 }
 
-export function AppLayout(): ReactNode {
+export function AppLayout({ sidebar = true }: { readonly sidebar?: boolean }): ReactNode {
+  const { user } = useSession();
+  const { pathname } = useLocation();
+  useEffect(() => startChat(user), [user]);
+  useEffect(() => void lookForNewVersion(), [pathname]);
   return (
     <div className="flex min-h-dvh flex-col">
       <TopBar />
       <div className="flex flex-1">
-        <div className="w-[230px] shrink-0 border-r bg-surface max-md:hidden">
+        <div hidden={!sidebar} className="w-[230px] shrink-0 border-r bg-surface max-md:hidden">
           <div className="sticky top-14">
             <Sidebar />
           </div>

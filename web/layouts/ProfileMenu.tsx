@@ -1,10 +1,12 @@
 import { useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { CANCELED } from '../../src/core/actions/action.ts';
-import { splitName } from '../../src/core/rules/names.ts';
+import { accountApi } from '../../src/core/api/account.ts';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
 import { notify } from '../data/notify.ts';
-import { logOut, useSession } from '../data/session.ts';
+import { logOut, useBrand, useSession } from '../data/session.ts';
+import { useRead } from '../data/use-read.ts';
+import { Avatar } from '../kit/Avatar.tsx';
 import { ConfirmModal } from '../kit/ConfirmModal.tsx';
 import { Menu } from '../kit/Menu.tsx';
 
@@ -15,15 +17,19 @@ export function ProfileMenu(state: {
   const { user } = useSession();
   const navigate = useNavigate();
   const [leaving, setLeaving] = useState(false);
-  const { first, rest } = splitName(user.account_name);
+  const brand = useBrand();
+  const learningUrl = useRead(accountApi.learning, {}, { enabled: state.open }).data?.url;
+
   const trigger = (
-    <button
-      type="button"
-      aria-label="Profile menu"
-      className="ml-1 grid size-8 shrink-0 place-items-center rounded-full bg-accent/15 text-xs font-semibold text-accent uppercase"
-    >
-      <span aria-hidden>{[first, rest].map((part) => [...part][0])}</span>
+    <button type="button" aria-label="Profile menu" className="ml-1 shrink-0 rounded-full">
+      <Avatar name={user.account_name} picture={user.account_picture} className="size-8 text-xs" />
     </button>
+  );
+  const links = Object.entries({
+    'Start learning': learningUrl,
+    Feedback: brand?.feedbackUrl,
+  }).flatMap(([label, url]) =>
+    url ? { label, run: () => void window.open(url, '_blank', 'noreferrer') } : [],
   );
   const header = (
     <>
@@ -33,6 +39,7 @@ export function ProfileMenu(state: {
   );
   const items = [
     { label: 'Settings', run: () => void navigate(webPaths.account) },
+    ...links,
     { label: 'Logout', run: () => setLeaving(true) },
   ];
   const stay = (): void => {

@@ -1,12 +1,15 @@
 import { ChevronLeft } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { Switcher } from './Finder.tsx';
 import { useSection } from './navigation.ts';
+import { useScope } from './scopes.tsx';
 
 const ROW = 'flex items-center gap-2.5 rounded-md px-2.5 py-2';
 
 export function Sidebar({ onNavigate }: { readonly onNavigate?: () => void }): ReactNode {
   const { section, current } = useSection();
+  const { boltId } = useScope();
   const back = section.above.at(-1);
   return (
     <nav aria-label="Main" className="space-y-0.5 p-3">
@@ -16,7 +19,8 @@ export function Sidebar({ onNavigate }: { readonly onNavigate?: () => void }): R
           <span className="truncate">{back.label}</span>
         </Link>
       )}
-      {section.title && (
+      {boltId && section.title && <Switcher title={section.title} onNavigate={onNavigate} />}
+      {!boltId && section.title && (
         <p className="truncate px-2.5 pt-3 pb-1.5 font-semibold">{section.title}</p>
       )}
       {section.items.map(({ label, to, icon: Icon }) => (

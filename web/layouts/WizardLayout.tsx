@@ -103,6 +103,8 @@ interface WizardLayoutProps {
   readonly current: number;
   /** Absent once there is no progress left to save. */
   readonly quit?: Quit;
+  /** In place of `quit`, for a wizard that has nothing to ask. */
+  readonly onQuit?: () => void;
   /** Where quitting leads. */
   readonly exit: string;
   readonly children: ReactNode;
@@ -112,6 +114,7 @@ export function WizardLayout({
   steps,
   current,
   quit,
+  onQuit,
   exit,
   children,
 }: WizardLayoutProps): ReactNode {
@@ -120,7 +123,7 @@ export function WizardLayout({
     <>
       <header className="flex h-14 items-center justify-between border-b bg-surface px-4">
         <Logo />
-        {quit && <Button onClick={() => setAsking(true)}>Quit</Button>}
+        {(quit ?? onQuit) && <Button onClick={onQuit ?? (() => setAsking(true))}>Quit</Button>}
       </header>
       <main className="mx-auto max-w-3xl space-y-8 px-4 py-10">
         <Stepper steps={steps} current={current} />

@@ -25,6 +25,7 @@ import {
   Terminal,
   User,
   Users,
+  UserX,
   type LucideIcon,
 } from 'lucide-react';
 import { useLocation } from 'react-router';
@@ -57,6 +58,7 @@ const MAIN: Section = {
     BOLTS,
     { label: 'Domains', to: webPaths.allDomains, icon: AtSign },
     { label: 'CDN', to: webPaths.orders, icon: Network },
+    { label: 'Invitations', to: webPaths.invitations, icon: Mail },
     { label: 'Jobs', to: webPaths.jobs, icon: Activity },
   ],
 };
@@ -66,9 +68,11 @@ const ACCOUNT: Section = {
   above: [HOME],
   items: [
     { label: 'Profile', to: webPaths.account, icon: User },
+    { label: 'Security & Password', to: webPaths.security, icon: LockKeyhole },
     { label: 'API tokens', to: webPaths.tokens, icon: KeyRound },
     { label: 'SSH keys', to: webPaths.sshKeys, icon: Terminal },
     { label: 'Appearance', to: webPaths.appearance, icon: Palette },
+    { label: 'Delete account', to: webPaths.deleteAccount, icon: UserX },
   ],
 };
 
@@ -91,6 +95,7 @@ function boltSection(id: number, title = 'Bolt'): Section {
     { label: 'Sites', to: webPaths.sites(id), icon: Globe },
     { label: 'Databases', to: webPaths.databases(id), icon: Database },
     { label: 'Statistics', to: webPaths.statistics(id), icon: ChartLine },
+    { label: 'Users and access', to: webPaths.members(id), icon: Users },
     { label: 'Settings', to: webPaths.boltSettings(id), icon: Settings },
   ];
   return { title, above: [BOLTS], items };

@@ -1,6 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { Navigate, Outlet, useOutletContext, useParams } from 'react-router';
+import { Navigate, Outlet, useMatch, useOutletContext, useParams } from 'react-router';
+import { whyBoltDeleted } from '../../src/core/actions/bolts.ts';
 import { asId } from '../../src/core/actions/find.ts';
 import { boltsApi, type Bolt } from '../../src/core/api/bolts.ts';
 import { hasStatus } from '../../src/core/api/errors.ts';
@@ -18,7 +19,9 @@ interface Scope {
 
 /** The Bolt or site that the address names. A site knows its Bolt's name, so only one is read. */
 export function useScope(): Scope {
-  const params = useParams();
+  // The Bolt of a transfer is not the visitor's yet.
+  const [named, isTransfer] = [useParams(), useMatch(webPaths.transfer(':boltId'))];
+  const params = isTransfer ? {} : named;
   const [boltId, siteId] = [asId(params.boltId ?? ''), asId(params.siteId ?? '')];
   const bolt = useRead(
     boltsApi.show,
@@ -33,6 +36,7 @@ export function BoltScope(): ReactNode {
   const { boltId, bolt } = useScope();
   if (!boltId) return <Navigate to={webPaths.landing} replace />;
   if (hasStatus(bolt.error, 404)) return <Navigate to={webPaths.bolts} replace />;
+  if (bolt.data && whyBoltDeleted(bolt.data)) return <Navigate to={webPaths.archive} replace />;
   return <Loaded query={bolt}>{(loaded) => <Outlet key={boltId} context={loaded} />}</Loaded>;
 }
 

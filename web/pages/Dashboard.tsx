@@ -1,7 +1,9 @@
 import { useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import { boltsApi, type Bolt } from '../../src/core/api/bolts.ts';
+import { membersApi } from '../../src/core/api/members.ts';
 import { sitesApi } from '../../src/core/api/sites.ts';
+import { transfersApi } from '../../src/core/api/transfers.ts';
 import { greeting } from '../../src/core/rules/dates.ts';
 import { splitName } from '../../src/core/rules/names.ts';
 import { countOf } from '../../src/core/rules/text.ts';
@@ -12,6 +14,7 @@ import { statusColumn } from '../../src/core/views/status.ts';
 import { listNotice } from '../../src/core/views/view.ts';
 import { useSession } from '../data/session.ts';
 import { useRead } from '../data/use-read.ts';
+import { ButtonLink } from '../kit/Button.tsx';
 import { EmptyState } from '../kit/EmptyState.tsx';
 import { Loaded } from '../kit/Loaded.tsx';
 import { Notice } from '../kit/Notice.tsx';
@@ -53,6 +56,19 @@ function NewestSites(): ReactNode {
   );
 }
 
+function Waiting(): ReactNode {
+  const invited = useRead(membersApi.invitations, {}).data?.meta.total;
+  const offered = useRead(transfersApi.list, {}).data?.rows.some(
+    ({ status, token }) => status === 'pending' && token,
+  );
+  const text = offered
+    ? 'A Bolt is being handed over to you.'
+    : invited
+      ? `You have ${countOf(invited, 'invitation')}.`
+      : null;
+  return <Notice action={<ButtonLink to={webPaths.invitations}>Answer</ButtonLink>}>{text}</Notice>;
+}
+
 export function Dashboard(): ReactNode {
   const { user } = useSession();
   const [hour] = useState(() => new Date().getHours());
@@ -65,6 +81,7 @@ export function Dashboard(): ReactNode {
       purpose="Your newest Bolts and sites."
       action={bolts.data?.rows.length !== 0 && <CreateBoltButton />}
     >
+      <Waiting />
       <Loaded query={bolts}>
         {({ rows, meta }) =>
           rows.length === 0 ? (

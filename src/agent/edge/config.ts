@@ -15,6 +15,7 @@ const FILES = {
   certificateList: 'certs.list',
   fallbackCertificate: 'fallback.pem',
   unknownHost: 'unknown-host.html',
+  suspended: 'suspended.html',
 } as const;
 
 export const CHALLENGE_PATH = '/.well-known/acme-challenge/';
@@ -99,6 +100,7 @@ frontend visitors
 
   # The cache mode, the Unix time at which dev mode ends, and the largest body in bytes.
   http-request set-var(txn.settings) var(txn.site),map(${paths.modes},none:0:0)
+  http-request return status 503 content-type text/html file ${paths.suspended} hdr Cache-Control no-store if { var(txn.settings) -m beg suspended }
   http-request set-var(txn.dev_until) var(txn.settings),field(2,:)
   http-request set-var(txn.largest) var(txn.settings),field(3,:)
   http-request return status 413 content-type text/plain string "The upload is too large for this site." if { req.hdr_val(content-length),sub(txn.largest) gt 0 }

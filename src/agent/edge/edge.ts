@@ -146,6 +146,7 @@ export class Edge {
       [paths.certificateList]: lines(listed),
       [paths.fallbackCertificate]: await this.fallbackCertificate(),
       [paths.unknownHost]: PAGES.unknownHost,
+      [paths.suspended]: PAGES.suspended,
     };
     // Their folder is closed to all but root and the edge.
     for (const [path, text] of Object.entries(files)) await writeWhole(path, text, { mode: 0o644 });

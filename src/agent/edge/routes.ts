@@ -28,7 +28,8 @@ export function routesOf(
 }
 
 /** The edge itself compares dev mode's end with its clock, so that it ends with no agent running. */
-export function settingsEntry({ cacheMode, devModeUntil, php }: SiteSpec): string {
+export function settingsEntry({ cacheMode, devModeUntil, php, suspended }: SiteSpec): string {
+  if (suspended) return 'suspended';
   const until = devModeUntil ? Math.ceil(Date.parse(devModeUntil) / SECOND) : 0;
   return `${cacheMode}:${until}:${php.uploadLimit * MEBIBYTE}`;
 }

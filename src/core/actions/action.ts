@@ -31,6 +31,8 @@ export interface Subject<Row = Identified> {
   search?(client: Client, text: string, within?: Values): Promise<Row[]>;
   /** A site that has only one need not name it: `find` then gets an empty reference. */
   readonly impliedBySite?: true;
+  /** The caller has just one, which is never named. */
+  readonly isOwn?: true;
 }
 
 export interface Choice {
@@ -94,6 +96,8 @@ export interface Fact {
   readonly value: string;
   /** It will not be shown again. */
   readonly once?: true;
+  /** Text to show as a QR code beside it. */
+  readonly qr?: string;
 }
 
 export interface CommandForm {
@@ -174,7 +178,10 @@ export function matchesConfirmation(typed: string, expected: string): boolean {
 
 export function onceWarning(facts: readonly Pick<Fact, 'label' | 'once'>[]): string | undefined {
   const once = facts.find((fact) => fact.once);
-  return once && `Save the ${once.label.toLowerCase()} now: it is shown only once.`;
+  return (
+    once &&
+    `Save the ${once.label.toLowerCase()} now: ${once.label.endsWith('s') ? 'they are' : 'it is'} shown only once.`
+  );
 }
 
 export function labelOf(choices: readonly Choice[], value: string): string {

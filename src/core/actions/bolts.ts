@@ -1,11 +1,14 @@
 import { boltsApi, type Bolt } from '../api/bolts.ts';
 import { beingDeleted } from '../api/errors.ts';
+import { listAll } from '../client/paging.ts';
+import { formatDate, formatDateTime } from '../rules/dates.ts';
 import { countOf } from '../rules/text.ts';
-import { action } from './action.ts';
+import { action, type Subject } from './action.ts';
+import { asId } from './find.ts';
 import { boltSubject } from './subjects.ts';
 
-function whyBoltDeleted(bolt: Bolt): string | undefined {
-  return bolt.status === 'deleting' ? beingDeleted('Bolt') : undefined;
+export function whyBoltDeleted({ status }: Bolt): string | undefined {
+  return status === 'archived' || status === 'deleting' ? beingDeleted('Bolt') : undefined;
 }
 
 export const renameBolt = action({
@@ -21,18 +24,80 @@ export const renameBolt = action({
   success: (bolt) => `The Bolt is now named ${bolt.name}.`,
 });
 
+const deleting = { subject: boltSubject, operation: boltsApi.delete, fields: [], example: {} };
+
 export const deleteBolt = action({
+  ...deleting,
   id: 'bolts.delete',
   label: 'Delete Bolt',
-  operation: boltsApi.delete,
-  subject: boltSubject,
-  fields: [],
   fixed: { cancelImmediately: true },
   command: { name: 'bolts delete', arguments: ['boltId'] },
-  example: {},
-  confirm: ({ name, environments, databases }) => ({
-    question: `This deletes ${name} for good, with ${countOf(environments.length, 'site')} and ${countOf(databases.length, 'database')}.`,
+  confirm: ({ name, environments }) => ({
+    question: `This takes ${name} and its ${countOf(environments.length, 'site')} offline now. It can be restored from the archive until it is erased.`,
     typed: name,
   }),
-  success: (_job, bolt) => `${bolt.name} has been deleted.`,
+  success: (bolt) => `${bolt.name} has been deleted. ${deletionNotice(bolt) ?? ''}`.trim(),
 });
+
+export const scheduleDeletion = action({
+  ...deleting,
+  id: 'bolts.scheduleDeletion',
+  label: 'Delete at end of term',
+  command: { name: 'bolts schedule-deletion', arguments: ['boltId'] },
+  offered: ({ deleteAt }) => deleteAt === null,
+  confirm: ({ name, termEnd }) => ({
+    question: `${name} serves on until ${formatDate(termEnd)}, and is then deleted.`,
+    typed: name,
+  }),
+  success: (bolt) => deletionNotice(bolt) ?? '',
+});
+
+/** A name means the archived Bolt if there is one, and otherwise the one in use. */
+const archivedSubject: Subject<Bolt> = {
+  ...boltSubject,
+  async find(client, name, within) {
+    const archived = asId(name) ? [] : await listAll(client, boltsApi.archive, { name });
+    return archived.length > 0 ? archived : boltSubject.find(client, name, within);
+  },
+};
+
+const restoring = {
+  ...deleting,
+  subject: archivedSubject,
+  operation: boltsApi.restore,
+  command: { name: 'bolts restore', arguments: ['boltId'] },
+};
+
+export const keepBolt = action({
+  ...restoring,
+  id: 'bolts.keep',
+  label: 'Remove scheduled deletion',
+  offered: ({ deleteAt }) => deleteAt !== null,
+  success: ({ name }) => `${name} will not be deleted.`,
+});
+
+export const restoreBolt = action({
+  ...restoring,
+  id: 'bolts.restore',
+  label: 'Restore Bolt',
+  success: ({ name }) => `${name} is in use, and will not be deleted.`,
+});
+
+export const eraseBolt = action({
+  ...deleting,
+  id: 'bolts.erase',
+  label: 'Erase now',
+  subject: archivedSubject,
+  operation: boltsApi.erase,
+  command: { name: 'bolts erase', arguments: ['boltId'] },
+  confirm: ({ name }) => ({
+    question: `This erases the files and databases of ${name} for good.`,
+    typed: name,
+  }),
+  success: (_job, { name }) => `${name} has been erased.`,
+});
+
+export function deletionNotice({ name, deleteAt, eraseAt }: Bolt): string | null {
+  if (eraseAt) return `It can be restored until ${formatDateTime(eraseAt)} UTC.`;
+  return deleteAt && `${name} will be deleted on ${formatDate(deleteAt)}.`;
+}

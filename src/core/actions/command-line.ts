@@ -20,7 +20,7 @@ export function commandLine(action: Action, subjectWord: string, values: Values)
   const { name, arguments: positions = [], flags = [] } = action.command;
   const members: Record<string, unknown> = {
     ...inputFor({ ...action, fixed: {} }, undefined, values),
-    ...(action.subject && { [action.subject.key]: subjectWord }),
+    ...(action.subject && !action.subject.isOwn && { [action.subject.key]: subjectWord }),
   };
   const fieldOf = (member: string): Field | undefined =>
     action.fields.find((field) => field.name === member);

@@ -1,4 +1,5 @@
 import { hasStatus } from '../api/errors.ts';
+import { nameKey } from '../rules/text.ts';
 
 export function asId(reference: string): number | undefined {
   return /^[1-9]\d{0,8}$/.test(reference) ? Number(reference) : undefined;
@@ -26,4 +27,14 @@ export async function findByIdOrName<Row>(
 ): Promise<Row[]> {
   const found = await findById(reference, show);
   return found.length > 0 ? found : named();
+}
+
+export function withIdOrBoltName<Row extends { id: number; boltName: string }>(
+  rows: readonly Row[],
+  reference: string,
+): Row[] {
+  const byId = rows.filter(({ id }) => id === asId(reference));
+  return byId.length > 0
+    ? byId
+    : rows.filter(({ boltName }) => nameKey(boltName) === nameKey(reference));
 }

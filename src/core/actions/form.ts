@@ -103,9 +103,11 @@ function missingPermission(action: Action, row: Identified): Permission | undefi
   return needed.find((name): name is Permission => !!name && !row.permissions?.includes(name));
 }
 
+export const NOT_ALLOWED = 'Your role or token does not allow this.';
+
 /** Why an action is shown but cannot be chosen for this row. */
 export function blockedReason(action: Action, row: Identified | undefined): string | undefined {
   if (!row) return undefined;
-  if (missingPermission(action, row)) return 'Your role or token does not allow this.';
+  if (missingPermission(action, row)) return NOT_ALLOWED;
   return action.blocked?.(row);
 }

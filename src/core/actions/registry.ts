@@ -1,5 +1,13 @@
+import { ACCOUNT_ACTIONS, editDetails, revokeSession } from './account.ts';
 import type { Action } from './action.ts';
-import { deleteBolt, renameBolt } from './bolts.ts';
+import {
+  deleteBolt,
+  eraseBolt,
+  keepBolt,
+  renameBolt,
+  restoreBolt,
+  scheduleDeletion,
+} from './bolts.ts';
 import {
   endDevMode,
   purgeEverything,
@@ -48,6 +56,7 @@ import {
   testGit,
 } from './git.ts';
 import { cancelJob, retryJob } from './jobs.ts';
+import { acceptInvitation, declineInvitation, inviteMember, MEMBER_ACTIONS } from './members.ts';
 import {
   disableExtensions,
   enableExtensions,
@@ -78,7 +87,8 @@ import {
   setSshAccess,
 } from './ssh.ts';
 import { createToken, revokeToken } from './tokens.ts';
-import { createCustomer, createStaffUser } from './users.ts';
+import { requestTransfer, TRANSFER_ENDINGS, transferAtOnce } from './transfers.ts';
+import { createCustomer, createStaffUser, verifyCustomer } from './users.ts';
 import { setVariable, unsetVariable } from './variables.ts';
 import { installWordpress, optimizeWordpress, showWordpressPassword } from './wordpress.ts';
 
@@ -158,6 +168,21 @@ export const allActions: readonly Action[] = [
   deleteDatabase,
   connectDatabase,
   disconnectDatabase,
+  scheduleDeletion,
+  keepBolt,
+  restoreBolt,
+  eraseBolt,
+  ...ACCOUNT_ACTIONS,
+  editDetails,
+  revokeSession,
+  inviteMember,
+  ...MEMBER_ACTIONS,
+  acceptInvitation,
+  declineInvitation,
+  requestTransfer,
+  transferAtOnce,
+  ...TRANSFER_ENDINGS,
+  verifyCustomer,
   resumeOrder,
   deleteOrder,
   fulfilOrder,

@@ -44,6 +44,21 @@ export const createCustomer = action({
   facts: passwordFacts,
 });
 
+export const verifyCustomer = action({
+  id: 'users.verify',
+  label: 'Set verified',
+  operation: usersApi.verify,
+  subject: customerSubject,
+  only: 'staff',
+  fields: [],
+  also: ({ id }) => ({ userId: id }),
+  command: { name: 'staff customers verify', arguments: ['customerId'] },
+  example: {},
+  blocked: ({ signupState }) =>
+    signupState === 'signup_complete' ? 'The account is verified.' : undefined,
+  success: ({ email }) => `${email} is verified.`,
+});
+
 export const createStaffUser = action({
   id: 'users.createStaff',
   label: 'Create staff user',

@@ -13,7 +13,9 @@ const bolt = z.object({
   id: z.int(),
   name: z.string(),
   internalName: z.string(),
-  status: z.enum(['online', 'waiting', 'deleting', 'offline']),
+  status: z.enum(['online', 'waiting', 'archived', 'deleting', 'offline']),
+  deleteAt: z.string().nullable().describe('When a scheduled deletion moves it to the archive'),
+  eraseAt: z.string().nullable().describe('When it is erased from the archive'),
   notice: z.string().nullable().describe('What is wrong and what to do about it, if anything'),
   plan: z.string(),
   planName: z.string(),
@@ -70,21 +72,32 @@ const update = operation({
   topics: ['bolts', 'sites'],
 });
 
-export const boltsApi = {
-  list: operation({
-    id: 'bolts.list',
-    summary: 'List Bolts',
-    method: 'GET',
-    path: 'bolts',
-    access: { for: 'caller' },
-    input: sortedListInput.extend({
-      name: searchText.optional().describe('An exact name or internal name'),
-      customerId: id.optional(),
-    }),
-    output: page(boltResource),
-    danger: 'read',
-    topics: ['bolts'],
+const list = operation({
+  id: 'bolts.list',
+  summary: 'List Bolts',
+  method: 'GET',
+  path: 'bolts',
+  access: { for: 'caller' },
+  input: sortedListInput.extend({
+    name: searchText.optional().describe('An exact name or internal name'),
+    customerId: id.optional(),
   }),
+  output: page(boltResource),
+  danger: 'read',
+  topics: ['bolts'],
+});
+
+const deleting = {
+  method: 'DELETE',
+  access: { for: 'bolt', needs: 'bolt.delete' },
+  input: boltInput,
+  output: one(boltResource),
+  danger: 'destroy',
+  topics: ['bolts', 'sites', 'jobs', 'databases', 'domains'],
+} as const;
+
+export const boltsApi = {
+  list,
   show: operation({
     id: 'bolts.show',
     summary: 'Show a Bolt',
@@ -126,20 +139,52 @@ export const boltsApi = {
   }),
   update,
   replace: { ...update, id: 'bolts.replace', method: 'PUT' as const },
+  archive: {
+    ...list,
+    id: 'bolts.archive',
+    summary: 'List the deleted Bolts that are not erased yet',
+    path: 'bolts/archive',
+  },
+  checkTrials: operation({
+    id: 'bolts.checkTrials',
+    summary: 'Say whether an account has room for another free Bolt',
+    method: 'POST',
+    path: 'bolts/check-trials',
+    access: { for: 'account' },
+    input: newBoltInput.pick({ customerId: true }),
+    output: plain(
+      z.object({
+        limit_reached: z.boolean(),
+        limit: z.int().describe('-1 for none'),
+        used: z.int(),
+      }),
+    ),
+    danger: 'read',
+    topics: ['bolts'],
+  }),
   delete: operation({
+    ...deleting,
     id: 'bolts.delete',
-    summary: 'Delete a Bolt with its sites and databases',
-    method: 'DELETE',
+    summary: 'Move a Bolt to the archive, where its sites do not answer',
     path: 'bolts/{boltId}',
-    access: { for: 'bolt', needs: 'bolt.delete' },
     input: boltInput.extend({
-      cancelImmediately: flag
-        .default(false)
-        .refine(Boolean, 'A Bolt can only be deleted at once: send cancelImmediately=1.'),
+      cancelImmediately: flag.default(false).describe('Now, and not at the end of its term'),
     }),
+  }),
+  restore: operation({
+    ...deleting,
+    id: 'bolts.restore',
+    summary: 'Restore a Bolt from the archive, or remove its scheduled deletion',
+    method: 'POST',
+    path: 'bolts/{boltId}/restore',
+    danger: 'change',
+  }),
+  erase: operation({
+    ...deleting,
+    id: 'bolts.erase',
+    summary: 'Erase an archived Bolt now, with its files and databases',
+    path: 'bolts/{boltId}/archive',
     output: one(jobResource),
     status: 202,
-    danger: 'destroy',
-    topics: ['bolts', 'sites', 'jobs', 'databases'],
   }),
 };

@@ -19,7 +19,15 @@ const location = z.object({
 });
 
 const cms = z.object({ id: z.string(), name: z.string() });
-const brand = z.object({ name: z.string(), supportUrl: z.string().nullable() });
+const brand = z.object({
+  name: z.string(),
+  supportUrl: z.string().nullable(),
+  termsUrl: z.string().nullable(),
+  feedbackUrl: z.string().nullable(),
+  signupOpen: z.boolean(),
+  currencies: z.array(z.string()),
+  archiveDays: z.int(),
+});
 
 export type Plan = z.output<typeof plan>;
 export type Location = z.output<typeof location>;
@@ -60,7 +68,7 @@ export const catalogueApi = {
   brand: operation({
     ...lookUp,
     id: 'catalogue.brand',
-    summary: "Show the provider's name and support link",
+    summary: "Show the provider's name, links and terms",
     path: 'brand',
     access: { for: 'anyone' },
     output: plain(brand),

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { operation } from './operation.ts';
 import { nothing, plain } from './output.ts';
 
-export type FlowId = 'bolt' | 'cdn' | `${'domain' | 'git' | 'cdn'}-${number}`;
+export type FlowId = 'bolt' | 'cdn' | 'signup' | `${'domain' | 'git' | 'cdn'}-${number}`;
 
 const draftInput = z.object({
   flow: z

@@ -8,6 +8,7 @@ interface Particulars {
   readonly title?: string;
   readonly code?: number;
   readonly fields?: FieldErrors;
+  readonly mfaToken?: string;
 }
 
 const TITLES: Record<number, string> = {
@@ -27,6 +28,8 @@ export class ApiError extends Error {
   readonly title: string;
   readonly code: number;
   readonly fields: FieldErrors;
+  /** Set when a sign-in needs a code as well. */
+  readonly mfaToken?: string;
 
   constructor(
     readonly status: number,
@@ -37,6 +40,7 @@ export class ApiError extends Error {
     this.title = particulars.title ?? TITLES[status] ?? 'Error';
     this.code = particulars.code ?? status;
     this.fields = particulars.fields ?? {};
+    this.mfaToken = particulars.mfaToken;
   }
 }
 

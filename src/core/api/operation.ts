@@ -23,6 +23,7 @@ export type Topic =
   | 'drafts'
   | 'users'
   | 'servers'
+  | 'members'
   | 'audit';
 
 export type Access<Input = never> =
@@ -78,6 +79,8 @@ export interface Operation<
   readonly rawBody?: true;
   /** It changes nothing that anyone else could see, so the audit log is spared. */
   readonly unaudited?: true;
+  /** It is open to a user who has yet to finish signing up, or to turn on required MFA. */
+  readonly beforeSetup?: true;
   /** Members that are kept out of the audit log. */
   readonly secrets?: readonly string[];
 }

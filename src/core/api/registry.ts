@@ -1,3 +1,4 @@
+import { accountApi } from './account.ts';
 import { auditApi } from './audit.ts';
 import { authApi } from './auth.ts';
 import { boltsApi } from './bolts.ts';
@@ -14,19 +15,28 @@ import { gitApi } from './git.ts';
 import { jobsApi } from './jobs.ts';
 import { logsApi } from './logs.ts';
 import { mailApi } from './mail.ts';
+import { membersApi } from './members.ts';
 import type { Operation } from './operation.ts';
 import { phpApi } from './php.ts';
+import { searchApi } from './search.ts';
 import { serversApi } from './servers.ts';
+import { signupApi } from './signup.ts';
 import { sitesApi } from './sites.ts';
 import { sshApi } from './ssh.ts';
 import { statisticsApi } from './statistics.ts';
 import { tokensApi } from './tokens.ts';
+import { transfersApi } from './transfers.ts';
 import { usersApi } from './users.ts';
 import { variablesApi } from './variables.ts';
 
 /** The whole contract. Front ends import single areas instead, to stay quick to load. */
 export const api = {
   auth: authApi,
+  signup: signupApi,
+  account: accountApi,
+  members: membersApi,
+  transfers: transfersApi,
+  search: searchApi,
   tokens: tokensApi,
   catalogue: catalogueApi,
   bolts: boltsApi,

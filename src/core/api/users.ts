@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { emailAddress, newPassword, shortText } from '../rules/names.ts';
 import { USER_ROLES } from '../rules/roles.ts';
+import { signupState } from './auth.ts';
 import { id, oneOf, searchText, sortedListInput } from './inputs.ts';
 import { operation } from './operation.ts';
 import { one, page } from './output.ts';
@@ -11,6 +12,7 @@ const user = z.object({
   email: z.string(),
   role: z.enum(USER_ROLES),
   customerId: z.int().describe("The account that the user's Bolts belong to"),
+  signupState,
   createdAt: z.string(),
 });
 const newUser = user.extend({
@@ -39,6 +41,7 @@ const listing = {
   topics: ['users'],
 } as const;
 
+const oneUser = { input: z.object({ userId: id }), output: one({ type: 'users', schema: user }) };
 const creating = {
   method: 'POST',
   output: one({ type: 'users', schema: newUser }),
@@ -62,6 +65,22 @@ export const usersApi = {
     path: 'users',
     access: { for: 'staff' },
     input: newUserInput,
+  }),
+  show: operation({
+    ...listing,
+    ...oneUser,
+    id: 'users.show',
+    summary: 'Show a user',
+    path: 'users/{userId}',
+  }),
+  verify: operation({
+    ...listing,
+    ...oneUser,
+    id: 'users.verify',
+    summary: "Verify a customer by hand, which ends the account's sign-up",
+    method: 'POST',
+    path: 'users/{userId}/verify',
+    danger: 'change',
   }),
   listStaff: operation({
     ...listing,

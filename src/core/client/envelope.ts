@@ -51,6 +51,7 @@ export function encodeError(error: ApiError): JsonObject {
   const fields = Object.entries(error.fields);
   const entries: [string | null, string][] = fields.length > 0 ? fields : [[null, message]];
   return {
+    ...(error.mfaToken && { error: 'mfa_required', mfa_token: error.mfaToken }),
     message,
     errors: entries.map(([source, detail]) => ({ title, detail, message: detail, code, source })),
   };
@@ -62,7 +63,7 @@ function textOf(value: unknown): string | undefined {
 
 /** Reads a body with `message`, with `errors`, with both or with neither. */
 export function decodeError(status: number, body: unknown): ApiError {
-  const { message, errors } = objectOf(body);
+  const { message, errors, mfa_token } = objectOf(body);
   const entries = Array.isArray(errors) ? errors.map(objectOf) : [];
   const listed = entries.map(({ title, detail }) => [title, detail].filter(textOf).join(' '));
   const fields = entries
@@ -73,5 +74,6 @@ export function decodeError(status: number, body: unknown): ApiError {
     title: textOf(entries[0]?.title),
     code: typeof code === 'number' ? code : undefined,
     fields: Object.fromEntries(fields),
+    mfaToken: textOf(mfa_token),
   });
 }

@@ -5,15 +5,16 @@ export interface RouteRules {
   readonly open?: 'guest' | 'always';
   readonly only?: Audience;
   /** Marks the page that one of the guard's own redirects leads to. */
-  readonly name?: 'blocked' | 'post-signup';
+  readonly name?: 'blocked' | 'post-signup' | 'security';
 }
 
 interface Visitor extends RoleFlags {
   readonly unpaid_invoices: number;
   readonly signup_state: string;
+  readonly mfa_setup_needed?: boolean;
 }
 
-export type Verdict = 'allow' | 'login' | 'landing' | 'blocked' | 'post-signup';
+export type Verdict = 'allow' | 'login' | 'landing' | 'blocked' | 'post-signup' | 'security';
 
 /** Where a visitor who asks for a page really goes. */
 export function guardRoute(route: RouteRules, visitor: Visitor | undefined): Verdict {
@@ -25,7 +26,8 @@ export function guardRoute(route: RouteRules, visitor: Visitor | undefined): Ver
   if (!admits(route.only, roleOf(visitor))) return 'landing';
   const signedUp = visitor.signup_state === 'signup_complete';
   if (route.name === 'post-signup') return signedUp ? 'landing' : 'allow';
-  return signedUp ? 'allow' : 'post-signup';
+  if (!signedUp) return 'post-signup';
+  return visitor.mfa_setup_needed && route.name !== 'security' ? 'security' : 'allow';
 }
 
 /** A remembered path is followed only if it cannot lead to another host. */

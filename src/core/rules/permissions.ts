@@ -2,6 +2,8 @@ export const PERMISSIONS = [
   'bolt.read',
   'bolt.update',
   'bolt.delete',
+  'bolt.transfer',
+  'member.manage',
   'database.read',
   /** Their contents too. */
   'database.manage',
@@ -41,10 +43,10 @@ const DEVELOP: Permission[] = [
   'database.manage',
   'job.manage',
 ];
-const ADMINISTER: Permission[] = [...DEVELOP, 'bolt.update', 'site.delete'];
+const ADMINISTER: Permission[] = [...DEVELOP, 'bolt.update', 'site.delete', 'member.manage'];
 
 const ROLE_PERMISSIONS: Record<BoltRole, readonly Permission[]> = {
-  owner: [...ADMINISTER, 'bolt.delete'],
+  owner: [...ADMINISTER, 'bolt.delete', 'bolt.transfer'],
   admin: ADMINISTER,
   developer: DEVELOP,
   technical: READ,
@@ -52,7 +54,7 @@ const ROLE_PERMISSIONS: Record<BoltRole, readonly Permission[]> = {
 };
 
 /** What reaches beyond single sites, and so is kept from a member who is limited to some. */
-const WHOLE_BOLT: Permission[] = ['bolt.update', 'bolt.delete', 'site.create'];
+const WHOLE_BOLT: Permission[] = ['bolt.update', 'bolt.delete', 'site.create', 'member.manage'];
 const SITE_TOKEN: Permission[] = ['site.read', 'site.logs', 'site.purge', 'site.run', 'job.read'];
 const SITE_KEY: Permission[] = ['site.read', 'site.cache', 'site.purge', 'cron.manage'];
 

@@ -1,10 +1,19 @@
-import { deleteBolt, renameBolt } from '../actions/bolts.ts';
+import {
+  deleteBolt,
+  deletionNotice,
+  eraseBolt,
+  keepBolt,
+  renameBolt,
+  restoreBolt,
+  scheduleDeletion,
+} from '../actions/bolts.ts';
+import { requestTransfer, transferAtOnce } from '../actions/transfers.ts';
 import type { Bolt } from '../api/bolts.ts';
-import { formatDate } from '../rules/dates.ts';
+import { formatDate, formatDateTime } from '../rules/dates.ts';
 import { UNLIMITED } from '../rules/units.ts';
 import { createdColumn, locationColumn } from './columns.ts';
 import { statusColumn } from './status.ts';
-import type { Column, View } from './view.ts';
+import { NONE, type Column, type View } from './view.ts';
 
 export const boltColumns = {
   name: { label: 'Name', text: (bolt) => bolt.name, sort: 'title' },
@@ -29,6 +38,20 @@ export const boltsView: View<Bolt> = {
   empty: 'No Bolts yet. Create one to host your first site.',
   columns: [name, customer, plan, sites, statusColumn, { ...createdColumn, sort: 'date' }],
   details: [name, customer, plan, sites, statusColumn, locationColumn, term, createdColumn],
-  actions: [renameBolt, deleteBolt],
-  notice: (bolt) => bolt.notice,
+  actions: [renameBolt, requestTransfer, transferAtOnce, deleteBolt, scheduleDeletion, keepBolt],
+  notice: (bolt) => bolt.notice ?? deletionNotice(bolt),
+};
+
+export const archiveView: View<Bolt> = {
+  title: 'Archive',
+  purpose: 'Deleted Bolts do not serve. They keep their files and databases until they are erased.',
+  empty: 'No deleted Bolts.',
+  columns: [
+    name,
+    customer,
+    plan,
+    statusColumn,
+    { label: 'Erased (UTC)', text: ({ eraseAt }) => (eraseAt ? formatDateTime(eraseAt) : NONE) },
+  ],
+  actions: [restoreBolt, eraseBolt],
 };

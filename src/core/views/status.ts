@@ -6,13 +6,15 @@ import type { Site } from '../api/sites.ts';
 import { hasFailed } from '../rules/certificates.ts';
 import type { Column, Tone } from './view.ts';
 
-type Status = Site['status'] | Progress | Mail['status'] | CdnOrder['status'] | 'skipped';
+type Status =
+  Site['status'] | Progress | Mail['status'] | CdnOrder['status'] | 'skipped' | 'archived';
 
 const STATUSES: Record<Status, { word: string; tone: Tone }> = {
   online: { word: 'online', tone: 'good' },
   waiting: { word: 'waiting for a server', tone: 'busy' },
   pending: { word: 'pending', tone: 'busy' },
   installing: { word: 'installing', tone: 'busy' },
+  archived: { word: 'pending deletion', tone: 'neutral' },
   deleting: { word: 'deleting', tone: 'neutral' },
   offline: { word: 'offline', tone: 'neutral' },
   error: { word: 'error', tone: 'bad' },

@@ -3,6 +3,7 @@ import { id } from '../../core/api/inputs.ts';
 import { hasStaffRights } from '../../core/rules/roles.ts';
 import { findCredential } from '../auth/credentials.ts';
 import type { Db, RowOf } from '../db/schema.ts';
+import { siteLimitOf } from '../members/queries.ts';
 import { tokenHash } from '../secrets.ts';
 import type { Services } from '../services.ts';
 import type { Caller, Membership, Person } from './caller.ts';
@@ -18,7 +19,7 @@ async function membershipsOf(db: Db, user: RowOf<'users'>): Promise<Membership[]
   return rows.map(({ bolt_id, role, site_ids }) => ({
     boltId: bolt_id,
     role,
-    siteIds: site_ids === null ? null : (JSON.parse(site_ids) as number[]),
+    siteIds: siteLimitOf({ site_ids }),
   }));
 }
 

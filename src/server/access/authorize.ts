@@ -3,8 +3,10 @@ import { forbidden, notFound } from '../../core/api/errors.ts';
 import { id, parseInput } from '../../core/api/inputs.ts';
 import { pathParameters, type Operation } from '../../core/api/operation.ts';
 import { objectOf, type JsonObject } from '../../core/client/envelope.ts';
+import { MFA_SETUP_NEEDED } from '../../core/rules/accounts.ts';
 import type { Permission } from '../../core/rules/permissions.ts';
 import { admits } from '../../core/rules/roles.ts';
+import { needsMfaSetup } from '../auth/mfa.ts';
 import { boltPlace, findBolt, type BoltRecord } from '../bolts/queries.ts';
 import { findOrder, orderPermissions, type OrderRecord } from '../cdn/queries.ts';
 import { findCertificate, type CertificateRecord } from '../certificates/queries.ts';
@@ -17,8 +19,9 @@ import {
 import type { Db } from '../db/schema.ts';
 import { findDomain, type DomainRecord } from '../domains/queries.ts';
 import { findJob, jobPlace, type JobRecord } from '../jobs/queries.ts';
+import type { Services } from '../services.ts';
 import { findSite, sitePlace, type SiteRecord } from '../sites/queries.ts';
-import { isActingForAnother, type Caller } from './caller.ts';
+import { isActingForAnother, type Caller, type Person } from './caller.ts';
 import { permissionsAt, placeOfSitePart, type Place } from './scope.ts';
 
 export interface Targets {
@@ -103,6 +106,15 @@ export function checkPermissions(
   const missing = needed.find((permission) => permission && !held.includes(permission));
   if (missing === 'staff') throw forbidden('Only staff can choose that.');
   if (missing) throw forbidden(`Your role or token lacks the permission ${missing}.`);
+}
+
+export function checkSetup(services: Services, { actor, credential }: Person): void {
+  if (actor.signup_state === 'manual_verification_needed')
+    throw forbidden('The account waits for staff to verify it.');
+  if (actor.signup_state !== 'signup_complete')
+    throw forbidden('Finish signing up first, with `panel account setup` or in the web panel.');
+  if (credential.kind === 'session' && needsMfaSetup(services, actor))
+    throw forbidden(MFA_SETUP_NEEDED);
 }
 
 function checkWritable(op: Operation, caller: Caller): void {

@@ -38,3 +38,7 @@ export type Caller = Person | SiteKey;
 export function isActingForAnother(caller: Caller): caller is Person {
   return caller.kind === 'person' && caller.actsAs.id !== caller.actor.id;
 }
+
+export function userIdOf(caller: Caller): number | null {
+  return caller.kind === 'person' ? caller.actsAs.id : null;
+}

@@ -1,17 +1,28 @@
-import type { Insertable } from 'kysely';
+import type { Expression, ExpressionBuilder, Insertable, SqlBool } from 'kysely';
 import { DAY, MINUTE } from '../../core/rules/dates.ts';
 import { nameKey } from '../../core/rules/text.ts';
-import type { RowOf, Tables } from '../db/schema.ts';
+import type { Db, RowOf, Tables } from '../db/schema.ts';
 import { randomToken, tokenHash } from '../secrets.ts';
 import { timestamp, type Services } from '../services.ts';
 
 export const SESSION_LIFETIME = 30 * DAY;
 const LINK_LIFETIME = 864_000;
-const PREFIXES = { session: 'bps', token: 'bpt', link: 'bpl' };
+const PREFIXES = {
+  session: 'bps',
+  token: 'bpt',
+  link: 'bpl',
+  mfa: 'bpm',
+  reset: 'bpr',
+  email: 'bpe',
+};
 
 type Credential = RowOf<'credentials'>;
+/** These open no session by themselves. */
+type OneTime = Exclude<Credential['kind'], 'session' | 'token'>;
 type NewCredential = Pick<Credential, 'kind' | 'user_id' | 'expires_at'> &
-  Partial<Pick<Insertable<Tables['credentials']>, 'name' | 'read_only' | 'bolt_id' | 'site_id'>>;
+  Partial<
+    Pick<Insertable<Tables['credentials']>, 'name' | 'read_only' | 'bolt_id' | 'site_id' | 'ip'>
+  >;
 
 /** Only the secret's hash is kept. */
 export async function issueCredential(
@@ -34,29 +45,79 @@ export async function issueCredential(
   return { id, secret };
 }
 
-export async function startSession(services: Services, user_id: number): Promise<string> {
-  const expires_at = timestamp(services, SESSION_LIFETIME);
-  return (await issueCredential(services, { kind: 'session', user_id, expires_at })).secret;
-}
-
-export async function issueSignInLink(services: Services, user_id: number): Promise<string> {
-  const expires_at = timestamp(services, LINK_LIFETIME);
-  return (await issueCredential(services, { kind: 'link', user_id, expires_at })).secret;
-}
-
-/** Gives the link's user. Deleting is the check, so of two uses at once only one succeeds. */
-export async function useSignInLink(
+export async function startSession(
   services: Services,
-  secret: string,
-): Promise<number | undefined> {
-  const link = await services.db
+  user_id: number,
+  from?: { name: string; ip: string },
+): Promise<string> {
+  const expires_at = timestamp(services, SESSION_LIFETIME);
+  return (await issueCredential(services, { kind: 'session', user_id, expires_at, ...from }))
+    .secret;
+}
+
+/** Ends all but the user's API tokens and the credential that is `kept`. */
+export async function endSessions(db: Db, userId: number, kept = 0): Promise<void> {
+  await db
     .deleteFrom('credentials')
-    .where('hash', '=', tokenHash(secret))
-    .where('kind', '=', 'link')
-    .where('expires_at', '>', timestamp(services))
-    .returning('user_id')
+    .where('user_id', '=', userId)
+    .where('kind', '!=', 'token')
+    .where('id', '!=', kept)
+    .execute();
+}
+
+export async function issueOneTime(
+  services: Services,
+  kind: OneTime,
+  user_id: number,
+  lifetime: number,
+  name?: string,
+): Promise<string> {
+  return (
+    await issueCredential(services, {
+      kind,
+      user_id,
+      name,
+      expires_at: timestamp(services, lifetime),
+    })
+  ).secret;
+}
+
+export function issueSignInLink(services: Services, userId: number): Promise<string> {
+  return issueOneTime(services, 'link', userId, LINK_LIFETIME);
+}
+
+function isUsable(services: Services, secret: string, kinds: readonly Credential['kind'][]) {
+  return ({ eb, and }: ExpressionBuilder<Tables, 'credentials'>): Expression<SqlBool> =>
+    and([
+      eb('hash', '=', tokenHash(secret)),
+      eb('kind', 'in', kinds),
+      eb('expires_at', '>', timestamp(services)),
+    ]);
+}
+
+export function findOneTime(
+  services: Services,
+  kind: OneTime,
+  secret: string,
+): Promise<Credential | undefined> {
+  return services.db
+    .selectFrom('credentials')
+    .selectAll()
+    .where(isUsable(services, secret, [kind]))
     .executeTakeFirst();
-  return link?.user_id;
+}
+
+/** Deleting is the check, so of two uses at once only one succeeds. */
+export function useOneTime(
+  services: Services,
+  kind: OneTime,
+  secret: string,
+): Promise<Credential | undefined> {
+  return services.db
+    .deleteFrom('credentials')
+    .where(isUsable(services, secret, [kind]))
+    .returningAll()
+    .executeTakeFirst();
 }
 
 export async function findCredential(
@@ -67,9 +128,7 @@ export async function findCredential(
   const credential = await db
     .selectFrom('credentials')
     .selectAll()
-    .where('hash', '=', tokenHash(secret))
-    .where('kind', '!=', 'link')
-    .where('expires_at', '>', timestamp(services))
+    .where(isUsable(services, secret, ['session', 'token']))
     .executeTakeFirst();
   // Noted at most once a minute, so that reading seldom writes, and a full disk stops no reader.
   if (credential && (credential.last_used_at ?? '') < timestamp(services, -MINUTE)) {

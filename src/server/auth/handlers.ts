@@ -1,46 +1,58 @@
-import type { authApi, Session } from '../../core/api/auth.ts';
+import type { authApi } from '../../core/api/auth.ts';
 import { ApiError, conflict, forbidden } from '../../core/api/errors.ts';
 import { INVALID_LOGIN } from '../../core/client/error-text.ts';
 import { SECOND } from '../../core/rules/dates.ts';
+import { chatOf } from '../account/portals.ts';
+import { picturePath } from '../account/profile.ts';
 import type { Call, Handlers } from '../http/handler.ts';
-import { findUserByEmail } from '../users/accounts.ts';
-import { SESSION_LIFETIME, startSession, useSignInLink } from './credentials.ts';
+import { findUserByEmail, getUser } from '../users/accounts.ts';
+import { findOneTime, useOneTime } from './credentials.ts';
+import { checkCode, needsMfaSetup } from './mfa.ts';
 import { checkPassword } from './passwords.ts';
 import { limitFailures, type RateLimit } from './rate-limit.ts';
-
-function perAddress({ http }: Call): RateLimit {
-  return { name: `sign-in from ${http.ip}`, allowed: 100 };
-}
+import { openSessionFor, perAddress, signIn } from './sign-in.ts';
 
 /** Counted per address too, so that a stranger cannot lock the owner out. */
 function perAccount({ http }: Call, email: string): RateLimit {
   return { name: `sign-in as ${email} from ${http.ip}`, allowed: 10 };
 }
 
-async function signIn(call: Call, userId: number, asCookie: boolean): Promise<Session> {
-  const token = await startSession(call, userId);
-  const expires_in = SESSION_LIFETIME / SECOND;
-  if (asCookie) call.http.setSessionCookie(token, expires_in);
-  return { access_token: asCookie ? undefined : token, expires_in, signupState: 'signup_complete' };
-}
-
 export const authHandlers: Handlers<typeof authApi> = {
-  login: ({ username, password, cookie }, call) =>
-    limitFailures(call, [perAddress(call), perAccount(call, username)], async () => {
-      const user = await findUserByEmail(call.db, username);
-      const matches = await checkPassword(user?.password_hash, password);
-      if (!user || !matches) throw new ApiError(401, INVALID_LOGIN);
-      return signIn(call, user.id, cookie);
-    }),
+  async login({ username, password, cookie }, call) {
+    const known = await limitFailures(
+      call,
+      [perAddress(call), perAccount(call, username)],
+      async () => {
+        const user = await findUserByEmail(call.db, username);
+        const matches = await checkPassword(user?.password_hash, password);
+        if (!user || !matches) throw new ApiError(401, INVALID_LOGIN);
+        return user;
+      },
+    );
+    return signIn(call, known, cookie);
+  },
 
-  useLink: ({ token, cookie }, call) =>
-    limitFailures(call, [perAddress(call)], async () => {
-      const userId = await useSignInLink(call, token);
-      if (!userId) throw new ApiError(401, 'This sign-in link has been used or has expired.');
-      return signIn(call, userId, cookie);
-    }),
+  async useLink({ token, cookie }, call) {
+    const { user_id } = await limitFailures(call, [perAddress(call)], async () => {
+      const link = await useOneTime(call, 'link', token);
+      if (!link) throw new ApiError(401, 'This sign-in link has been used or has expired.');
+      return link;
+    });
+    return signIn(call, await getUser(call.db, user_id), cookie);
+  },
 
-  userInfo(_input, { caller, clock, http }) {
+  async giveCode({ mfa_token, otp, cookie }, call) {
+    const waiting = await findOneTime(call, 'mfa', mfa_token);
+    const user = waiting && (await getUser(call.db, waiting.user_id));
+    if (!user?.totp_secret)
+      throw conflict('The sign-in took too long. Start again with your password.');
+    await checkCode(call, user, user.totp_secret, otp);
+    await useOneTime(call, 'mfa', mfa_token);
+    return openSessionFor(call, user, cookie);
+  },
+
+  userInfo(_input, call) {
+    const { caller, clock, http } = call;
     if (caller.kind !== 'person') throw forbidden('A site key belongs to no user.');
     const { actsAs: user, credential } = caller;
     return {
@@ -52,7 +64,10 @@ export const authHandlers: Handlers<typeof authApi> = {
       account_id: user.customer_id,
       account_name: user.name,
       account_email: user.email,
-      signup_state: 'signup_complete',
+      account_picture: picturePath(user),
+      signup_state: user.signup_state,
+      mfa_setup_needed: credential.kind === 'session' && needsMfaSetup(call, caller.actor),
+      chat: credential.kind === 'session' ? chatOf(call, caller.actor) : null,
       unpaid_invoices: 0,
     };
   },

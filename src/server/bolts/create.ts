@@ -13,6 +13,7 @@ import { checkServer } from '../servers/monitor.ts';
 import { allServers } from '../servers/queries.ts';
 import { timestamp, type Services } from '../services.ts';
 import { insertSite, launchSite } from '../sites/create.ts';
+import { ownershipLease, refuseBeyondFreeLimit } from './free-limit.ts';
 import { getBolt, selectBolts, type BoltRecord } from './queries.ts';
 
 export const NAME_TAKEN = { name: 'This account already has a Bolt of that name.' };
@@ -23,7 +24,10 @@ interface Order {
   readonly plan: string;
 }
 
-async function customerFor({ db, caller }: Call<'account'>, wanted?: number): Promise<number> {
+export async function customerFor(
+  { db, caller }: Call<'account'>,
+  wanted?: number,
+): Promise<number> {
   const own = caller.actsAs.customer_id;
   if (wanted === undefined || wanted === own) return own;
   if (!caller.staffPowers) throw forbidden('Only staff can create a Bolt for another customer.');
@@ -92,10 +96,14 @@ export async function eraseBoltRecords(db: Db, boltId: number): Promise<void> {
 async function createNew(call: Call<'account'>, input: NewBolt): Promise<number> {
   const order = await checkNewBolt(call, input);
   const firstSite = { ...input, title: firstSiteTitle(input.name), state: 'production' as const };
-  const insertion = call.db.transaction().execute(async (db) => {
-    const bolt = await insertBolt({ ...call, db }, input, order);
-    return { bolt, site: input.site && (await insertSite({ ...call, db }, bolt, firstSite)) };
-  });
+  const insertion = withLease(call, ownershipLease(order.customerId), () =>
+    call.db.transaction().execute(async (db) => {
+      if (!call.caller.staffPowers)
+        await refuseBeyondFreeLimit({ ...call, db }, order.customerId, order.plan);
+      const bolt = await insertBolt({ ...call, db }, input, order);
+      return { bolt, site: input.site && (await insertSite({ ...call, db }, bolt, firstSite)) };
+    }),
+  );
   const { bolt, site } = await unlessTaken(insertion, NAME_TAKEN);
   if (site) await launchSite(call, site, (trx) => eraseBoltRecords(trx, bolt.id));
   else call.meta.pending = (await checkServer(call, bolt.server_id)).server.remedy ?? undefined;

@@ -7,13 +7,13 @@ import { withLease } from '../db/leases.ts';
 import { contains, pageOf, sorted } from '../db/lists.ts';
 import { unlessTaken } from '../db/unique.ts';
 import type { Handlers } from '../http/handler.ts';
-import { cancelJobs, enqueueOnce, startedJob } from '../jobs/enqueue.ts';
-import { timestamp, type Services } from '../services.ts';
+import { startedJob } from '../jobs/enqueue.ts';
 import { internalDomain } from '../sites/queries.ts';
-import { checkNewBolt, createBolt, NAME_TAKEN } from './create.ts';
-import { deleteBoltJob, siteIdsOf } from './delete-job.ts';
+import { archive, beginErasure, restoreBolt, scheduleDeletion, withBolt } from './archive.ts';
+import { checkNewBolt, createBolt, customerFor, NAME_TAKEN } from './create.ts';
+import { freeBoltsOf, ownershipLease, refuseBeyondFreeLimit } from './free-limit.ts';
 import { presentBolts, showBolt } from './present.ts';
-import { BOLT_PLACE, boltPlace, contentsLease, selectBolts, type BoltRecord } from './queries.ts';
+import { BOLT_PLACE, selectBolts } from './queries.ts';
 
 type BoltHandlers = Handlers<typeof boltsApi>;
 
@@ -24,37 +24,26 @@ const update: BoltHandlers['update'] = async ({ boltId, name }, call) => {
   return showBolt(call, boltId);
 };
 
-async function beginDeletion(services: Services, bolt: BoltRecord): Promise<number> {
-  const { db } = services;
-  const deleted_at = bolt.deleted_at ?? timestamp(services);
-  await db.updateTable('bolts').set({ deleted_at }).where('id', '=', bolt.id).execute();
-  await db.updateTable('sites').set({ deleted_at }).where('bolt_id', '=', bolt.id).execute();
-  await cancelJobs(services, 'bolt_id', bolt.id);
-  return enqueueOnce(services, deleteBoltJob, {
-    title: `Delete Bolt ${bolt.name}`,
-    input: { boltId: bolt.id },
-    place: boltPlace(bolt),
-    serverId: bolt.server_id,
-    locks: await siteIdsOf(db, bolt.id),
-  });
-}
-
-export const boltHandlers: BoltHandlers = {
-  list(input, call) {
+function listing(archived: boolean): BoltHandlers['list'] {
+  return (input, call) => {
     const { q, name, customerId } = input;
     let query = selectBolts(call.db)
       .where(visibleTo(call.caller, 'bolt.read', BOLT_PLACE))
+      .where('deleted_at', archived ? 'is not' : 'is', null)
       .where(contains(q, 'bolts.name_key', 'bolts.internal_name'));
     if (customerId) query = query.where('customer_id', '=', customerId);
-    if (name !== undefined) {
-      query = query
-        .where('deleted_at', 'is', null)
-        .where(({ eb, or }) => or([eb('name_key', '=', name), eb('internal_name', '=', name)]));
-    }
+    if (name !== undefined)
+      query = query.where(({ eb, or }) =>
+        or([eb('name_key', '=', name), eb('internal_name', '=', name)]),
+      );
     const ordered = sorted(query, input, { title: 'bolts.name_key', id: 'bolts.id' });
     return pageOf(ordered, input, (rows) => presentBolts(call, rows));
-  },
+  };
+}
 
+export const boltHandlers: BoltHandlers = {
+  list: listing(false),
+  archive: listing(true),
   show: ({ boltId }, call) => showBolt(call, boltId),
 
   async validate(input, call) {
@@ -67,10 +56,26 @@ export const boltHandlers: BoltHandlers = {
   update,
   replace: update,
 
-  async delete({ boltId }, call) {
-    const jobId = await withLease(call, contentsLease(boltId), () =>
-      call.db.transaction().execute((db) => beginDeletion({ ...call, db }, call.target)),
-    );
-    return startedJob(call, jobId);
+  checkTrials: async ({ customerId }, call) =>
+    freeBoltsOf(call, await customerFor(call, customerId)),
+
+  async delete({ boltId, cancelImmediately }, call) {
+    await withBolt(call, boltId, async (bolt) => {
+      if (cancelImmediately) call.meta.pending = await archive(call, bolt);
+      else await scheduleDeletion(call, bolt);
+    });
+    return showBolt(call, boltId);
   },
+
+  async restore({ boltId }, call) {
+    const { customer_id, plan, deleted_at } = call.target;
+    call.meta.pending = await withLease(call, ownershipLease(customer_id), async () => {
+      if (deleted_at !== null) await refuseBeyondFreeLimit(call, customer_id, plan);
+      return withBolt(call, boltId, (bolt) => restoreBolt(call, bolt));
+    });
+    return showBolt(call, boltId);
+  },
+
+  erase: async ({ boltId }, call) =>
+    startedJob(call, await withBolt(call, boltId, (bolt) => beginErasure(call, bolt))),
 };

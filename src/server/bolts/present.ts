@@ -9,7 +9,7 @@ import { selectSites, SITE_PLACE } from '../sites/queries.ts';
 import { boltPlace, getBolt, hasRoomForSite, siteLimit, type BoltRecord } from './queries.ts';
 
 function statusOf(bolt: BoltRecord): Bolt['status'] {
-  if (bolt.deleted_at !== null) return 'deleting';
+  if (bolt.deleted_at !== null) return bolt.erase_at === null ? 'deleting' : 'archived';
   if (bolt.server_status === 'online') return 'online';
   return bolt.was_ready ? 'offline' : 'waiting';
 }
@@ -26,6 +26,8 @@ function ownAttributes(
     internalName: bolt.internal_name,
     status: statusOf(bolt),
     notice: bolt.remedy && `The Bolt's server is not available. ${bolt.remedy}`,
+    deleteAt: bolt.delete_at,
+    eraseAt: bolt.erase_at,
     plan: bolt.plan,
     planName: planOf(settings, bolt.plan).name,
     siteLimit: siteLimit(settings, bolt),

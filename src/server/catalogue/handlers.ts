@@ -21,6 +21,11 @@ export const catalogueHandlers: Handlers<typeof catalogueApi> = {
   brand: (_input, { settings }) => ({
     name: settings.brandName,
     supportUrl: settings.supportUrl ?? null,
+    termsUrl: settings.termsUrl ?? null,
+    feedbackUrl: settings.feedbackUrl ?? null,
+    signupOpen: settings.signup,
+    currencies: settings.currencies,
+    archiveDays: settings.archiveDays,
   }),
   localCa: async (_input, call) => ({ certificate: (await localAuthority(call)).certificate }),
   openApi: () => (openApi ??= openApiDocument(allOperations, 'Bolt Panel API')),

@@ -1,7 +1,7 @@
 import { formatDate } from '../../core/rules/dates.ts';
 import type { DnsRecord } from '../../core/rules/domains.ts';
 import { webPaths } from '../../core/rules/web-paths.ts';
-import { mailOwner } from '../mail/outbox.ts';
+import { mailAlert } from '../mail/outbox.ts';
 import type { Services } from '../services.ts';
 import type { CertificateRecord } from './queries.ts';
 
@@ -11,12 +11,12 @@ function write(
   subject: string,
   ...paragraphs: string[]
 ): Promise<void> {
-  const { customer_id, bolt_id, site_id, expires_at } = certificate;
+  const { bolt_id, site_id, expires_at } = certificate;
   const validity = expires_at
     ? [`The present certificate is valid until ${formatDate(expires_at)}.`]
     : [];
   const path = webPaths.certificates(bolt_id, site_id);
-  return mailOwner(services, customer_id, {
+  return mailAlert(services, certificate, {
     subject,
     paragraphs: [...paragraphs, ...validity],
     path,

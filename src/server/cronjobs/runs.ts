@@ -3,7 +3,7 @@ import { formatDateTime, HOUR } from '../../core/rules/dates.ts';
 import { webPaths } from '../../core/rules/web-paths.ts';
 import type { CronEvent } from '../../host/events.ts';
 import { asFlag, type RowOf } from '../db/schema.ts';
-import { mailOwner } from '../mail/outbox.ts';
+import { mailAlert } from '../mail/outbox.ts';
 import { timestamp, type Services } from '../services.ts';
 import { findCronjob, selectCronjobs, type CronjobRecord } from './queries.ts';
 
@@ -40,7 +40,7 @@ async function notify(
     .set({ mailed_at: status === 'failed' ? timestamp(services) : null })
     .where('id', '=', job.id)
     .execute();
-  await mailOwner(services, job.customer_id, {
+  await mailAlert(services, job, {
     subject: `A cronjob of ${job.site_title} has ${status === 'failed' ? 'failed' : 'run'}${job.comment && `: ${job.comment}`}`,
     paragraphs: [
       `${job.command}\nStarted ${formatDateTime(startedAt)} UTC. ${reason ?? ''}`.trim(),

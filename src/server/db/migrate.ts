@@ -9,6 +9,7 @@ import * as ssh from './migrations/006-ssh.ts';
 import * as deploys from './migrations/007-deploys.ts';
 import * as speed from './migrations/008-speed.ts';
 import * as cdn from './migrations/009-cdn.ts';
+import * as teams from './migrations/010-teams.ts';
 import type { Db } from './schema.ts';
 
 /** A released migration never changes. Add the next number. */
@@ -22,6 +23,7 @@ const MIGRATIONS = {
   '007-deploys': deploys,
   '008-speed': speed,
   '009-cdn': cdn,
+  '010-teams': teams,
 };
 
 export async function migrate(db: Db): Promise<void> {

@@ -1,13 +1,16 @@
 import type { Generated, Kysely, Selectable } from 'kysely';
+import type { Customer } from '../../core/api/account.ts';
+import type { UserInfo } from '../../core/api/auth.ts';
 import type { CdnOrder, CdnProvider } from '../../core/api/cdn.ts';
 import type { CertificateType, ChallengeChoice } from '../../core/api/certificates.ts';
 import type { Cronjob, CronRun } from '../../core/api/cronjobs.ts';
 import type { Deployment } from '../../core/api/deployments.ts';
 import type { Progress } from '../../core/api/jobs.ts';
 import type { Mail } from '../../core/api/mail.ts';
+import type { Member } from '../../core/api/members.ts';
 import type { CacheMode, Site, SiteState } from '../../core/api/sites.ts';
+import type { Transfer } from '../../core/api/transfers.ts';
 import type { Counter } from '../../core/rules/figures.ts';
-import type { BoltRole } from '../../core/rules/permissions.ts';
 import type { UserRole } from '../../core/rules/roles.ts';
 import type { Period } from '../../core/rules/terms.ts';
 
@@ -26,7 +29,27 @@ interface Row {
 
 export interface Tables {
   platform_values: { name: string; value: string };
-  customers: Row & { name: string; is_provider: Flag };
+  customers: Row & {
+    name: string;
+    is_provider: Flag;
+    account_type: Customer['accountType'] | null;
+    currency: string | null;
+    details: Json | null;
+  };
+  /** Those who have not followed their link yet. */
+  signups: Row & { email: string; hash: string; person: Json; expires_at: Time };
+  recovery_codes: Row & { user_id: number; hash: string };
+  pictures: Row & { user_id: number; name: string; /** In base64. */ content: string };
+  transfers: Row & {
+    bolt_id: number;
+    from_customer_id: number;
+    from_email: string;
+    to_user_id: number;
+    token: Sealed;
+    hash: string;
+    status: Exclude<Transfer['status'], 'expired'>;
+    expires_at: Time;
+  };
   users: Row & {
     customer_id: number;
     email: string;
@@ -34,9 +57,21 @@ export interface Tables {
     name_key: string;
     role: UserRole;
     password_hash: string;
+    mobile: string | null;
+    country: string | null;
+    picture_key: string | null;
+    signup_state: Generated<UserInfo['signup_state']>;
+    phone_skipped: Generated<Flag>;
+    /** The code and its expiry. */
+    sms_code: Sealed | null;
+    totp_secret: Sealed | null;
+    totp_pending: Sealed | null;
+    /** The time step of the last code that was taken. */
+    totp_step: Generated<number>;
   };
   credentials: Row & {
-    kind: 'session' | 'token' | 'link';
+    kind: 'session' | 'token' | 'link' | 'mfa' | 'reset' | 'email';
+    ip: string | null;
     hash: string;
     user_id: number;
     name: string;
@@ -77,9 +112,19 @@ export interface Tables {
     period: Period;
     term_anchor: Time;
     request_key: string | null;
+    delete_at: Time | null;
     deleted_at: Time | null;
+    erase_at: Time | null;
   };
-  bolt_members: { bolt_id: number; user_id: number; role: BoltRole; site_ids: Json | null };
+  /** An invitation has the address and the expiry in place of a user. */
+  bolt_members: Row & {
+    bolt_id: number;
+    user_id: number | null;
+    invited_email: string | null;
+    expires_at: Time | null;
+    role: Member['role'];
+    site_ids: Json | null;
+  };
   sites: Row & {
     bolt_id: number;
     title: string;
@@ -101,6 +146,8 @@ export interface Tables {
     time_zone: Generated<string>;
     ssh_access: Generated<Site['sshAccess']>;
     ssh_password_hash: string | null;
+    /** The user who was shown that password. */
+    ssh_password_by: number | null;
     deploy_key: Sealed | null;
     deploy_public_key: string | null;
     cms: string | null;
@@ -169,6 +216,7 @@ export interface Tables {
     site_id: number | null;
     line: string;
     comment: string;
+    added_by: number | null;
     key_type: string;
     bits: number;
   };

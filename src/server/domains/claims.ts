@@ -69,7 +69,9 @@ export async function checkClaim(
   const held = await selectDomains(services.db)
     .where('domains.name', 'in', [...lineageOf(name), ...www])
     .execute();
-  const own = held.filter((domain) => domain.customer_id === site.customer_id);
+  const ofCustomer = held.filter((domain) => domain.customer_id === site.customer_id);
+  // A name on one's own deleted site is free to take.
+  const own = ofCustomer.filter(({ deleted_at }) => deleted_at === null);
   const same = own.find((domain) => domain.name === name);
   if (same) {
     throw refusal(
@@ -81,7 +83,7 @@ export async function checkClaim(
   // The nearest holder decides: below a name of their own, a customer asks nobody.
   const ownZone = lineageOf(name).find((zone) => own.some((domain) => domain.name === zone));
   const foreign = held.filter(
-    (domain) => !own.includes(domain) && (!ownZone || isWithin(domain.name, ownZone)),
+    (domain) => !ofCustomer.includes(domain) && (!ownZone || isWithin(domain.name, ownZone)),
   );
   if (foreign[0]) {
     await requireProof(
@@ -102,5 +104,8 @@ export async function checkClaim(
     name,
     ...www.filter((candidate) => !own.some((domain) => domain.name === candidate)),
   ];
-  return { names, displaced: foreign.filter((domain) => names.includes(domain.name)) };
+  return {
+    names,
+    displaced: [...foreign, ...ofCustomer].filter((domain) => names.includes(domain.name)),
+  };
 }

@@ -1,12 +1,12 @@
 import type { domainsApi } from '../../core/api/domains.ts';
-import type { ParsedInputOf } from '../../core/api/operation.ts';
 import { invalid } from '../../core/api/errors.ts';
+import type { ParsedInputOf } from '../../core/api/operation.ts';
 import { webPaths } from '../../core/rules/web-paths.ts';
 import { withLease } from '../db/leases.ts';
 import { unlessTaken } from '../db/unique.ts';
 import { changeLive } from '../desired/changes.ts';
 import type { Call } from '../http/handler.ts';
-import { mailOwner } from '../mail/outbox.ts';
+import { mailAlert } from '../mail/outbox.ts';
 import { timestamp } from '../services.ts';
 import { refuseIfDeleted } from '../sites/live.ts';
 import { alreadyUsed, checkClaim } from './claims.ts';
@@ -25,7 +25,8 @@ async function takeAway(call: Call<'site'>, domain: DomainRecord): Promise<void>
     await db.deleteFrom('domains').where('id', '=', id).execute();
     await dropRedirectsTo(db, site_id, name);
   });
-  await mailOwner(call, customer_id, {
+  if (customer_id === call.target.customer_id) return;
+  await mailAlert(call, domain, {
     subject: `${name} has been removed from ${site_title}`,
     paragraphs: [
       `Another customer has proved control of ${name} with a DNS record, so it no longer leads to ${site_title}, and the site no longer redirects to it. If the domain is yours, check who can change its DNS, and add it again.`,

@@ -18,7 +18,7 @@ import {
 } from './repositories.ts';
 import { receivePush } from './webhook.ts';
 
-function newHook({
+export function newHook({
   secrets,
 }: Services): Pick<RepositoryRow, 'hook_token' | 'hook_hash' | 'hook_secret' | 'hook_signed'> {
   const token = randomToken('bph');

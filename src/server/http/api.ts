@@ -2,6 +2,7 @@ import cookie from '@fastify/cookie';
 import type { FastifyInstance } from 'fastify';
 import { hasRawBody, type Operation } from '../../core/api/operation.ts';
 import { api } from '../../core/api/registry.ts';
+import { accountHandlers } from '../account/handlers.ts';
 import { auditHandlers } from '../audit/handlers.ts';
 import { authHandlers } from '../auth/handlers.ts';
 import { boltHandlers } from '../bolts/handlers.ts';
@@ -18,13 +19,17 @@ import { gitHandlers } from '../git/handlers.ts';
 import { jobHandlers } from '../jobs/handlers.ts';
 import { logHandlers } from '../logs/handlers.ts';
 import { mailHandlers } from '../mail/outbox.ts';
+import { memberHandlers } from '../members/handlers.ts';
 import { phpHandlers } from '../php/handlers.ts';
+import { searchHandlers } from '../search/handlers.ts';
 import { serverHandlers } from '../servers/handlers.ts';
 import type { Services } from '../services.ts';
+import { signupHandlers } from '../signup/handlers.ts';
 import { siteHandlers } from '../sites/handlers.ts';
 import { sshHandlers } from '../ssh/handlers.ts';
 import { statisticsHandlers } from '../statistics/handlers.ts';
 import { tokenHandlers } from '../tokens/handlers.ts';
+import { transferHandlers } from '../transfers/handlers.ts';
 import { userHandlers } from '../users/handlers.ts';
 import { variableHandlers } from '../variables/handlers.ts';
 import type { Handlers } from './handler.ts';
@@ -33,6 +38,11 @@ import { addRoutes, type Route } from './routes.ts';
 
 const HANDLERS: { [Area in keyof typeof api]: Handlers<(typeof api)[Area]> } = {
   auth: authHandlers,
+  signup: signupHandlers,
+  account: accountHandlers,
+  members: memberHandlers,
+  transfers: transferHandlers,
+  search: searchHandlers,
   tokens: tokenHandlers,
   catalogue: catalogueHandlers,
   bolts: boltHandlers,

@@ -1,6 +1,6 @@
-import type { AddressInfo } from 'node:net';
 import helmet from '@fastify/helmet';
 import { fastify, type FastifyInstance } from 'fastify';
+import type { AddressInfo } from 'node:net';
 import { ApiError, INVALID_URI } from '../../core/api/errors.ts';
 import type { Log } from '../../system/log.ts';
 import { portError } from '../../system/sockets.ts';
@@ -12,7 +12,12 @@ function invalidUri(method: string, path: string): ApiError {
 }
 
 /** The web panel, security headers and error answers. The caller adds what stands under /v1. */
-export async function createApp(web: WebFiles, log: Log): Promise<FastifyInstance> {
+export async function createApp(
+  web: WebFiles,
+  log: Log,
+  chatUrl?: string,
+): Promise<FastifyInstance> {
+  const withChat = ["'self'", ...(chatUrl ? [new URL(chatUrl).origin] : [])];
   const app = fastify({
     bodyLimit: BODY_LIMIT,
     forceCloseConnections: true,
@@ -28,6 +33,8 @@ export async function createApp(web: WebFiles, log: Log): Promise<FastifyInstanc
     contentSecurityPolicy: {
       directives: {
         upgradeInsecureRequests: null,
+        scriptSrc: withChat,
+        frameSrc: withChat,
         fontSrc: ["'self'"],
         styleSrc: ["'self'", "'unsafe-inline'"],
       },

@@ -1,10 +1,12 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { ACTING_FOR_HEADER } from '../../core/api/auth.ts';
+import { ApiError } from '../../core/api/errors.ts';
 import { successStatus } from '../../core/api/openapi.ts';
 import { prefixesOf, type Operation, type Prefix } from '../../core/api/operation.ts';
 import type { JsonObject } from '../../core/client/envelope.ts';
+import { SECOND } from '../../core/rules/dates.ts';
 import { authenticate, underAdminPrefix } from '../access/authenticate.ts';
-import { admit } from '../access/authorize.ts';
+import { admit, checkSetup } from '../access/authorize.ts';
 import type { Caller } from '../access/caller.ts';
 import { recordAudit } from '../audit/record.ts';
 import type { Services } from '../services.ts';
@@ -34,6 +36,16 @@ function exchangeOf(request: FastifyRequest, reply: FastifyReply, raw: JsonObjec
   };
 }
 
+/** A shell can stay open for hours, and must end when its caller loses the right to it. */
+function watchAccess({ raw }: FastifyReply, check: () => Promise<unknown>): void {
+  const timer = setInterval(
+    () => void check().catch((error: unknown) => error instanceof ApiError && raw.destroy()),
+    2 * SECOND,
+  );
+  if (raw.closed) clearInterval(timer);
+  raw.once('close', () => clearInterval(timer));
+}
+
 /** Authenticates, checks access and input, runs the handler, audits and answers. */
 async function serve(
   services: Services,
@@ -44,19 +56,20 @@ async function serve(
   const { request } = reply;
   const raw = readInput(op, request);
   const http = exchangeOf(request, reply, raw);
-  let caller: Caller | undefined;
-  if (op.access.for !== 'anyone') {
-    caller = await authenticate(services, http.bearer ?? sessionCookie(request));
-  }
+  const identify = (): Promise<Caller> =>
+    authenticate(services, http.bearer ?? sessionCookie(request));
+  const underPrefix = async (known: Caller): Promise<Caller> =>
+    prefix === 'admin/'
+      ? underAdminPrefix(services.db, known, request.headers[ACTING_FOR_HEADER]?.toString())
+      : known;
+  let caller = op.access.for === 'anyone' ? undefined : await identify();
   const audit = (status: number): Promise<void> =>
     recordAudit(services, { op, caller, input: raw, status, ip: http.ip });
   const meta: ReplyMeta = {};
   let result: unknown;
   try {
-    if (caller && prefix === 'admin/') {
-      const actingFor = request.headers[ACTING_FOR_HEADER]?.toString();
-      caller = await underAdminPrefix(services.db, caller, actingFor);
-    }
+    caller &&= await underPrefix(caller);
+    if (caller?.kind === 'person' && !op.beforeSetup) checkSetup(services, caller);
     const { input, target } = await admit(services.db, op, caller, raw);
     result = await handler(input, { ...services, caller, target, meta, http });
   } catch (error) {
@@ -64,6 +77,10 @@ async function serve(
     throw error;
   }
   await audit(successStatus(op));
+  if (op.output.kind === 'stream')
+    watchAccess(reply, async () =>
+      admit(services.db, op, await underPrefix(await identify()), raw),
+    );
   return writeReply(reply, op, result, meta);
 }
 

@@ -1,8 +1,10 @@
-import type { mailApi } from '../../core/api/mail.ts';
+import type { Mail, mailApi } from '../../core/api/mail.ts';
 import { nameKey, printable } from '../../core/rules/text.ts';
 import { contains, pageOf } from '../db/lists.ts';
 import type { Handlers } from '../http/handler.ts';
+import { selectMembers, siteLimitOf } from '../members/queries.ts';
 import { timestamp, type Services } from '../services.ts';
+import { apiUrl } from '../sites/identity.ts';
 
 export interface Letter {
   readonly subject: string;
@@ -16,29 +18,69 @@ export async function ownerAddress({ db }: Services, customerId: number): Promis
   return (await users.orderBy('id').executeTakeFirstOrThrow()).email;
 }
 
+export function linkTo({ settings }: Services, path: string): string {
+  return apiUrl(settings) + path;
+}
+
+export async function keepInOutbox(
+  services: Services,
+  recipient: string,
+  subject: string,
+  body: string,
+  status: Mail['status'],
+): Promise<void> {
+  const times = { send_after: timestamp(services), created_at: timestamp(services) };
+  await services.db
+    .insertInto('mails')
+    .values({
+      recipient,
+      subject,
+      subject_key: nameKey(subject),
+      body: services.secrets.seal(body),
+      status,
+      attempts: 0,
+      ...times,
+    })
+    .execute();
+}
+
 /** Only writes the record, so it can share a transaction and never waits for a mail server. */
+export function mailTo(services: Services, address: string, letter: Letter): Promise<void> {
+  const { publicUrl, brandName, smtpUrl } = services.settings;
+  const link = letter.path && publicUrl ? [linkTo(services, letter.path)] : [];
+  const body = `${[...letter.paragraphs, ...link, brandName].join('\n\n')}\n`;
+  return keepInOutbox(
+    services,
+    address,
+    printable(letter.subject),
+    body,
+    smtpUrl ? 'pending' : 'outbox',
+  );
+}
+
 export async function mailOwner(
   services: Services,
   customerId: number,
   letter: Letter,
 ): Promise<void> {
-  const { db, secrets, settings } = services;
-  const link =
-    letter.path && settings.publicUrl ? [new URL(letter.path, settings.publicUrl).href] : [];
-  const subject = printable(letter.subject);
-  await db
-    .insertInto('mails')
-    .values({
-      recipient: await ownerAddress(services, customerId),
-      subject,
-      subject_key: nameKey(subject),
-      body: secrets.seal(`${[...letter.paragraphs, ...link, settings.brandName].join('\n\n')}\n`),
-      status: settings.smtpUrl ? 'pending' : 'outbox',
-      attempts: 0,
-      send_after: timestamp(services),
-      created_at: timestamp(services),
-    })
+  await mailTo(services, await ownerAddress(services, customerId), letter);
+}
+
+/** To a site's owner and its technical contacts. */
+export async function mailAlert(
+  services: Services,
+  site: { customer_id: number; bolt_id: number; site_id: number },
+  letter: Letter,
+): Promise<void> {
+  await mailOwner(services, site.customer_id, letter);
+  const contacts = await selectMembers(services.db)
+    .where('bolt_id', '=', site.bolt_id)
+    .where('bolt_members.role', '=', 'technical')
     .execute();
+  for (const contact of contacts) {
+    if (contact.email && (siteLimitOf(contact)?.includes(site.site_id) ?? true))
+      await mailTo(services, contact.email, letter);
+  }
 }
 
 export const mailHandlers: Handlers<typeof mailApi> = {

@@ -1,12 +1,12 @@
 import { sql, type Expression, type SqlBool } from 'kysely';
-import { domainIn } from '../../core/rules/domains.ts';
-import type { Db } from '../db/schema.ts';
 import type { ParsedInputOf } from '../../core/api/operation.ts';
 import type { Page } from '../../core/api/output.ts';
 import type { Site, sitesApi } from '../../core/api/sites.ts';
+import { domainIn } from '../../core/rules/domains.ts';
 import { firstSiteTitle } from '../../core/rules/names.ts';
 import { visibleTo } from '../access/scope.ts';
 import { contains, pageOf, sorted } from '../db/lists.ts';
+import type { Db } from '../db/schema.ts';
 import type { Call } from '../http/handler.ts';
 import { presentSite } from './present.ts';
 import { selectSites, SITE_PLACE } from './queries.ts';
@@ -24,7 +24,9 @@ export function listSites(
   call: Call<'caller'>,
 ): Promise<Page<Site>> {
   const { boltId, name, q } = input;
-  let query = selectSites(call.db).where(visibleTo(call.caller, 'site.read', SITE_PLACE));
+  let query = selectSites(call.db)
+    .where(visibleTo(call.caller, 'site.read', SITE_PLACE))
+    .where('bolts.deleted_at', 'is', null);
   if (q)
     query = query.where(({ or }) =>
       or([contains(q, 'sites.title_key'), withDomain(call.db, q, 'holds')]),

@@ -56,6 +56,7 @@ export function selectSites(db: Db) {
       'servers.ssh_host_key',
       'servers.php_runtimes',
       'bolts.plan as plan_id',
+      'bolts.deleted_at as bolt_deleted_at',
       'servers.is_legacy',
       'desired.applied_revision',
       'desired.before_image',

@@ -1,9 +1,9 @@
 import type { SiteSpec } from '../../host/specs.ts';
 import { databasesOfSite, databaseSpecOf } from '../databases/queries.ts';
-import { domainsOfSite } from '../domains/queries.ts';
-import { confirmCertificates, deriveDomainSpecs, restoreDomains } from '../domains/spec.ts';
 import type { RowOf } from '../db/schema.ts';
 import type { DesiredKind } from '../desired/records.ts';
+import { domainsOfSite } from '../domains/queries.ts';
+import { confirmCertificates, deriveDomainSpecs, restoreDomains } from '../domains/spec.ts';
 import { phpSettingsOf } from '../php/settings.ts';
 import type { Services } from '../services.ts';
 import { deriveSshSpec } from '../ssh/queries.ts';
@@ -18,7 +18,7 @@ export async function deriveSiteSpec(
 ): Promise<SiteSpec> {
   const site = await getSite(services.db, id);
   const name = internalDomain(services.settings, site.internal_name);
-  return {
+  const spec: SiteSpec = {
     id,
     revision,
     key: keyOf(site),
@@ -44,6 +44,9 @@ export async function deriveSiteSpec(
     databases: (await databasesOfSite(services.db, id)).map((row) => databaseSpecOf(services, row)),
     identity: identityOf(services, site),
   };
+  return site.bolt_deleted_at === null
+    ? spec
+    : { ...spec, suspended: true, ssh: { access: 'none', keys: [] }, cronjobs: [] };
 }
 
 /** What `changeLive` may set. A new setting is added here too, so that it can be undone. */

@@ -6,6 +6,7 @@ import type { Page } from '../../core/api/output.ts';
 import type { Site } from '../../core/api/sites.ts';
 import type { sshApi, SshGrant } from '../../core/api/ssh.ts';
 import { SECOND } from '../../core/rules/dates.ts';
+import { userIdOf } from '../access/caller.ts';
 import { permissionsAt, placeOfSitePart, visibleTo } from '../access/scope.ts';
 import { contains, pageOf } from '../db/lists.ts';
 import type { Db, RowOf } from '../db/schema.ts';
@@ -111,7 +112,10 @@ export const sshHandlers: Handlers<typeof sshApi> = {
 
   async resetPassword(_input, call) {
     const password = randomPassword();
-    await updateSite(call, { ssh_password_hash: await hash(password, BCRYPT_COST) });
+    await updateSite(call, {
+      ssh_password_hash: await hash(password, BCRYPT_COST),
+      ssh_password_by: userIdOf(call.caller),
+    });
     return { username: call.target.internal_name, password };
   },
 };

@@ -5,7 +5,7 @@ import type { Page } from '../../core/api/output.ts';
 import type { sshApi, SshKey } from '../../core/api/ssh.ts';
 import type { Permission } from '../../core/rules/permissions.ts';
 import { checkPermissions, reach } from '../access/authorize.ts';
-import { isActingForAnother, type Caller } from '../access/caller.ts';
+import { isActingForAnother, userIdOf, type Caller } from '../access/caller.ts';
 import { contains, pageOf } from '../db/lists.ts';
 import { unlessTaken } from '../db/unique.ts';
 import { changeForGood } from '../desired/changes.ts';
@@ -96,6 +96,7 @@ export async function addKey(
     line,
     key_type,
     bits,
+    added_by: userIdOf(call.caller),
     comment: comment || sshkey.comment || fingerprintOf(line),
     created_at: timestamp(call),
   };

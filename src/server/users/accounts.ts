@@ -1,7 +1,10 @@
+import type { Insertable, Updateable } from 'kysely';
+import { notFound } from '../../core/api/errors.ts';
 import { hasStaffRights, type UserRole } from '../../core/rules/roles.ts';
 import { nameKey } from '../../core/rules/text.ts';
+import { endSessions } from '../auth/credentials.ts';
 import { hashPassword } from '../auth/passwords.ts';
-import { asFlag, type Db, type RowOf } from '../db/schema.ts';
+import { asFlag, type Db, type RowOf, type Tables } from '../db/schema.ts';
 import { unlessTaken } from '../db/unique.ts';
 import { timestamp, type Services } from '../services.ts';
 
@@ -17,7 +20,10 @@ export function findUserByEmail(db: Db, email: string): Promise<RowOf<'users'> |
 }
 
 /** A customer gets an account of their own. Staff and admins share the provider's. */
-async function accountFor(services: Services, { name, role }: NewUser): Promise<number> {
+async function accountFor(
+  services: Services,
+  { name, role }: Pick<NewUser, 'name' | 'role'>,
+): Promise<number> {
   const { db, settings } = services;
   const isProvider = hasStaffRights(role);
   const provider = db.selectFrom('customers').select('id').where('is_provider', '=', 1);
@@ -35,38 +41,59 @@ async function accountFor(services: Services, { name, role }: NewUser): Promise<
   return account.id;
 }
 
-export async function createUser(services: Services, user: NewUser): Promise<RowOf<'users'>> {
-  const { email, name, role } = user;
-  const password_hash = await hashPassword(user.password);
+export const EMAIL_TAKEN = { email: 'This email address already has an account.' };
+
+export async function getUser(db: Db, id: number): Promise<RowOf<'users'>> {
+  const user = await db.selectFrom('users').selectAll().where('id', '=', id).executeTakeFirst();
+  if (!user) throw notFound('User');
+  return user;
+}
+
+export async function updateUser(
+  db: Db,
+  id: number,
+  values: Updateable<Tables['users']>,
+): Promise<void> {
+  await db.updateTable('users').set(values).where('id', '=', id).execute();
+}
+
+export function insertUser(
+  services: Services,
+  user: Omit<Insertable<Tables['users']>, 'customer_id' | 'name_key' | 'created_at'>,
+): Promise<RowOf<'users'>> {
   const creation = services.db.transaction().execute(async (db) =>
     db
       .insertInto('users')
       .values({
+        ...user,
         customer_id: await accountFor({ ...services, db }, user),
-        email,
-        name,
-        name_key: nameKey(name),
-        role,
-        password_hash,
+        name_key: nameKey(user.name),
         created_at: timestamp(services),
       })
       .returningAll()
       .executeTakeFirstOrThrow(),
   );
-  return unlessTaken(creation, { email: 'This email address already has an account.' });
+  return unlessTaken(creation, EMAIL_TAKEN);
 }
 
-/** Also ends the user's sessions and lifts the limit that the failed guesses have run into. */
+export async function createUser(
+  services: Services,
+  { email, name, role, password }: NewUser,
+): Promise<RowOf<'users'>> {
+  return insertUser(services, { email, name, role, password_hash: await hashPassword(password) });
+}
+
+/** Also ends the user's sessions but for `kept`, and lifts the limit that the failed guesses have run into. */
 export async function replacePassword(
   db: Db,
   user: RowOf<'users'>,
   password: string,
+  kept?: number,
 ): Promise<void> {
   const password_hash = await hashPassword(password);
   await db.transaction().execute(async (trx) => {
-    await trx.updateTable('users').set({ password_hash }).where('id', '=', user.id).execute();
-    const credentials = trx.deleteFrom('credentials').where('user_id', '=', user.id);
-    await credentials.where('kind', '!=', 'token').execute();
+    await updateUser(trx, user.id, { password_hash });
+    await endSessions(trx, user.id, kept);
     await trx
       .deleteFrom('rate_limits')
       .where('name', 'like', `sign-in as ${user.email} %`)

@@ -187,6 +187,7 @@ describe('the navigation guard', () => {
     staff: { ...customer, isStaff: true },
     admin: { ...customer, isAdmin: true },
     debtor: { ...customer, unpaid_invoices: 1 },
+    unenrolled: { ...customer, mfa_setup_needed: true },
     newcomer: { ...customer, signup_state: 'phone_verification_needed' },
   };
 
@@ -202,6 +203,9 @@ describe('the navigation guard', () => {
     [{ only: 'staff' }, 'admin', 'allow'],
     [{ only: 'admin' }, 'staff', 'landing'],
     [{ only: 'customer' }, 'staff', 'landing'],
+    [{}, 'unenrolled', 'security'],
+    [{ name: 'security' }, 'unenrolled', 'allow'],
+    [{ only: 'admin' }, 'admin', 'allow'],
     [{}, 'newcomer', 'post-signup'],
     [{ name: 'post-signup' }, 'newcomer', 'allow'],
     [{ name: 'post-signup' }, 'customer', 'landing'],

@@ -1,27 +1,65 @@
 import type { ReactNode } from 'react';
+import {
+  changeEmail,
+  deleteAccount,
+  editDetails,
+  editProfile,
+  removePicture,
+  setPicture,
+} from '../../../src/core/actions/account.ts';
 import { createToken } from '../../../src/core/actions/tokens.ts';
+import { accountApi } from '../../../src/core/api/account.ts';
 import { tokensApi } from '../../../src/core/api/tokens.ts';
-import { capitalize } from '../../../src/core/rules/text.ts';
+import { detailsView, profileView } from '../../../src/core/views/account.ts';
 import { tokensView } from '../../../src/core/views/tokens.ts';
 import { ActionButton } from '../../actions/ActionButton.tsx';
-import { useSession } from '../../data/session.ts';
+import { ActionForm } from '../../actions/ActionForm.tsx';
+import { endSession } from '../../data/session.ts';
+import { useRead } from '../../data/use-read.ts';
+import { Avatar } from '../../kit/Avatar.tsx';
 import { Card } from '../../kit/Card.tsx';
 import { Copyable } from '../../kit/CopyButton.tsx';
-import { Detail, Details } from '../../kit/Details.tsx';
-import { Page } from '../../kit/Page.tsx';
+import { Loaded } from '../../kit/Loaded.tsx';
+import { FormPanel, Page } from '../../kit/Page.tsx';
 import { ListPage } from '../../views/List.tsx';
 
-export function Profile(): ReactNode {
-  const { user, role } = useSession();
+function CustomerCard(): ReactNode {
+  const query = useRead(accountApi.customer, {});
   return (
-    <Page title="Profile" purpose="Who you are signed in as.">
-      <Card title="Account">
-        <Details>
-          <Detail label="Name">{user.account_name}</Detail>
-          <Detail label="Email address">{user.account_email}</Detail>
-          <Detail label="Role">{capitalize(role)}</Detail>
-        </Details>
-      </Card>
+    <Card
+      title={detailsView.title}
+      description={query.data && `${detailsView.purpose} Your currency is ${query.data.currency}.`}
+    >
+      <Loaded query={query}>
+        {(customer) => <ActionForm action={editDetails} row={customer} />}
+      </Loaded>
+    </Card>
+  );
+}
+
+export function ProfilePage(): ReactNode {
+  const query = useRead(accountApi.show, {});
+  return (
+    <Page title={profileView.title} purpose={profileView.purpose}>
+      <Loaded query={query}>
+        {(profile) => (
+          <>
+            <Card
+              title={profile.name}
+              description={profile.email}
+              aside={<ActionButton action={changeEmail} row={profile} />}
+            >
+              <div className="flex flex-wrap items-center gap-3">
+                <Avatar {...profile} className="size-16 text-xl" />
+                <ActionButton action={setPicture} row={profile} />
+                {profile.picture && <ActionButton action={removePicture} row={profile} />}
+              </div>
+              <ActionForm action={editProfile} row={profile} />
+            </Card>
+            {profile.role !== 'staff' && <CustomerCard />}
+          </>
+        )}
+      </Loaded>
       <Card title="Command line" description="The same account works in the CLI and the TUI.">
         <Copyable label="Command" value={`panel login --url ${location.origin}`} />
       </Card>
@@ -36,5 +74,21 @@ export function Tokens(): ReactNode {
       operation={tokensApi.list}
       action={<ActionButton look="primary" action={createToken} />}
     />
+  );
+}
+
+export function DeleteAccount(): ReactNode {
+  const query = useRead(accountApi.show, {});
+  return (
+    <Page
+      title={deleteAccount.label}
+      purpose="Your profile, keys, tokens and access to others' Bolts are deleted for good."
+    >
+      <FormPanel>
+        <Loaded query={query}>
+          {(profile) => <ActionForm action={deleteAccount} row={profile} onDone={endSession} />}
+        </Loaded>
+      </FormPanel>
+    </Page>
   );
 }

@@ -1,3 +1,4 @@
 // Fetched as one piece.
 export { Appearance } from './Appearance.tsx';
-export { Profile, Tokens } from './Profile.tsx';
+export { DeleteAccount, ProfilePage, Tokens } from './Profile.tsx';
+export { Security } from './Security.tsx';

@@ -9,13 +9,18 @@ import { beginSession, plainClient } from '../../data/session.ts';
 import { Loading } from '../../kit/Loaded.tsx';
 import { MinimalLayout } from '../../layouts/MinimalLayout.tsx';
 
-/** Gives the reason if it did not work. */
-async function redeem(token: string): Promise<{ reason?: string }> {
+/** With no token in the address, a session cookie that is still good will do. Gives what the login page should show. */
+async function redeem(token: string): Promise<{ reason?: string; mfaToken?: string }> {
   try {
-    beginSession(await plainClient.call(authApi.useLink, { token, cookie: true }));
+    beginSession(
+      await (token
+        ? plainClient.call(authApi.useLink, { token, cookie: true })
+        : plainClient.call(authApi.userInfo, {})),
+    );
     return {};
   } catch (error) {
-    return { reason: hasStatus(error, 401) ? error.message : SILENT_LOGIN_FAILED };
+    if (hasStatus(error, 403) && error.mfaToken) return { mfaToken: error.mfaToken };
+    return { reason: token && hasStatus(error, 401) ? error.message : SILENT_LOGIN_FAILED };
   }
 }
 

@@ -7,7 +7,7 @@ import { PAGE_SIZE } from '../../../src/core/rules/pagination.ts';
 import { countOf } from '../../../src/core/rules/text.ts';
 import { UNLIMITED } from '../../../src/core/rules/units.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
-import { boltColumns } from '../../../src/core/views/bolts.ts';
+import { boltColumns, boltsView } from '../../../src/core/views/bolts.ts';
 import { boltSitesView } from '../../../src/core/views/sites.ts';
 import { statusColumn } from '../../../src/core/views/status.ts';
 import { useSession } from '../../data/session.ts';
@@ -79,7 +79,7 @@ export function BoltDashboard(): ReactNode {
       purpose="The plan and the sites of this Bolt."
       action={sites.length > 0 && create}
     >
-      <Notice>{bolt.notice}</Notice>
+      <Notice>{boltsView.notice?.(bolt)}</Notice>
       <div className="grid gap-4 lg:grid-cols-2">
         <PlanCard bolt={bolt} />
         <HostingCard bolt={bolt} />

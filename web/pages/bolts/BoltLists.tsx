@@ -7,7 +7,7 @@ import { createSite } from '../../../src/core/actions/sites.ts';
 import { boltsApi, type Bolt } from '../../../src/core/api/bolts.ts';
 import { sitesApi, type Site } from '../../../src/core/api/sites.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
-import { boltsView } from '../../../src/core/views/bolts.ts';
+import { archiveView, boltsView } from '../../../src/core/views/bolts.ts';
 import { boltSitesView } from '../../../src/core/views/sites.ts';
 import { ActionButton } from '../../actions/ActionButton.tsx';
 import { ButtonLink } from '../../kit/Button.tsx';
@@ -47,7 +47,14 @@ export function BoltList(): ReactNode {
       operation={boltsApi.list}
       within={{ customerId }}
       linkTo={(bolt) => webPaths.bolt(bolt.id)}
-      action={<CreateBoltButton />}
+      action={
+        <span className="flex gap-2">
+          <ButtonLink look="quiet" to={webPaths.archive}>
+            {archiveView.title}
+          </ButtonLink>
+          <CreateBoltButton />
+        </span>
+      }
     />
   );
 }
@@ -63,4 +70,8 @@ export function BoltSites(): ReactNode {
       action={<CreateSiteButton bolt={bolt} />}
     />
   );
+}
+
+export function Archive(): ReactNode {
+  return <ListPage view={archiveView} operation={boltsApi.archive} />;
 }

@@ -1,18 +1,20 @@
 import { ExternalLink } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Link } from 'react-router';
+import { Link, useLocation, useNavigate } from 'react-router';
 import { devModeNotice } from '../../../src/core/actions/cache.ts';
 import type { Site } from '../../../src/core/api/sites.ts';
 import { statisticsApi } from '../../../src/core/api/statistics.ts';
+import { objectOf } from '../../../src/core/client/envelope.ts';
 import { redirectNotice } from '../../../src/core/rules/redirects.ts';
 import { countOf } from '../../../src/core/rules/text.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { siteColumns } from '../../../src/core/views/sites.ts';
 import { statusColumn } from '../../../src/core/views/status.ts';
 import { useRead } from '../../data/use-read.ts';
-import { ButtonLink } from '../../kit/Button.tsx';
+import { Button, ButtonLink } from '../../kit/Button.tsx';
 import { Card } from '../../kit/Card.tsx';
 import { Detail, Details } from '../../kit/Details.tsx';
+import { ButtonRow, Modal } from '../../kit/Modal.tsx';
 import { Notice } from '../../kit/Notice.tsx';
 import { Page } from '../../kit/Page.tsx';
 import { Place } from '../../kit/Place.tsx';
@@ -56,6 +58,28 @@ function Configuration({ site }: { readonly site: Site }): ReactNode {
         </Detail>
       </Details>
     </Card>
+  );
+}
+
+/** For those who come by a link in the site itself, and may not know the panel. */
+function Welcome({ site }: { readonly site: Site }): ReactNode {
+  const navigate = useNavigate();
+  if (!objectOf(useLocation().state).redirected) return null;
+  const close = (): void => void navigate('.', { replace: true });
+  return (
+    <Modal
+      title={`This is the dashboard of ${site.title}`}
+      description={`The site is hosted in the Bolt ${site.boltName}.`}
+      onClose={close}
+    >
+      <ButtonRow>
+        <ButtonLink to={webPaths.siteCache(site.boltId, site.id)}>Caching</ButtonLink>
+        <ButtonLink to={webPaths.domains(site.boltId, site.id)}>Domains</ButtonLink>
+        <Button look="primary" onClick={close}>
+          See the overview
+        </Button>
+      </ButtonRow>
+    </Modal>
   );
 }
 
@@ -106,6 +130,7 @@ export function SiteOverview(): ReactNode {
         <DomainsCard site={site} />
         <UsageCard query={usage} statistics={webPaths.siteStatistics(site.boltId, site.id)} />
       </div>
+      <Welcome site={site} />
       <AcceleratedCard site={site} />
       <WordpressCard site={site} />
       <LoginCard site={site} />

@@ -19,7 +19,8 @@ const load: Effect = async ({ boltId }, { client }) => {
     client.call(catalogueApi.cms, {}),
   ]);
   const [made] = await findById(`${boltId}`, (id) => client.call(boltsApi.show, { boltId: id }));
-  const boltIsGone = boltId !== undefined && (!made || made.status === 'deleting');
+  const boltIsGone =
+    boltId !== undefined && (!made || ['archived', 'deleting'].includes(made.status));
   return { type: 'loaded', offers: { plans, locations, cms }, boltIsGone };
 };
 

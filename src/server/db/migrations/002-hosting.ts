@@ -53,14 +53,17 @@ export async function up(db: AnyDb): Promise<void> {
   await index(db, 'bolts', 'customer_id', 'request_key');
   await index(db, 'bolts', 'name_key');
 
-  await db.schema
-    .createTable('bolt_members')
+  await recordTable(db, 'bolt_members')
     .addColumn('bolt_id', 'integer', goesWith('bolts'))
-    .addColumn('user_id', 'integer', goesWith('users'))
+    .addColumn('user_id', 'integer', (column) => column.references('users.id').onDelete('cascade'))
+    .addColumn('invited_email', 'text')
+    .addColumn('expires_at', 'text')
     .addColumn('role', 'text', required)
     .addColumn('site_ids', 'text')
-    .addPrimaryKeyConstraint('bolt_members_key', ['user_id', 'bolt_id'])
+    .addUniqueConstraint('bolt_members_once', ['user_id', 'bolt_id'])
+    .addUniqueConstraint('bolt_members_invited_once', ['invited_email', 'bolt_id'])
     .execute();
+  await index(db, 'bolt_members', 'bolt_id');
 
   await recordTable(db, 'sites')
     .addColumn('bolt_id', 'integer', belongsTo('bolts'))

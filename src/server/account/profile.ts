@@ -1,0 +1,95 @@
+import { sql } from 'kysely';
+import { accountApi, type Customer, type Profile } from '../../core/api/account.ts';
+import type { ParsedInputOf } from '../../core/api/operation.ts';
+import { formatDateTime } from '../../core/rules/dates.ts';
+import { splitName } from '../../core/rules/names.ts';
+import { isMfaRequired } from '../auth/mfa.ts';
+import type { Db, RowOf } from '../db/schema.ts';
+import type { Call } from '../http/handler.ts';
+import { mailTo } from '../mail/outbox.ts';
+import type { Services } from '../services.ts';
+import { getUser } from '../users/accounts.ts';
+
+type Details = ParsedInputOf<typeof accountApi.updateCustomer>;
+
+export function picturePath({ picture_key }: RowOf<'users'>): string | null {
+  return picture_key && `/v1/pictures/${picture_key}`;
+}
+
+export async function showProfile(call: Call<'account'>): Promise<Profile> {
+  const { db } = call;
+  const user = await getUser(db, call.caller.actsAs.id);
+  const codes = await db
+    .selectFrom('recovery_codes')
+    .select('id')
+    .where('user_id', '=', user.id)
+    .execute();
+  const bolts = await db
+    .selectFrom('bolts')
+    .select(sql`count(*)`.as('count'))
+    .where('customer_id', '=', user.customer_id)
+    .executeTakeFirst();
+  const { first, rest } = splitName(user.name);
+  return {
+    ...user,
+    firstname: first,
+    lastname: rest,
+    picture: picturePath(user),
+    mfa: user.totp_secret ? 'on' : 'off',
+    mfaPending: user.totp_pending !== null,
+    mfaRequired: isMfaRequired(call, user),
+    recoveryCodesLeft: codes.length,
+    boltCount: Number(bolts?.count),
+  };
+}
+
+function getCustomer(db: Db, id: number): Promise<RowOf<'customers'>> {
+  return db.selectFrom('customers').selectAll().where('id', '=', id).executeTakeFirstOrThrow();
+}
+
+function detailsOf({ details }: RowOf<'customers'>): Required<Omit<Details, 'accountType'>> {
+  return {
+    company: '',
+    vatNumber: '',
+    address: '',
+    postalCode: '',
+    city: '',
+    ...(JSON.parse(details ?? '{}') as Details),
+  };
+}
+
+export async function showCustomer({ db, caller, settings }: Call<'account'>): Promise<Customer> {
+  const row = await getCustomer(db, caller.actsAs.customer_id);
+  return {
+    ...detailsOf(row),
+    id: row.id,
+    name: row.name,
+    accountType: row.account_type ?? 'personal',
+    currency: row.currency ?? settings.currency,
+  };
+}
+
+/** A customer is named by its company, or else by its user. */
+export async function changeCustomer(
+  db: Db,
+  user: RowOf<'users'>,
+  { accountType, ...given }: Details,
+  currency?: string,
+): Promise<void> {
+  const row = await getCustomer(db, user.customer_id);
+  const details = { ...detailsOf(row), ...(JSON.parse(JSON.stringify(given)) as Details) };
+  const name = row.is_provider ? row.name : details.company || user.name;
+  await db
+    .updateTable('customers')
+    .set({ name, account_type: accountType, currency, details: JSON.stringify(details) })
+    .where('id', '=', row.id)
+    .execute();
+}
+
+export function warnOfChange(services: Services, email: string, subject: string): Promise<void> {
+  const advice = 'If this was not you, reset your password at once and contact support.';
+  return mailTo(services, email, {
+    subject,
+    paragraphs: [`${subject}, as of ${formatDateTime(services.clock.now())} UTC.`, advice],
+  });
+}

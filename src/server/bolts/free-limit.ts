@@ -1,0 +1,48 @@
+import { boltsApi } from '../../core/api/bolts.ts';
+import { invalid } from '../../core/api/errors.ts';
+import type { ResultOf } from '../../core/api/operation.ts';
+import { countOf } from '../../core/rules/text.ts';
+import { UNLIMITED } from '../../core/rules/units.ts';
+import type { Services } from '../services.ts';
+
+const FREE_PLAN = 'free';
+
+/** Held while a Bolt comes to a customer, so that a count of its Bolts still holds. */
+export function ownershipLease(customerId: number): string {
+  return `Bolts of customer ${customerId}`;
+}
+
+export async function freeBoltsOf(
+  { db, settings }: Services,
+  customerId: number,
+): Promise<ResultOf<typeof boltsApi.checkTrials>> {
+  const customer = await db
+    .selectFrom('customers')
+    .select('is_provider')
+    .where('id', '=', customerId)
+    .executeTakeFirst();
+  const free = db
+    .selectFrom('bolts')
+    .select('id')
+    .where('customer_id', '=', customerId)
+    .where('plan', '=', FREE_PLAN)
+    .where('deleted_at', 'is', null);
+  const [limit, used] = [
+    customer?.is_provider ? UNLIMITED : settings.freeBolts,
+    (await free.execute()).length,
+  ];
+  return { limit, used, limit_reached: limit !== UNLIMITED && used >= limit };
+}
+
+export async function refuseBeyondFreeLimit(
+  services: Services,
+  customerId: number,
+  plan: string,
+): Promise<void> {
+  if (plan !== FREE_PLAN) return;
+  const { limit, limit_reached } = await freeBoltsOf(services, customerId);
+  if (limit_reached)
+    throw invalid({
+      plan: `Free Bolts Limit Reached. An account can have ${countOf(limit, 'free Bolt')}. Delete one to make room.`,
+    });
+}

@@ -1,0 +1,78 @@
+import { rolesWith } from '../../core/rules/permissions.ts';
+import { siteIdsOf } from '../bolts/delete-job.ts';
+import type { Db, RowOf } from '../db/schema.ts';
+import { newHook } from '../git/handlers.ts';
+import type { Services } from '../services.ts';
+import { newKeyColumns } from '../sites/identity.ts';
+import { siteLimitOf } from './queries.ts';
+
+type Membership = Pick<RowOf<'bolt_members'>, 'bolt_id' | 'user_id' | 'role' | 'site_ids'>;
+
+/** Whoever could run code has seen the site's key, and with it could add a cronjob. */
+async function replaceSiteKeys(services: Services, siteIds: readonly number[]): Promise<void> {
+  for (const id of siteIds)
+    await services.db
+      .updateTable('sites')
+      .set(newKeyColumns(services))
+      .where('id', '=', id)
+      .execute();
+}
+
+async function sitesOpenTo(db: Db, member: Membership | undefined): Promise<number[]> {
+  if (!member || !rolesWith('site.run').includes(member.role)) return [];
+  return (await siteIdsOf(db, member.bolt_id)).filter(
+    (id) => siteLimitOf(member)?.includes(id) ?? true,
+  );
+}
+
+/** Closes the ways in that a member has made, at the sites that `after` no longer opens. Gives those sites. */
+export async function endMemberAccess(
+  services: Services,
+  before: Membership,
+  after?: Membership,
+): Promise<number[]> {
+  const { db } = services;
+  const kept = await sitesOpenTo(db, after);
+  const lost = (await sitesOpenTo(db, before)).filter((id) => !kept.includes(id));
+  const { user_id } = before;
+  if (user_id === null || lost.length === 0) return [];
+  const ownKeys = db.selectFrom('ssh_keys').select('id').where('user_id', '=', user_id);
+  await db
+    .deleteFrom('ssh_grants')
+    .where('site_id', 'in', lost)
+    .where('key_id', 'in', ownKeys)
+    .execute();
+  await db
+    .deleteFrom('ssh_keys')
+    .where('site_id', 'in', lost)
+    .where('added_by', '=', user_id)
+    .execute();
+  await db
+    .updateTable('sites')
+    .set({ ssh_password_hash: null })
+    .where('id', 'in', lost)
+    .where('ssh_password_by', '=', user_id)
+    .execute();
+  await replaceSiteKeys(services, lost);
+  return lost;
+}
+
+/** Closes every way in that a Bolt's owner and users have had. Gives its sites. */
+export async function endAllAccess(services: Services, boltId: number): Promise<number[]> {
+  const { db } = services;
+  const siteIds = await siteIdsOf(db, boltId);
+  for (const table of ['bolt_members', 'credentials'] as const)
+    await db.deleteFrom(table).where('bolt_id', '=', boltId).execute();
+  for (const id of siteIds) {
+    for (const table of ['ssh_grants', 'ssh_keys'] as const)
+      await db.deleteFrom(table).where('site_id', '=', id).execute();
+    await db.updateTable('repositories').set(newHook(services)).where('site_id', '=', id).execute();
+  }
+  await db
+    .updateTable('sites')
+    .set({ ssh_password_hash: null })
+    .where('bolt_id', '=', boltId)
+    .execute();
+  await replaceSiteKeys(services, siteIds);
+  return siteIds;
+}

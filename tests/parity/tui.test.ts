@@ -1,0 +1,4 @@
+import { throughTui } from './drivers.ts';
+import { testEveryAction } from './suite.ts';
+
+testEveryAction(throughTui);

@@ -1,0 +1,5 @@
+import { useBrowser } from '../support/browser.ts';
+import { throughWeb } from './drivers.ts';
+import { testEveryAction } from './suite.ts';
+
+testEveryAction(throughWeb, { newPage: useBrowser() });

@@ -1,0 +1,49 @@
+import { useState, type ReactNode } from 'react';
+import type { Action } from '../../src/core/actions/action.ts';
+import { initialValues, splitFailure } from '../../src/core/actions/form.ts';
+import { performAction } from '../../src/core/actions/perform.ts';
+import type { FieldErrors } from '../../src/core/api/errors.ts';
+import { guestClient } from '../../src/terminal/session.ts';
+import { serverUrl } from '../../src/terminal/transport.ts';
+import { Form } from '../forms/Form.tsx';
+import { Line, Paragraph, Title } from '../kit/Line.tsx';
+
+interface GuestFormProps {
+  readonly url: string;
+  readonly action: Action;
+  /** With what to tell, if it was done. */
+  onClose(message?: string): void;
+}
+
+/** The form of an action that needs no sign-in. */
+export function GuestForm({ url, action, onClose }: GuestFormProps): ReactNode {
+  const [values, setValues] = useState(initialValues(action));
+  const [state, setState] = useState<{ errors: FieldErrors; failure?: string; busy?: true }>({
+    errors: {},
+  });
+  const submit = (): void => {
+    if (state.busy) return;
+    setState({ errors: {}, busy: true });
+    Promise.resolve()
+      .then(() => performAction(guestClient(serverUrl(url)), action, undefined, values))
+      .then(
+        ({ message }) => onClose(message),
+        (error: unknown) => setState(splitFailure(action.fields, error)),
+      );
+  };
+  return (
+    <>
+      <Title aside={url}>{action.label}</Title>
+      <Line />
+      <Form
+        fields={action.fields}
+        values={values}
+        errors={state.errors}
+        submit={{ label: action.label.toLowerCase(), run: submit }}
+        cancel={{ label: 'back', run: () => onClose() }}
+        onChange={(name, value) => setValues((last) => ({ ...last, [name]: value }))}
+      />
+      {state.failure && <Paragraph tone="bad">{state.failure}</Paragraph>}
+    </>
+  );
+}

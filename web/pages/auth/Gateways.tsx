@@ -1,0 +1,76 @@
+import { useEffect, type ReactNode } from 'react';
+import { Navigate, useSearchParams } from 'react-router';
+import { asId } from '../../../src/core/actions/find.ts';
+import { accountApi } from '../../../src/core/api/account.ts';
+import { hasStatus } from '../../../src/core/api/errors.ts';
+import { sitesApi } from '../../../src/core/api/sites.ts';
+import { webPaths } from '../../../src/core/rules/web-paths.ts';
+import { useRead } from '../../data/use-read.ts';
+import { Loaded, Loading } from '../../kit/Loaded.tsx';
+import { MinimalLayout } from '../../layouts/MinimalLayout.tsx';
+
+/** The feedback portal sends people here to be signed in. */
+export function FeedbackSignIn(): ReactNode {
+  const [query] = useSearchParams();
+  const signIn = useRead(accountApi.feedbackSignIn, {
+    companyID: query.get('companyID') ?? '',
+    redirect: query.get('redirect') ?? '',
+  });
+  const url = signIn.data?.url;
+  useEffect(() => void (url && location.replace(url)), [url]);
+  return (
+    <MinimalLayout title="Signing in to the feedback portal">
+      <Loaded query={signIn}>{() => <Loading />}</Loaded>
+    </MinimalLayout>
+  );
+}
+
+const {
+  domains,
+  certificates,
+  redirection,
+  git,
+  access,
+  cronjobs,
+  logs,
+  php,
+  siteCache,
+  siteStatistics,
+  siteDatabases,
+  siteSettings,
+} = webPaths;
+const SITE_PAGES = [
+  domains,
+  certificates,
+  redirection,
+  git,
+  access,
+  cronjobs,
+  logs,
+  php,
+  siteCache,
+  siteStatistics,
+  siteDatabases,
+  siteSettings,
+];
+
+/** A site's own plug-ins link here, knowing only its id. `page` is the last part of a page's address. */
+export function SiteRedirect(): ReactNode {
+  const [query] = useSearchParams();
+  const siteId = asId(query.get('site') ?? '');
+  const site = useRead(sitesApi.show, { siteId: siteId ?? 0 }, { enabled: siteId !== undefined });
+  if (!siteId || hasStatus(site.error, 404)) return <Navigate to={webPaths.landing} replace />;
+  if (!site.data)
+    return (
+      <MinimalLayout title="Finding the site">
+        <Loaded query={site}>{() => null}</Loaded>
+      </MinimalLayout>
+    );
+  const { boltId } = site.data;
+  const page = SITE_PAGES.map((path) => path(boltId, siteId)).find((path) =>
+    path.endsWith(`/${query.get('page')}`),
+  );
+  return (
+    <Navigate to={page ?? webPaths.site(boltId, siteId)} replace state={{ redirected: true }} />
+  );
+}
