@@ -27,7 +27,6 @@ async function suspend(stack: Stack, spec: SiteSpec, previous?: SiteSpec): Promi
   if (previous?.suspended) return;
   await stack.cron.end('Its site was suspended.', spec.id);
   await stack.php.kill(spec.id);
-  await stack.sandboxes.endCommands(spec.id);
   await stack.cache.purge(spec);
 }
 

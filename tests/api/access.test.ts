@@ -145,11 +145,7 @@ async function newWorld() {
 /** Those that ask for the password get a wrong one, and so change nothing. */
 async function accountInputOf({ id }) {
   if (id === 'account.picture') {
-    const { picture } = await people.admin.client.call(
-      api.account.setPicture,
-      {},
-      { body: new Blob([PNG]) },
-    );
+    const { picture } = await people.admin.client.call(api.account.setPicture, {}, { body: [PNG] });
     return { pictureKey: picture.split('/').at(-1) };
   }
   if (/^users\.(show|verify)/.test(id)) return { userId: people.owner.user.user_id };

@@ -35,7 +35,7 @@ it('shows help, with examples, where there is no terminal', async () => {
 });
 
 it.each([
-  ['panel si', 'sites'],
+  ['panel sit', 'sites'],
   ['panel sites ins', 'install-wordpress'],
   ['panel bolts create x --word', '--wordpress'],
   ['panel sites update x --state sta', 'staging'],

@@ -109,7 +109,7 @@ export const ACCOUNT_CASES = {
   'account.removePicture': async (platform) =>
     becomes(
       await own(platform, webPaths.account, true, ({ client }) =>
-        client.call(api.account.setPicture, {}, { body: new Blob([PNG]) }),
+        client.call(api.account.setPicture, {}, { body: [PNG] }),
       ),
       { picture: null },
     ),

@@ -40,11 +40,12 @@ runningForFile(platform);
 const newPage = useBrowser();
 
 async function mailedLink(address) {
-  const mail = () =>
-    smtp.received.findLast(({ to, raw }) => to.includes(address) && raw.includes('?token'));
+  const linkIn = ({ raw }) =>
+    /http\S+token=\w+/.exec(raw.replaceAll('=\r\n', '').replaceAll('=3D', '='))?.[0];
+  const mail = () => smtp.received.findLast((each) => each.to.includes(address) && linkIn(each));
   await expect.poll(mail).toBeDefined();
   const [taken] = smtp.received.splice(smtp.received.indexOf(mail()), 1);
-  return /http\S+token=\w+/.exec(taken.raw.replaceAll('=\r\n', '').replaceAll('=3D', '='))[0];
+  return linkIn(taken);
 }
 
 async function fill(page, values) {

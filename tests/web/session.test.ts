@@ -87,7 +87,7 @@ it("redirects from unknown paths, staff pages, and others' or deleted sites", as
 it('`serve --api` fronts another server, and shows a failure with Retry while that is away', async () => {
   const backend = await ownPlatform().serve('--no-agent');
   const front = await ownPlatform().launch('serve', '--api', backend.url);
-  const page = await logIn(await newPage(), front.ready.url, backend.admin, '/security-settings');
+  const page = await logIn(await newPage(), front.ready.url, backend.admin, '/api-tokens');
   await button(page, 'Create token').click();
   await page.getByLabel('Token name').fill('through the front');
   await button(page.getByRole('dialog'), 'Create token').click();
@@ -95,7 +95,7 @@ it('`serve --api` fronts another server, and shows a failure with Retry while th
   expect((await backend.panel('tokens list')).stdout).toContain('through the front');
 
   await backend.server.end('SIGTERM');
-  await page.getByRole('link', { name: 'Home' }).click();
+  await page.getByRole('link', { name: 'Bolt Panel' }).click();
   await button(page, 'Retry').waitFor();
   await backend.serve('--no-agent');
   await button(page, 'Retry')

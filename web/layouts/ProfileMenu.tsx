@@ -21,7 +21,8 @@ export function ProfileMenu(state: {
   const learningUrl = useRead(accountApi.learning, {}, { enabled: state.open }).data?.url;
 
   const trigger = (
-    <button type="button" aria-label="Profile menu" className="ml-1 shrink-0 rounded-full">
+    <button type="button" className="relative ml-1 shrink-0 rounded-full">
+      <span className="sr-only">Profile menu</span>
       <Avatar name={user.account_name} picture={user.account_picture} className="size-8 text-xs" />
     </button>
   );

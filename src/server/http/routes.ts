@@ -1,9 +1,9 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { ACTING_FOR_HEADER } from '../../core/api/auth.ts';
-import { ApiError } from '../../core/api/errors.ts';
+import { ApiError, notFound } from '../../core/api/errors.ts';
 import { successStatus } from '../../core/api/openapi.ts';
 import { prefixesOf, type Operation, type Prefix } from '../../core/api/operation.ts';
-import type { JsonObject } from '../../core/client/envelope.ts';
+import { objectOf, type JsonObject } from '../../core/client/envelope.ts';
 import { SECOND } from '../../core/rules/dates.ts';
 import { authenticate, underAdminPrefix } from '../access/authenticate.ts';
 import { admit, checkSetup } from '../access/authorize.ts';
@@ -78,9 +78,10 @@ async function serve(
   }
   await audit(successStatus(op));
   if (op.output.kind === 'stream')
-    watchAccess(reply, async () =>
-      admit(services.db, op, await underPrefix(await identify()), raw),
-    );
+    watchAccess(reply, async () => {
+      const { target } = await admit(services.db, op, await underPrefix(await identify()), raw);
+      if (objectOf(target).deleted_at) throw notFound('Resource');
+    });
   return writeReply(reply, op, result, meta);
 }
 
