@@ -75,9 +75,13 @@ describe('in full-page mode', () => {
       '<?php echo $_SERVER["HTTP_COOKIE"] ?? $_SERVER["HTTP_AUTHORIZATION"] ?? "nobody";',
     );
     const visitors = [
-      ...['woocommerce_items_in_cart', 'wordpress_logged_in_abc', 'PHPSESSID', 'my_ga'].flatMap(
-        (name) => [1, 2].map((n) => ({ cookie: `_ga=1; ${name}=${n}` })),
-      ),
+      ...[
+        'woocommerce_items_in_cart',
+        'wordpress_logged_in_abc',
+        'PHPSESSID',
+        'my_ga',
+        '_gallery',
+      ].flatMap((name) => [1, 2].map((n) => ({ cookie: `_ga=1; ${name}=${n}` }))),
       { authorization: 'Basic YTpi' },
       {},
     ];
@@ -110,6 +114,23 @@ describe('in full-page mode', () => {
       .toBeGreaterThan(12);
     expect(await site.get('?for=1')).toMatchObject({ status: 200, text: brief.text });
     expect((await site.get('never-seen')).status).toBe(503);
+  });
+
+  it('a link that works once does so with a campaign too, which redirects carry on', async () => {
+    const site = await siteIn('all');
+    await platform.writeFile(
+      site,
+      'go.php',
+      `<?php if (isset($_GET['token'])) header('Location: ' . (@mkdir($_GET['token']) ? $_GET['to'] : '/expired'));
+        else header('Location: /moved?' . $_SERVER['QUERY_STRING'], true, 301);`,
+    );
+    const target = async (query) => (await site.get(`go.php?${query}`)).headers.location;
+    expect(await target('utm_source=mail&token=a&gclid=1&to=/in')).toBe(
+      '/in?utm_source=mail&gclid=1',
+    );
+    expect(await target('token=b&to=/file%3Fsigned&gclid=1')).toBe('/file?signed');
+    for (const query of ['a=1&gclid=1', 'a=1&gclid=2', 'a=1'])
+      expect(await target(query)).toBe(`/moved?${query}`);
   });
 
   it('leaving the mode drops the pages that it stored', async () => {

@@ -1,3 +1,5 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
 import { runSql } from '../parity/scenes.ts';
@@ -12,6 +14,13 @@ describe('a purge', () => {
   const files = {
     'index.php': `<?php $tags = ['/blog/a' => 'Post-1, blog', '/blog/b' => 'post-10,blog', '/many' => implode(',', array_map(fn($n) => "product-$n", range(1, 1000)))];
       header('Cache-Tag: ' . ($tags[$_SERVER['REQUEST_URI']] ?? 'other')); echo 'page';`,
+    'apart.php':
+      '<?php foreach (range(1, 1000) as $n) header("Cache-Tag: product-$n", false); echo "page";',
+    'slow.php': `<?php header('Cache-Tag: slow'); $text = is_file('edited') ? 'new' : 'old';
+      touch('begun'); while (!is_file('purged')) usleep(10000); echo $text;`,
+    // As WordPress does for a feed, whose 304 has no tags.
+    'feed.php': `<?php header('ETag: "1"'); header('Cache-Control: s-maxage=' . (@mkdir('seen') ? 1 : 600));
+      isset($_SERVER['HTTP_IF_NONE_MATCH']) ? http_response_code(304) : header('Cache-Tag: feed');`,
   };
   let site, pages;
 
@@ -69,10 +78,32 @@ describe('a purge', () => {
     }
   });
 
-  it('finds a page by the last of its 1,000 tags', async () => {
-    const get = () => visit(`${site.internalUrl}/many`);
+  it.each(['many', 'apart.php'])('finds /%s by the last of its 1,000 tags', async (path) => {
+    const get = () => visit(`${site.internalUrl}/${path}`);
     expect([await get(), await get()]).toMatchObject([{ text: 'page' }, { cache: 'HIT' }]);
     await platform.json(`purge --site ${site.id} --tag product-1000`);
+    expect((await get()).cache).toBe('MISS');
+  });
+
+  it('also holds for a page that PHP was building meanwhile', async () => {
+    const get = () => visit(`${site.internalUrl}/slow.php`);
+    const file = (name) => join(platform.data, site.webRoot, name);
+    const building = get();
+    await expect.poll(() => existsSync(file('begun'))).toBe(true);
+    writeFileSync(file('edited'), '');
+    await call(api.cache.purge, { siteId: site.id, tags: ['slow'] });
+    writeFileSync(file('purged'), '');
+    expect([await building, await get(), await get()]).toMatchObject([
+      { text: 'old' },
+      { text: 'new', cache: 'MISS' },
+      { text: 'new', cache: 'HIT' },
+    ]);
+  });
+
+  it('finds a page with an ETag after its copy was renewed', async () => {
+    const get = () => visit(`${site.internalUrl}/feed.php`);
+    await expect.poll(async () => (await get()).headers['cache-control']).toBe('s-maxage=600');
+    await call(api.cache.purge, { siteId: site.id, tags: ['feed'] });
     expect((await get()).cache).toBe('MISS');
   });
 
@@ -91,6 +122,17 @@ describe('a purge', () => {
     await expect.poll(cache).toBe('HIT');
     expect((await platform.show(site)).devMode).toBe(false);
   });
+});
+
+it("optimizing Bedrock does not claim to have turned off wp-cron, which Bedrock's own config decides", async () => {
+  const site = await platform.createSite();
+  await platform.shell(
+    site,
+    'mkdir -p app wp/wp-includes; touch wp/wp-includes/version.php; cat > wp-config.php',
+    "<?php\nrequire_once '../config/application.php';\nrequire_once ABSPATH . 'wp-settings.php';\n",
+  );
+  const { steps } = await call(api.sites.optimizeWordpress, { siteId: site.id });
+  expect(steps.map(({ outcome }) => outcome)).toEqual(['done', 'done', 'done', 'not possible']);
 });
 
 describe('WordPress', () => {

@@ -32,12 +32,13 @@ export class Cache {
       ...['-a', `http=${cacheSocket(machine)}`, '-a', `control=${this.controlSocket}`],
       ...['-s', `malloc,${settings.cacheMegabytes}m`],
       ...['-p', 'vsl_space=4m', '-p', 'thread_pool_min=20', '-p', 'http_req_hdr_len=16k'],
-      // Room for a page with a thousand tags, and for the copies that making its keys takes.
+      // Room for a page with a thousand tags, in one header or one each, and for the copies that making its keys takes.
       ...[
+        'http_max_hdr=1100',
         'http_resp_hdr_len=64k',
         'http_resp_size=128k',
         'workspace_backend=1m',
-        'workspace_client=192k',
+        'workspace_client=256k',
       ].flatMap((value) => ['-p', value]),
     ];
     // Varnish compiles its config with gcc, which it finds on the PATH.
@@ -60,14 +61,15 @@ export class Cache {
   purge(spec: SiteSpec, purge = EVERYTHING): Promise<number> {
     return this.daemon.use(async () => {
       let count = 0;
-      for (const header of purgeHeaders(spec.id, purge)) count += await this.ask(header);
+      for (const header of purgeHeaders(spec.id, purge))
+        count += await this.ask(`X-Id: ${spec.id}\r\n${header}`);
       await this.onPurge(spec, purge);
       return count;
     });
   }
 
-  private async ask(header: string): Promise<number> {
-    const request = `PURGE / HTTP/1.1\r\nHost: cache\r\n${header}\r\nConnection: close\r\n\r\n`;
+  private async ask(headers: string): Promise<number> {
+    const request = `PURGE / HTTP/1.1\r\nHost: cache\r\n${headers}\r\nConnection: close\r\n\r\n`;
     const answer = (await converse(this.controlSocket, request)).toString();
     const count = /^HTTP\/1\.1 200 purged=(\d+)/.exec(answer)?.[1];
     if (count === undefined) throw new Error(`Varnish did not purge: ${answer.split('\r')[0]}`);

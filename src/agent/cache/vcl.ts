@@ -14,16 +14,22 @@ const FILE_TYPES = 'css|js|mjs|map|png|jpe?g|gif|webp|avif|svg|ico|woff2?|ttf|ot
 
 /** Cookies that only scripts in the browser read. Any other may change what PHP answers. */
 const HARMLESS_COOKIES = [
-  '_ga[^=]*|_gid|_gcl_[^=]*|_dc_gtm[^=]*|__utm.|_fb[pc]|_pk_[^=]*|_hj[^=]*|_cl[cs]k|_uet[sv]id|_ttp|_pin_unauth',
-  '__hs(tc|sc|src)|hubspotutk|ajs_[^=]*|sbjs_[^=]*|tk_ai|__cf_bm|cf_clearance|wordpress_test_cookie',
+  '(_ga[ct]?_|_gcl_|_dc_gtm|_pk_|_hj[A-Z]|ajs_|sbjs_)[^=;]*',
+  '_gat?|_gid|__utm.|_fb[pc]|_hjid|_cl[cs]k|_uet[sv]id|_ttp|_pin_unauth|__hs(tc|sc|src)|hubspotutk',
+  'tk_ai|__cf_bm|cf_clearance|wordpress_test_cookie',
 ].join('|');
 
 const PERSONAL_PATHS =
   '/(wp-admin|wp-json|cart|basket|checkout|my-account|account)([/?]|$)|/(wp-login|wp-cron|wp-signup|wp-activate|xmlrpc)\\.php';
 const PERSONAL_PARAMETERS = 'add-to-cart|wc-ajax|wc-api|rest_route|preview|_wpnonce';
 
+const SITE_ID = 'regsub(bereq.http.X-Site, ".*_", "")';
+/** Changes with each of the site's purges. */
+const LAST_PURGE = `"#" + var.global_get(${SITE_ID})`;
+
 const RECEIVE = `sub vcl_recv {
   if (local.socket == "control") {
+    if (req.http.X-Id) { var.global_set(req.http.X-Id, req.xid); }
     if (req.http.X-Ban && !std.ban(req.http.X-Ban)) { return (synth(400, std.ban_error())); }
     return (synth(200, "purged=" + xkey.purge(req.http.X-Keys)));
   }
@@ -82,12 +88,20 @@ sub vcl_miss {
 
 sub vcl_pass { call pass_as_asked; }
 
-sub vcl_backend_fetch { unset bereq.http.X-Tracked; }`;
+sub vcl_backend_fetch {
+  unset bereq.http.X-Tracked;
+  if (!bereq.uncacheable) {
+    var.set("purge", ${LAST_PURGE});
+    # A 304 would be merged with the stored headers, whose tags have become keys already.
+    unset bereq.http.If-None-Match;
+    unset bereq.http.If-Modified-Since;
+  }
+}`;
 
 const STORE = `sub set_keys {
   std.collect(beresp.http.Cache-Tag, ",");
   std.collect(beresp.http.X-Acd-Cache-Tag, ",");
-  set beresp.http.X-Id = regsub(bereq.http.X-Site, ".*_", "");
+  set beresp.http.X-Id = ${SITE_ID};
   set beresp.http.X-Host = regsub(std.tolower(bereq.http.Host), "\\.?(:[0-9]+)?$", "");
   set beresp.http.X-Place = beresp.http.X-Host + regsuball(bereq.url, ",", "%2C");
   set beresp.http.Cache-Tag = regsuball(std.tolower(beresp.http.Cache-Tag + "," + beresp.http.X-Acd-Cache-Tag), "\\s", "");
@@ -126,6 +140,8 @@ sub vcl_backend_response {
   }
   if (bereq.uncacheable) { return (deliver); }
   call set_keys;
+  # A purge finds only what is stored, and this may have been built from what it was meant to end.
+  if (var.get("purge") != ${LAST_PURGE}) { call vcl_beresp_hitmiss; }
   std.collect(beresp.http.Cache-Control, ",");
   if (beresp.http.X-Dynamic && (bereq.http.X-Mode != "all" || bereq.http.X-Personal)) { call vcl_beresp_hitmiss; }
   if (beresp.status != 200 && beresp.status != 301) { call vcl_beresp_hitmiss; }
@@ -161,8 +177,15 @@ sub vcl_deliver {
   }
   # A redirect must carry the campaign's parameters on to the page that counts them.
   if (req.http.X-Tracked && req.http.X-Shared && resp.http.Location && req.restarts == 0) {
-    set req.http.X-Again = "tracked";
-    return (restart);
+    if (!obj.uncacheable) {
+      set req.http.X-Again = "tracked";
+      return (restart);
+    }
+    # This one is not asked for twice, since its link may work once. A query may be signed.
+    if (resp.http.Location !~ "[?#]") {
+      set req.http.X-Tracked = regsuball(regsub(req.http.X-Tracked, "^[^?]*\\?", "&"), "&(?!(${TRACKING_PARAMETERS})=)[^&]*", "");
+      set resp.http.Location = resp.http.Location + regsub(req.http.X-Tracked, "^&", "?");
+    }
   }
   if (obj.uncacheable) { set resp.http.X-Cache = "BYPASS"; }
   elsif (obj.hits > 0) { set resp.http.X-Cache = "HIT"; }
@@ -184,6 +207,7 @@ sub vcl_deliver {
 export function varnishConfig(originSocket: string): string {
   return `vcl 4.1;
 import std;
+import var;
 import xkey;
 
 backend origin {

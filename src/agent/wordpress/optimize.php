@@ -40,6 +40,9 @@ foreach (['' => 'wp-content', 'wp/' => 'app'] as $core => $content) {
     }
     if ($step === 'plugin') {
         $changed = write("$root/$content/mu-plugins/bolt-panel-cache.php", stream_get_contents(STDIN));
+    } elseif ($core !== '') {
+        // Bedrock defines the constant itself, from its .env, before a line of ours would run.
+        $changed = null;
     } else {
         $file = realpath("$root/wp-config.php") ?: realpath("$root/../wp-config.php");
         $text = $file ? without_wp_cron(file_get_contents($file)) : null;
