@@ -20,14 +20,16 @@ interface Owner {
   readonly site_id: number;
 }
 
-/** Writes the hour's row and the day's. Counts are added, and storage replaces the last measure. */
-async function store(
-  db: Db,
-  owner: Owner,
-  hour: string,
-  counts: Counts,
-  storage?: number,
-): Promise<void> {
+const KEY = ['bolt_id', 'span', 'period', 'site_id'] as const;
+
+function periodsAt(hour: string): { span: 'hour' | 'day'; period: string }[] {
+  return [
+    { span: 'hour', period: hour },
+    { span: 'day', period: hour.slice(0, DAY_LENGTH) },
+  ];
+}
+
+async function addCounts(db: Db, owner: Owner, hour: string, counts: Counts): Promise<void> {
   const sums = Object.fromEntries(
     Object.keys(counts).map((name) => [
       name,
@@ -36,13 +38,8 @@ async function store(
   );
   await db
     .insertInto('site_figures')
-    .values([
-      { ...owner, ...counts, storage, span: 'hour', period: hour },
-      { ...owner, ...counts, storage, span: 'day', period: hour.slice(0, DAY_LENGTH) },
-    ])
-    .onConflict((known) =>
-      known.columns(['bolt_id', 'span', 'period', 'site_id']).doUpdateSet({ ...sums, storage }),
-    )
+    .values(periodsAt(hour).map((period) => ({ ...owner, ...counts, ...period })))
+    .onConflict((known) => known.columns(KEY).doUpdateSet(sums))
     .execute();
 }
 
@@ -66,6 +63,26 @@ export async function storageOf(db: Db, boltId: number): Promise<Map<number, num
   return sizes;
 }
 
+/** Sites are measured one at a time, but a period's rows are summed, so all of the Bolt's are written. */
+async function storeStorage(db: Db, bolt_id: number, hour: string): Promise<void> {
+  const sizes = await storageOf(db, bolt_id);
+  const unmeasured = db.selectFrom('sites').select('id').where('files_size', 'is', null);
+  for (const { id } of await unmeasured.where('bolt_id', '=', bolt_id).execute()) sizes.delete(id);
+  for (const period of periodsAt(hour)) {
+    // A site may have been deleted since the period began.
+    await db
+      .updateTable('site_figures')
+      .set({ storage: null })
+      .where(({ and }) => and({ bolt_id, ...period }))
+      .execute();
+    await db
+      .insertInto('site_figures')
+      .values([...sizes].map(([site_id, storage]) => ({ bolt_id, site_id, storage, ...period })))
+      .onConflict((known) => known.columns(KEY).doUpdateSet({ storage: sql`excluded.storage` }))
+      .execute();
+  }
+}
+
 async function storeSizes(
   services: Services,
   serverId: number,
@@ -87,11 +104,8 @@ async function storeSizes(
   for (const id of measured)
     await db.updateTable('sites').set({ files_size: files[id] }).where('id', '=', id).execute();
   const hour = timestamp(services).slice(0, HOUR_LENGTH);
-  for (const bolt_id of new Set(measured.flatMap((id) => boltOf.get(id) ?? []))) {
-    for (const [site_id, size] of await storageOf(db, bolt_id))
-      if (site_id === NO_SITE || measured.includes(site_id))
-        await store(db, { bolt_id, site_id }, hour, {}, size);
-  }
+  for (const boltId of new Set(measured.flatMap((id) => boltOf.get(id) ?? [])))
+    await storeStorage(db, boltId, hour);
 }
 
 /** A machine speaks only for its own sites, and each of its batches counts once. */
@@ -122,7 +136,7 @@ export function recordFigures(
     for (const [key, counts] of Object.entries(event.counts)) {
       const [site, hour = ''] = key.split(' ');
       const bolt_id = boltOf.get(Number(site));
-      if (bolt_id) await store(db, { bolt_id, site_id: Number(site) }, hour, counts);
+      if (bolt_id) await addCounts(db, { bolt_id, site_id: Number(site) }, hour, counts);
     }
     await recordTraffic(db, serverId, event.cdnBytes);
     await storeSizes({ ...services, db }, serverId, event, boltOf);
