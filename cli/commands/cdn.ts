@@ -108,7 +108,7 @@ export const commands: Command[] = [
   ]),
   { ...actionCommand(fulfilOrder), summary: cdnApi.fulfil.summary },
   listCommand({
-    name: 'staff edge-log',
+    name: 'staff edge-logs',
     operation: cdnApi.edgeLog,
     view: edgeLogView,
     defaultLimit: 100,

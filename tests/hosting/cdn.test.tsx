@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
+import { runSql } from '../parity/scenes.ts';
 import { button, heading, useBrowser } from '../support/browser.ts';
 import { orderByCli, orderByTui, siteWithDomain, validateOnWeb } from '../support/cdn.ts';
 import { usePlatformWithAuthorities } from '../support/pebble.ts';
@@ -86,6 +87,26 @@ it('refuses a fourth domain, an internal one, a second order and a mix of custom
   await expect(order(person, [domain.id])).rejects.toThrow('has a CDN order already');
   await platform.json(`domains delete ${name} --confirm ${name}`);
   expect(await platform.json(`cdn list --search ${name}`)).toEqual([]);
+});
+
+it('a domain can come to our edge after the operator has left Cloudflare', async () => {
+  const { person, domain, name } = await siteWithDomain(platform);
+  const place = async () =>
+    (await person.client.call(api.cdn.create, { domainIds: [domain.id] })).id;
+  const ownership = async (orderId) =>
+    (await person.client.call(api.cdn.resume, { orderId }))[name].steps.ownership;
+  const orderId = await place();
+  runSql(
+    platform,
+    "update cdn_entries set provider = 'cloudflare', claimed = 1 where name = ?",
+    name,
+  );
+  expect(await ownership(orderId)).toMatchObject({
+    status: 'action_required',
+    message: expect.stringContaining('order again'),
+  });
+  await person.client.call(api.cdn.delete, { orderId });
+  expect((await ownership(await place())).validation).toMatchObject({ record_type: 'TXT' });
 });
 
 it('an order runs to its end in the TUI', async () => {

@@ -47,7 +47,7 @@ describe('a domain at Cloudflare', () => {
       status: 'active',
       ssl: { status: 'active' },
     });
-    const log = await platform.json('staff edge-log');
+    const log = await platform.json('staff edge-logs');
     expect(log.filter(({ error }) => error).map(({ httpStatus }) => httpStatus)).toEqual([
       429, 502,
     ]);
@@ -67,6 +67,9 @@ describe('a domain at Cloudflare', () => {
     ]);
     cloudflare.failNext(/purge/, 400);
     await purged('--prefix /refused', [{ hosts: [name] }]);
+    // As when another site's host in the same call is at fault.
+    cloudflare.failNext(/purge/, 400);
+    await purged('--all', [{ hosts: [name] }]);
   });
 
   it("takes the visitor's address from the proxy alone, and with the lock answers nobody else", async () => {
@@ -105,8 +108,10 @@ it('says what Cloudflare refuses, leaves a hostname that is not ours alone, and 
     ownership_verification: { name, value: 'x' },
     ssl: { status: 'active' },
   };
+  cloudflare.failNext(new RegExp(`POST custom_hostnames ${name}`), 403);
+  await platform.panel(`cdn create ${name}`);
   cloudflare.hostnames.set(name, foreign);
-  expect((await platform.panel(`cdn create ${name}`)).stderr).toContain('is at Cloudflare already');
+  expect((await platform.panel(`cdn resume ${name}`)).stderr).toContain('is at Cloudflare already');
   await platform.json(`cdn delete ${name} --confirm DELETE`);
   await platform.panel(`cdn create ${name}`);
   expect(cloudflare.hostnames.get(name)).toBe(foreign);

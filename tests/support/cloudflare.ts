@@ -81,7 +81,7 @@ export function useCloudflare(env) {
     const call = `${method} ${pathname.replace(ZONE, '')}`;
     if (headers.authorization !== `Bearer ${TOKEN}`)
       return refusal(403, 10000, 'Authentication error');
-    const failure = failures.findIndex(({ pattern }) => pattern.test(call));
+    const failure = failures.findIndex(({ pattern }) => pattern.test(`${call} ${body.hostname}`));
     if (failure >= 0) return refusal(failures.splice(failure, 1)[0].status, 10500, 'Not now');
 
     const hosts = [...service.hostnames.values()];

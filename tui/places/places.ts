@@ -89,7 +89,7 @@ const PLACES: readonly Place[] = [
     screen: () => listScreen({ view: auditView, operation: auditApi.list }),
   },
   {
-    name: 'edge-log',
+    name: 'edge-logs',
     only: 'staff',
     screen: () => listScreen({ view: edgeLogView, operation: cdnApi.edgeLog }),
   },

@@ -33,10 +33,10 @@ export interface Round {
 /** A refusal needs a person. An outage or a limit passes by itself. */
 function findingOf(error: unknown): Finding {
   if (error instanceof CloudflareError) {
-    const { status = 500, message, notBefore } = error;
-    return status === 429 || status >= 500
-      ? { ...underWay(message), notBefore }
-      : needsAction(message);
+    const { status, message, notBefore } = error;
+    return error.isRefusal && status !== 429
+      ? needsAction(message)
+      : { ...underWay(message), notBefore };
   }
   if (error instanceof ApiError) return needsAction(error.message);
   throw error;
@@ -122,12 +122,13 @@ export async function advanceEntry(
   await finish(services, entry, steps);
 }
 
-/** Whether an earlier entry of the same name still has something at the provider. */
-async function isBeingReleased(db: Db, { id, name }: EntryRecord): Promise<boolean> {
+/** Whether an earlier entry of the same name still has something at the same provider. */
+async function isBeingReleased(db: Db, { id, name, provider }: EntryRecord): Promise<boolean> {
   const earlier = db
     .selectFrom('cdn_entries')
     .select('id')
     .where('name', '=', name)
+    .where('provider', '=', provider)
     .where('id', '<', id)
     .where('claimed', '=', 1);
   return (await earlier.executeTakeFirst()) !== undefined;

@@ -24,6 +24,11 @@ export class CloudflareError extends Error {
   ) {
     super(message);
   }
+
+  /** Otherwise there is no knowing whether the call has had its effect. */
+  get isRefusal(): boolean {
+    return this.status !== undefined && this.status >= 400 && this.status < 500;
+  }
 }
 
 const envelope = z.object({
@@ -34,7 +39,10 @@ const envelope = z.object({
 
 export function cloudflareOf({ settings }: Services): CloudflareSettings {
   if (!settings.cloudflare)
-    throw new CloudflareError('The provider has no Cloudflare account set up.');
+    throw new CloudflareError(
+      'We no longer use Cloudflare. Delete this order, and order again.',
+      409,
+    );
   return settings.cloudflare;
 }
 

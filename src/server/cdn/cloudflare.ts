@@ -68,6 +68,26 @@ function hasStalled({ status, ssl }: Hostname): boolean {
   );
 }
 
+async function createHostname(
+  services: Services,
+  { id, name, claimed }: EntryRecord,
+): Promise<Hostname> {
+  await setOriginOnce(services);
+  // Noted first, so that a hostname whose answer was lost is known as ours.
+  await updateEntry(services.db, id, { claimed: 1 });
+  const input = { hostname: name, ssl: sslFor(name) };
+  try {
+    return hostname.parse(
+      await callCloudflare(services, 'POST', 'custom_hostnames', input, CERTIFICATES),
+    );
+  } catch (error) {
+    // Or one that someone else makes later would pass for ours, and be deleted with the order.
+    if (error instanceof CloudflareError && error.isRefusal)
+      await updateEntry(services.db, id, { claimed });
+    throw error;
+  }
+}
+
 /** The domain's custom hostname, made if need be. One that someone else made is never taken over. */
 async function ensureHostname(
   services: Services,
@@ -75,7 +95,6 @@ async function ensureHostname(
   retry: boolean,
 ): Promise<Hostname> {
   const { name } = entry;
-  const ssl = sslFor(name);
   const found = await findHostname(services, name);
   if (found && !entry.claimed)
     throw new CloudflareError(
@@ -88,23 +107,11 @@ async function ensureHostname(
         services,
         'PATCH',
         `custom_hostnames/${found.id}`,
-        { ssl },
+        { ssl: sslFor(name) },
         CERTIFICATES,
       ),
     );
-  if (found) return found;
-  await setOriginOnce(services);
-  // Noted first, so that a hostname whose answer was lost is known as ours.
-  await updateEntry(services.db, entry.id, { claimed: 1 });
-  return hostname.parse(
-    await callCloudflare(
-      services,
-      'POST',
-      'custom_hostnames',
-      { hostname: name, ssl },
-      CERTIFICATES,
-    ),
-  );
+  return found ?? createHostname(services, entry);
 }
 
 /** Asks for the first record that our own look-up does not find. */

@@ -15,6 +15,7 @@ import {
 import { selectEntries } from './queries.ts';
 
 type Kind = RowOf<'cdn_purges'>['kind'];
+type Items = Partial<Record<Kind, string[]>>;
 
 const ITEMS_PER_CALL = 100;
 const AFTER_FAILURE = 10 * SECOND;
@@ -23,16 +24,13 @@ async function namesAtCloudflare(db: Db, siteId: number): Promise<string[]> {
   const entries = await selectEntries(db)
     .where('cdn_entries.site_id', '=', siteId)
     .where('provider', '=', 'cloudflare')
+    .where('claimed', '=', 1)
     .execute();
   return entries.map(({ name }) => name);
 }
 
 /** Cloudflare's "everything" would be the whole zone, so a site's is its hosts. */
-function itemsOf(
-  siteId: number,
-  names: readonly string[],
-  purge: Purge,
-): Partial<Record<Kind, string[]>> {
+function itemsOf(siteId: number, names: readonly string[], purge: Purge): Items {
   if (purge.all) return { hosts: [...names] };
   const isThere = (place: string): boolean => names.includes(place.replace(/\/.*/, ''));
   const tags = purge.tags.map((tag) => `t:${tag}`);
@@ -45,15 +43,10 @@ function itemsOf(
 }
 
 /** A repeat takes the place of the item that waits, with a new id, since that one may be on its way. */
-async function enqueue(services: Services, site_id: number, purge: Purge): Promise<void> {
-  const names = await namesAtCloudflare(services.db, site_id);
-  if (names.length === 0) return;
+async function addItems(services: Services, site_id: number, byKind: Items): Promise<void> {
   const created_at = timestamp(services);
   await services.db.transaction().execute(async (db) => {
-    for (const [kind, items] of Object.entries(itemsOf(site_id, names, purge)) as [
-      Kind,
-      string[],
-    ][]) {
+    for (const [kind, items] of Object.entries(byKind) as [Kind, string[]][]) {
       for (const item of items) {
         await db
           .deleteFrom('cdn_purges')
@@ -63,6 +56,11 @@ async function enqueue(services: Services, site_id: number, purge: Purge): Promi
       }
     }
   });
+}
+
+async function enqueue(services: Services, siteId: number, purge: Purge): Promise<void> {
+  const names = await namesAtCloudflare(services.db, siteId);
+  if (names.length > 0) await addItems(services, siteId, itemsOf(siteId, names, purge));
 }
 
 export async function queuePurge(
@@ -75,6 +73,22 @@ export async function queuePurge(
     await enqueue(services, siteId, purge);
 }
 
+/** One item that Cloudflare cannot take must not leave the others' pages stale. */
+async function replaceRefused(
+  services: Services,
+  kind: Kind,
+  batch: readonly RowOf<'cdn_purges'>[],
+): Promise<void> {
+  if (kind === 'lone host') return;
+  if (kind === 'hosts') {
+    for (const { site_id, item } of batch)
+      await addItems(services, site_id, { 'lone host': [item] });
+    return;
+  }
+  for (const siteId of new Set(batch.map(({ site_id }) => site_id)))
+    await enqueue(services, siteId, EVERYTHING);
+}
+
 /** One call, for the oldest items of a kind, whichever sites they are of. */
 async function forward(services: Services, kind: Kind): Promise<void> {
   const { db } = services;
@@ -83,7 +97,7 @@ async function forward(services: Services, kind: Kind): Promise<void> {
     .selectAll()
     .where('kind', '=', kind)
     .orderBy('id')
-    .limit(ITEMS_PER_CALL)
+    .limit(kind === 'lone host' ? 1 : ITEMS_PER_CALL)
     .execute();
   const { purgesPerMinute: allowed } = cloudflareOf(services);
   const limit =
@@ -93,7 +107,7 @@ async function forward(services: Services, kind: Kind): Promise<void> {
       services,
       'POST',
       'purge_cache',
-      { [kind]: batch.map(({ item }) => item) },
+      { [kind === 'lone host' ? 'hosts' : kind]: batch.map(({ item }) => item) },
       limit,
     );
   } catch (error) {
@@ -102,9 +116,7 @@ async function forward(services: Services, kind: Kind): Promise<void> {
       const pause = error.notBefore ? error.notBefore - services.clock.now() : AFTER_FAILURE;
       return holdCalls(services, pause, holdOf(kind));
     }
-    // One item that Cloudflare cannot take must not leave the others' pages stale.
-    for (const siteId of new Set(kind === 'hosts' ? [] : batch.map(({ site_id }) => site_id)))
-      await enqueue(services, siteId, EVERYTHING);
+    await replaceRefused(services, kind, batch);
   }
   await db
     .deleteFrom('cdn_purges')

@@ -274,7 +274,7 @@ export interface Tables {
   cdn_traffic: { site_id: number; name: string; month: string; bytes: number };
   cdn_purges: Row & {
     site_id: number;
-    kind: 'hosts' | 'tags' | 'prefixes' | 'files';
+    kind: 'hosts' | 'tags' | 'prefixes' | 'files' | 'lone host';
     item: string;
   };
   edge_calls: Row & {
