@@ -78,6 +78,12 @@ describe('a purge', () => {
     }
   });
 
+  it('of an address that is too long is refused', async () => {
+    await expect(
+      call(api.cache.purge, { siteId: site.id, files: [`/${'語'.repeat(1900)}`] }),
+    ).rejects.toThrow('at most 2000 bytes');
+  });
+
   it.each(['many', 'apart.php'])('finds /%s by the last of its 1,000 tags', async (path) => {
     const get = () => visit(`${site.internalUrl}/${path}`);
     expect([await get(), await get()]).toMatchObject([{ text: 'page' }, { cache: 'HIT' }]);

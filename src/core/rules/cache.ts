@@ -5,10 +5,16 @@ import { hasControlCharacters } from './text.ts';
 export const DEV_MODE_HOURS = 3;
 const NO_TAGS = 'Please provide a cache tags';
 const MOST_ITEMS = 500;
+/** In bytes, so that it still fits a header once it is escaped. */
+const LONGEST_ITEM = 2000;
 
 /** Parameters that only scripts in the browser read. A page is stored without them. */
 export const TRACKING_PARAMETERS =
   'utm_[a-z_]+|gclid|gclsrc|gad_source|gad_campaignid|[gw]braid|dclid|fbclid|msclkid|ttclid|twclid|igshid|mc_[ce]id|_ga|_gl|srsltid';
+
+function isPlainItem(text: string): boolean {
+  return new TextEncoder().encode(text).length <= LONGEST_ITEM && !hasControlCharacters(text);
+}
 
 /** A list, a list that PHP has written as an object, or text with one item to a line. */
 function items(separator: RegExp, emptyMessage: string): z.ZodType<string[], string | string[]> {
@@ -32,8 +38,8 @@ function items(separator: RegExp, emptyMessage: string): z.ZodType<string[], str
     )
     .refine((list) => list.length <= MOST_ITEMS, `At most ${MOST_ITEMS} can be purged at once.`)
     .refine(
-      (list) => list.every((text) => text.length <= 2000 && !hasControlCharacters(text)),
-      'Each must be plain text of at most 2000 characters.',
+      (list) => list.every(isPlainItem),
+      `Each must be plain text of at most ${LONGEST_ITEM} bytes.`,
     ) as z.ZodType<string[], string | string[]>;
 }
 
