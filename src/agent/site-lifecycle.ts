@@ -22,6 +22,10 @@ function cachingOf({ cacheMode, devModeUntil, domains }: SiteSpec): string {
   ]);
 }
 
+function changesPhp(previous: SiteSpec, spec: SiteSpec): boolean {
+  return !isDeepStrictEqual([previous.php, previous.timeZone], [spec.php, spec.timeZone]);
+}
+
 async function makeLive(stack: Stack, spec: SiteSpec, previous?: SiteSpec): Promise<void> {
   const { machine, sandboxes, php, edge, cache } = stack;
   await writeSiteConfig(machine, spec);
@@ -32,15 +36,11 @@ async function makeLive(stack: Stack, spec: SiteSpec, previous?: SiteSpec): Prom
     await linkEnvironmentFiles(sandboxes, spec);
   await updateWordpressLogin(machine, sandboxes, spec, previous);
   await stack.cron.end('Its cronjob was deleted.', spec.id, spec.cronjobs);
-  const isNewPhp =
-    previous !== undefined &&
-    !isDeepStrictEqual([previous.php, previous.timeZone], [spec.php, spec.timeZone]);
-  if (isNewPhp) await trySettings(machine, sandboxes, spec, previous);
   if (previous && phpFolders(previous).opcache !== phpFolders(spec).opcache) {
     await php.forgetCompiled(spec);
     await repairSiteFolders(sandboxes, spec);
   }
-  await php.refresh(spec, isNewPhp);
+  await php.refresh(spec, previous !== undefined && changesPhp(previous, spec));
   await edge.route(spec);
   if (previous && cachingOf(previous) !== cachingOf(spec)) await cache.purge(spec);
 }
@@ -55,6 +55,10 @@ export async function applySite(stack: Stack, spec: SiteSpec): Promise<void> {
   if (spec.revision >= (stack.sites.get(spec.id)?.revision ?? 0)) await stack.ssh.apply(spec);
   // Files that were here before this attempt are never ours to remove.
   const hadFolder = hasSiteFolder(stack.sandboxes, spec);
+  const live = stack.sites.get(spec.id);
+  // Before the spec is taken, or a visitor who wakes PHP meanwhile would get settings that fail.
+  if (live && hadFolder && changesPhp(live, spec))
+    await trySettings(stack.machine, stack.sandboxes, spec, live);
   return stack.sites.replace(
     spec,
     (previous) => makeLive(stack, spec, previous),

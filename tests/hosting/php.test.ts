@@ -1,4 +1,5 @@
 import { beforeAll, expect, it } from 'vitest';
+import { api } from '../../src/core/api/registry.ts';
 import { createUser } from '../support/people.ts';
 import { addSecondPhp } from '../support/second-php.ts';
 import { makeKey, sshClient } from '../support/ssh.ts';
@@ -101,4 +102,13 @@ it.each([
   const { code, stderr } = await platform.panelAs(person, `php ${words} --site ${site.id}`);
   expect([code === 0, stderr]).toEqual([false, expect.stringMatching(reason)]);
   expect([await reported(), await php('show')]).toEqual([before, shown]);
+});
+
+it('never hands the site a setting that is refused, since PHP may be woken or cron run meanwhile', async () => {
+  const writtenAt = () => platform.shell(site, 'stat -c %y /etc/panel/php.ini');
+  const before = await writtenAt();
+  await expect(
+    person.client.call(api.sites.update, { siteId: site.id, disableExtensions: 'dom' }),
+  ).rejects.toThrow('cannot load');
+  expect(await writtenAt()).toBe(before);
 });

@@ -39,7 +39,7 @@ function extensionLines(runtime: Runtime, spec: SiteSpec): string {
 }
 
 /** Read by the web and by the command line alike. */
-function phpIni(runtime: Runtime, spec: SiteSpec): string {
+export function phpIni(runtime: Runtime, spec: SiteSpec): string {
   const { temp } = sitePaths(spec.key);
   const { opcache, sessions } = phpFolders(spec);
   const { memoryLimit, uploadLimit, separateErrorLog } = spec.php;

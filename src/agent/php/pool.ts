@@ -110,9 +110,11 @@ export class PhpPool {
     await Promise.all([...this.serving.values()].map(check));
   }
 
-  restart(spec: SiteSpec): Promise<void> {
-    return this.turns.take(spec.id, async () => {
-      if (this.serving.has(spec.id)) await this.swap(spec);
+  /** With the present spec: the caller's may be older than a change that came meanwhile. */
+  restart({ id }: SiteSpec): Promise<void> {
+    return this.turns.take(id, async () => {
+      const spec = this.specOf(id);
+      if (spec && this.serving.has(id)) await this.swap(spec);
     });
   }
 

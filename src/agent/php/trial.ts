@@ -2,8 +2,12 @@ import type { SiteSpec } from '../../host/specs.ts';
 import { CustomerFault } from '../faults.ts';
 import type { Machine } from '../machine.ts';
 import type { Sandboxes } from '../sandbox/sandboxes.ts';
-import { niceOf } from './config.ts';
+import { HANDED_FOLDER, handToSite } from '../sandbox/site-config.ts';
+import { niceOf, phpIni } from './config.ts';
 import { runtimeOf } from './runtimes.ts';
+
+/** Not named `.ini`, so that no other PHP of the site reads it. */
+const TRIAL_FILE = 'php.trial';
 
 /** Throws with PHP's own words if it complains of the site's settings, or with the machine's if that refuses the priority. */
 export async function trySettings(
@@ -12,20 +16,18 @@ export async function trySettings(
   spec: SiteSpec,
   previous: SiteSpec,
 ): Promise<void> {
+  const runtime = runtimeOf(machine, spec);
+  await handToSite(machine, spec, { [TRIAL_FILE]: phpIni(runtime, spec) });
   const args = [
-    '-d',
-    'display_startup_errors=1',
-    '-d',
-    'display_errors=1',
-    '-d',
-    'log_errors=0',
-    '-r',
-    '',
+    ...['-c', `${HANDED_FOLDER}/${TRIAL_FILE}`],
+    ...['-d', 'display_startup_errors=1', '-d', 'display_errors=1', '-d', 'log_errors=0'],
+    ...['-r', ''],
   ];
   const nice = niceOf(spec) === niceOf(previous) ? undefined : niceOf(spec);
   const { code, stdout, stderr } = await sandboxes.tryRun(spec, {
-    program: runtimeOf(machine, spec).cli,
+    program: runtime.cli,
     args,
+    env: { PHP_INI_SCAN_DIR: '' },
     nice,
   });
   if (stderr.includes('cannot set niceness'))
