@@ -56,7 +56,7 @@ export function useApiServer(env = {}, data = undefined) {
         status: response.status,
         headers: response.headers,
         text,
-        body: text && JSON.parse(text),
+        body: text && (response.headers.has('content-disposition') ? text : JSON.parse(text)),
       };
     },
   };

@@ -17,8 +17,9 @@ import { usePerform, type ActionProps } from './use-perform.tsx';
 /** The form of any action. With `onCancel` it is the only thing on view, and takes the focus. */
 export function ActionForm({
   onCancel,
+  live,
   ...props
-}: ActionProps & { readonly onCancel?: () => void }): ReactNode {
+}: ActionProps & { readonly onCancel?: () => void; readonly live?: boolean }): ReactNode {
   const { action, row } = props;
   const { client } = useSession();
   const { job, perform } = usePerform();
@@ -47,6 +48,7 @@ export function ActionForm({
     <Form
       initial={initialValues(action, row)}
       autoFocus={onCancel !== undefined}
+      live={live}
       fields={(values) => fieldsToAsk(action, values, client.asStaff, row)}
       check={(values) => checkValues(action, row, values)}
       submit={async (values) => ((await isConfirmed()) ? perform(props, values) : undefined)}
@@ -63,7 +65,11 @@ export function ActionForm({
               type="submit"
               look="primary"
               busy={busy}
-              disabled={blocked !== undefined || (action.edits && !changed)}
+              disabled={
+                blocked !== undefined ||
+                (action.edits && !changed) ||
+                (live && Object.keys(checkValues(action, row, values)).length > 0)
+              }
             >
               {action.label}
             </Button>

@@ -13,6 +13,8 @@ export interface Refusal {
 interface FormProps {
   readonly initial: Values;
   readonly autoFocus?: boolean;
+  /** Checks as one types, and not first on submitting. */
+  readonly live?: boolean;
   readonly autoComplete?: Readonly<Record<string, string>>;
   fields(values: Values): readonly Field[];
   check(values: Values): FieldErrors;
@@ -24,6 +26,7 @@ interface FormProps {
 export function Form({
   initial,
   autoFocus,
+  live,
   autoComplete,
   fields,
   check,
@@ -32,6 +35,7 @@ export function Form({
 }: FormProps): ReactNode {
   const { control, handleSubmit, setError, formState } = useForm<Record<string, unknown>>({
     values: initial,
+    mode: live ? 'onChange' : 'onSubmit',
     resolver(values) {
       const errors = Object.entries(check(values)).map(
         ([name, message]) => [name, { type: 'rule', message }] as const,

@@ -7,7 +7,7 @@ import { domainIn } from '../../core/rules/domains.ts';
 import { visibleTo } from '../access/scope.ts';
 import { withLease } from '../db/leases.ts';
 import { contains, pageOf } from '../db/lists.ts';
-import { changeForGood } from '../desired/changes.ts';
+import { changeForGood, type Pending } from '../desired/changes.ts';
 import type { Call, Handlers } from '../http/handler.ts';
 import { timestamp } from '../services.ts';
 import { SITE_PLACE } from '../sites/queries.ts';
@@ -91,15 +91,23 @@ export const cdnHandlers: Handlers<typeof cdnApi> = {
 
   // What is left of its entries is released in the background, since a provider may be away.
   async delete({ orderId }, call) {
-    call.meta.pending = await changeForGood(call, async (db) => {
-      await db
-        .updateTable('cdn_entries')
-        .set({ domain_id: null, due_at: null })
-        .where('order_id', '=', orderId)
-        .execute();
-      await db.deleteFrom('cdn_orders').where('id', '=', orderId).execute();
-      return [...new Set(call.target.entries.map(({ site_id }) => site_id))];
-    });
+    const remove = (): Promise<Pending> =>
+      changeForGood(call, async (db) => {
+        await db
+          .updateTable('cdn_entries')
+          .set({ domain_id: null, due_at: null })
+          .where('order_id', '=', orderId)
+          .execute();
+        await db.deleteFrom('cdn_orders').where('id', '=', orderId).execute();
+        return [...new Set(call.target.entries.map(({ site_id }) => site_id))];
+      });
+    // With every entry's lease, so that no check that is under way writes to it afterwards.
+    call.meta.pending = await call.target.entries.reduce(
+      (work, { id }) =>
+        () =>
+          withLease(call, entryLease(id), work),
+      remove,
+    )();
   },
 
   edgeLog(input, { db }) {

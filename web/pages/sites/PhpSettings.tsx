@@ -87,7 +87,7 @@ export function PhpSettings(): ReactNode {
   const { client } = useSession();
   const form = (title: string, action: Action<Site>): ReactNode => (
     <Card title={title}>
-      <ActionForm action={action} row={site} />
+      <ActionForm action={action} row={site} live />
     </Card>
   );
   const buttons = (
