@@ -24,7 +24,7 @@ module.exports = {
       name: 'core-runs-everywhere',
       severity: 'error',
       from: { path: '^src/core/' },
-      to: { pathNot: '^(src/core|node_modules/(zod|cron-parser|cronstrue))/' },
+      to: { pathNot: '^(src/core|node_modules/(zod|cron-parser|cronstrue|qrcode))/' },
     },
     {
       name: 'web-runs-in-a-browser',

@@ -7,7 +7,6 @@ import { BoltScope, SiteScope } from './layouts/scopes.tsx';
 import { Blocked } from './pages/auth/Blocked.tsx';
 import { LinkSignIn } from './pages/auth/LinkSignIn.tsx';
 import { Login } from './pages/auth/Login.tsx';
-import { Dashboard } from './pages/Dashboard.tsx';
 
 /** A page whose code is fetched when first opened. Called in a render, it would never finish loading. */
 function later<Name extends string>(
@@ -46,7 +45,10 @@ const DOMAIN: DomainPlace = [BOLT, SITE, ':name', ':domainId'];
 
 const SHELL_ROUTES = (
   <Route element={<AppLayout />}>
-    <Route path={webPaths.landing} element={<Dashboard />} />
+    <Route
+      path={webPaths.landing}
+      element={later(() => import('./pages/Dashboard.tsx'), 'Dashboard')}
+    />
     <Route path={webPaths.bolts} element={later(bolts, 'BoltList')} />
     <Route path={webPaths.allDomains} element={later(domains, 'AllDomains')} />
     <Route path={webPaths.orders} element={later(cdn, 'Orders')} />

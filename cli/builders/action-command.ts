@@ -124,7 +124,12 @@ export async function runAction(
   if (given.wait === false) return startWithoutWaiting(context, action, row, values);
   const outcome = await withProgress(io, (onProgress, onBusy) =>
     performAction(client, action, row, values, { onProgress, onBusy, signal }),
-  ).catch((error: unknown) => Promise.reject(namingFlags(action, error)));
+  ).catch((error: unknown) => {
+    // What is blocked for the row may lack input that no flag can give.
+    const blocked =
+      hasStatus(error, 422) && action.fields.length === 0 && row && action.blocked?.(row);
+    throw blocked ? new Error(blocked) : namingFlags(action, error);
+  });
   return printOutcome(context, { ...outcome, result: outcome.result ?? row });
 }
 

@@ -21,7 +21,7 @@ interface FinderProps {
 }
 
 /** A search box whose results follow the typing, from the first character. */
-export function Finder({ label, kind, onSearch, onLeave }: FinderProps): ReactNode {
+function Finder({ label, kind, onSearch, onLeave }: FinderProps): ReactNode {
   const id = useId();
   const navigate = useNavigate();
   const [{ text, at }, setPlace] = useState({ text: '', at: onSearch ? -1 : 0 });
@@ -156,18 +156,20 @@ export function Switcher({
         <span className="sr-only">, switch</span>
         <ChevronsUpDown aria-hidden className="size-4 shrink-0 text-muted" />
       </Popover.Trigger>
-      <Popover.Content
-        align="start"
-        aria-label="Switch"
-        className="dropdown z-30 w-72 rounded-lg border bg-surface p-2 shadow-lg"
-      >
-        <Finder
-          label={siteId ? 'Find a site' : 'Find a Bolt'}
-          kind={siteId ? 'sites' : 'bolts'}
-          onLeave={leave}
-          onSearch={(q) => void navigate(`${list}?${new URLSearchParams({ q }).toString()}`)}
-        />
-      </Popover.Content>
+      <Popover.Portal>
+        <Popover.Content
+          align="start"
+          aria-label="Switch"
+          className="dropdown z-30 w-72 rounded-lg border bg-surface p-2 shadow-lg"
+        >
+          <Finder
+            label={siteId ? 'Find a site' : 'Find a Bolt'}
+            kind={siteId ? 'sites' : 'bolts'}
+            onLeave={leave}
+            onSearch={(q) => void navigate(`${list}?${new URLSearchParams({ q }).toString()}`)}
+          />
+        </Popover.Content>
+      </Popover.Portal>
     </Popover.Root>
   );
 }

@@ -35,7 +35,7 @@ export const detailsSubject = own<Customer>('account', (client) =>
   client.call(accountApi.customer, {}),
 );
 
-export const sessionSubject: Subject<SignIn> = {
+const sessionSubject: Subject<SignIn> = {
   noun: 'session',
   key: 'sessionId',
   idOf: (session) => session.id,

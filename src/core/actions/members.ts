@@ -8,7 +8,7 @@ import { asId, withIdOrBoltName } from './find.ts';
 import { NOT_ALLOWED } from './form.ts';
 import { boltSubject } from './subjects.ts';
 
-export const memberSubject: Subject<Member> = {
+const memberSubject: Subject<Member> = {
   noun: 'user',
   key: 'userId',
   idOf: (member) => member.id,
@@ -21,7 +21,7 @@ export const memberSubject: Subject<Member> = {
     ),
 };
 
-export const invitationSubject: Subject<Member> = {
+const invitationSubject: Subject<Member> = {
   noun: 'invitation',
   key: 'invitationId',
   idOf: (invitation) => invitation.id,

@@ -6,7 +6,7 @@ import { whyBoltDeleted } from './bolts.ts';
 import { withIdOrBoltName } from './find.ts';
 import { boltSubject } from './subjects.ts';
 
-export const transferSubject: Subject<Transfer> = {
+const transferSubject: Subject<Transfer> = {
   noun: 'transfer',
   key: 'transferId',
   idOf: (transfer) => transfer.id,

@@ -6,7 +6,7 @@ import { id, listInput, oneOf } from './inputs.ts';
 import { operation } from './operation.ts';
 import { nothing, one, page } from './output.ts';
 
-export const MEMBER_ROLES = ['admin', 'developer', 'technical', 'billing'] as const;
+const MEMBER_ROLES = ['admin', 'developer', 'technical', 'billing'] as const;
 
 const member = z.object({
   id: z.int().describe("The membership's, which an invitation has too"),

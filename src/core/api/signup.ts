@@ -23,7 +23,7 @@ export const personInput = z.object({
 });
 
 export const ACCOUNT_TYPES = ['personal', 'business', 'agency'] as const;
-export const accountTypeInput = z.object({
+const accountTypeInput = z.object({
   accountType: oneOf(ACCOUNT_TYPES),
   currency: line('Currency value is required').toUpperCase(),
   company: shortText.optional(),

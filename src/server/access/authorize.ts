@@ -6,7 +6,7 @@ import { objectOf, type JsonObject } from '../../core/client/envelope.ts';
 import { MFA_SETUP_NEEDED } from '../../core/rules/accounts.ts';
 import type { Permission } from '../../core/rules/permissions.ts';
 import { admits } from '../../core/rules/roles.ts';
-import { needsMfaSetup } from '../auth/mfa.ts';
+import { needsMfaSetup } from '../auth/mfa-required.ts';
 import { boltPlace, findBolt, type BoltRecord } from '../bolts/queries.ts';
 import { findOrder, orderPermissions, type OrderRecord } from '../cdn/queries.ts';
 import { findCertificate, type CertificateRecord } from '../certificates/queries.ts';

@@ -3,7 +3,7 @@ import { accountApi, type Customer, type Profile } from '../../core/api/account.
 import type { ParsedInputOf } from '../../core/api/operation.ts';
 import { formatDateTime } from '../../core/rules/dates.ts';
 import { splitName } from '../../core/rules/names.ts';
-import { isMfaRequired } from '../auth/mfa.ts';
+import { isMfaRequired } from '../auth/mfa-required.ts';
 import type { Db, RowOf } from '../db/schema.ts';
 import type { Call } from '../http/handler.ts';
 import { mailTo } from '../mail/outbox.ts';

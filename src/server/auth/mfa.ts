@@ -4,7 +4,6 @@ import { accountApi } from '../../core/api/account.ts';
 import { conflict, invalid } from '../../core/api/errors.ts';
 import { CANNOT_DISABLE_MFA } from '../../core/rules/accounts.ts';
 import { SECOND } from '../../core/rules/dates.ts';
-import { hasStaffRights } from '../../core/rules/roles.ts';
 import { showProfile, warnOfChange } from '../account/profile.ts';
 import type { RowOf } from '../db/schema.ts';
 import type { Call, Handlers } from '../http/handler.ts';
@@ -12,6 +11,7 @@ import { tokenHash } from '../secrets.ts';
 import { timestamp, type Services } from '../services.ts';
 import { updateUser } from '../users/accounts.ts';
 import { endSessions } from './credentials.ts';
+import { isMfaRequired } from './mfa-required.ts';
 import { limitFailures } from './rate-limit.ts';
 import { confirmPassword } from './sign-in.ts';
 
@@ -21,14 +21,6 @@ type Account = Handlers<typeof accountApi>;
 const RECOVERY_CODES = 10;
 const STEP = 30 * SECOND;
 const WRONG_CODE = { otp: 'The code is wrong, or has been used.' };
-
-export function isMfaRequired({ settings: { requireMfa } }: Services, { role }: User): boolean {
-  return requireMfa === 'everyone' || (requireMfa === 'staff' && hasStaffRights(role));
-}
-
-export function needsMfaSetup(services: Services, user: User): boolean {
-  return user.totp_secret === null && isMfaRequired(services, user);
-}
 
 /** The clock may be one step off. Each step is taken once, so a code that was overheard is of no use. */
 async function takeAppCode(

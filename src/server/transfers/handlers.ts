@@ -10,7 +10,7 @@ import { contentsLease, getBolt, type BoltRecord } from '../bolts/queries.ts';
 import { planOf } from '../catalogue/offers.ts';
 import { withLease } from '../db/leases.ts';
 import { contains, pageOf } from '../db/lists.ts';
-import type { Db, RowOf } from '../db/schema.ts';
+import type { RowOf } from '../db/schema.ts';
 import { changeForGood } from '../desired/changes.ts';
 import type { Call, Handlers } from '../http/handler.ts';
 import { linkTo, mailTo, ownerAddress } from '../mail/outbox.ts';
@@ -18,20 +18,9 @@ import { randomToken, tokenHash } from '../secrets.ts';
 import { timestamp, type Services } from '../services.ts';
 import { findUserByEmail } from '../users/accounts.ts';
 import { handOver } from './hand-over.ts';
+import { getTransfer, selectTransfers, type TransferRecord } from './queries.ts';
 
 type Ending = Exclude<RowOf<'transfers'>['status'], 'pending'>;
-
-function selectTransfers(db: Db) {
-  return db
-    .selectFrom('transfers')
-    .innerJoin('users', 'users.id', 'transfers.to_user_id')
-    .innerJoin('bolts', 'bolts.id', 'transfers.bolt_id')
-    .selectAll('transfers')
-    .select(['users.email as to_email', 'users.customer_id as to_customer_id'])
-    .orderBy('transfers.id', 'desc');
-}
-
-type TransferRecord = Awaited<ReturnType<ReturnType<typeof selectTransfers>['execute']>>[number];
 
 function transferStatus(
   services: Services,
@@ -57,12 +46,6 @@ async function present(call: Call<'caller'>, row: TransferRecord): Promise<Trans
     createdAt: row.created_at,
     expiresAt: row.expires_at,
   };
-}
-
-async function getTransfer(db: Db, id: number): Promise<TransferRecord> {
-  const row = await selectTransfers(db).where('transfers.id', '=', id).executeTakeFirst();
-  if (!row) throw notFound('Transfer');
-  return row;
 }
 
 function refuseUnlessPending(services: Services, row: TransferRecord): void {
