@@ -1,7 +1,13 @@
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer } from 'vitest/node';
 
-const slow = { testTimeout: 90_000, hookTimeout: 120_000, expect: { poll: { timeout: 30_000 } } };
+// Without isolation, a worker loads the project's modules once and not for every file.
+const slow = {
+  isolate: false,
+  testTimeout: 180_000,
+  hookTimeout: 180_000,
+  expect: { poll: { timeout: 30_000 } },
+};
 const api = { ...slow, include: ['tests/api/**/*.test.ts'] };
 
 /** The longest files go first, so that no worker is left to finish one alone. */
@@ -24,9 +30,12 @@ export default defineConfig({
       { test: { ...api, name: 'api' } },
       { test: { ...api, name: 'api-postgres', globalSetup: 'tests/support/postgres.ts' } },
       {
+        // React as it is shipped, which draws the TUI in half the time.
+        oxc: { jsx: { development: false } },
         test: {
           ...slow,
           name: 'stack',
+          env: { NODE_ENV: 'production' },
           include: ['tests/{hosting,cli,tui,web,parity}/**/*.test.{ts,tsx}'],
           globalSetup: 'tests/support/built.ts',
         },

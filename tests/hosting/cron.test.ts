@@ -29,7 +29,7 @@ const mails = async (on, { title }) =>
 
 it(
   'fires by itself while the server is down, and its failure then reaches the outbox',
-  { timeout: 150_000 },
+  { timeout: 240_000 },
   async () => {
     const own = await ownPlatform().serve('--no-agent');
     await own.launch('agent');

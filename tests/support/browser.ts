@@ -6,7 +6,7 @@ import { findProgram } from '../../src/agent/programs.ts';
 
 /** As root, Chromium would raise its own priority and starve the platform that it talks to. */
 function executable() {
-  const path = findProgram('chromium', process.env.PATH);
+  const path = findProgram('chromium-headless-shell', process.env.PATH);
   if (!path) throw new Error('Chromium is not installed. Run `panel setup --tests`.');
   return process.getuid() === 0 ? join(import.meta.dirname, 'chromium-as-root.sh') : path;
 }

@@ -63,27 +63,33 @@ describe('every page', () => {
       );
   });
 
-  it.each([
-    ['Light', {}],
-    ['Dark', PHONE],
-  ])(
-    'in the %s theme is accessible, fits the window and logs no error',
-    { timeout: 240_000 },
-    async (theme, options) => {
-      const page = await open(platform.admin, webPaths.appearance, options);
-      await page.getByRole('radio', { name: theme }).check();
+  it(
+    'is accessible, fits the window and logs no error, in light on a desktop and in dark on a phone',
+    { timeout: 480_000 },
+    async () => {
+      const page = await open(platform.admin, webPaths.appearance);
+      const scheme = () => page.evaluate('getComputedStyle(document.documentElement).colorScheme');
+      await page.getByRole('radio', { name: 'Dark' }).check();
+      expect(await scheme()).toBe('dark');
+      const looks = Object.entries({ dark: PHONE.viewport, light: page.viewportSize() });
+
       for (const path of paths) {
         await page.goto(platform.url + path);
         await page.getByRole('heading', { level: 1 }).waitFor();
-        await expectAccessible(page);
-        expect(page.url()).toBe(platform.url + path);
-        expect(await page.evaluate('getComputedStyle(document.documentElement).colorScheme')).toBe(
-          theme.toLowerCase(),
-        );
-        expect(
-          await page.evaluate('document.documentElement.scrollWidth - innerWidth'),
-          path,
-        ).toBeLessThanOrEqual(0);
+        // Each page is loaded once, and begins in the look that the last one ended in.
+        for (const [theme, viewport] of looks.reverse()) {
+          await page.setViewportSize(viewport);
+          await page.evaluate(
+            `localStorage.theme = '${theme}'; dispatchEvent(new StorageEvent('storage', { key: 'theme' }))`,
+          );
+          await expectAccessible(page);
+          expect([page.url(), await scheme()]).toEqual([platform.url + path, theme]);
+          await expect
+            .poll(() => page.evaluate('document.documentElement.scrollWidth - innerWidth'), {
+              message: path,
+            })
+            .toBeLessThanOrEqual(0);
+        }
       }
       // The DNS check answers 422 for a domain that points elsewhere, and Chromium logs that.
       expect(page.errors.filter((error) => !error.includes('status of 422'))).toEqual([]);

@@ -1,3 +1,4 @@
+import { Box } from 'ink';
 import { useState, type ReactNode } from 'react';
 import { Line, Paragraph, Said, SelectableLine } from '../kit/Line.tsx';
 import { Prompt } from '../kit/Prompt.tsx';
@@ -24,11 +25,15 @@ export function Jump({ places, onJump, onCancel }: JumpProps): ReactNode {
         onCancel={onCancel}
       />
       <Line />
-      {matches.map((place) => (
-        <SelectableLine key={place.name} selected={place === first}>
-          <Said>{place.name}</Said>
-        </SelectableLine>
-      ))}
+      <Box flexWrap="wrap">
+        {matches.map((place) => (
+          <Box key={place.name} width={24}>
+            <SelectableLine selected={place === first}>
+              <Said>{place.name}</Said>
+            </SelectableLine>
+          </Box>
+        ))}
+      </Box>
       {!first && <Paragraph dim>{`Try ${places.map(({ name }) => name).join(', ')}.`}</Paragraph>}
     </>
   );

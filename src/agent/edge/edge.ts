@@ -54,6 +54,10 @@ export class Edge {
     });
   }
 
+  routedSites(): SiteSpec[] {
+    return [...this.routed.values()];
+  }
+
   presented(names: readonly string[]): Promise<Record<string, string>> {
     return this.daemon.use(async () => {
       const found: Record<string, string> = {};

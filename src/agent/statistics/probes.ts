@@ -30,8 +30,9 @@ function lastRoundPath({ layout }: Machine): string {
 }
 
 /** Asks for each site as a visitor would, through the edge and the cache to its web root. */
-export async function probeSites({ machine, sites, php, counters }: Stack): Promise<void> {
-  const all = sites.all().filter(({ suspended }) => !suspended);
+export async function probeSites({ machine, edge, php, counters }: Stack): Promise<void> {
+  // Not those that are still being set up, which would start their life with an outage.
+  const all = edge.routedSites().filter(({ suspended }) => !suspended);
   for (let start = 0; start < all.length; start += 20) {
     await Promise.all(
       all.slice(start, start + 20).map(async (spec) => {

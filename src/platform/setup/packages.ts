@@ -19,7 +19,7 @@ const GROUPS = {
     ...['util-linux', 'openssl', 'ca-certificates', 'unzip', 'wordpress'],
     ...['openssh-server', 'rsync', 'git', 'composer'],
   ],
-  tests: ['chromium', 'postgresql', 'tmux', 'bash-completion', 'pebble', 'sshpass'],
+  tests: ['chromium-headless-shell', 'postgresql', 'tmux', 'bash-completion', 'pebble', 'sshpass'],
   compiler: ['g++', 'make', 'python3'],
 };
 
