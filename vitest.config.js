@@ -4,6 +4,7 @@ import { BaseSequencer } from 'vitest/node';
 // Without isolation, a worker loads the project's modules once and not for every file.
 const slow = {
   isolate: false,
+  unstubEnvs: true,
   testTimeout: 180_000,
   hookTimeout: 180_000,
   expect: { poll: { timeout: 30_000 } },
