@@ -68,23 +68,31 @@ describe('sign-up', () => {
     );
   });
 
-  test("a stranger's attempt never becomes the owner's account", async () => {
-    const email = 'contested@example.com';
-    await guest(api.signup.signUp, applicant({ ...MOBILE, email }));
-    const token = await lastToken(server, email);
-    await guest(
-      api.signup.signUp,
-      applicant({
-        ...MOBILE,
-        email,
-        password: 'of the stranger',
-        password_confirmation: 'of the stranger',
-      }),
-    );
-    await guest(api.signup.verifyEmail, { token });
-    expect((await signIn(server.url, { email, password: PASSWORD })).user.account_email).toBe(
-      email,
-    );
+  test("a stranger's attempt never gives the account its password, whichever link is followed", async () => {
+    const [owner, password] = [applicant(MOBILE), 'of the stranger'];
+    const { email } = owner;
+    await guest(api.signup.signUp, owner);
+    await guest(api.signup.signUp, { ...owner, password, password_confirmation: password });
+    await guest(api.signup.resendMail, { email });
+    await guest(api.signup.verifyEmail, { token: await lastToken(server, email) });
+    await expect(signIn(server.url, { email, password })).rejects.toMatchObject({ status: 401 });
+    await guest(api.signup.resetPassword, {
+      token: await lastToken(server, email),
+      password: PASSWORD,
+    });
+    await signIn(server.url, owner);
+  });
+
+  test('done twice alike keeps its password', async () => {
+    const person = applicant(MOBILE);
+    await guest(api.signup.signUp, person);
+    expect((await newcomer(server, person)).user.account_email).toBe(person.email);
+  });
+
+  test("asking for other mail does not use up an address's resets", async () => {
+    const email = server.admin.user.account_email;
+    for (let n = 0; n < 5; n++) await guest(api.signup.resendMail, { email });
+    await guest(api.signup.requestReset, { email });
   });
 
   test.each(['auth/signup', 'auth/reset-password', 'auth/signup/resend-email'])(
@@ -107,11 +115,15 @@ describe('sign-up', () => {
     const owner = await createUser(server);
     const [invited, { bolt }] = [applicant(MOBILE), await createBolt(owner)];
     await owner.client.call(api.members.invite, { boltId: bolt.id, mail: invited.email });
+    const early = applicant(MOBILE);
+    await guest(api.signup.signUp, early);
+    const token = await lastToken(server, early.email);
     server.services.settings.signup = false;
     const statusOf = async (body) => (await server.request('POST', 'auth/signup', { body })).status;
     const statuses = [await statusOf(applicant(MOBILE)), await statusOf(invited)];
+    statuses.push((await server.request('POST', 'auth/verify-email', { body: { token } })).status);
     server.services.settings.signup = true;
-    expect(statuses).toEqual([403, 204]);
+    expect(statuses).toEqual([403, 204, 403]);
   });
 });
 

@@ -46,7 +46,7 @@ const update: Account['update'] = async ({ firstname, lastname, ...input }, call
 /** An address that is taken is told so by mail, and the caller is not. */
 const changeEmail: Account['changeEmail'] = async ({ email, password }, call) => {
   await confirmPassword(call, password);
-  await countMailTo(call, email);
+  await countMailTo(call, 'address', email);
   const paragraphs = (await findUserByEmail(call.db, email))
     ? [
         'Someone asked to move an account to this address, which has one already. Nothing was changed.',

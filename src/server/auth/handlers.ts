@@ -13,6 +13,8 @@ import { checkPassword } from './passwords.ts';
 import { limitFailures, type RateLimit } from './rate-limit.ts';
 import { openSessionFor, perAddress, signIn } from './sign-in.ts';
 
+const TOO_LATE = 'The sign-in took too long. Start again with your password.';
+
 /** Counted per address too, so that a stranger cannot lock the owner out. */
 function perAccount({ http }: Call, email: string): RateLimit {
   return { name: `sign-in as ${email} from ${http.ip}`, allowed: 10 };
@@ -45,10 +47,9 @@ export const authHandlers: Handlers<typeof authApi> = {
   async giveCode({ mfa_token, otp, cookie }, call) {
     const waiting = await findOneTime(call, 'mfa', mfa_token);
     const user = waiting && (await getUser(call.db, waiting.user_id));
-    if (!user?.totp_secret)
-      throw conflict('The sign-in took too long. Start again with your password.');
+    if (!user?.totp_secret) throw conflict(TOO_LATE);
     await checkCode(call, user, user.totp_secret, otp);
-    await useOneTime(call, 'mfa', mfa_token);
+    if (!(await useOneTime(call, 'mfa', mfa_token))) throw conflict(TOO_LATE);
     return openSessionFor(call, user, cookie);
   },
 

@@ -5,15 +5,15 @@ import { DAY, HOUR } from '../../core/rules/dates.ts';
 import { webPaths } from '../../core/rules/web-paths.ts';
 import { warnOfChange } from '../account/profile.ts';
 import { issueOneTime, useOneTime } from '../auth/credentials.ts';
-import { hashPassword } from '../auth/passwords.ts';
+import { checkPassword, hashPassword } from '../auth/passwords.ts';
 import { countAttempt, limitFailures } from '../auth/rate-limit.ts';
 import { openSessionFor, perAddress } from '../auth/sign-in.ts';
 import type { RowOf } from '../db/schema.ts';
 import { unlessTaken } from '../db/unique.ts';
 import type { Call, Handlers } from '../http/handler.ts';
-import { linkTo, mailTo } from '../mail/outbox.ts';
+import { linkTo, mailTo, type Letter } from '../mail/outbox.ts';
 import { invitationsTo } from '../members/queries.ts';
-import { randomToken, tokenHash } from '../secrets.ts';
+import { randomPassword, randomToken, tokenHash } from '../secrets.ts';
 import { timestamp, type Services } from '../services.ts';
 import {
   EMAIL_TAKEN,
@@ -31,25 +31,69 @@ type Applicant = Pick<RowOf<'users'>, 'name' | 'password_hash' | 'mobile' | 'cou
 
 const RESET_HOURS = 3;
 const SPENT_LINK = 'This link has been used or has expired. Ask for a new one.';
+const RESET_ASKED = {
+  subject: 'Reset your password',
+  paragraphs: ['If you did not ask for a new password, ignore this mail.'],
+};
+const CONTESTED = {
+  subject: 'Choose your password',
+  paragraphs: [
+    'Your address was signed up with different passwords. One may be from someone else, so none of them has been kept.',
+  ],
+};
 
-/** The same for known and unknown addresses, so that the answer tells nothing. */
-export async function countMailTo(call: Call, email: string): Promise<void> {
+/**
+ * The same for known and unknown addresses, so that the answer tells nothing. Each kind has its own
+ * count, so that a stranger cannot use up the resets with requests that send no reset link.
+ */
+export async function countMailTo(
+  call: Call,
+  kind: 'sign-up' | 'reset' | 'address',
+  email: string,
+): Promise<void> {
   const limit = { window: HOUR, counted: 'mails have been asked for' };
   await countAttempt(call, { ...limit, name: `mails asked from ${call.http.ip}`, allowed: 50 });
-  await countAttempt(call, { ...limit, name: `mails asked for ${email}`, allowed: 5 });
+  await countAttempt(call, { ...limit, name: `${kind} mails asked for ${email}`, allowed: 5 });
 }
 
 export function verifyLink(services: Services, token: string): string {
   return linkTo(services, `${webPaths.verifyEmail}?token=${token}`);
 }
 
-/** Each attempt has its own link and password, so a stranger's attempt can never become the owner's account. */
-async function mailSignupLink(services: Services, email: string, person: string): Promise<void> {
+/** Newest first. */
+async function attemptsAt({ db }: Services, email: string): Promise<Applicant[]> {
+  const attempts = db.selectFrom('signups').select('person').where('email', '=', email);
+  const rows = await attempts.orderBy('id', 'desc').execute();
+  return rows.map(({ person }) => JSON.parse(person) as Applicant);
+}
+
+async function refuseIfClosed(services: Services, email: string): Promise<void> {
+  if (!services.settings.signup && !(await invitationsTo(services, email).executeTakeFirst()))
+    throw forbidden('Sign-up is closed, except for those who have been invited.');
+}
+
+async function mailResetLink(
+  services: Services,
+  user: RowOf<'users'>,
+  { subject, paragraphs }: Letter,
+): Promise<void> {
+  const token = await issueOneTime(services, 'reset', user.id, RESET_HOURS * HOUR);
+  await mailTo(services, user.email, {
+    subject,
+    paragraphs: [
+      ...paragraphs,
+      `This link sets a new password. It works once, within ${RESET_HOURS} hours.`,
+      linkTo(services, `${webPaths.resetPassword}?token=${token}`),
+    ],
+  });
+}
+
+async function mailSignupLink(services: Services, email: string, person: Applicant): Promise<void> {
   const token = randomToken('bpv');
   const times = { created_at: timestamp(services), expires_at: timestamp(services, DAY) };
   await services.db
     .insertInto('signups')
-    .values({ email, person, hash: tokenHash(token), ...times })
+    .values({ email, person: JSON.stringify(person), hash: tokenHash(token), ...times })
     .execute();
   await mailTo(services, email, {
     subject: 'Verify your email address',
@@ -60,38 +104,66 @@ async function mailSignupLink(services: Services, email: string, person: string)
   });
 }
 
-async function applicantOf({ settings }: Services, input: SignUp): Promise<Applicant> {
+/** A repeated password keeps its hash, so that attempts differ only where their passwords do. */
+async function hashOfAttempt(services: Services, { email, password }: SignUp): Promise<string> {
+  const last = (await attemptsAt(services, email))[0]?.password_hash;
+  const [isSame, fresh] = await Promise.all([
+    checkPassword(last, password),
+    hashPassword(password),
+  ]);
+  return isSame && last ? last : fresh;
+}
+
+async function applicantOf(services: Services, input: SignUp): Promise<Applicant> {
   if (input.password !== input.password_confirmation)
     throw invalid({ password_confirmation: 'The passwords do not match.' });
   const country = countryNamed(input.country);
   const mobile = mobileNumber(input.mobile, country);
-  if (mobile === null && settings.sms !== 'none')
+  if (mobile === null && services.settings.sms !== 'none')
     throw invalid({ mobile: 'Please provide a mobile number' });
   return {
     name: `${input.firstname} ${input.lastname}`,
     country,
     mobile,
-    password_hash: await hashPassword(input.password),
+    password_hash: await hashOfAttempt(services, input),
   };
 }
 
+/** The reader of the mails cannot tell a stranger's attempt from their own, so a contested password is not kept. */
+async function insertApplicant(
+  services: Services,
+  email: string,
+  person: Applicant,
+): Promise<RowOf<'users'>> {
+  const isContested = (await attemptsAt(services, email)).some(
+    ({ password_hash }) => password_hash !== person.password_hash,
+  );
+  const user = await insertUser(services, {
+    ...person,
+    ...(isContested && { password_hash: await hashPassword(randomPassword()) }),
+    email,
+    role: 'customer',
+    signup_state:
+      services.settings.sms === 'none' ? 'intent_verification_needed' : 'phone_verification_needed',
+  });
+  if (isContested) await mailResetLink(services, user, CONTESTED);
+  return user;
+}
+
 async function finishSignup(call: Call, token: string): Promise<RowOf<'users'> | undefined> {
-  const taking = call.db
+  const signup = await call.db
     .deleteFrom('signups')
     .where('hash', '=', tokenHash(token))
-    .where('expires_at', '>', timestamp(call));
-  const signup = await taking.returningAll().executeTakeFirst();
+    .where('expires_at', '>', timestamp(call))
+    .returningAll()
+    .executeTakeFirst();
   if (!signup || (await findUserByEmail(call.db, signup.email))) return undefined;
-  const bySms = call.settings.sms !== 'none';
-  const user = await insertUser(call, {
-    ...(JSON.parse(signup.person) as Applicant),
-    email: signup.email,
-    role: 'customer',
-    signup_state: bySms ? 'phone_verification_needed' : 'intent_verification_needed',
-  });
+  await refuseIfClosed(call, signup.email);
+  const user = await insertApplicant(call, signup.email, JSON.parse(signup.person) as Applicant);
   await call.db.deleteFrom('signups').where('email', '=', signup.email).execute();
   // The wizard offers to send it again, and then says what is wrong.
-  if (bySms) await sendCode(call, user, user.mobile).catch(() => undefined);
+  if (user.signup_state === 'phone_verification_needed')
+    await sendCode(call, user, user.mobile).catch(() => undefined);
   return user;
 }
 
@@ -116,11 +188,9 @@ export const signupHandlers: Handlers<typeof signupApi> = {
   async signUp(input, call) {
     const { email } = input;
     const person = await applicantOf(call, input);
-    await countMailTo(call, email);
-    if (!call.settings.signup && !(await invitationsTo(call, email).executeTakeFirst()))
-      throw forbidden('Sign-up is closed, except for those who have been invited.');
-    if (!(await findUserByEmail(call.db, email)))
-      return mailSignupLink(call, email, JSON.stringify(person));
+    await countMailTo(call, 'sign-up', email);
+    await refuseIfClosed(call, email);
+    if (!(await findUserByEmail(call.db, email))) return mailSignupLink(call, email, person);
     await mailTo(call, email, {
       subject: 'You have an account already',
       paragraphs: [
@@ -131,14 +201,9 @@ export const signupHandlers: Handlers<typeof signupApi> = {
   },
 
   async resendMail({ email }, call) {
-    await countMailTo(call, email);
-    const last = await call.db
-      .selectFrom('signups')
-      .select('person')
-      .where('email', '=', email)
-      .orderBy('id', 'desc')
-      .executeTakeFirst();
-    if (last) await mailSignupLink(call, email, last.person);
+    await countMailTo(call, 'sign-up', email);
+    const [last] = await attemptsAt(call, email);
+    if (last) await mailSignupLink(call, email, last);
   },
 
   verifyEmail: ({ token, cookie }, call) =>
@@ -150,17 +215,9 @@ export const signupHandlers: Handlers<typeof signupApi> = {
     }),
 
   async requestReset({ email }, call) {
-    await countMailTo(call, email);
+    await countMailTo(call, 'reset', email);
     const user = await findUserByEmail(call.db, email);
-    if (!user) return;
-    const token = await issueOneTime(call, 'reset', user.id, RESET_HOURS * HOUR);
-    await mailTo(call, email, {
-      subject: 'Reset your password',
-      paragraphs: [
-        `This link sets a new password. It works once, within ${RESET_HOURS} hours. If you did not ask for it, ignore this mail.`,
-        linkTo(call, `${webPaths.resetPassword}?token=${token}`),
-      ],
-    });
+    if (user) await mailResetLink(call, user, RESET_ASKED);
   },
 
   resetPassword: ({ token, password }, call) =>

@@ -1,4 +1,4 @@
-import type { Insertable, Updateable } from 'kysely';
+import { sql, type Insertable, type Updateable } from 'kysely';
 import { notFound } from '../../core/api/errors.ts';
 import { hasStaffRights, type UserRole } from '../../core/rules/roles.ts';
 import { nameKey } from '../../core/rules/text.ts';
@@ -91,12 +91,14 @@ export async function replacePassword(
   kept?: number,
 ): Promise<void> {
   const password_hash = await hashPassword(password);
+  const limit = `sign-in as ${user.email} `;
   await db.transaction().execute(async (trx) => {
-    await updateUser(trx, user.id, { password_hash });
+    // An app that was set up with the old password must not be confirmed after it.
+    await updateUser(trx, user.id, { password_hash, totp_pending: null });
     await endSessions(trx, user.id, kept);
     await trx
       .deleteFrom('rate_limits')
-      .where('name', 'like', `sign-in as ${user.email} %`)
+      .where(sql`substr(name, 1, ${sql.lit(limit.length)})`, '=', limit)
       .execute();
   });
 }
