@@ -58,6 +58,31 @@ describe('MFA', () => {
       'Cannot disable MFA',
     );
   });
+
+  test('is required of staff before they see a customer, even by the calls that set it up', async () => {
+    const { user } = await createUser(server);
+    server.services.settings.requireMfa = 'staff';
+    onTestFinished(() => void (server.services.settings.requireMfa = 'nobody'));
+    const statusWith = async (headers) =>
+      (await server.request('GET', 'admin/user-profile', { token: server.admin.token, headers }))
+        .status;
+    expect([
+      await statusWith(),
+      await statusWith({ 'x-acting-for': `${user.account_id}` }),
+    ]).toEqual([200, 403]);
+  });
+
+  test('that was begun with an old password cannot be turned on', async () => {
+    const { client } = await createUser(server);
+    const { secret } = await client.call(api.account.startMfa, { password });
+    await client.call(api.account.changePassword, {
+      password,
+      newPassword: 'a brand new password',
+    });
+    await expect(client.call(api.account.confirmMfa, { otp: codeOf(secret) })).rejects.toThrow(
+      'Set up an authenticator app first',
+    );
+  });
 });
 
 test.each([

@@ -1,23 +1,27 @@
 import { afterEach, describe, expect, test } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
 import { DAY, HOUR } from '../../src/core/rules/dates.ts';
+import { withCalledBolt } from '../../src/server/bolts/archive.ts';
+import { getBolt } from '../../src/server/bolts/queries.ts';
 import { mailAlert } from '../../src/server/mail/outbox.ts';
 import { joinBolt, lastToken, mailsTo } from '../support/accounts.ts';
 import { createBolt, useApiServer } from '../support/api-server.ts';
 import { makeCertificate } from '../support/pem.ts';
 import { createUser } from '../support/people.ts';
+import { randomPublicKey } from '../support/ssh.ts';
 
 const server = useApiServer({ PANEL_FREE_BOLTS: '2' });
+const repodef = 'git@git.example.com:acme/site.git';
 afterEach(() => server.resetClock());
 
 async function owned(input) {
   const owner = await createUser(server);
-  const { bolt, site } = await createBolt(owner, input);
+  const { bolt, site, jobId } = await createBolt(owner, input);
   const as =
     ({ client }) =>
     (op, more) =>
       client.call(op, { boltId: bolt.id, ...more });
-  return { owner, bolt, site, as, call: as(owner) };
+  return { owner, bolt, site, jobId, as, call: as(owner) };
 }
 const sees = ({ client }, { id }) =>
   client.call(api.sites.show, { siteId: id }).then(
@@ -67,6 +71,28 @@ describe('a Bolt user', () => {
     ).rejects.toThrow('This Bolt has no site');
     await as(limited)(api.members.remove, { userId });
     expect(await sees(limited, sibling)).toBe(false);
+  });
+
+  test('is not told the names of the sites that are closed to them', async () => {
+    const { owner, bolt, site, as, call } = await owned();
+    const sibling = await call(api.sites.create, { title: 'A sibling' });
+    await call(api.members.invite, { mail: 'other@example.com', sites: [sibling.id] });
+    const limited = await joinBolt(server, owner, bolt.id, { sites: [site.id] });
+    expect((await as(limited)(api.members.list)).rows.map(({ sites }) => sites[0].title)).toEqual([
+      `Site ${sibling.id}`,
+      site.title,
+    ]);
+  });
+
+  test('who is removed can no longer deploy by URL, and the owner is told', async () => {
+    const { owner, bolt, site, call } = await owned();
+    const { deploymentUrl } = await owner.client.call(api.git.connect, {
+      siteId: site.id,
+      repodef,
+    });
+    await call(api.members.remove, { userId: (await joinBolt(server, owner, bolt.id)).member.id });
+    expect((await server.request('POST', deploymentUrl.split('/v1/')[1])).status).toBe(404);
+    expect((await mailsTo(server, owner.email))[0].subject).toContain('new deployment URL');
   });
 
   test("who is a technical contact gets the site's alerts", async () => {
@@ -181,6 +207,35 @@ describe('a transfer', () => {
     }
   });
 
+  test("stops the old owner's waiting request, and their open certificate order", async () => {
+    const { owner, bolt, site, answer } = await offered();
+    const { db } = server.services;
+    const staying = (await createBolt(owner)).site;
+    const [stays, moves] = await Promise.all(
+      [staying, site].map(({ id }) =>
+        owner.client.call(api.domains.create, { siteId: id, name: `s${id}.open.com`, www: false }),
+      ),
+    );
+    const { id } = await owner.client.call(api.certificates.order, {
+      domainId: stays.id,
+      type: 'SELF_SIGNED',
+    });
+    await db
+      .updateTable('certificates')
+      .set({ link_to: JSON.stringify([stays.id, moves.id]) })
+      .where('id', '=', id)
+      .execute();
+    const waiting = { ...server.services, target: await getBolt(db, bolt.id) };
+    await answer(api.transfers.accept);
+    await expect(withCalledBolt(waiting, async () => {})).rejects.toMatchObject({ status: 404 });
+    const order = await db
+      .selectFrom('certificates')
+      .select('link_to')
+      .where('id', '=', id)
+      .executeTakeFirst();
+    expect(JSON.parse(order.link_to)).not.toContain(moves.id);
+  });
+
   test("changes nothing if the name is taken, and an admin's is instant and beyond the free limit", async () => {
     const { bolt, site, recipient, answer, as } = await offered({ name: 'twin' });
     const twin = (await createBolt(recipient, { name: 'twin' })).bolt;
@@ -211,6 +266,51 @@ describe('a deleted Bolt', () => {
       'www.moving.com',
     );
     await expect(call(api.bolts.restore)).rejects.toThrow('Another Bolt is named first');
+  });
+
+  test('takes no change that a restore would not undo', async () => {
+    const { owner, bolt, site, jobId, call } = await owned({ wordpress: true });
+    const siteId = site.id;
+    const { id: databaseId } = await call(api.databases.create, { name: 'kept' });
+    await call(api.git.connect, { siteId, repodef });
+    const { member } = await joinBolt(server, owner, bolt.id);
+    await call(api.bolts.delete, { cancelImmediately: true });
+    for (const [op, input] of [
+      [api.sites.delete, { siteId }],
+      [api.databases.delete, { databaseId }],
+      [api.databases.update, { databaseId, resetPassword: true }],
+      [api.git.disconnect, { siteId }],
+      [api.ssh.addKey, { siteId, sshkey: randomPublicKey() }],
+      [api.jobs.retry, { jobId }],
+      [api.members.invite, { mail: 'late@example.com' }],
+    ])
+      await expect(call(op, input), op.id).rejects.toThrow(/in the archive|being deleted/);
+    await call(api.members.remove, { userId: member.id });
+    expect((await call(api.bolts.restore)).environments).toMatchObject([{ isDeleted: false }]);
+  });
+
+  test('leaves a certificate to the site that still uses it, where it is renewed', async () => {
+    const { owner, site, call } = await owned();
+    const staying = (await createBolt(owner)).site;
+    const [goes, stays] = await Promise.all(
+      [site, staying].map(({ id }) =>
+        owner.client.call(api.domains.create, { siteId: id, name: `s${id}.left.com` }),
+      ),
+    );
+    const pair = makeCertificate(server.folder, { names: ['*.left.com'] });
+    const { id: certificateId } = await owner.client.call(api.certificates.import, {
+      domainId: goes.id,
+      ...pair,
+    });
+    await owner.client.call(api.domains.link, {
+      siteId: staying.id,
+      domainId: stays.id,
+      certificateId,
+    });
+    await call(api.bolts.delete, { cancelImmediately: true });
+    expect(await owner.client.call(api.certificates.show, { certificateId })).toMatchObject({
+      environmentId: staying.id,
+    });
   });
 
   test('goes to the archive at the end of its term, and is erased when its time there is over', async () => {

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
 import { expect, it } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
 import { joinBolt } from '../support/accounts.ts';
@@ -45,7 +47,7 @@ it('a deleted Bolt stops serving, cached pages too; restored, its WordPress is b
   expect(await textAt(post)).toContain('Welcome to WordPress');
 });
 
-it("removing a user ends their shell, their command, their token and each way in that they made, and not the owner's", async () => {
+it("removing a user ends their shell, their command, their upload, their token and each way in that they made, and not the owner's", async () => {
   const owner = await createUser(platform);
   const site = await platform.createSite({ person: owner });
   const person = await joinBolt(platform, owner, site.boltId);
@@ -69,10 +71,16 @@ it("removing a user ends their shell, their command, their token and each way in
       { env },
     ),
   ];
+  const upload = request(`${platform.url}/v1/environments/${site.id}/deployments`, {
+    method: 'POST',
+    headers: { authorization: `Bearer ${token}` },
+  });
+  const brokenOff = once(upload, 'error');
+  upload.write('the first bytes');
   await expect.poll(() => running.map(({ output }) => output.stdout)).toEqual(['in\n', 'in\n']);
 
   await owner.client.call(api.members.remove, { boltId: site.boltId, userId: person.member.id });
-  await Promise.all(running.map(({ done }) => done));
+  await Promise.all([brokenOff, ...running.map(({ done }) => done)]);
   expect(await Promise.all(ways.map((way) => way.getsIn()))).toEqual([false, false, false, true]);
   for (const secret of [token, site.apikey])
     expect((await platform.panelAs({ token: secret }, `sites show ${site.id}`)).code).toBe(4);

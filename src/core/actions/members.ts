@@ -134,7 +134,7 @@ export const removeMember = action({
   offered: ({ pending }) => !pending,
   blocked: whyNotRemovable,
   confirm: ({ email, boltName }) => ({
-    question: `${email} loses access to ${boltName} at once, over SSH too. The sites that they could work on get new site keys. Go on?`,
+    question: `${email} loses access to ${boltName} at once, over SSH too. The sites that they could work on get new site keys and deployment URLs. Go on?`,
   }),
   success: (_nothing, { email }) => `${email} has been removed.`,
 });

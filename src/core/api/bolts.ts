@@ -93,6 +93,7 @@ const deleting = {
   input: boltInput,
   output: one(boltResource),
   danger: 'destroy',
+  inArchive: true,
   topics: ['bolts', 'sites', 'jobs', 'databases', 'domains'],
 } as const;
 

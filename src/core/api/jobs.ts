@@ -80,6 +80,7 @@ export const jobsApi = {
   }),
   cancel: operation({
     id: 'jobs.cancel',
+    inArchive: true,
     summary: 'Cancel a job that has not ended',
     method: 'POST',
     path: 'jobs/{jobId}/cancel',

@@ -107,6 +107,7 @@ export const membersApi = {
     access: { for: 'bolt', needs: 'bolt.read' },
     input: onMember,
     danger: 'destroy',
+    inArchive: true,
   }),
   invitations: operation({
     ...listing,

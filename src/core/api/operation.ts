@@ -81,6 +81,8 @@ export interface Operation<
   readonly unaudited?: true;
   /** It is open to a user who has yet to finish signing up, or to turn on required MFA. */
   readonly beforeSetup?: true;
+  /** It is open although its Bolt is in the archive, where nothing else changes. */
+  readonly inArchive?: true;
   /** Members that are kept out of the audit log. */
   readonly secrets?: readonly string[];
 }

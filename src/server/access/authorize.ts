@@ -7,7 +7,7 @@ import { MFA_SETUP_NEEDED } from '../../core/rules/accounts.ts';
 import type { Permission } from '../../core/rules/permissions.ts';
 import { admits } from '../../core/rules/roles.ts';
 import { needsMfaSetup } from '../auth/mfa-required.ts';
-import { boltPlace, findBolt, type BoltRecord } from '../bolts/queries.ts';
+import { boltPlace, findBolt, refuseIfArchived, type BoltRecord } from '../bolts/queries.ts';
 import { findOrder, orderPermissions, type OrderRecord } from '../cdn/queries.ts';
 import { findCertificate, type CertificateRecord } from '../certificates/queries.ts';
 import { findCronjob, type CronjobRecord } from '../cronjobs/queries.ts';
@@ -108,7 +108,10 @@ export function checkPermissions(
   if (missing) throw forbidden(`Your role or token lacks the permission ${missing}.`);
 }
 
-export function checkSetup(services: Services, { actor, credential }: Person): void {
+/** What is open before setup is open for one's own account alone. */
+export function checkSetup(services: Services, op: Operation, person: Person): void {
+  const { actor, credential } = person;
+  if (op.beforeSetup && !isActingForAnother(person)) return;
   if (actor.signup_state === 'manual_verification_needed')
     throw forbidden('The account waits for staff to verify it.');
   if (actor.signup_state !== 'signup_complete')
@@ -135,6 +138,13 @@ function checkParents(op: Operation, raw: JsonObject, target: object): void {
     if (pathParameters(op).includes(member) && own !== undefined && own !== Number(raw[member]))
       throw notFound('Resource');
   }
+}
+
+/** A restored Bolt must be as it was left. A removal that has failed may still be finished. */
+async function checkArchive(db: Db, op: Operation, target: Targets[keyof Targets]): Promise<void> {
+  if (op.danger === 'read' || op.inArchive || ('removes' in target && target.removes)) return;
+  const boltId = op.access.for === 'bolt' ? target.id : 'bolt_id' in target && target.bolt_id;
+  if (boltId) await refuseIfArchived(db, boltId);
 }
 
 export interface Admitted {
@@ -167,5 +177,6 @@ export async function admit(
   checkPermissions(permissions, [access.needs]);
   const input = parseInput(op.input, raw);
   checkPermissions(permissions, access.alsoNeeds?.(input as never) ?? []);
+  await checkArchive(db, op, target);
   return { input, target };
 }

@@ -1,12 +1,14 @@
 import type { Updateable } from 'kysely';
-import { beingDeleted, conflict } from '../../core/api/errors.ts';
+import { beingDeleted, conflict, notFound } from '../../core/api/errors.ts';
 import { DAY, formatDateTime } from '../../core/rules/dates.ts';
 import { currentTerm } from '../../core/rules/terms.ts';
 import { webPaths } from '../../core/rules/web-paths.ts';
+import { handOverCertificates } from '../certificates/queries.ts';
 import { withLease } from '../db/leases.ts';
 import type { Db, Tables } from '../db/schema.ts';
 import { unlessTaken } from '../db/unique.ts';
 import { changeForGood, type Pending } from '../desired/changes.ts';
+import type { Call } from '../http/handler.ts';
 import { cancelJobs, enqueueOnce, startNow } from '../jobs/enqueue.ts';
 import { mailOwner } from '../mail/outbox.ts';
 import { timestamp, type Services } from '../services.ts';
@@ -20,12 +22,23 @@ function updateBolt(db: Db, id: number, values: Updateable<Tables['bolts']>): Pr
 }
 
 /** Runs `work` on the Bolt as it is now, with nothing else adding to it or taking from it. */
-export function withBolt<T>(
+function withBolt<T>(
   services: Services,
   id: number,
   work: (bolt: BoltRecord) => Promise<T>,
 ): Promise<T> {
   return withLease(services, contentsLease(id), async () => work(await getBolt(services.db, id)));
+}
+
+/** The same for a request, whose Bolt may have changed hands while it waited. */
+export function withCalledBolt<T>(
+  call: Call<'bolt'>,
+  work: (bolt: BoltRecord) => Promise<T>,
+): Promise<T> {
+  return withBolt(call, call.target.id, (bolt) => {
+    if (bolt.customer_id !== call.target.customer_id) throw notFound('Bolt');
+    return work(bolt);
+  });
 }
 
 export async function cancelTransfers(services: Services, boltId: number): Promise<void> {
@@ -69,7 +82,10 @@ export async function archive(services: Services, bolt: BoltRecord): Promise<Pen
       .set({ deleted_at })
       .where('bolt_id', '=', bolt.id)
       .where('deleted_at', 'is', null);
-    return (await sites.returning('id').execute()).map(({ id }) => id);
+    const siteIds = (await sites.returning('id').execute()).map(({ id }) => id);
+    // Nothing of an archived site is renewed.
+    for (const id of siteIds) await handOverCertificates(db, id, siteIds);
+    return siteIds;
   });
 }
 

@@ -1,5 +1,4 @@
 import type { boltsApi } from '../../core/api/bolts.ts';
-import { beingDeleted, conflict } from '../../core/api/errors.ts';
 import { firstSiteTitle, internalStem } from '../../core/rules/names.ts';
 import { nameKey } from '../../core/rules/text.ts';
 import { visibleTo } from '../access/scope.ts';
@@ -9,7 +8,7 @@ import { unlessTaken } from '../db/unique.ts';
 import type { Handlers } from '../http/handler.ts';
 import { startedJob } from '../jobs/enqueue.ts';
 import { internalDomain } from '../sites/queries.ts';
-import { archive, beginErasure, restoreBolt, scheduleDeletion, withBolt } from './archive.ts';
+import { archive, beginErasure, restoreBolt, scheduleDeletion, withCalledBolt } from './archive.ts';
 import { checkNewBolt, createBolt, customerFor, NAME_TAKEN } from './create.ts';
 import { freeBoltsOf, ownershipLease, refuseBeyondFreeLimit } from './free-limit.ts';
 import { presentBolts, showBolt } from './present.ts';
@@ -18,7 +17,6 @@ import { BOLT_PLACE, selectBolts } from './queries.ts';
 type BoltHandlers = Handlers<typeof boltsApi>;
 
 const update: BoltHandlers['update'] = async ({ boltId, name }, call) => {
-  if (call.target.deleted_at !== null) throw conflict(beingDeleted('Bolt'));
   const renaming = call.db.updateTable('bolts').set({ name, name_key: nameKey(name) });
   await unlessTaken(renaming.where('id', '=', boltId).execute(), NAME_TAKEN);
   return showBolt(call, boltId);
@@ -60,7 +58,7 @@ export const boltHandlers: BoltHandlers = {
     freeBoltsOf(call, await customerFor(call, customerId)),
 
   async delete({ boltId, cancelImmediately }, call) {
-    await withBolt(call, boltId, async (bolt) => {
+    await withCalledBolt(call, async (bolt) => {
       if (cancelImmediately) call.meta.pending = await archive(call, bolt);
       else await scheduleDeletion(call, bolt);
     });
@@ -68,14 +66,18 @@ export const boltHandlers: BoltHandlers = {
   },
 
   async restore({ boltId }, call) {
-    const { customer_id, plan, deleted_at } = call.target;
-    call.meta.pending = await withLease(call, ownershipLease(customer_id), async () => {
-      if (deleted_at !== null) await refuseBeyondFreeLimit(call, customer_id, plan);
-      return withBolt(call, boltId, (bolt) => restoreBolt(call, bolt));
-    });
+    const { caller, target } = call;
+    const isStaff = caller.kind === 'person' && caller.staffPowers;
+    call.meta.pending = await withLease(call, ownershipLease(target.customer_id), () =>
+      withCalledBolt(call, async (bolt) => {
+        if (bolt.deleted_at !== null && !isStaff)
+          await refuseBeyondFreeLimit(call, bolt.customer_id, bolt.plan);
+        return restoreBolt(call, bolt);
+      }),
+    );
     return showBolt(call, boltId);
   },
 
-  erase: async ({ boltId }, call) =>
-    startedJob(call, await withBolt(call, boltId, (bolt) => beginErasure(call, bolt))),
+  erase: async (_input, call) =>
+    startedJob(call, await withCalledBolt(call, (bolt) => beginErasure(call, bolt))),
 };

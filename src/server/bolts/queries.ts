@@ -1,4 +1,4 @@
-import { notFound } from '../../core/api/errors.ts';
+import { beingDeleted, conflict, notFound } from '../../core/api/errors.ts';
 import { UNLIMITED } from '../../core/rules/units.ts';
 import type { Place } from '../access/scope.ts';
 import { planOf } from '../catalogue/offers.ts';
@@ -41,6 +41,18 @@ export async function getBolt(db: Db, id: number): Promise<BoltRecord> {
   const bolt = await findBolt(db, id);
   if (!bolt) throw notFound('Bolt');
   return bolt;
+}
+
+export async function refuseIfArchived(db: Db, id: number): Promise<void> {
+  const bolt = await db
+    .selectFrom('bolts')
+    .select(['deleted_at', 'erase_at'])
+    .where('id', '=', id)
+    .executeTakeFirst();
+  if (bolt?.deleted_at)
+    throw conflict(
+      bolt.erase_at ? 'The Bolt is in the archive. Restore it first.' : beingDeleted('Bolt'),
+    );
 }
 
 export function boltPlace(bolt: BoltRecord): Place {

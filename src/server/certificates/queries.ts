@@ -66,10 +66,14 @@ export function waitingDomainsOf({ link_to }: CertificateRecord): number[] {
   return JSON.parse(link_to) as number[];
 }
 
-/** Before a site is erased: what other sites use of its certificates passes to them. */
-export async function handOverCertificates(db: Db, siteId: number): Promise<void> {
+/** When a site goes: what the sites that stay use of its certificates passes to them. */
+export async function handOverCertificates(
+  db: Db,
+  siteId: number,
+  going: readonly number[] = [siteId],
+): Promise<void> {
   const heir = sql<number>`(select min(domains.site_id) from domains
-    where domains.certificate_id = certificates.id and domains.site_id != ${siteId})`;
+    where domains.certificate_id = certificates.id and domains.site_id not in (${sql.join(going)}))`;
   await db
     .updateTable('certificates')
     .set({ site_id: heir })

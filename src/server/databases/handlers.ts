@@ -1,12 +1,12 @@
 import { asId } from '../../core/actions/find.ts';
 import { databasesApi, type Database } from '../../core/api/databases.ts';
-import { beingDeleted, conflict, invalid } from '../../core/api/errors.ts';
+import { conflict, invalid } from '../../core/api/errors.ts';
 import type { ParsedInputOf } from '../../core/api/operation.ts';
 import type { Page } from '../../core/api/output.ts';
 import { nameKey } from '../../core/rules/text.ts';
 import { checkPermissions, reach } from '../access/authorize.ts';
 import { permissionsAt } from '../access/scope.ts';
-import { boltPlace } from '../bolts/queries.ts';
+import { boltPlace, refuseIfArchived } from '../bolts/queries.ts';
 import { contains, pageOf } from '../db/lists.ts';
 import type { Db, RowOf, Tables } from '../db/schema.ts';
 import { changeForGood, changeLive, makeLive } from '../desired/changes.ts';
@@ -97,7 +97,6 @@ const create: DatabaseHandlers['create'] = async (
   { boltId, name, siteId, password = randomPassword() },
   call,
 ) => {
-  if (call.target.deleted_at !== null) throw conflict(beingDeleted('Bolt'));
   if (siteId) await reachUser(call, siteId, boltId);
   else if (permissionsAt(call.caller, { ...boltPlace(call.target), siteId: null }).length === 0)
     throw invalid({ siteId: 'You are limited to some sites, so choose the one that will use it.' });
@@ -130,7 +129,7 @@ async function relate(
 
 /** The database's agent, once the machine has the database. */
 async function agentOf(call: Call<'database'>): Promise<AgentClient> {
-  if (call.target.bolt_deleted_at !== null) throw conflict(beingDeleted('Bolt'));
+  await refuseIfArchived(call.db, call.target.bolt_id);
   await makeLive(call, { kind: 'bolt', id: call.target.bolt_id });
   return agentFor(call, { id: call.target.server_id });
 }

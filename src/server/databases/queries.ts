@@ -16,7 +16,6 @@ type DatabaseRow = RowOf<'databases'>;
 export interface DatabaseRecord extends DatabaseRow {
   readonly customer_id: number;
   readonly server_id: number;
-  readonly bolt_deleted_at: string | null;
   readonly sites: readonly { id: number; title: string }[];
 }
 
@@ -86,7 +85,7 @@ export async function recordsOf(db: Db, rows: readonly DatabaseRow[]): Promise<D
     .execute();
   const bolts = await db
     .selectFrom('bolts')
-    .select(['id', 'customer_id', 'server_id', 'deleted_at as bolt_deleted_at'])
+    .select(['id', 'customer_id', 'server_id'])
     .where(
       'id',
       'in',

@@ -2,7 +2,7 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { ACTING_FOR_HEADER } from '../../core/api/auth.ts';
 import { ApiError, notFound } from '../../core/api/errors.ts';
 import { successStatus } from '../../core/api/openapi.ts';
-import { prefixesOf, type Operation, type Prefix } from '../../core/api/operation.ts';
+import { hasRawBody, prefixesOf, type Operation, type Prefix } from '../../core/api/operation.ts';
 import { objectOf, type JsonObject } from '../../core/client/envelope.ts';
 import { SECOND } from '../../core/rules/dates.ts';
 import { authenticate, underAdminPrefix } from '../access/authenticate.ts';
@@ -36,7 +36,7 @@ function exchangeOf(request: FastifyRequest, reply: FastifyReply, raw: JsonObjec
   };
 }
 
-/** A shell can stay open for hours, and must end when its caller loses the right to it. */
+/** A shell or an upload can stay open for hours, and must end when its caller loses the right to it. */
 function watchAccess({ raw }: FastifyReply, check: () => Promise<unknown>): void {
   const timer = setInterval(
     () => void check().catch((error: unknown) => error instanceof ApiError && raw.destroy()),
@@ -62,6 +62,10 @@ async function serve(
     prefix === 'admin/'
       ? underAdminPrefix(services.db, known, request.headers[ACTING_FOR_HEADER]?.toString())
       : known;
+  const admitAgain = async (): Promise<void> => {
+    const { target } = await admit(services.db, op, await underPrefix(await identify()), raw);
+    if (objectOf(target).deleted_at) throw notFound('Resource');
+  };
   let caller = op.access.for === 'anyone' ? undefined : await identify();
   const audit = (status: number): Promise<void> =>
     recordAudit(services, { op, caller, input: raw, status, ip: http.ip });
@@ -69,19 +73,15 @@ async function serve(
   let result: unknown;
   try {
     caller &&= await underPrefix(caller);
-    if (caller?.kind === 'person' && !op.beforeSetup) checkSetup(services, caller);
+    if (caller?.kind === 'person') checkSetup(services, op, caller);
     const { input, target } = await admit(services.db, op, caller, raw);
+    if (caller && hasRawBody(op)) watchAccess(reply, admitAgain);
     result = await handler(input, { ...services, caller, target, meta, http });
   } catch (error) {
     await audit((knownError(error) ?? INTERNAL_ERROR).status);
     throw error;
   }
   await audit(successStatus(op));
-  if (op.output.kind === 'stream')
-    watchAccess(reply, async () => {
-      const { target } = await admit(services.db, op, await underPrefix(await identify()), raw);
-      if (objectOf(target).deleted_at) throw notFound('Resource');
-    });
   return writeReply(reply, op, result, meta);
 }
 

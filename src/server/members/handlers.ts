@@ -1,9 +1,10 @@
-import { beingDeleted, conflict, invalid, notFound } from '../../core/api/errors.ts';
+import { conflict, invalid, notFound } from '../../core/api/errors.ts';
 import { membersApi, type Member } from '../../core/api/members.ts';
 import { ROLE_LABELS } from '../../core/rules/accounts.ts';
 import { DAY } from '../../core/rules/dates.ts';
 import { webPaths } from '../../core/rules/web-paths.ts';
 import { checkPermissions } from '../access/authorize.ts';
+import type { Caller } from '../access/caller.ts';
 import { permissionsAt } from '../access/scope.ts';
 import { countAttempt } from '../auth/rate-limit.ts';
 import { contains, pageOf } from '../db/lists.ts';
@@ -19,6 +20,14 @@ import { endMemberAccess } from './revoke.ts';
 const INVITATION_DAYS = 7;
 const MOST_MEMBERS = 100;
 
+/** Others' limits must not name the sites that are closed to the caller. */
+function knowsSite(caller: Caller, row: MemberRecord, siteId: number): boolean {
+  const place = { customerId: row.customer_id, boltId: row.bolt_id, siteId };
+  const isOwn =
+    caller.kind === 'person' && caller.actsAs.email === (row.email ?? row.invited_email);
+  return isOwn || permissionsAt(caller, place).includes('site.read');
+}
+
 async function presentMembers(
   call: Call<'caller'>,
   rows: readonly MemberRecord[],
@@ -32,7 +41,11 @@ async function presentMembers(
   return rows.map((row) => ({
     ...row,
     email: row.email ?? row.invited_email ?? '',
-    sites: siteLimitOf(row) && sites.filter(({ id }) => siteLimitOf(row)?.includes(id)),
+    sites:
+      siteLimitOf(row) &&
+      sites
+        .filter(({ id }) => siteLimitOf(row)?.includes(id))
+        .map(({ id, title }) => ({ id, title: knowsSite(caller, row, id) ? title : `Site ${id}` })),
     pending: row.user_id === null,
     expired: row.expires_at !== null && row.expires_at <= timestamp(call),
     isYou: caller.kind === 'person' && caller.actsAs.id === row.user_id,
@@ -93,7 +106,6 @@ async function mailInvitation(
 }
 
 async function countInvitation(call: Call<'bolt'>): Promise<void> {
-  if (call.target.deleted_at !== null) throw conflict(beingDeleted('Bolt'));
   await countAttempt(call, {
     name: `invitations of customer ${call.target.customer_id}`,
     allowed: 100,

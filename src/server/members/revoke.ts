@@ -1,9 +1,12 @@
 import { rolesWith } from '../../core/rules/permissions.ts';
+import { webPaths } from '../../core/rules/web-paths.ts';
 import { siteIdsOf } from '../bolts/delete-job.ts';
 import type { Db, RowOf } from '../db/schema.ts';
 import { newHook } from '../git/handlers.ts';
+import { mailAlert } from '../mail/outbox.ts';
 import type { Services } from '../services.ts';
 import { newKeyColumns } from '../sites/identity.ts';
+import { getSite } from '../sites/queries.ts';
 import { siteLimitOf } from './queries.ts';
 
 type Membership = Pick<RowOf<'bolt_members'>, 'bolt_id' | 'user_id' | 'role' | 'site_ids'>;
@@ -16,6 +19,31 @@ async function replaceSiteKeys(services: Services, siteIds: readonly number[]): 
       .set(newKeyColumns(services))
       .where('id', '=', id)
       .execute();
+}
+
+/** Whoever could run code has seen the deployment URL too. Gives whether the site has one. */
+async function replaceHook(services: Services, siteId: number): Promise<boolean> {
+  const replacing = services.db
+    .updateTable('repositories')
+    .set(newHook(services))
+    .where('site_id', '=', siteId);
+  return (await replacing.returning('id').executeTakeFirst()) !== undefined;
+}
+
+/** Pushes would otherwise stop deploying with nobody knowing why. */
+async function tellOfNewHook(services: Services, site_id: number): Promise<void> {
+  const { title, bolt_id, customer_id } = await getSite(services.db, site_id);
+  await mailAlert(
+    services,
+    { customer_id, bolt_id, site_id },
+    {
+      subject: `${title} has a new deployment URL`,
+      paragraphs: [
+        'A user who knew the old one has lost access to the site. If pushes should deploy, give your git host the new URL and secret.',
+      ],
+      path: webPaths.git(bolt_id, site_id),
+    },
+  );
 }
 
 async function sitesOpenTo(db: Db, member: Membership | undefined): Promise<number[]> {
@@ -54,6 +82,7 @@ export async function endMemberAccess(
     .where('ssh_password_by', '=', user_id)
     .execute();
   await replaceSiteKeys(services, lost);
+  for (const id of lost) if (await replaceHook(services, id)) await tellOfNewHook(services, id);
   return lost;
 }
 
@@ -66,7 +95,7 @@ export async function endAllAccess(services: Services, boltId: number): Promise<
   for (const id of siteIds) {
     for (const table of ['ssh_grants', 'ssh_keys'] as const)
       await db.deleteFrom(table).where('site_id', '=', id).execute();
-    await db.updateTable('repositories').set(newHook(services)).where('site_id', '=', id).execute();
+    await replaceHook(services, id);
   }
   await db
     .updateTable('sites')

@@ -1,7 +1,8 @@
 import { beingDeleted, conflict } from '../../core/api/errors.ts';
 import type { sitesApi } from '../../core/api/sites.ts';
 import { countOf, nameKey } from '../../core/rules/text.ts';
-import { contentsLease, getBolt, hasRoomForSite, siteLimit } from '../bolts/queries.ts';
+import { withCalledBolt } from '../bolts/archive.ts';
+import { contentsLease, hasRoomForSite, siteLimit, type BoltRecord } from '../bolts/queries.ts';
 import { withLease } from '../db/leases.ts';
 import { asFlag } from '../db/schema.ts';
 import { unlessTaken } from '../db/unique.ts';
@@ -22,8 +23,7 @@ import { liveAgent, refuseIfDeleted } from './live.ts';
 import { presentSite } from './present.ts';
 import { getSite, sitePlace } from './queries.ts';
 
-async function checkRoom(call: Call<'bolt'>): Promise<void> {
-  const bolt = await getBolt(call.db, call.target.id);
+function checkRoom(call: Call<'bolt'>, bolt: BoltRecord): void {
   if (bolt.deleted_at !== null) throw conflict(beingDeleted('Bolt'));
   if (hasRoomForSite(call.settings, bolt)) return;
   const limit = countOf(siteLimit(call.settings, bolt), 'site');
@@ -39,8 +39,8 @@ export const siteHandlers: Handlers<typeof sitesApi> = {
   optimizeWordpress,
 
   async create(input, call) {
-    const inserted = await withLease(call, contentsLease(call.target.id), async () => {
-      await checkRoom(call);
+    const inserted = await withCalledBolt(call, (bolt) => {
+      checkRoom(call, bolt);
       const insertion = call.db
         .transaction()
         .execute((db) => insertSite({ ...call, db }, call.target, input));

@@ -11,6 +11,8 @@ import { unlessTaken } from '../db/unique.ts';
 import { changeForGood } from '../desired/changes.ts';
 import type { Call } from '../http/handler.ts';
 import { timestamp } from '../services.ts';
+import { refuseIfDeleted } from '../sites/live.ts';
+import type { SiteRecord } from '../sites/queries.ts';
 import { fingerprintOf, selectKeys, type KeyRecord } from './queries.ts';
 
 type Input<Name extends keyof typeof sshApi> = ParsedInputOf<(typeof sshApi)[Name]>;
@@ -44,8 +46,10 @@ async function requireAtSite(
   { db, caller }: Call<'caller'>,
   siteId: number,
   permission: Permission,
-): Promise<void> {
-  checkPermissions((await reach.site(db, caller, siteId)).permissions, [permission]);
+): Promise<SiteRecord> {
+  const { target, permissions } = await reach.site(db, caller, siteId);
+  checkPermissions(permissions, [permission]);
+  return target;
 }
 
 async function reachKey(
@@ -86,7 +90,7 @@ export async function addKey(
 ): Promise<SshKey> {
   const site_id = input.siteId ?? input.environment_id;
   const user_id = site_id ? undefined : keyOwner(call.caller);
-  if (site_id) await requireAtSite(call, site_id, 'ssh.manage');
+  if (site_id) refuseIfDeleted(await requireAtSite(call, site_id, 'ssh.manage'));
   else if (!user_id || isActingForAnother(call.caller))
     throw forbidden('Only people themselves can add a key of their own.');
   const { line, type: key_type, bits } = sshkey;

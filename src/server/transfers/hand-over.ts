@@ -1,5 +1,10 @@
 import { beingDeleted, conflict } from '../../core/api/errors.ts';
 import type { BoltRecord } from '../bolts/queries.ts';
+import {
+  selectCertificates,
+  updateCertificate,
+  waitingDomainsOf,
+} from '../certificates/queries.ts';
 import type { Db } from '../db/schema.ts';
 import { unlessTaken } from '../db/unique.ts';
 import { endAllAccess } from '../members/revoke.ts';
@@ -37,6 +42,26 @@ async function partCertificates(db: Db, siteIds: readonly number[]): Promise<voi
       .set({ certificate_id: copies.get(id) })
       .where('id', '=', domain_id)
       .execute();
+  }
+}
+
+/** An order that is still open no longer takes the domains across the Bolt's border. */
+async function partOpenOrders(db: Db, siteIds: readonly number[], oldOwner: number): Promise<void> {
+  const moved = await db
+    .selectFrom('domains')
+    .select('id')
+    .where('site_id', 'in', siteIds)
+    .execute();
+  const open = selectCertificates(db)
+    .where('link_to', '!=', '[]')
+    .where(({ eb, or }) =>
+      or([eb('bolts.customer_id', '=', oldOwner), eb('certificates.site_id', 'in', siteIds)]),
+    );
+  for (const order of await open.execute()) {
+    const kept = waitingDomainsOf(order).filter(
+      (id) => moved.some((domain) => domain.id === id) === siteIds.includes(order.site_id),
+    );
+    await updateCertificate(db, order.id, { link_to: JSON.stringify(kept) });
   }
 }
 
@@ -88,6 +113,7 @@ export async function handOver(
   await db.updateTable('jobs').set({ customer_id }).where('bolt_id', '=', bolt.id).execute();
   const siteIds = await endAllAccess(services, bolt.id);
   await partCertificates(db, [0, ...siteIds]);
+  await partOpenOrders(db, [0, ...siteIds], bolt.customer_id);
   await moveCdnOrders(db, [0, ...siteIds], customer_id);
   return siteIds;
 }

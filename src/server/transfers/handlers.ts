@@ -4,7 +4,7 @@ import { AFTER_TRANSFER } from '../../core/rules/accounts.ts';
 import { HOUR } from '../../core/rules/dates.ts';
 import { webPaths } from '../../core/rules/web-paths.ts';
 import { countAttempt } from '../auth/rate-limit.ts';
-import { cancelTransfers } from '../bolts/archive.ts';
+import { cancelTransfers, withCalledBolt } from '../bolts/archive.ts';
 import { ownershipLease, refuseBeyondFreeLimit } from '../bolts/free-limit.ts';
 import { contentsLease, getBolt, type BoltRecord } from '../bolts/queries.ts';
 import { planOf } from '../catalogue/offers.ts';
@@ -159,7 +159,7 @@ export const transferHandlers: Handlers<typeof transfersApi> = {
   },
 
   request: ({ boltId, email }, call) =>
-    withLease(call, contentsLease(boltId), async () => {
+    withCalledBolt(call, async (bolt) => {
       const last = await selectTransfers(call.db).where('bolt_id', '=', boltId).executeTakeFirst();
       if (last && transferStatus(call, last) === 'pending')
         throw conflict(`A transfer to ${last.to_email} is pending. Cancel that first.`);
@@ -170,8 +170,6 @@ export const transferHandlers: Handlers<typeof transfersApi> = {
         window: HOUR,
         counted: 'transfers have been asked for',
       });
-      const bolt = await getBolt(call.db, boltId);
-      if (bolt.customer_id !== call.target.customer_id) throw notFound('Bolt');
       const row = await begin(call, bolt, email);
       await mailTo(call, email, {
         subject: `${row.from_email} wants to hand ${bolt.name} over to you`,
