@@ -84,7 +84,7 @@ it('a stranger signs up, turns on MFA, and signs in with it on the web, in the C
   await button(page, 'Next').click();
   await button(page, 'Go to the panel').click();
   await heading(page, /Good \w+, Åse/);
-  await page.waitForFunction('/^inbox,[0-9a-f]{64}$/.test(localStorage.chat)');
+  await expect.poll(() => page.evaluate('localStorage.chat')).toMatch(/^inbox,[0-9a-f]{64}$/);
 
   await page.goto(platform.url + webPaths.security);
   await button(page, 'Set up authenticator app').click();
@@ -174,6 +174,24 @@ it("a transfer's link leads through the sign-in to its page, and then to the Bol
   await button(page, 'Accept transfer').click();
   await heading(page, bolt.name);
   expect(page.errors).toEqual([]);
+});
+
+it('whoever signs in after a deleted account gets neither its page nor its chat', async () => {
+  const [leaver, next] = [await createUser(platform), await createUser(platform)];
+  const page = await newPage();
+  await page.goto(platform.url + webPaths.deleteAccount);
+  await fillLogin(page, leaver);
+  await fill(page, { 'Current password': PASSWORD });
+  await button(page, 'Delete account').click();
+  await page.getByLabel('to confirm').fill('DELETE');
+  await button(page.getByRole('dialog'), 'Delete account').click();
+  await heading(page, 'Sign in');
+  expect(await page.evaluate('localStorage.chat')).toBe('reset');
+  await fillLogin(page, next);
+  await expect
+    .poll(() => page.evaluate('localStorage.chat'))
+    .toBe(`inbox,${next.user.chat.userHash}`);
+  await heading(page, /Good/);
 });
 
 it("finds by Ctrl-K on the web and in the TUI, by the dropdown, and by a site's own link", async () => {

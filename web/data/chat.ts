@@ -6,7 +6,7 @@ interface ChatWindow {
 }
 
 const host = window as ChatWindow;
-let isStarted = false;
+let startedFor: number | undefined;
 
 /** Only customers are given a chat, and only where the provider has one. */
 export function startChat({
@@ -15,8 +15,13 @@ export function startChat({
   account_name: name,
   account_email: email,
 }: UserInfo): void {
-  if (!chat || isStarted) return;
-  isStarted = true;
+  // A session can lapse with the page still open, and whoever signs in next must not get its chat.
+  if (startedFor !== undefined && startedFor !== user_id) {
+    endChat();
+    return location.reload();
+  }
+  if (!chat || startedFor !== undefined) return;
+  startedFor = user_id;
   addEventListener('chatwoot:ready', () =>
     host.$chatwoot?.setUser(`${user_id}`, { name, email, identifier_hash: chat.userHash }),
   );

@@ -54,6 +54,12 @@ export function endSession(): void {
   store('expiry', null);
 }
 
+/** Unlike `endSession` it does not wake the guard, which would remember this page for whoever signs in next. */
+export function forgetUser(): void {
+  endChat();
+  localStorage.removeItem('expiry');
+}
+
 /** Ends with a fresh page, so that nothing of this user stays in memory for the next. */
 export async function logOut(): Promise<void> {
   try {
@@ -61,9 +67,7 @@ export async function logOut(): Promise<void> {
   } catch (error) {
     if (!hasStatus(error, 401)) return notify('error', errorText(error));
   }
-  endChat();
-  // Not through `endSession`, or the guard would remember this page for whoever signs in next.
-  localStorage.removeItem('expiry');
+  forgetUser();
   location.assign(webPaths.login);
 }
 

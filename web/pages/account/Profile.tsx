@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { useNavigate } from 'react-router';
 import {
   changeEmail,
   deleteAccount,
@@ -10,11 +11,12 @@ import {
 import { createToken } from '../../../src/core/actions/tokens.ts';
 import { accountApi } from '../../../src/core/api/account.ts';
 import { tokensApi } from '../../../src/core/api/tokens.ts';
+import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { detailsView, profileView } from '../../../src/core/views/account.ts';
 import { tokensView } from '../../../src/core/views/tokens.ts';
 import { ActionButton } from '../../actions/ActionButton.tsx';
 import { ActionForm } from '../../actions/ActionForm.tsx';
-import { endSession } from '../../data/session.ts';
+import { forgetUser } from '../../data/session.ts';
 import { useRead } from '../../data/use-read.ts';
 import { Avatar } from '../../kit/Avatar.tsx';
 import { Card } from '../../kit/Card.tsx';
@@ -78,6 +80,11 @@ export function Tokens(): ReactNode {
 }
 
 export function DeleteAccount(): ReactNode {
+  const navigate = useNavigate();
+  const leave = (): void => {
+    forgetUser();
+    void navigate(webPaths.login, { replace: true });
+  };
   const query = useRead(accountApi.show, {});
   return (
     <Page
@@ -86,7 +93,7 @@ export function DeleteAccount(): ReactNode {
     >
       <FormPanel>
         <Loaded query={query}>
-          {(profile) => <ActionForm action={deleteAccount} row={profile} onDone={endSession} />}
+          {(profile) => <ActionForm action={deleteAccount} row={profile} onDone={leave} />}
         </Loaded>
       </FormPanel>
     </Page>
