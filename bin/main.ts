@@ -1,11 +1,11 @@
 // The one place that joins the CLI, the TUI and the platform. Each is loaded only when asked for.
 import type { Manifest } from '../cli/manifest.ts';
 import { runProgram, type Invocation } from '../cli/program.ts';
-import { loadCompiled } from './compiled.ts';
 import type { Joined } from '../src/terminal/joined.ts';
+import { loadCompiled } from './compiled.ts';
 
-/** Filled in by the build. */
-declare const MANIFEST: Manifest;
+/** Filled in by the build, as JSON, which is parsed sooner than code. */
+declare const MANIFEST: string;
 
 const joined: Joined = {
   platform: async (...args) =>
@@ -36,7 +36,12 @@ process.on('SIGINT', () => process.exit(130));
 // The reader of a pipe has seen enough, as `head` does.
 process.stdout.on('error', () => process.exit(141));
 
-void runProgram(MANIFEST, process.argv.slice(2), process, async (invocation) => {
-  const { runCommand } = await runnerFor(invocation);
-  return runCommand(invocation, process, joined);
-}).then(exitWhenFlushed);
+void runProgram(
+  JSON.parse(MANIFEST) as Manifest,
+  process.argv.slice(2),
+  process,
+  async (invocation) => {
+    const { runCommand } = await runnerFor(invocation);
+    return runCommand(invocation, process, joined);
+  },
+).then(exitWhenFlushed);

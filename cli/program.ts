@@ -61,6 +61,7 @@ function givenTo(command: Command): Given {
 function createProgram(
   manifest: Manifest,
   io: Io,
+  isWanted: (group: string) => boolean,
   choose: (invocation: Invocation) => void,
 ): Command {
   const program = new Command('panel')
@@ -79,6 +80,11 @@ function createProgram(
     .addHelpText('after', examplesText(FIRST_STEPS));
   for (const entry of manifest.commands) {
     const words = entry.name.split(' ');
+    // Building every group's commands would slow each start.
+    if (words.length > 1 && !isWanted(words[0] ?? '')) {
+      groupFor(manifest, program, words.slice(0, 1));
+      continue;
+    }
     const command = groupFor(manifest, program, words.slice(0, -1))
       .command(words.at(-1) ?? '')
       .description(entry.summary)
@@ -99,11 +105,13 @@ export async function runProgram(
   run: (invocation: Invocation) => Promise<number>,
 ): Promise<number> {
   let chosen: Invocation | undefined;
-  const program = createProgram(manifest, io, (invocation) => (chosen = invocation));
+  const completes = args[0] === 'complete' || args[0] === 'completion';
+  const isWanted = (group: string): boolean => completes || args.includes(group);
+  const program = createProgram(manifest, io, isWanted, (invocation) => (chosen = invocation));
   const onTerminal = io.stdin.isTTY && io.stdout.isTTY;
   const hasNoCommand = args.length === (args[0] === '--context' ? 2 : 0);
   try {
-    if (args[0] === 'complete' || args[0] === 'completion') {
+    if (completes) {
       return (await import('./completion.ts')).runCompletion(program, args, io);
     }
     program.parse(hasNoCommand ? [...args, onTerminal ? 'tui' : '--help'] : args, { from: 'user' });

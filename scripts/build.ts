@@ -1,15 +1,15 @@
 // Builds dist/: the entry with its manifest, the CLI, the TUI, the platform, the server and the web.
 
+import { build, type BuildOptions, type Metafile, type Plugin } from 'esbuild';
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { build, type BuildOptions, type Metafile, type Plugin } from 'esbuild';
 import { build as buildWeb } from 'vite';
 import { buildManifest } from '../cli/manifest.ts';
 import packageJson from '../package.json' with { type: 'json' };
 
 import { run } from '../src/system/launch.ts';
-import { dropUnusedImports } from './unused-imports.ts';
 import { licenceNotices } from './licences.ts';
+import { dropUnusedImports } from './unused-imports.ts';
 
 const ROOT = join(import.meta.dirname, '..');
 const DIST = join(ROOT, 'dist');
@@ -65,7 +65,7 @@ async function buildNodeParts(): Promise<Metafile[]> {
       entryPoints: ['bin/main.ts'],
       outfile: 'dist/main.cjs',
       format: 'cjs',
-      define: { MANIFEST: manifest },
+      define: { MANIFEST: JSON.stringify(manifest) },
       plugins: [partsPlugin],
     }),
     build({
