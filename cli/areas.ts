@@ -29,6 +29,9 @@ export const AREAS = {
   tokens: () => import('./commands/tokens.ts'),
   catalogue: () => import('./commands/catalogue.ts'),
   staff: () => import('./commands/staff.ts'),
+  staffServers: () => import('./commands/staff-servers.ts'),
+  staffSites: () => import('./commands/staff-sites.ts'),
+  staffWatch: () => import('./commands/staff-watch.ts'),
   tools: () => import('./commands/tools.ts'),
 } satisfies Record<string, () => Promise<{ commands: readonly Command[] }>>;
 

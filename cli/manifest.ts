@@ -37,7 +37,14 @@ const GROUPS: Record<string, string> = {
   staff: "Tools for the provider's staff",
   'staff customers': 'Manage customers',
   'staff users': 'Manage staff and admins',
-  'staff servers': 'Look at the hosting servers',
+  'staff servers': 'Manage the hosting servers',
+  'staff lockdown': 'Shut a customer out',
+  'staff ssh-access': "Let staff into customers' sites",
+  'staff ssh-management': "Manage staff's SSH keys",
+  'staff ip-blocks': 'Turn addresses away',
+  'staff user-agents': 'Turn programs away',
+  'staff sites': "Change a site's admin settings",
+  'staff addons': 'Give a site more than its plan',
 };
 
 export interface Manifest {

@@ -11,6 +11,8 @@ export interface Invocation extends Pick<Entry, 'area' | 'name'> {
 }
 
 const CONTEXT_FLAG = ['--context <name>', 'Use this context, not the current one'] as const;
+const AS_FLAG = ['--as <customer>', 'For staff: act for this customer'] as const;
+
 const FIRST_STEPS = [
   'panel serve --demo',
   'panel bolts create my-shop --wordpress',
@@ -70,6 +72,7 @@ function createProgram(
     )
     .version(manifest.version)
     .option(...CONTEXT_FLAG)
+    .option(...AS_FLAG)
     .enablePositionalOptions()
     .exitOverride()
     .showHelpAfterError('Add --help to see the usage.')
@@ -90,6 +93,7 @@ function createProgram(
       .description(entry.summary)
       .addHelpText('after', examplesText(entry.examples))
       .addOption(new Option(...CONTEXT_FLAG).hideHelp())
+      .addOption(new Option(...AS_FLAG).hideHelp())
       .passThroughOptions(entry.passThrough === true)
       .action(() => choose({ area: entry.area, name: entry.name, given: givenTo(command) }));
     for (const parameter of entry.parameters) addParameter(command, parameter);

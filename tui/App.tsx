@@ -1,9 +1,11 @@
 import { useApp, useStdout } from 'ink';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
+import { actingText } from '../src/core/actions/users.ts';
 import type { UserInfo } from '../src/core/api/auth.ts';
+import type { User } from '../src/core/api/users.ts';
 import type { Client } from '../src/core/client/client.ts';
 import { detourFor, errorText } from '../src/core/client/error-text.ts';
-import { roleOf } from '../src/core/rules/roles.ts';
+import { hasStaffRights, roleOf } from '../src/core/rules/roles.ts';
 import type { Environment } from '../src/terminal/io.ts';
 import type { Session, Target } from '../src/terminal/session.ts';
 import { Frame } from './frame/Frame.tsx';
@@ -15,6 +17,8 @@ import { useKeyboard } from './keys/use-keyboard.ts';
 import { KeyboardContext, useKeys } from './keys/use-keys.ts';
 import { Paragraph } from './kit/Line.tsx';
 import { accountScreen } from './places/account.tsx';
+import { customersScreen } from './places/customers.ts';
+import { homeScreen } from './places/home.tsx';
 import { boltsScreen } from './places/hosting.ts';
 import { ShellContext, type Screen, type Shell } from './shell.ts';
 import { signupScreen } from './wizards/SignupWizard.tsx';
@@ -51,19 +55,25 @@ interface SignedInProps {
 
 function firstScreen(user: UserInfo | undefined): Screen {
   if (user && user.signup_state !== 'signup_complete') return signupScreen();
-  return user?.mfa_setup_needed ? accountScreen() : boltsScreen();
+  if (user?.mfa_setup_needed) return accountScreen();
+  return user && hasStaffRights(roleOf(user)) ? homeScreen() : boltsScreen();
 }
 
-function SignedIn({ connection, session: { url, user }, client }: SignedInProps): ReactNode {
+function SignedIn({ connection, session: { url, user }, client: own }: SignedInProps): ReactNode {
+  const [acting, setActing] = useState<{ customer: User; client: Client }>();
   const { stdout } = useStdout();
   const navigation = useNavigation(() => firstScreen(user));
   const { moves, version, stack, message } = navigation;
   const shell: Shell = {
     ...moves,
     jump: navigation.jump,
-    client,
+    client: acting?.client ?? own,
     version,
-    role: user ? roleOf(user) : 'customer',
+    role: user && !acting ? roleOf(user) : 'customer',
+    actFor(customer) {
+      setActing(customer && { customer, client: own.actingFor(customer.customerId) });
+      navigation.jump(customer ? boltsScreen() : customersScreen());
+    },
     copy(text) {
       stdout.write(clipboardCode(text));
       moves.say({ text: 'Copied to clipboard.', tone: 'good' });
@@ -76,7 +86,12 @@ function SignedIn({ connection, session: { url, user }, client }: SignedInProps)
   const context = `${url}  ${user ? `${user.account_email} (${shell.role})` : 'site key'}`;
   return (
     <ShellContext value={shell}>
-      <Frame context={context} crumbs={stack.map(({ crumb }) => crumb)} message={message}>
+      <Frame
+        context={context}
+        banner={acting && actingText(acting.customer)}
+        crumbs={stack.map(({ crumb }) => crumb)}
+        message={message}
+      >
         <Layer shown={!connection.needsSignIn}>
           <Workspace navigation={navigation} />
         </Layer>

@@ -1,4 +1,5 @@
 import { createContext, useContext, type ReactNode } from 'react';
+import type { User } from '../src/core/api/users.ts';
 import type { Client } from '../src/core/client/client.ts';
 import type { UserRole } from '../src/core/rules/roles.ts';
 import type { Tone } from '../src/core/views/view.ts';
@@ -25,6 +26,8 @@ export interface Shell {
   /** Starts the stack anew. */
   jump(screen: Screen): void;
   back(): void;
+  /** Goes on with this customer's rights and view, or without one as oneself. */
+  actFor(customer?: User): void;
   /** Shows a dialog in place of the screen; nothing closes it. */
   dialog(body?: ReactNode): void;
   say(message: Message): void;

@@ -14,9 +14,9 @@ export function useDetours(): void {
   const navigate = useNavigate();
   const follow = useEffectEvent((detour: 'login' | 'blocked' | 'landing', error: unknown) => {
     // The guard then remembers the path and goes to login.
-    if (detour === 'login') endSession();
-    else
-      void navigate(webPaths[detour], { replace: true, state: { code: (error as ApiError).code } });
+    if (detour === 'login') return endSession();
+    const { code, message } = error as ApiError;
+    void navigate(webPaths[detour], { replace: true, state: { code, message } });
   });
   useEffect(() => onDetour((detour, error) => follow(detour, error)), []);
 }

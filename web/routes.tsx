@@ -1,21 +1,15 @@
-import { lazy, Suspense, type ComponentType, type ReactNode } from 'react';
+import { Suspense, type ReactNode } from 'react';
 import { Navigate, Route, Routes } from 'react-router';
 import { webPaths, type DomainPlace } from '../src/core/rules/web-paths.ts';
 import { Guard, useDetours } from './Guard.tsx';
+import { later } from './later.tsx';
+import { ActingBanner } from './layouts/ActingBanner.tsx';
 import { AppLayout } from './layouts/AppLayout.tsx';
 import { BoltScope, SiteScope } from './layouts/scopes.tsx';
 import { Blocked } from './pages/auth/Blocked.tsx';
 import { LinkSignIn } from './pages/auth/LinkSignIn.tsx';
 import { Login } from './pages/auth/Login.tsx';
-
-/** A page whose code is fetched when first opened. Called in a render, it would never finish loading. */
-function later<Name extends string>(
-  load: () => Promise<Record<NoInfer<Name>, ComponentType>>,
-  name: Name,
-): ReactNode {
-  const Page = lazy<ComponentType>(async () => ({ default: (await load())[name] }));
-  return <Page />;
-}
+import { STAFF_ROUTES, staffPage } from './staff-routes.tsx';
 
 const account = (): Promise<typeof import('./pages/account/pages.ts')> =>
   import('./pages/account/pages.ts');
@@ -37,8 +31,6 @@ const auth = (): Promise<typeof import('./pages/auth/pages.ts')> => import('./pa
 const teams = (): Promise<typeof import('./pages/teams/pages.ts')> =>
   import('./pages/teams/pages.ts');
 const jobs = (): Promise<typeof import('./pages/Jobs.tsx')> => import('./pages/Jobs.tsx');
-const staff = (): Promise<typeof import('./pages/StaffLists.tsx')> =>
-  import('./pages/StaffLists.tsx');
 
 const [BOLT, SITE] = [':boltId', ':siteId'];
 const DOMAIN: DomainPlace = [BOLT, SITE, ':name', ':domainId'];
@@ -115,16 +107,10 @@ const SHELL_ROUTES = (
         element={later(statistics, 'SiteStatistics')}
       />
       <Route path={webPaths.siteCache(BOLT, SITE)} element={later(sites, 'SiteCache')} />
+      <Route path={webPaths.siteServer(BOLT, SITE)} element={staffPage('SiteServer')} />
       <Route path={webPaths.siteSettings(BOLT, SITE)} element={later(sites, 'SiteSettings')} />
     </Route>
-    <Route element={<Guard only="staff" />}>
-      <Route path={webPaths.customers} element={later(staff, 'Customers')} />
-      <Route path={webPaths.staff} element={later(staff, 'Staff')} />
-      <Route path={webPaths.servers} element={later(staff, 'Servers')} />
-      <Route path={webPaths.outbox} element={later(staff, 'Outbox')} />
-      <Route path={webPaths.edgeLog} element={later(cdn, 'EdgeLog')} />
-      <Route path={webPaths.audit} element={later(staff, 'AuditLog')} />
-    </Route>
+    {STAFF_ROUTES}
   </Route>
 );
 
@@ -167,8 +153,10 @@ const ROUTES = (
 export function AppRoutes(): ReactNode {
   useDetours();
   return (
-    <Suspense>
-      <Routes>{ROUTES}</Routes>
-    </Suspense>
+    <ActingBanner>
+      <Suspense>
+        <Routes>{ROUTES}</Routes>
+      </Suspense>
+    </ActingBanner>
   );
 }

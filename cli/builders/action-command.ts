@@ -1,4 +1,5 @@
 import {
+  confirmationOf,
   DELETE,
   type Action,
   type Identified,
@@ -22,6 +23,8 @@ import { withProgress } from '../output/progress.ts';
 export const IF_NOT_EXISTS = parameter('--if-not-exists', 'Succeed if it exists already');
 const IF_EXISTS = parameter('--if-exists', 'Succeed if it is gone already');
 
+const WARNING_FLAG = parameter('--confirm <word>', 'Answer the warning that some values bring');
+
 interface Extras<Row> {
   /** How the action's confirmation is answered without a terminal. */
   readonly confirmation?: 'typed' | 'yes';
@@ -42,6 +45,7 @@ function parametersOf(action: Action, { confirmation, existing }: Extras<never>)
     ),
     ...(command.flags ?? []).map((flag) => parameter(flag, action.label)),
     ...(confirmation ? [confirmation === 'typed' ? CONFIRM_FLAG : YES_FLAG] : []),
+    ...(action.warn ? [WARNING_FLAG] : []),
     ...(existing ? [IF_NOT_EXISTS] : []),
     ...(operation.danger === 'destroy' ? [IF_EXISTS] : []),
     ...(operation.status && operation.topics.includes('jobs') ? WAIT_FLAGS : []),
@@ -119,7 +123,7 @@ export async function runAction(
   }
   const existing = given.ifNotExists && (await extras.existing?.(client, values, row as never));
   if (existing) return reportExisting(context, existing);
-  const confirmation = row && action.confirm?.(row);
+  const confirmation = confirmationOf(action, row, values);
   if (confirmation) await confirm(context, action.subject?.noun ?? '', confirmation);
   if (given.wait === false) return startWithoutWaiting(context, action, row, values);
   const outcome = await withProgress(io, (onProgress, onBusy) =>
@@ -154,4 +158,9 @@ export function actionCommand<Row extends Identified>(
     examples: [exampleOf(action) + answer],
     run: (context) => runAction(context, action, extras),
   };
+}
+
+/** For an action that asks yes or no, if it asks at all. */
+export function confirmedByYes(action: Action): Command {
+  return actionCommand(action, { confirmation: action.confirm && 'yes' });
 }

@@ -1,10 +1,12 @@
-import type { Fact, Identified, Subject } from '../../src/core/actions/action.ts';
+import type { Fact, Identified, Subject, Values } from '../../src/core/actions/action.ts';
 import { flagName } from '../../src/core/actions/command-line.ts';
 import { parseInput, wholeNumber } from '../../src/core/api/inputs.ts';
 import { listAll, type ListOperation } from '../../src/core/client/paging.ts';
+import { filterInput } from '../../src/core/views/filters.ts';
 import type { View } from '../../src/core/views/view.ts';
 import { textOf } from '../../src/terminal/joined.ts';
 import { parameter, type Command, type CommandContext } from '../command.ts';
+import { fieldParameters, readFields } from '../input/fields.ts';
 import {
   exampleTarget,
   lookUp,
@@ -19,6 +21,9 @@ interface Listing<Row> {
   readonly name: string;
   readonly operation: ListOperation<Row>;
   readonly view: View<Row>;
+  /** The operation's own if absent. */
+  readonly summary?: string;
+  readonly fixed?: Values;
   /** What the list may be narrowed to. */
   readonly within?: readonly Subject<unknown>[];
   /** What must be named, for a list that exists only within one. */
@@ -52,12 +57,17 @@ async function scopeOf(
 
 export function listCommand<Row extends Identified>(listing: Listing<Row>): Command {
   const { name, operation, view, of, within = [], defaultLimit } = listing;
+  const { filters = [] } = view;
+  const named =
+    of &&
+    `${['siteId', 'boltId'].includes(of.key) ? ` --${flagName(of.key)}` : ''} ${exampleTarget(of)}`;
   return {
     name,
-    summary: operation.summary,
+    summary: listing.summary ?? operation.summary,
     parameters: [
       ...(of ? subjectParameters(of, false) : within.map(subjectFlag)),
-      SEARCH_FLAG,
+      view.needsSearch ? parameter('<search>', 'What to look for') : SEARCH_FLAG,
+      ...filters.flatMap((field) => fieldParameters(field, false, false)),
       ...('sort' in operation.input.shape ? SORT_FLAGS : []),
       parameter(
         '--limit <count>',
@@ -66,10 +76,7 @@ export function listCommand<Row extends Identified>(listing: Listing<Row>): Comm
       ...OUTPUT_FLAGS,
     ],
     examples:
-      listing.examples ??
-      ['', ' --json'].map(
-        (more) => `panel ${name}${of ? ` --${flagName(of.key)} ${exampleTarget(of)}` : ''}${more}`,
-      ),
+      listing.examples ?? ['', ' --json'].map((more) => `panel ${name}${named ?? ''}${more}`),
     async run(context) {
       const { given } = context;
       const typedLimit = textOf(given, 'limit');
@@ -79,6 +86,8 @@ export function listCommand<Row extends Identified>(listing: Listing<Row>): Comm
           : parseInput(wholeNumber(1, 1e9, '--limit takes a number of at least 1.'), typedLimit);
       const { client } = await context.session();
       const filter = {
+        ...filterInput(view, await readFields(context, filters)),
+        ...listing.fixed,
         q: given.search,
         sort: given.sort,
         direction: given.desc ? 'desc' : undefined,
@@ -94,7 +103,8 @@ export function listCommand<Row extends Identified>(listing: Listing<Row>): Comm
         },
         limit,
       );
-      await printRows(context, { view, asStaff: client.asStaff }, rows);
+      const empty = given.search ? 'Nothing matches.' : view.empty;
+      await printRows(context, { view: { ...view, empty }, asStaff: client.asStaff }, rows);
     },
   };
 }

@@ -5,7 +5,12 @@ import { invalid } from '../../src/core/api/errors.ts';
 import { jobsApi } from '../../src/core/api/jobs.ts';
 import { boltFlow } from '../../src/core/flows/bolt/flow.ts';
 import type { BoltAnswers, BoltWizardState } from '../../src/core/flows/bolt/state.ts';
-import { CUSTOMER_FIELD, NAME_FIELD, PERIOD_FIELD } from '../../src/core/flows/bolt/steps.ts';
+import {
+  CUSTOMER_FIELD,
+  DEDICATED_FIELD,
+  NAME_FIELD,
+  PERIOD_FIELD,
+} from '../../src/core/flows/bolt/steps.ts';
 import { FlowRunner } from '../../src/core/flows/runner.ts';
 import { UsageError } from '../../src/terminal/errors.ts';
 import { IF_NOT_EXISTS, reportExisting } from '../builders/action-command.ts';
@@ -25,6 +30,7 @@ const FLAG_FIELDS: readonly Field[] = [
     kind: 'text',
     optional: true,
   },
+  DEDICATED_FIELD,
   CUSTOMER_FIELD,
   ...WORDPRESS_FIELDS,
 ];

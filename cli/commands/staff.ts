@@ -1,16 +1,32 @@
 import type { Values } from '../../src/core/actions/action.ts';
-import { createCustomer, createStaffUser, verifyCustomer } from '../../src/core/actions/users.ts';
-import { auditApi } from '../../src/core/api/audit.ts';
-import { mailApi } from '../../src/core/api/mail.ts';
-import { serversApi } from '../../src/core/api/servers.ts';
+import {
+  liftLockdown,
+  lockDownCustomer,
+  switchLockdown,
+} from '../../src/core/actions/lockdowns.ts';
+import { siteSubject } from '../../src/core/actions/subjects.ts';
+import { SUPPORT_ACTIONS } from '../../src/core/actions/support-access.ts';
+import {
+  createCustomer,
+  createStaffUser,
+  CUSTOMER_ACTIONS,
+  customerSubject,
+  STAFF_USER_ACTIONS,
+} from '../../src/core/actions/users.ts';
+import { boltsApi } from '../../src/core/api/bolts.ts';
+import { cloudApi } from '../../src/core/api/cloud.ts';
+import { lockdownsApi } from '../../src/core/api/lockdowns.ts';
+import { sshApi } from '../../src/core/api/ssh.ts';
 import { usersApi, type User } from '../../src/core/api/users.ts';
 import type { Client } from '../../src/core/client/client.ts';
-import { auditView } from '../../src/core/views/audit.ts';
-import { mailView } from '../../src/core/views/mail.ts';
-import { serversView } from '../../src/core/views/servers.ts';
+import { boltsView } from '../../src/core/views/bolts.ts';
+import { accountsView } from '../../src/core/views/cloud.ts';
+import { lockdownsView } from '../../src/core/views/lockdowns.ts';
+import { staffKeysView, supportAccessView } from '../../src/core/views/support-access.ts';
 import { customersView, staffView } from '../../src/core/views/users.ts';
-import { actionCommand } from '../builders/action-command.ts';
-import { listCommand } from '../builders/view-commands.ts';
+import { actionCommand, confirmedByYes } from '../builders/action-command.ts';
+import { updateCommand } from '../builders/update-command.ts';
+import { listCommand, showCommand } from '../builders/view-commands.ts';
 import type { Command } from '../command.ts';
 
 function sameAddress(
@@ -25,16 +41,39 @@ export const commands: Command[] = [
     operation: usersApi.listCustomers,
     view: customersView,
   }),
+  showCommand('staff customers show', customerSubject, customersView),
+  listCommand({
+    name: 'staff customers bolts',
+    summary: "List a customer's Bolts",
+    operation: boltsApi.list,
+    view: boltsView,
+    of: customerSubject,
+  }),
   actionCommand(createCustomer, { existing: sameAddress(usersApi.listCustomers) }),
-  actionCommand(verifyCustomer),
+  ...CUSTOMER_ACTIONS.map(confirmedByYes),
+  listCommand({ name: 'staff accounts', operation: cloudApi.accounts, view: accountsView }),
   listCommand({ name: 'staff users list', operation: usersApi.listStaff, view: staffView }),
   actionCommand(createStaffUser, { existing: sameAddress(usersApi.listStaff) }),
-  listCommand({ name: 'staff servers list', operation: serversApi.list, view: serversView }),
-  listCommand({ name: 'staff outbox', operation: mailApi.list, view: mailView, defaultLimit: 100 }),
-  listCommand({
-    name: 'staff audit',
-    operation: auditApi.list,
-    view: auditView,
-    defaultLimit: 100,
+  ...STAFF_USER_ACTIONS.map(confirmedByYes),
+  listCommand({ name: 'staff lockdown list', operation: lockdownsApi.list, view: lockdownsView }),
+  actionCommand(lockDownCustomer, {
+    existing: async (client, _values, { customerId }) =>
+      (await client.call(lockdownsApi.list, { customerId })).rows[0],
   }),
+  updateCommand(lockdownsApi.update.summary, [switchLockdown]),
+  actionCommand(liftLockdown),
+  listCommand({
+    name: 'staff ssh-access list',
+    summary: "List the sites that staff's keys open",
+    operation: sshApi.listGrants,
+    view: supportAccessView,
+    fixed: { type: 'staff' },
+    within: [siteSubject],
+  }),
+  listCommand({
+    name: 'staff ssh-management list',
+    operation: sshApi.listStaffKeys,
+    view: staffKeysView,
+  }),
+  ...SUPPORT_ACTIONS.map(confirmedByYes),
 ];

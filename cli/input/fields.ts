@@ -1,4 +1,4 @@
-import type { Choice, Field } from '../../src/core/actions/action.ts';
+import type { Choice, Field, Values } from '../../src/core/actions/action.ts';
 import { flagName } from '../../src/core/actions/command-line.ts';
 import { UsageError } from '../../src/terminal/errors.ts';
 import { canPrompt } from '../../src/terminal/io.ts';
@@ -97,4 +97,15 @@ export async function readField(
   if (field.kind === 'choice') return chosenValue(field, field.choices, typed);
   if (field.kind !== 'pick') return typed;
   return String(field.subject.idOf(await lookUp(context, field.subject, typed, { isField: true })));
+}
+
+/** Those that are given. */
+export async function readFields(
+  context: CommandContext,
+  fields: readonly Field[],
+): Promise<Values> {
+  const values: Record<string, unknown> = {};
+  for (const field of fields.filter((field) => isGiven(context, field)))
+    values[field.name] = await readField(context, field);
+  return values;
 }

@@ -23,11 +23,21 @@ const DESCRIPTIONS: Record<string, string> = {
   invitation: "The invitation's id, or its Bolt's name",
   transfer: "The transfer's id, or its Bolt's name",
   token: "The token's id or name",
+  staff: "The staff member's email address or id",
+  server: "The server's id or host name",
+  block: "The block's id, or what it blocks",
+  alert: "The alert's id",
+  addon: "The add-on's name or id",
   customer: "The customer's id or email address",
 };
 
 const EXAMPLES: Record<string, string> = {
   jobId: '12',
+  alertId: '12',
+  blockId: '12',
+  staffId: 'support@example.com',
+  serverId: 'web1.example.com',
+  addonId: 'php-memory',
   cronjobId: '12',
   variableId: 'SHOP_API_KEY',
   tokenId: 'deploy',
@@ -51,6 +61,7 @@ const IN_A_SITE = [
   'keyId',
   'grantId',
   'deploymentId',
+  'addonId',
   'databaseId',
 ];
 /** What can be looked for in a Bolt. */

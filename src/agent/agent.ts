@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import type { Server } from 'node:http';
-import { hostname } from 'node:os';
 import { dirname } from 'node:path';
 import { SECOND } from '../core/rules/dates.ts';
 import { messageOf } from '../core/rules/text.ts';
@@ -69,7 +68,6 @@ export class Agent {
     return {
       instance: this.instance,
       remedy: this.running ? null : this.remedy,
-      hostname: hostname(),
       ip: publicIp ?? own.ip,
       ipv6: publicIpv6 ?? own.ipv6,
       httpPort,

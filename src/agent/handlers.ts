@@ -13,12 +13,17 @@ import { errorCode } from '../system/files.ts';
 import { Turns } from '../system/waiting.ts';
 import { Deploy } from './deploy/deploy.ts';
 import { testRepository } from './deploy/git.ts';
+import { lastingFacts, presentFacts } from './facts.ts';
+import { ownLogFiles } from './logs/log-files.ts';
 import { phpLogFiles } from './logs/php-log.ts';
 import { readLog } from './logs/reading.ts';
 import { importDump } from './mariadb/import.ts';
+import { Tracked } from './processes/tracked.ts';
+import { repairMachine, repairSite } from './rebuild.ts';
 import { execInSite, type Streams } from './sandbox/exec.ts';
 import { applySite, removeSite } from './site-lifecycle.ts';
 import type { Stack } from './stack.ts';
+import { downSites } from './statistics/probes.ts';
 
 /** `status` is answered even when there is no stack, so it is not among these. */
 export type StackOperation = Exclude<AgentOperation, 'status'>;
@@ -58,6 +63,7 @@ export function streamHandlers(stack: Stack): StreamHandlers {
 export function stackHandlers(stack: Stack): StackHandlers {
   const { sites, bolts, databases, cache, wordpress, machine } = stack;
   const turns = new Turns();
+  let lasting: ReturnType<typeof lastingFacts> | undefined;
   /** An install that was canceled may still be ending when its clean-up arrives. */
   const inInstallTurn = <T>(siteId: number, task: (spec: SiteSpec) => Promise<T>): Promise<T> =>
     turns
@@ -74,7 +80,34 @@ export function stackHandlers(stack: Stack): StackHandlers {
       });
 
   return {
-    inventory: () => ({ site: sites.revisions(), bolt: bolts.revisions() }),
+    inventory: () => ({
+      site: sites.revisions(),
+      bolt: bolts.revisions(),
+      machine: stack.machines.revisions(),
+    }),
+    health: async () => ({
+      facts: { ...(await (lasting ??= lastingFacts(machine))), ...(await presentFacts(stack)) },
+      downSites: downSites(stack),
+    }),
+    top: (input) => stack.traffic.top(input),
+    async restartDaemon({ daemon }) {
+      await stack.daemons.find(({ name }) => name === daemon)?.restart();
+      lasting = undefined;
+    },
+    readDaemonLog: ({ daemon, ...query }) =>
+      readLog(ownLogFiles(Tracked.logPath(machine.layout, daemon)), query),
+    repairMachine: async () => ({ drift: await turns.take('machine', () => repairMachine(stack)) }),
+    repairSite: async (spec) => ({
+      drift: await turns.take(`site ${spec.id}`, () => repairSite(stack, spec)),
+    }),
+    applyMachine: (spec) =>
+      turns.take('machine', () =>
+        stack.machines.replace(
+          spec,
+          () => stack.edge.block(spec),
+          (previous) => stack.edge.block(previous),
+        ),
+      ),
     applySite: (spec) => turns.take(`site ${spec.id}`, () => applySite(stack, spec)),
     removeSite: (spec) => turns.take(`site ${spec.id}`, () => removeSite(stack, spec)),
     applyBolt: (spec) =>

@@ -22,6 +22,7 @@ export const PAGES = {
   placeholder: page('This site is ready', 'It has no pages yet. Please come back soon.'),
   maintenance: page('Down for maintenance', 'This site will be back in a few minutes.'),
   suspended: page('This site is not available', 'It has been taken offline.'),
+  blocked: page('Access denied', 'Requests from your address or program are blocked.'),
   unknownHost: page('No site here', 'No site answers at this address.'),
   unavailable: page('Temporarily unavailable', 'Please try again in a moment.'),
 };

@@ -14,19 +14,24 @@ import {
 import type { Stack } from './stack.ts';
 
 /** What is stored under one of these is wrong under another. */
-function cachingOf({ cacheMode, devModeUntil, domains }: SiteSpec): string {
+function cachingOf({ cacheMode, devModeUntil, domains, proxy }: SiteSpec): string {
   return JSON.stringify([
     cacheMode,
+    proxy,
     devModeUntil,
     domains.flatMap(({ name, cdn }) => (cdn ? [name, cdn] : [])),
   ]);
 }
 
-async function suspend(stack: Stack, spec: SiteSpec, previous?: SiteSpec): Promise<void> {
-  await stack.edge.route(spec);
-  if (previous?.suspended) return;
-  await stack.cron.end('Its site was suspended.', spec.id);
-  await stack.php.kill(spec.id);
+/** Held in memory before anything is written, so that not even a full disk keeps the site serving. */
+async function suspend(stack: Stack, live: SiteSpec): Promise<void> {
+  const spec = { ...live, suspended: true, cronjobs: [] };
+  stack.sites.remember(spec);
+  await Promise.all([
+    stack.edge.route(spec),
+    stack.cron.end('Its site was suspended.', spec.id),
+    stack.php.kill(spec.id),
+  ]);
   await stack.cache.purge(spec);
 }
 
@@ -35,13 +40,12 @@ function changesPhp(previous: SiteSpec, spec: SiteSpec): boolean {
 }
 
 async function makeLive(stack: Stack, spec: SiteSpec, previous?: SiteSpec): Promise<void> {
-  if (spec.suspended) return suspend(stack, spec, previous);
   const { machine, sandboxes, php, edge, cache } = stack;
   await writeSiteConfig(machine, spec);
   if (!previous || !hasSiteFolder(sandboxes, spec)) {
     await createSiteFolders(machine, sandboxes, spec);
   }
-  if (previous?.suspended || previous?.identity?.apiKey !== spec.identity?.apiKey)
+  if (previous?.identity?.apiKey !== spec.identity?.apiKey)
     await linkEnvironmentFiles(sandboxes, spec);
   await updateWordpressLogin(machine, sandboxes, spec, previous);
   await stack.cron.end('Its cronjob was deleted.', spec.id, spec.cronjobs);
@@ -49,7 +53,8 @@ async function makeLive(stack: Stack, spec: SiteSpec, previous?: SiteSpec): Prom
     await php.forgetCompiled(spec);
     await repairSiteFolders(sandboxes, spec);
   }
-  await php.refresh(spec, previous !== undefined && changesPhp(previous, spec));
+  if (!spec.suspended)
+    await php.refresh(spec, previous !== undefined && changesPhp(previous, spec));
   await edge.route(spec);
   if (previous && cachingOf(previous) !== cachingOf(spec)) await cache.purge(spec);
 }
@@ -60,8 +65,10 @@ async function removeFiles({ machine, sandboxes }: Stack, spec: SiteSpec): Promi
 }
 
 export async function applySite(stack: Stack, spec: SiteSpec): Promise<void> {
-  // First, and never undone: a revocation must hold whatever becomes of the rest.
-  if (spec.revision >= (stack.sites.get(spec.id)?.revision ?? 0)) await stack.ssh.apply(spec);
+  // First, and never undone: a revocation or suspension must hold whatever becomes of the rest.
+  const held = stack.sites.get(spec.id);
+  if (spec.revision >= (held?.revision ?? 0))
+    await Promise.all([stack.ssh.apply(spec), held && spec.suspended && suspend(stack, held)]);
   // Files that were here before this attempt are never ours to remove.
   const hadFolder = hasSiteFolder(stack.sandboxes, spec);
   const live = stack.sites.get(spec.id);

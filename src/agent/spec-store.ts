@@ -1,7 +1,9 @@
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type * as z from 'zod';
-import { PRIVATE_FILE, stageFile } from '../system/files.ts';
+import { parseJson } from '../core/client/transport.ts';
+import { PRIVATE_FILE, readIfExists, stageFile } from '../system/files.ts';
 import type { Log } from '../system/log.ts';
 
 interface Versioned {
@@ -74,7 +76,13 @@ export class SpecStore<Spec extends Versioned> {
     this.specs.delete(id);
   }
 
-  private remember(spec: Spec): void {
+  async hasOnDisk(spec: Spec): Promise<boolean> {
+    const kept = parseJson((await readIfExists(this.pathOf(spec.id))) ?? '');
+    return isDeepStrictEqual(kept, JSON.parse(JSON.stringify(spec)));
+  }
+
+  /** In memory alone. */
+  remember(spec: Spec): void {
     this.specs.set(spec.id, spec);
   }
 

@@ -1,35 +1,43 @@
 import type { Server } from 'node:http';
 import { join } from 'node:path';
 import { HOUR, MINUTE, SECOND } from '../core/rules/dates.ts';
-import { boltSpec, siteSpec, type BoltSpec, type SiteSpec } from '../host/specs.ts';
+import {
+  boltSpec,
+  machineSpec,
+  siteSpec,
+  type BoltSpec,
+  type SiteSpec,
+  type MachineSpec,
+} from '../host/specs.ts';
 import { readOrCreateSecret } from '../system/files.ts';
 import { closeServer } from '../system/sockets.ts';
 import { repeat, type Loop } from '../system/waiting.ts';
 import { Cache } from './cache/varnish.ts';
 import { Cron } from './cron/cron.ts';
+import { Edge } from './edge/edge.ts';
+import { prepareLayout } from './layout.ts';
 import { receiveAccessLog } from './logs/access-log.ts';
 import { rotatePhpLog } from './logs/php-log.ts';
 import { SiteLogs } from './logs/site-logs.ts';
-import { DatabaseClients } from './mariadb/clients.ts';
-import { Journal } from './mariadb/journal.ts';
-import { Tracked } from './processes/tracked.ts';
-import { hostKey } from './ssh/daemon.ts';
-import { Ssh } from './ssh/ssh.ts';
-import { Spool } from './spool.ts';
-import { Edge } from './edge/edge.ts';
-import { prepareLayout } from './layout.ts';
 import type { Machine } from './machine.ts';
+import { DatabaseClients } from './mariadb/clients.ts';
 import { Databases } from './mariadb/databases.ts';
+import { Journal } from './mariadb/journal.ts';
 import { nginxDaemon } from './origin/nginx.ts';
 import { PhpPool } from './php/pool.ts';
 import { startWakeServer } from './php/wake-server.ts';
 import type { Daemon } from './processes/daemon.ts';
+import { Tracked } from './processes/tracked.ts';
 import { Sandboxes } from './sandbox/sandboxes.ts';
 import { writeSiteConfig } from './sandbox/site-config.ts';
 import { SpecStore } from './spec-store.ts';
+import { Spool } from './spool.ts';
+import { hostKey } from './ssh/daemon.ts';
+import { Ssh } from './ssh/ssh.ts';
 import { Counters } from './statistics/counters.ts';
 import { DiskUse } from './statistics/disk-use.ts';
 import { countDowntime, probeSites } from './statistics/probes.ts';
+import { RecentTraffic } from './statistics/recent-traffic.ts';
 import { Uploads } from './uploads.ts';
 import { WordpressInstaller } from './wordpress/installer.ts';
 
@@ -49,11 +57,14 @@ export class Stack {
   readonly logs: SiteLogs;
   readonly counters: Counters;
   readonly diskUse = new DiskUse(this);
+  readonly traffic = new RecentTraffic();
+  /** How many in a row, by site. */
+  readonly failedProbes = new Map<number, number>();
   readonly cron: Cron;
   readonly ssh: Ssh;
   sshHostKey?: string;
   private stopAccessLog?: () => Promise<void>;
-  private readonly daemons: readonly Daemon[];
+  readonly daemons: readonly Daemon[];
   private loops: Loop[] = [];
   private wakeServer?: Server;
 
@@ -61,6 +72,7 @@ export class Stack {
     readonly machine: Machine,
     readonly sites: SpecStore<SiteSpec>,
     readonly bolts: SpecStore<BoltSpec>,
+    readonly machines: SpecStore<MachineSpec>,
     readonly spool: Spool,
     rootPassword: string,
   ) {
@@ -74,7 +86,7 @@ export class Stack {
       if (domains.some(({ cdn }) => cdn === 'cloudflare'))
         await spool.add({ kind: 'purge', siteId, purge });
     });
-    this.edge = new Edge(machine, sites.all());
+    this.edge = new Edge(machine, sites.all(), machines.all()[0]);
     this.databases = new Databases(machine, rootPassword);
     this.databaseClients = new DatabaseClients(machine, this.sandboxes, bolts);
     this.journal = new Journal(machine, this.databases, this.databaseClients);
@@ -95,9 +107,21 @@ export class Stack {
     await prepareLayout(layout, ids);
     const sites = new SpecStore<SiteSpec>(layout.siteSpecs);
     const bolts = new SpecStore<BoltSpec>(layout.boltSpecs);
-    await Promise.all([sites.load(siteSpec, log), bolts.load(boltSpec, log)]);
+    const machines = new SpecStore<MachineSpec>(layout.machineSpecs);
+    await Promise.all([
+      sites.load(siteSpec, log),
+      bolts.load(boltSpec, log),
+      machines.load(machineSpec, log),
+    ]);
     const rootPassword = await readOrCreateSecret(join(layout.state, 'mariadb.password'));
-    const stack = new Stack(machine, sites, bolts, await Spool.open(layout.spool), rootPassword);
+    const stack = new Stack(
+      machine,
+      sites,
+      bolts,
+      machines,
+      await Spool.open(layout.spool),
+      rootPassword,
+    );
     try {
       await stack.bringUp();
       return stack;

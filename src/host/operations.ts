@@ -1,5 +1,7 @@
 import * as z from 'zod';
-import { LOG_TYPES, logCursor, logPiece } from '../core/api/logs.ts';
+import { busy } from '../core/api/cloud.ts';
+import { LOG_TYPES, logPiece, logQuery } from '../core/api/logs.ts';
+import { DAEMONS, machineFacts } from '../core/api/servers.ts';
 import { branchName, commitHash, deployPlan, gitUrl } from '../core/rules/git.ts';
 import { phpRuntime } from '../core/rules/php.ts';
 import { cronEvent, machineEvent } from './events.ts';
@@ -9,6 +11,7 @@ import {
   databaseName,
   databaseSpec,
   hostname,
+  machineSpec,
   purge,
   recordId,
   siteSpec,
@@ -23,7 +26,6 @@ const machineStatus = z.object({
   instance: z.string(),
   /** Why nothing can be hosted here, and what to do. Null when the stack runs. */
   remedy: z.string().nullable(),
-  hostname: z.string(),
   ip: z.string().nullable(),
   ipv6: z.string().nullable(),
   httpPort: z.int(),
@@ -43,6 +45,8 @@ const wordpressInstall = site.extend({
   adminPassword: z.string(),
 });
 
+const daemon = z.object({ daemon: z.enum(DAEMONS) });
+const drift = z.object({ drift: z.array(z.string()) });
 const upload = z.uuid();
 const database = z.object({ name: databaseName });
 
@@ -70,7 +74,21 @@ const release = site.extend({ releaseId: recordId, plan: deployPlan });
 /** Each is `POST /<name>` with JSON, and is answered in lines of `AgentAnswer`. All but `startCronjob` may be repeated without harm. */
 export const agentOperations = {
   status: { input: none, output: machineStatus },
-  inventory: { input: none, output: z.object({ site: revisions, bolt: revisions }) },
+  inventory: {
+    input: none,
+    output: z.object({ site: revisions, bolt: revisions, machine: revisions }),
+  },
+  health: { input: none, output: z.object({ facts: machineFacts, downSites: z.array(recordId) }) },
+  /** A site's name is its id. */
+  top: {
+    input: z.object({ minutes: z.int().min(1), limit: z.int().min(1) }),
+    output: z.object({ sites: z.array(busy), addresses: z.array(busy), userAgents: z.array(busy) }),
+  },
+  restartDaemon: { input: daemon, output: none },
+  readDaemonLog: { input: daemon.extend(logQuery.shape), output: logPiece },
+  repairMachine: { input: none, output: drift },
+  repairSite: { input: siteSpec, output: drift },
+  applyMachine: { input: machineSpec, output: none },
   applySite: { input: siteSpec, output: none },
   applyBolt: { input: boltSpec, output: none },
   removeSite: { input: siteSpec, output: none },
@@ -87,12 +105,7 @@ export const agentOperations = {
   },
   startCronjob: { input: site.extend({ cronjobId: recordId }), output: cronEvent },
   readLog: {
-    input: site.extend({
-      type: z.enum(LOG_TYPES),
-      q: z.string().optional(),
-      lines: z.int().min(1),
-      after: logCursor.optional(),
-    }),
+    input: site.extend({ type: z.enum(LOG_TYPES), ...logQuery.shape }),
     output: logPiece,
   },
   purge: { input: purge.extend(site.shape), output: z.object({ purged: z.int() }) },

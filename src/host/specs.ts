@@ -1,7 +1,9 @@
 import * as z from 'zod';
+import { ipRange } from '../core/rules/addresses.ts';
 import { cronCommand, cronSchedule } from '../core/rules/cron.ts';
 import { phpSettings, phpVersion } from '../core/rules/php.ts';
 import { timeZoneName } from '../core/rules/time-zones.ts';
+import { agentPattern } from '../core/rules/user-agents.ts';
 import { variableName, variableValue } from '../core/rules/variables.ts';
 
 // The agent trusts none of this: each value that reaches a path, a config file or SQL is narrow.
@@ -74,6 +76,16 @@ export const siteSpec = z.object({
   cacheMode: z.enum(['none', 'static', 'all']),
   /** Visitors get a page of ours, and nothing of the site runs. Its files stay. */
   suspended: z.boolean().optional(),
+  /** Its sandbox has the old name for its folder too. */
+  legacy: z.boolean().optional(),
+  /** Another machine answers its visitors. */
+  proxy: z
+    .object({
+      https: z.boolean(),
+      address: z.union([z.ipv4(), z.ipv6()]),
+      port: z.int().min(1).max(65535),
+    })
+    .optional(),
   devModeUntil: z.iso.datetime().optional(),
   php: phpSettings.extend({ version: phpVersion.optional(), memoryLimit: z.int().min(1) }),
   timeZone: timeZoneName.default('UTC'),
@@ -100,6 +112,16 @@ export const boltSpec = z.object({
   databases: z.array(databaseSpec),
 });
 
+const expiresAt = z.iso.datetime().optional();
+
+/** What holds for all sites of a machine. */
+export const machineSpec = z.object({
+  id: recordId,
+  revision: z.int().min(1),
+  ipBlocks: z.array(z.object({ range: ipRange, expiresAt })),
+  agentBlocks: z.array(z.object({ pattern: agentPattern, expiresAt })),
+});
+
 /** A host with a path, as a browser encodes them. */
 const place = z.string().regex(/^[a-z0-9.-]+\/[!-~]*$/);
 
@@ -120,5 +142,6 @@ export type Purge = z.output<typeof purge>;
 export type SiteSpec = z.output<typeof siteSpec>;
 export type DomainSpec = z.output<typeof domain>;
 export type CronSpec = z.output<typeof cronjob>;
+export type MachineSpec = z.output<typeof machineSpec>;
 export type BoltSpec = z.output<typeof boltSpec>;
 export type DatabaseSpec = z.output<typeof databaseSpec>;

@@ -249,6 +249,18 @@ export const settingsSchema = z.strictObject({
   mailFrom: emailAddress
     .optional()
     .describe("The sender of mail; the first admin's address if unset"),
+  alertEmails: words
+    .transform((addresses) => (addresses.join() === 'none' ? [] : addresses))
+    .pipe(z.array(emailAddress))
+    .optional()
+    .describe("Who gets staff's alerts by mail, or `none`; every admin if unset"),
+  alertWebhook: webUrl.optional().describe('Where alerts are posted as JSON'),
+  alertSeconds: wholeNumber(1, 3600)
+    .default(15)
+    .describe('How often the cloud is looked over for alerts'),
+  lowDiskPercent: wholeNumber(0, 100)
+    .default(10)
+    .describe('A server with less of its disk free raises an alert'),
   wordpressSource: text
     .default('latest')
     .describe('`latest` (wordpress.org), `debian`, or a folder, archive or URL'),

@@ -30,6 +30,11 @@ export async function keepHouse(services: Services): Promise<void> {
     .deleteFrom('mails')
     .where('created_at', '<', timestamp(services, -HISTORY_KEPT))
     .execute();
+  await db.deleteFrom('edge_blocks').where('expires_at', '<', now).execute();
+  await db
+    .deleteFrom('alerts')
+    .where('resolved_at', '<', timestamp(services, -HISTORY_KEPT))
+    .execute();
   await forgetOldFigures(services);
   await syncInternalDomains(services);
   await retireInternalCertificates(services);

@@ -2,6 +2,7 @@ import { systemClock, type Clock } from '../core/rules/clock.ts';
 import { HOUR, SECOND } from '../core/rules/dates.ts';
 import type { Log } from '../system/log.ts';
 import { repeat, type Loop } from '../system/waiting.ts';
+import { watchCloud } from './alerts/scan.ts';
 import { attendDeletions } from './bolts/archive.ts';
 import { attendCdn } from './cdn/attend.ts';
 import { forwardPurges } from './cdn/purges.ts';
@@ -72,6 +73,7 @@ function startBackgroundWork(services: Services, signal: AbortSignal): Loop[] {
     repeat(SECOND, () => attendCdn(services, signal), report),
     repeat(SECOND, () => forwardPurges(services), report),
     repeat(2 * SECOND, () => attendDeletions(services), report),
+    repeat(services.settings.alertSeconds * SECOND, () => watchCloud(services, signal), report),
     repeat(HOUR, () => keepHouse(services), report),
   ];
 }

@@ -78,6 +78,10 @@ export interface ServerSettings {
   readonly twilioFrom?: string;
   readonly sslPrice: number;
   readonly wildcardSslPrice: number;
+  readonly alertEmails?: string[];
+  readonly alertWebhook?: string;
+  readonly alertSeconds: number;
+  readonly lowDiskPercent: number;
   readonly smtpUrl?: string;
   readonly mailFrom?: string;
 }

@@ -1,5 +1,5 @@
 import { useSyncExternalStore, type ReactNode } from 'react';
-import type { Action, Identified } from '../../src/core/actions/action.ts';
+import { confirmationOf, type Action, type Identified } from '../../src/core/actions/action.ts';
 import { blockedReason, fieldsToAsk } from '../../src/core/actions/form.ts';
 import { Form } from '../forms/Form.tsx';
 import { useKeys } from '../keys/use-keys.ts';
@@ -35,7 +35,7 @@ function Phase({ run }: { readonly run: ActionRun }): ReactNode {
   );
   const { action, row } = run;
   const cancel = (): void => run.cancel(shell);
-  const confirmation = row && action.confirm?.(row);
+  const confirmation = confirmationOf(action, row, values);
   if (phase === 'running') return <Running run={run} job={job} />;
   if (phase === 'facts') return <Facts facts={facts} onClose={() => shell.dialog()} />;
   if (phase === 'confirm' && confirmation) {

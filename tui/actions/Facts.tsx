@@ -18,7 +18,8 @@ export function Facts({
   const warning = onceWarning(facts);
   const qr = facts.find((fact) => fact.qr)?.qr;
   const lines = qr ? qrLines(qr) : [];
-  const fits = useContext(BodySizeContext).height >= lines.length + facts.length + 4;
+  const { height } = useContext(BodySizeContext);
+  const fits = height >= lines.length + facts.length + 4;
   return (
     <>
       {fits &&
@@ -31,7 +32,11 @@ export function Facts({
           </Line>
         ))}
       {!fits && qr && <Paragraph dim>A taller window would show a QR code.</Paragraph>}
-      <ValueList values={facts} height={facts.length} level="dialog" />
+      <ValueList
+        values={facts}
+        height={Math.min(facts.length, Math.max(1, height - 4))}
+        level="dialog"
+      />
       <Line />
       {warning && <Paragraph tone="busy">{warning}</Paragraph>}
     </>

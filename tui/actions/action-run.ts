@@ -1,5 +1,6 @@
 import {
   CANCELED,
+  confirmationOf,
   type Action,
   type Fact,
   type Identified,
@@ -8,9 +9,8 @@ import {
 import { commandLineFor } from '../../src/core/actions/command-line.ts';
 import { checkValues, initialValues, splitFailure } from '../../src/core/actions/form.ts';
 import { JobFailedError, performAction } from '../../src/core/actions/perform.ts';
-import type { FieldErrors } from '../../src/core/api/errors.ts';
+import { invalid, type FieldErrors } from '../../src/core/api/errors.ts';
 import type { Job } from '../../src/core/api/jobs.ts';
-import { invalid } from '../../src/core/api/errors.ts';
 import { messageOf } from '../../src/core/rules/text.ts';
 import { readTextFile } from '../../src/terminal/read-file.ts';
 import { openUpload } from '../../src/terminal/transfers.ts';
@@ -81,7 +81,7 @@ export class ActionRun {
       Object.entries(checkValues(action, row, values)).filter(([name]) => !isPath(name)),
     );
     if (Object.keys(errors).length > 0) this.update({ errors });
-    else if (row && action.confirm) this.update({ phase: 'confirm' });
+    else if (confirmationOf(action, row, values)) this.update({ phase: 'confirm' });
     else void this.perform(shell);
   }
 
@@ -118,7 +118,9 @@ export class ActionRun {
       shell.say({
         text: message,
         tone: status === 'done' ? 'good' : 'busy',
-        command: commandLineFor(action, row, values),
+        command:
+          commandLineFor(action, row, values) +
+          (shell.client.actsFor ? ` --as ${shell.client.actsFor}` : ''),
       });
     } catch (error) {
       this.fail(shell, error);

@@ -13,7 +13,7 @@ export function rowKeys<Row extends Identified>(
   row: Row | undefined,
   onDeleted?: () => void,
 ): (Binding | undefined)[] {
-  const actions = row ? actionsFor(view, row, shell.client.asStaff) : [];
+  const actions = row ? actionsFor(view, row, shell.role) : [];
   if (!row || actions.length === 0) return [];
   const removal = actions.find((action) => action.operation.danger === 'destroy');
   const edit = actions.find((action) => action.edits);

@@ -1,5 +1,6 @@
 import { Box, Text, useStdout } from 'ink';
 import { useContext, useEffect, useState, useSyncExternalStore, type ReactNode } from 'react';
+import { printable } from '../../src/core/rules/text.ts';
 import { keyName } from '../keys/keyboard.ts';
 import { KeyboardContext } from '../keys/use-keys.ts';
 import { ACCENT, Line, Said } from '../kit/Line.tsx';
@@ -51,12 +52,14 @@ function Hints({ width }: { readonly width: number }): ReactNode {
 
 interface FrameProps {
   readonly context: string;
+  /** Stands in the context line's place. */
+  readonly banner?: string;
   readonly crumbs: readonly string[];
   readonly message?: Message;
   readonly children: ReactNode;
 }
 
-export function Frame({ context, crumbs, message, children }: FrameProps): ReactNode {
+export function Frame({ context, banner, crumbs, message, children }: FrameProps): ReactNode {
   const { columns: width, rows } = useTerminalSize();
   // One row short of the terminal: at full height Ink clears the screen on every frame.
   const height = Math.max(1, rows - 1 - FIXED_ROWS);
@@ -66,7 +69,13 @@ export function Frame({ context, crumbs, message, children }: FrameProps): React
         <Text color={ACCENT} bold inverse>
           {' Bolt Panel '}
         </Text>{' '}
-        <Said dim>{context}</Said>
+        {banner ? (
+          <Text color="yellow" bold inverse>
+            {printable(` X stops: ${banner} `)}
+          </Text>
+        ) : (
+          <Said dim>{context}</Said>
+        )}
       </Line>
       <Box flexDirection="column" height={height} overflow="hidden">
         <BodySizeContext value={{ width, height }}>{children}</BodySizeContext>

@@ -12,21 +12,24 @@ export function Help({
   readonly bindings: readonly Binding[];
   onClose(): void;
 }): ReactNode {
-  const { height } = useContext(BodySizeContext);
+  const { width, height } = useContext(BodySizeContext);
+  const columns = Math.max(2, Math.ceil(bindings.length / Math.max(1, height - 2)));
   useKeys('dialog', [{ keys: ['esc', '?', 'q', 'enter'], label: 'close', run: onClose }]);
   return (
     <>
       <Title>Keys on this screen</Title>
       <Line />
-      <Box
-        flexDirection="column"
-        flexWrap="wrap"
-        height={Math.min(height - 2, Math.ceil(bindings.length / 2))}
-      >
+      <Box flexDirection="column" flexWrap="wrap" height={Math.ceil(bindings.length / columns)}>
         {bindings.map(({ keys, label }) => (
-          <Box key={keys[0]} width={38}>
-            <Text color={ACCENT}>{`  ${keys.map(keyName).join(', ').padEnd(10)}`}</Text>
-            <Text>{label}</Text>
+          <Box key={keys[0]} width={Math.min(38, Math.floor(width / columns))}>
+            <Line>
+              <Text color={ACCENT}>{`  ${keys
+                .slice(0, columns > 2 ? 1 : undefined)
+                .map(keyName)
+                .join(', ')
+                .padEnd(9)} `}</Text>
+              {label}
+            </Line>
           </Box>
         ))}
       </Box>

@@ -1,9 +1,11 @@
 import { Box, useApp } from 'ink';
 import { useContext, type ReactNode } from 'react';
+import type { Binding } from '../keys/keyboard.ts';
 import { ActiveContext, KeyboardContext, useKeys } from '../keys/use-keys.ts';
 import { placesFor } from '../places/places.ts';
+import { QUICK_PLACES } from '../screens/HomeHeader.tsx';
 import { Search } from '../screens/SearchScreen.tsx';
-import { useShell } from '../shell.ts';
+import { useShell, type Shell } from '../shell.ts';
 import { Help } from './Help.tsx';
 import { Jump } from './Jump.tsx';
 import type { Navigation } from './use-navigation.ts';
@@ -22,6 +24,18 @@ export function Layer({
       <ActiveContext value={active}>{children}</ActiveContext>
     </Box>
   );
+}
+
+function quickKeys(shell: Shell): Binding[] {
+  return placesFor(shell.role)
+    .filter(({ name }) => QUICK_PLACES.includes(name))
+    .map((place): Binding => ({
+      keys: [`${QUICK_PLACES.indexOf(place.name)}`],
+      label: `go to ${place.name}`,
+      quiet: true,
+      run: () => shell.jump(place.screen()),
+    }))
+    .sort((a, b) => Number(a.keys[0]) - Number(b.keys[0]));
 }
 
 /** The stack of screens, the dialog over it, and the keys that work everywhere. */
@@ -47,6 +61,12 @@ export function Workspace({ navigation }: { readonly navigation: Navigation }): 
       quiet: true,
       run: () => shell.dialog(<Search onClose={close} />),
     },
+    shell.client.actsFor !== undefined && {
+      keys: ['X'],
+      label: 'stop acting',
+      run: () => shell.actFor(),
+    },
+    ...(shell.client.asStaff ? quickKeys(shell) : []),
     { keys: ['q'], label: 'quit', run: () => exit() },
     { keys: ['r'], label: 'refresh', quiet: true, run: shell.refresh },
     {

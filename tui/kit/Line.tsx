@@ -58,14 +58,17 @@ export function SelectableLine({
 export function Title({
   children,
   aside = '',
+  more,
 }: {
   readonly children: string;
   readonly aside?: string;
+  readonly more?: ReactNode;
 }): ReactNode {
   return (
     <Line>
       {'  '}
       <Said bold>{children}</Said> <Said dim>{aside}</Said>
+      {more}
     </Line>
   );
 }

@@ -11,7 +11,7 @@ import type { Screen, Shell } from '../shell.ts';
 import { startCdnWizard } from '../wizards/CdnWizard.tsx';
 import { startDomainWizard } from '../wizards/DomainWizard.tsx';
 
-function certificateScreen(certificate: Certificate): Screen {
+export function certificateScreen(certificate: Certificate): Screen {
   return detailScreen({
     view: certificatesView,
     row: certificate,

@@ -1,13 +1,19 @@
-import type { Values } from '../../src/core/actions/action.ts';
+import { prefilled, type Action, type Values } from '../../src/core/actions/action.ts';
 import { inviteMember } from '../../src/core/actions/members.ts';
+import { rebuildConfig } from '../../src/core/actions/rebuild.ts';
 import { createSite } from '../../src/core/actions/sites.ts';
+import { grantSupportAccess } from '../../src/core/actions/support-access.ts';
 import { boltsApi, type Bolt } from '../../src/core/api/bolts.ts';
 import { jobsApi, type Job, type JobWithLog } from '../../src/core/api/jobs.ts';
 import { membersApi } from '../../src/core/api/members.ts';
+import { serversApi } from '../../src/core/api/servers.ts';
 import { sitesApi, type Site } from '../../src/core/api/sites.ts';
+import { siteLogs } from '../../src/core/client/logs.ts';
 import { formatDateTime } from '../../src/core/rules/dates.ts';
 import { boltsView } from '../../src/core/views/bolts.ts';
 import { jobsView } from '../../src/core/views/jobs.ts';
+import { dedicatedView } from '../../src/core/views/servers.ts';
+import { siteAdminView } from '../../src/core/views/site-admin.ts';
 import { boltSitesView, sitesView } from '../../src/core/views/sites.ts';
 import { cacheView, phpView } from '../../src/core/views/speed.ts';
 import { statusOf } from '../../src/core/views/status.ts';
@@ -18,12 +24,15 @@ import { detailScreen } from '../screens/DetailScreen.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
 import { logScreen } from '../screens/LogScreen.tsx';
 import { statisticsScreen } from '../screens/StatisticsScreen.tsx';
+import { summaryScreen } from '../screens/SummaryScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
 import { startBoltWizard } from '../wizards/BoltWizard.tsx';
 import { databasesScreen, siteDatabasesScreen } from './databases.ts';
 import { certificatesScreen, domainsScreen } from './domains.ts';
 import { gitScreen } from './git.ts';
+import { opens } from './moves.ts';
 import {
+  addonsScreen,
   aspectScreen,
   cronjobsScreen,
   extensionsScreen,
@@ -32,11 +41,7 @@ import {
   variablesScreen,
 } from './site-tools.ts';
 
-function opens(shell: Shell, key: string, label: string, screen: () => Screen): Binding {
-  return { keys: [key], label, run: () => shell.open(screen()) };
-}
-
-function jobScreen(job: Job): Screen {
+export function jobScreen(job: Job): Screen {
   return detailScreen<Job & Partial<JobWithLog>>({
     view: jobsView,
     row: job,
@@ -56,6 +61,17 @@ export function jobsScreen(within?: Values): Screen {
   return listScreen({ view: jobsView, operation: jobsApi.list, within, enter: jobScreen });
 }
 
+function staffKeys(shell: Shell, site: Site): Binding[] {
+  const withSite = (action: Action) => () =>
+    startAction(shell, prefilled(action, { siteId: `${site.id}` }));
+  return [
+    opens(shell, 'M', 'admin settings', () => aspectScreen(site, siteAdminView)),
+    opens(shell, 'N', 'add-ons', () => addonsScreen(site)),
+    { keys: ['Y'], label: 'support access', run: withSite(grantSupportAccess) },
+    { keys: ['B'], label: 'rebuild config', run: withSite(rebuildConfig) },
+  ];
+}
+
 function siteKeys(shell: Shell, site: Site): Binding[] {
   const { id: siteId } = site;
 
@@ -70,13 +86,21 @@ function siteKeys(shell: Shell, site: Site): Binding[] {
       ]),
     ),
     opens(shell, 'S', 'statistics', () => statisticsScreen({ siteId })),
-    opens(shell, 'l', 'logs', () => logScreen(siteId)),
+    opens(shell, 'l', 'logs', () => logScreen(siteLogs(siteId))),
     opens(shell, 'T', 'cronjobs', () => cronjobsScreen(site)),
     opens(shell, 'K', 'SSH keys', () => keysScreen(site)),
     opens(shell, 'A', 'granted access', () => grantsScreen(site)),
     opens(shell, 'v', 'variables', () => variablesScreen(site)),
     opens(shell, 'd', 'databases', () => siteDatabasesScreen(site)),
     opens(shell, 'J', 'jobs', () => jobsScreen({ siteId })),
+    ...(site.dedicated
+      ? [
+          opens(shell, 'V', 'server', () =>
+            summaryScreen(dedicatedView, (client) => client.call(serversApi.ofSite, { siteId })),
+          ),
+        ]
+      : []),
+    ...(shell.client.asStaff ? staffKeys(shell, site) : []),
   ];
 }
 
@@ -89,9 +113,9 @@ export function siteScreen(site: Site): Screen {
   });
 }
 
-export function sitesScreen(): Screen {
+export function sitesScreen(view = sitesView): Screen {
   return listScreen({
-    view: sitesView,
+    view,
     operation: sitesApi.list,
     create: (shell) => () =>
       shell.say({

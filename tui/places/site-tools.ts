@@ -1,17 +1,20 @@
-import type { Action } from '../../src/core/actions/action.ts';
+import type { Action, Values } from '../../src/core/actions/action.ts';
 import { createCronjob } from '../../src/core/actions/cronjobs.ts';
 import { disableExtensions, enableExtensions } from '../../src/core/actions/php.ts';
-import { setVariable } from '../../src/core/actions/variables.ts';
+import { addAddon } from '../../src/core/actions/site-admin.ts';
 import { addSiteKey, addUserKey, grantAccess } from '../../src/core/actions/ssh.ts';
+import { setVariable } from '../../src/core/actions/variables.ts';
+import { addonsApi } from '../../src/core/api/addons.ts';
+import { cronjobsApi, type Cronjob, type CronRun } from '../../src/core/api/cronjobs.ts';
 import { phpApi, type PhpExtension } from '../../src/core/api/php.ts';
+import { sitesApi, type Site } from '../../src/core/api/sites.ts';
 import { sshApi } from '../../src/core/api/ssh.ts';
+import { variablesApi } from '../../src/core/api/variables.ts';
 import type { Client } from '../../src/core/client/client.ts';
+import { cronjobsView, cronRunsView } from '../../src/core/views/cronjobs.ts';
+import { addonsView } from '../../src/core/views/site-admin.ts';
 import { extensionsView, phpView } from '../../src/core/views/speed.ts';
 import { grantsView, keysView } from '../../src/core/views/ssh.ts';
-import { cronjobsApi, type Cronjob, type CronRun } from '../../src/core/api/cronjobs.ts';
-import { sitesApi, type Site } from '../../src/core/api/sites.ts';
-import { variablesApi } from '../../src/core/api/variables.ts';
-import { cronjobsView, cronRunsView } from '../../src/core/views/cronjobs.ts';
 import { variablesView } from '../../src/core/views/variables.ts';
 import type { View } from '../../src/core/views/view.ts';
 import { startAction } from '../actions/ActionDialog.tsx';
@@ -84,11 +87,11 @@ function cronjobScreen(row: Cronjob): Screen {
   });
 }
 
-export function cronjobsScreen(site?: Site): Screen {
+export function cronjobsScreen(site?: Site, within?: Values): Screen {
   return listScreen({
     view: cronjobsView,
     operation: cronjobsApi.list,
-    within: { siteId: site?.id },
+    within: { ...within, siteId: site?.id },
     create: createsIn(site, createCronjob),
     enter: cronjobScreen,
     keys: cronjobKeys,
@@ -120,5 +123,14 @@ export function grantsScreen(site: Site): Screen {
     operation: sshApi.listGrantsInSite,
     within: { siteId: site.id },
     create: createsIn(site, grantAccess),
+  });
+}
+
+export function addonsScreen(site: Site): Screen {
+  return listScreen({
+    view: addonsView,
+    operation: addonsApi.list,
+    within: { siteId: site.id },
+    create: createsIn(site, addAddon),
   });
 }

@@ -1,5 +1,6 @@
 import { useContext, useState, type ReactNode } from 'react';
 import type { Identified, Values } from '../../src/core/actions/action.ts';
+import type { Client } from '../../src/core/client/client.ts';
 import { listAll, type ListOperation } from '../../src/core/client/paging.ts';
 import { MAX_PAGE_SIZE } from '../../src/core/rules/pagination.ts';
 import { listNotice, visibleColumns, type View } from '../../src/core/views/view.ts';
@@ -10,9 +11,11 @@ import { useSelection } from '../keys/use-selection.ts';
 import { Paragraph, Title } from '../kit/Line.tsx';
 import { Prompt } from '../kit/Prompt.tsx';
 import { Table } from '../kit/Table.tsx';
+import { openWhenLoaded } from '../places/moves.ts';
 import { BodySizeContext, useShell, type Screen, type Shell } from '../shell.ts';
 import { useData } from '../use-data.ts';
 import { detailScreen } from './DetailScreen.tsx';
+import { useListQuery } from './list-query.tsx';
 import { Status, statusHeight } from './Status.tsx';
 
 export interface Listing<Row> {
@@ -20,7 +23,8 @@ export interface Listing<Row> {
   readonly operation: ListOperation<Row>;
   readonly within?: Values;
   /** Where Enter leads. The row's details if absent. */
-  enter?(row: Row): Screen;
+  enter?(row: Row, client: Client): Screen | Promise<Screen>;
+  readonly header?: { readonly body: ReactNode; readonly height: number };
   /** Gives what `n` does, or nothing if this user can create none. */
   create?(shell: Shell): (() => void) | false;
   keys?(shell: Shell, row: Row): Binding[];
@@ -35,14 +39,18 @@ function ListScreen<Row extends Identified>({
   const { view, operation, within } = listing;
   const shell = useShell();
   const { width, height } = useContext(BodySizeContext);
-  const [filter, setFilter] = useState({ text: '', typing: false });
+  const [filter, setFilter] = useState({ text: '', typing: view.needsSearch === true });
+  const query = useListQuery(view, operation);
   const [limit, setLimit] = useState(MAX_PAGE_SIZE);
-  const data = useData(`${limit} ${filter.text}`, (client) =>
-    listAll(client, operation, { ...within, q: filter.text }, limit),
+  const data = useData(JSON.stringify([limit, filter.text, query.input]), (client) =>
+    listAll(client, operation, { ...query.input, ...within, q: filter.text }, limit),
   );
   const rows = data.value ?? [];
   const status = { data, notice: listNotice(view, rows) };
-  const room = Math.max(1, height - 2 - statusHeight(status, width));
+  const room = Math.max(
+    1,
+    height - 2 - (listing.header?.height ?? 0) - statusHeight(status, width),
+  );
   const { selected, index, visible, bindings } = useSelection(rows, (row) => row.id, room);
   const hasMore = rows.length === limit;
   if (hasMore && index + room >= limit) setLimit(limit + MAX_PAGE_SIZE);
@@ -50,7 +58,11 @@ function ListScreen<Row extends Identified>({
   const columns = visibleColumns(view.columns, shell.client.asStaff);
   const create = listing.create?.(shell);
   const clearFilter = (): void => setFilter({ text: '', typing: false });
-  const enter = (row: Row): void => shell.open(listing.enter?.(row) ?? detailScreen({ view, row }));
+  const enter = (row: Row): void => {
+    const next = listing.enter?.(row, shell.client) ?? detailScreen({ view, row });
+    if (next instanceof Promise) openWhenLoaded(shell, next);
+    else shell.open(next);
+  };
   const toCopy = columns.find((column) => column.copy) ?? view.columns[0];
   useKeys('screen', [
     selected && { keys: ['enter'], label: 'open', run: () => enter(selected) },
@@ -58,6 +70,7 @@ function ListScreen<Row extends Identified>({
     ...rowKeys(shell, view, selected),
     { keys: ['/'], label: 'filter', run: () => setFilter({ ...filter, typing: true }) },
     filter.text !== '' && { keys: ['esc'], label: 'clear filter', run: clearFilter },
+    ...query.bindings,
     ...((selected && listing.keys?.(shell, selected)) ?? []),
     selected && { keys: ['c'], label: 'copy', run: () => shell.copy(toCopy.text(selected)) },
     ...bindings,
@@ -66,6 +79,7 @@ function ListScreen<Row extends Identified>({
   const count = data.value ? `${rows.length}${hasMore ? '+' : ''}` : '';
   return (
     <>
+      {listing.header?.body}
       {filter.typing ? (
         <Prompt
           sign="/"
@@ -76,13 +90,18 @@ function ListScreen<Row extends Identified>({
           onCancel={clearFilter}
         />
       ) : (
-        <Title aside={filter.text ? `${count} matching "${filter.text}"` : count}>
+        <Title
+          more={query.summary}
+          aside={filter.text ? `${count} matching "${filter.text}"` : count}
+        >
           {view.title}
         </Title>
       )}
       <Table columns={columns} rows={visible} selected={selected} />
       {data.value?.length === 0 && (
-        <Paragraph dim>{filter.text ? 'Nothing matches.' : view.empty}</Paragraph>
+        <Paragraph dim>
+          {filter.text || query.isFiltered ? 'Nothing matches.' : view.empty}
+        </Paragraph>
       )}
       <Status {...status} />
     </>

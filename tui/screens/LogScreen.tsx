@@ -1,7 +1,5 @@
 import { useContext, useEffect, useEffectEvent, useState, type ReactNode } from 'react';
-import { LOG_TYPES } from '../../src/core/api/logs.ts';
-import { labelOf } from '../../src/core/actions/action.ts';
-import { EMPTY_LOG, followLog, LOG_CHOICES } from '../../src/core/client/logs.ts';
+import { EMPTY_LOG, followLog, type LogSource } from '../../src/core/client/logs.ts';
 import { useKeys } from '../keys/use-keys.ts';
 import { Line, Paragraph, Said, Title } from '../kit/Line.tsx';
 import { Prompt } from '../kit/Prompt.tsx';
@@ -15,7 +13,7 @@ interface Shown {
   readonly failure?: string;
 }
 
-function LogScreen({ siteId }: { readonly siteId: number }): ReactNode {
+function LogScreen({ source }: { readonly source: LogSource }): ReactNode {
   const shell = useShell();
   const { width, height } = useContext(BodySizeContext);
   const [turn, setTurn] = useState(0);
@@ -23,7 +21,7 @@ function LogScreen({ siteId }: { readonly siteId: number }): ReactNode {
   const [shown, setShown] = useState<Shown>({ key: '', lines: [] });
   /** While the person scrolls back, what they read stays still. */
   const [held, setHeld] = useState<{ rows: readonly string[]; back: number }>();
-  const type = LOG_TYPES[turn % LOG_TYPES.length];
+  const { value: type, label = '' } = source.choices[turn % source.choices.length] ?? {};
   const key = `${type} ${filter.text}`;
 
   const explain = useEffectEvent(shell.explain);
@@ -32,7 +30,8 @@ function LogScreen({ siteId }: { readonly siteId: number }): ReactNode {
     const linesOf = (last: Shown): readonly string[] => (last.key === key ? last.lines : []);
     void followLog(
       shell.client,
-      { siteId, type, q: filter.text, lines: LINES_KEPT },
+      source,
+      { [source.key]: type, q: filter.text, lines: LINES_KEPT },
       {
         signal: leaving.signal,
         onLines: (lines) =>
@@ -44,7 +43,7 @@ function LogScreen({ siteId }: { readonly siteId: number }): ReactNode {
       },
     );
     return () => leaving.abort();
-  }, [shell.client, siteId, type, filter.text, key]);
+  }, [shell.client, source, type, filter.text, key]);
 
   const room = height - (shown.failure ? 3 : 1);
   const piece = new RegExp(`.{1,${Math.max(1, width - 2)}}`, 'gu');
@@ -88,7 +87,7 @@ function LogScreen({ siteId }: { readonly siteId: number }): ReactNode {
           onCancel={() => search('', false)}
         />
       ) : (
-        <Title aside={aside}>{labelOf(LOG_CHOICES, type ?? '')}</Title>
+        <Title aside={aside}>{label}</Title>
       )}
       {rows
         .slice(0, rows.length - (held?.back ?? 0))
@@ -106,6 +105,6 @@ function LogScreen({ siteId }: { readonly siteId: number }): ReactNode {
   );
 }
 
-export function logScreen(siteId: number): Screen {
-  return { crumb: 'Logs', body: <LogScreen siteId={siteId} /> };
+export function logScreen(source: LogSource): Screen {
+  return { crumb: 'Logs', body: <LogScreen source={source} /> };
 }

@@ -3,30 +3,27 @@ import { domainSubject } from '../../src/core/actions/domains.ts';
 import { boltsApi } from '../../src/core/api/bolts.ts';
 import { notFound } from '../../src/core/api/errors.ts';
 import { searchApi, type Found } from '../../src/core/api/search.ts';
-import { serversApi } from '../../src/core/api/servers.ts';
 import { sitesApi } from '../../src/core/api/sites.ts';
-import { usersApi } from '../../src/core/api/users.ts';
 import type { Client } from '../../src/core/client/client.ts';
 import { searchView } from '../../src/core/views/search.ts';
-import { serversView } from '../../src/core/views/servers.ts';
-import { staffView } from '../../src/core/views/users.ts';
 import { useKeys } from '../keys/use-keys.ts';
 import { useSelection } from '../keys/use-selection.ts';
 import { Paragraph } from '../kit/Line.tsx';
 import { Prompt } from '../kit/Prompt.tsx';
 import { Table } from '../kit/Table.tsx';
+import { screenOfCustomer, staffScreen } from '../places/customers.ts';
 import { domainScreen } from '../places/domains.ts';
-import { boltSitesScreen, boltsScreen, siteScreen } from '../places/hosting.ts';
+import { boltSitesScreen, siteScreen } from '../places/hosting.ts';
+import { screenOfServer } from '../places/servers.ts';
 import { BodySizeContext, useShell, type Screen } from '../shell.ts';
 import { useData } from '../use-data.ts';
-import { listScreen } from './ListScreen.tsx';
 
-async function screenOf(client: Client, { kind, id, title }: Found): Promise<Screen> {
+async function screenOf(client: Client, { kind, id }: Found): Promise<Screen> {
   if (kind === 'bolts') return boltSitesScreen(await client.call(boltsApi.show, { boltId: id }));
   if (kind === 'sites') return siteScreen(await client.call(sitesApi.show, { siteId: id }));
-  if (kind === 'customers') return boltsScreen({ customerId: id }, title);
-  if (kind === 'servers') return listScreen({ view: serversView, operation: serversApi.list });
-  if (kind === 'staff') return listScreen({ view: staffView, operation: usersApi.listStaff });
+  if (kind === 'customers') return screenOfCustomer(client, id);
+  if (kind === 'servers') return screenOfServer(client, id);
+  if (kind === 'staff') return staffScreen();
   const [domain] = await domainSubject.find(client, `${id}`, {});
   if (!domain) throw notFound('Domain');
   return domainScreen(domain);

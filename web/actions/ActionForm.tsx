@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { confirmationOf, type Values } from '../../src/core/actions/action.ts';
 import {
   blockedReason,
   checkValues,
@@ -25,9 +26,10 @@ export function ActionForm({
   const { job, perform } = usePerform();
   const openDialog = useOpenDialog();
   const blocked = blockedReason(action, row);
-  const confirmation = row && action.confirm?.(row);
-  const isConfirmed = (): Promise<boolean> =>
+
+  const isConfirmed = (values: Values): Promise<boolean> =>
     new Promise((resolve) => {
+      const confirmation = confirmationOf(action, row, values);
       if (!confirmation) return resolve(true);
       openDialog((close) => {
         const answer = (yes: boolean) => () => {
@@ -51,7 +53,7 @@ export function ActionForm({
       live={live}
       fields={(values) => fieldsToAsk(action, values, client.asStaff, row)}
       check={(values) => checkValues(action, row, values)}
-      submit={async (values) => ((await isConfirmed()) ? perform(props, values) : undefined)}
+      submit={async (values) => ((await isConfirmed(values)) ? perform(props, values) : undefined)}
       footer={({ busy, changed, values }) => (
         <>
           <p aria-live="polite" className="text-muted empty:hidden">
@@ -67,7 +69,7 @@ export function ActionForm({
               busy={busy}
               disabled={
                 blocked !== undefined ||
-                (action.edits && !changed) ||
+                (action.edits && !changed && !action.fields.every(({ optional }) => optional)) ||
                 (live && Object.keys(checkValues(action, row, values)).length > 0)
               }
             >

@@ -9,6 +9,7 @@ import { errorText } from '../../src/core/client/error-text.ts';
 import { SECOND } from '../../src/core/rules/dates.ts';
 import { hasStaffRights, roleOf, type UserRole } from '../../src/core/rules/roles.ts';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
+import { actedFor, endActing, forgetActing } from './acting.ts';
 import { endChat } from './chat.ts';
 import { notify } from './notify.ts';
 import { queryClient } from './query-client.ts';
@@ -18,6 +19,8 @@ import { browserTransport } from './transport.ts';
 export const plainClient = createClient(browserTransport);
 const staffClient = createClient(browserTransport, true);
 
+const actingClient = actedFor && staffClient.actingFor(actedFor.customerId);
+
 export const UserContext = createContext<UserInfo | undefined>(undefined);
 
 /** For pages behind the guard. */
@@ -25,7 +28,7 @@ export function useSession(): { user: UserInfo; role: UserRole; client: Client }
   const user = useContext(UserContext);
   if (!user) throw new Error('This page was drawn with nobody signed in.');
   const role = roleOf(user);
-  return { user, role, client: hasStaffRights(role) ? staffClient : plainClient };
+  return { user, role, client: actingClient ?? (hasStaffRights(role) ? staffClient : plainClient) };
 }
 
 function isUnexpired(expiry: string | null): boolean {
@@ -38,7 +41,7 @@ export function useVisitor(): UseQueryResult<UserInfo> | undefined {
   const marked = isUnexpired(expiry);
   const query = useQuery({
     queryKey: [authApi.userInfo.id, { expiry }],
-    queryFn: () => plainClient.call(authApi.userInfo, {}),
+    queryFn: () => (actingClient ?? plainClient).call(authApi.userInfo, {}),
     enabled: marked,
     meta: { topics: authApi.userInfo.topics },
   });
@@ -52,11 +55,13 @@ export function beginSession({ expires_in }: Pick<UserInfo, 'expires_in'>): void
 
 export function endSession(): void {
   store('expiry', null);
+  if (actedFor) endActing(webPaths.login);
 }
 
 /** Unlike `endSession` it does not wake the guard, which would remember this page for whoever signs in next. */
 export function forgetUser(): void {
   endChat();
+  forgetActing();
   localStorage.removeItem('expiry');
 }
 

@@ -17,13 +17,15 @@ interface ReadOptions {
   readonly enabled?: boolean;
   /** Show the last answer while the next loads, as when paging. */
   readonly keepOld?: boolean;
+  /** It changes with nobody doing anything, so it is read again and again. */
+  readonly live?: boolean;
 }
 
 /** Reads an operation, and keeps reading while anything in the answer is about to change by itself. */
 export function useRead<Op extends Operation>(
   op: Op,
   input: InputOf<Op>,
-  { enabled, keepOld }: ReadOptions = {},
+  { enabled, keepOld, live }: ReadOptions = {},
 ): UseQueryResult<ResultOf<Op>> {
   const { client } = useSession();
   return useQuery({
@@ -32,6 +34,7 @@ export function useRead<Op extends Operation>(
     meta: { topics: op.topics },
     enabled,
     placeholderData: keepOld ? keepPreviousData : undefined,
-    refetchInterval: ({ state }) => !state.error && hasSettlingRows(state.data) && 2 * SECOND,
+    refetchInterval: ({ state }) =>
+      live ? 5 * SECOND : !state.error && hasSettlingRows(state.data) && 2 * SECOND,
   });
 }

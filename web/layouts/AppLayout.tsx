@@ -10,23 +10,22 @@ import { Logo } from '../kit/Logo.tsx';
 import { Menu } from '../kit/Menu.tsx';
 import { Breadcrumbs } from './Breadcrumbs.tsx';
 import { SearchEverywhere } from './Finder.tsx';
-import { STAFF } from './navigation.ts';
 import { ProfileMenu } from './ProfileMenu.tsx';
 import { Sidebar } from './Sidebar.tsx';
+import { useStaffItems } from './staff-navigation.ts';
 
 function MoreMenu(): ReactNode {
   const navigate = useNavigate();
+  const items = useStaffItems().map(({ label, to, count }) => ({
+    label: count ? `${label} (${count})` : label,
+    run: () => void navigate(to),
+  }));
   const trigger = (
     <Button look="quiet">
       More <ChevronDown aria-hidden />
     </Button>
   );
-  return (
-    <Menu
-      trigger={trigger}
-      items={STAFF.items.map(({ label, to }) => ({ label, run: () => void navigate(to) }))}
-    />
-  );
+  return <Menu trigger={trigger} items={items} />;
 }
 
 function TopBar(): ReactNode {
@@ -37,7 +36,7 @@ function TopBar(): ReactNode {
   const set = (menu: 'mobile' | 'profile', opened: boolean): void =>
     setOpen((last) => (opened ? menu : last === menu ? undefined : last));
   return (
-    <header className="sticky top-0 z-20 border-b bg-surface">
+    <header className="sticky top-[var(--banner,0px)] z-20 border-b bg-surface">
       <a
         href="#main"
         className="link sr-only bg-surface focus:not-sr-only focus:absolute focus:p-4"
@@ -69,7 +68,7 @@ function TopBar(): ReactNode {
         <ProfileMenu open={open === 'profile'} onOpenChange={(opened) => set('profile', opened)} />
       </div>
       {open === 'mobile' && (
-        <div className="border-t md:hidden">
+        <div className="max-h-[80dvh] overflow-y-auto border-t md:hidden">
           <Sidebar onNavigate={() => set('mobile', false)} />
         </div>
       )}
@@ -87,7 +86,7 @@ export function AppLayout({ sidebar = true }: { readonly sidebar?: boolean }): R
       <TopBar />
       <div className="flex flex-1">
         <div hidden={!sidebar} className="w-[230px] shrink-0 border-r bg-surface max-md:hidden">
-          <div className="sticky top-14">
+          <div className="sticky top-[calc(3.5rem+var(--banner,0px))] max-h-[calc(100dvh-3.5rem-var(--banner,0px))] overflow-y-auto">
             <Sidebar />
           </div>
         </div>

@@ -23,7 +23,7 @@ export function Sidebar({ onNavigate }: { readonly onNavigate?: () => void }): R
       {!boltId && section.title && (
         <p className="truncate px-2.5 pt-3 pb-1.5 font-semibold">{section.title}</p>
       )}
-      {section.items.map(({ label, to, icon: Icon }) => (
+      {section.items.map(({ label, to, count, icon: Icon }) => (
         <Link
           key={to}
           to={to}
@@ -31,8 +31,8 @@ export function Sidebar({ onNavigate }: { readonly onNavigate?: () => void }): R
           aria-current={to === current?.to && 'page'}
           className={`${ROW} ${to === current?.to ? 'bg-accent/10 font-medium text-accent' : 'hover:bg-raised'}`}
         >
-          <Icon aria-hidden className="size-4" />
-          {label}
+          <Icon aria-hidden className="size-4" /> {label}{' '}
+          {Boolean(count) && <span className="ml-auto text-xs tabular-nums">{count}</span>}
         </Link>
       ))}
     </nav>

@@ -1,6 +1,7 @@
 import {
   Activity,
   AtSign,
+  Blocks,
   Boxes,
   Braces,
   ChartLine,
@@ -19,26 +20,33 @@ import {
   ScrollText,
   Server,
   Settings,
-  ShieldUser,
   Signpost,
   SlidersHorizontal,
   Terminal,
   User,
   Users,
   UserX,
+  Wrench,
   type LucideIcon,
 } from 'lucide-react';
 import { useLocation } from 'react-router';
+import { admits, type Audience } from '../../src/core/rules/roles.ts';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
+import { useSession } from '../data/session.ts';
 import { useScope } from './scopes.tsx';
+import { useStaffItems } from './staff-navigation.ts';
 
 export interface Crumb {
   readonly label: string;
   readonly to: string;
 }
 
-interface NavItem extends Crumb {
+export interface NavItem extends Crumb {
   readonly icon: LucideIcon;
+  readonly only?: Audience;
+  /** It is for the sites of dedicated Bolts alone. */
+  readonly dedicated?: true;
+  readonly count?: number;
 }
 
 /** What the sidebar and the breadcrumbs show in one part of the panel. */
@@ -76,19 +84,6 @@ const ACCOUNT: Section = {
   ],
 };
 
-export const STAFF: Section = {
-  title: 'Cloud tools',
-  above: [HOME],
-  items: [
-    { label: 'Customers', to: webPaths.customers, icon: Users },
-    { label: 'Staff', to: webPaths.staff, icon: ShieldUser },
-    { label: 'Servers', to: webPaths.servers, icon: Server },
-    { label: 'Audit log', to: webPaths.audit, icon: ScrollText },
-    { label: 'Edge log', to: webPaths.edgeLog, icon: Network },
-    { label: 'Outbox', to: webPaths.outbox, icon: Mail },
-  ],
-};
-
 function boltSection(id: number, title = 'Bolt'): Section {
   const items = [
     { label: 'Overview', to: webPaths.bolt(id), icon: LayoutDashboard },
@@ -102,7 +97,7 @@ function boltSection(id: number, title = 'Bolt'): Section {
 }
 
 function siteSection(boltId: number, id: number, title = 'Site', boltName = 'Bolt'): Section {
-  const items = [
+  const items: NavItem[] = [
     { label: 'Overview', to: webPaths.site(boltId, id), icon: LayoutDashboard },
     { label: 'Domains', to: webPaths.domains(boltId, id), icon: AtSign },
     { label: 'Certificates', to: webPaths.certificates(boltId, id), icon: LockKeyhole },
@@ -117,6 +112,14 @@ function siteSection(boltId: number, id: number, title = 'Site', boltName = 'Bol
     { label: 'Caching', to: webPaths.siteCache(boltId, id), icon: Gauge },
     { label: 'Statistics', to: webPaths.siteStatistics(boltId, id), icon: ChartLine },
     { label: 'Site settings', to: webPaths.siteSettings(boltId, id), icon: Settings },
+    { label: 'Server', to: webPaths.siteServer(boltId, id), icon: Server, dedicated: true },
+    { label: 'Add-ons', to: webPaths.addons(boltId, id), icon: Blocks, only: 'staff' },
+    {
+      label: 'Admin settings',
+      to: webPaths.adminSettings(boltId, id),
+      icon: Wrench,
+      only: 'staff',
+    },
   ];
   return { title, above: [BOLTS, { label: boltName, to: webPaths.bolt(boltId) }], items };
 }
@@ -129,10 +132,15 @@ function itemAt(section: Section, path: string): NavItem | undefined {
 export function useSection(): { section: Section; current?: NavItem } {
   const { pathname } = useLocation();
   const { boltId, siteId, bolt, site } = useScope();
-  let section = [ACCOUNT, STAFF].find((candidate) => itemAt(candidate, pathname)) ?? MAIN;
+  const { role } = useSession();
+  const tools = { title: 'Cloud tools', above: [HOME], items: useStaffItems() };
+  let section: Section = [ACCOUNT, tools].find((candidate) => itemAt(candidate, pathname)) ?? MAIN;
   if (boltId)
     section = siteId
       ? siteSection(boltId, siteId, site.data?.title, site.data?.boltName)
       : boltSection(boltId, bolt.data?.name);
-  return { section, current: itemAt(section, pathname) };
+  const items = section.items.filter(
+    ({ only, dedicated }) => admits(only, role) && (!dedicated || site.data?.dedicated),
+  );
+  return { section: { ...section, items }, current: itemAt(section, pathname) };
 }

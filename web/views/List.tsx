@@ -2,6 +2,7 @@ import { Search } from 'lucide-react';
 import { useEffect, useRef, type ComponentType, type ReactNode } from 'react';
 import type { Identified, Values } from '../../src/core/actions/action.ts';
 import type { ListOperation } from '../../src/core/client/paging.ts';
+import { filterInput } from '../../src/core/views/filters.ts';
 import { listNotice } from '../../src/core/views/view.ts';
 import { useRead } from '../data/use-read.ts';
 import { Button } from '../kit/Button.tsx';
@@ -11,6 +12,7 @@ import { Notice } from '../kit/Notice.tsx';
 import { Page } from '../kit/Page.tsx';
 import { Pagination } from '../kit/Pagination.tsx';
 import { CardList } from './CardList.tsx';
+import { FilterForm, FilterTabs } from './Filters.tsx';
 import { Table, type TableProps } from './Table.tsx';
 import { useListAddress } from './use-list-address.ts';
 
@@ -51,6 +53,9 @@ interface ListProps<Row> extends TableProps<Row> {
   readonly Card?: ComponentType<{ row: Row }>;
   /** What stands above the list. */
   readonly children?: ReactNode;
+  /** It is part of a page that has its own title. */
+  readonly embedded?: boolean;
+  readonly live?: boolean;
 }
 
 /** A whole page for any list: search, order, pages and row actions. */
@@ -60,22 +65,28 @@ export function ListPage<Row extends Identified>({
   action,
   Card,
   children,
+  embedded,
+  live,
   ...table
 }: ListProps<Row>): ReactNode {
   const { view } = table;
   const address = useListAddress();
   const { page, q, sort, direction } = address;
   const sorting = 'sort' in operation.input.shape ? { sort, direction } : undefined;
-  const query = useRead(operation, { ...within, ...sorting, page, q }, { keepOld: true });
+  const input = { ...filterInput(view, address.members), ...within, ...sorting, page, q };
+  const query = useRead(operation, input, { keepOld: true, live });
+  const isNarrowed = q !== '' || view.filters?.some(({ name }) => address.members[name]);
   const sortable = { sorting, onSort: sorting && address.sortBy };
-  const isEmpty = query.data?.meta.total === 0 && q === '' && !query.isPlaceholderData;
+  const isEmpty = query.data?.meta.total === 0 && !isNarrowed && !query.isPlaceholderData;
   const toFirstPage = page > 1 && (
     <Button onClick={() => address.setPage(1)}>Go to the first page</Button>
   );
-  return (
-    <Page title={view.title} purpose={view.purpose} action={!isEmpty && action}>
-      {children}
-      {!isEmpty && (
+  const content = (
+    <>
+      {' '}
+      {children} <FilterTabs view={view} address={address} />{' '}
+      <FilterForm {...{ view, operation, address }} />{' '}
+      {(!isEmpty || view.needsSearch) && (
         <SearchBox label={`Search ${view.title}`} value={q} onChange={address.setSearch} />
       )}
       <Loaded query={query}>
@@ -97,7 +108,13 @@ export function ListPage<Row extends Identified>({
             </>
           )
         }
-      </Loaded>
+      </Loaded>{' '}
+    </>
+  );
+  if (embedded) return content;
+  return (
+    <Page title={view.title} purpose={view.purpose} action={!isEmpty && action}>
+      {content}
     </Page>
   );
 }

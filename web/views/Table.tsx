@@ -53,8 +53,8 @@ export function RowMenu<Row extends Identified>({
   readonly row: Row;
 }): ReactNode {
   const { start } = useStartAction();
-  const { client } = useSession();
-  const items = actionsFor(view, row, client.asStaff).map((action) => ({
+  const { role } = useSession();
+  const items = actionsFor(view, row, role).map((action) => ({
     label: action.label,
     blocked: blockedReason(action, row),
     dangerous: action.operation.danger === 'destroy',
@@ -65,7 +65,7 @@ export function RowMenu<Row extends Identified>({
       <Ellipsis aria-hidden />
     </Button>
   );
-  return <Menu trigger={trigger} items={items} />;
+  return items.length > 0 && <Menu trigger={trigger} items={items} />;
 }
 
 export interface TableProps<Row> {
@@ -78,12 +78,26 @@ export interface TableProps<Row> {
 const PHONE_CELL =
   'max-lg:flex max-lg:items-center max-lg:py-1 max-lg:before:w-24 max-lg:before:shrink-0 max-lg:before:text-muted max-lg:before:content-[attr(data-label)]';
 
-export function Table<Row extends Identified>({
+type Rows<Row> = TableProps<Row> & Sortable & { readonly rows: readonly Row[] };
+
+export function Table<Row extends Identified>(props: Rows<Row>): ReactNode {
+  const { view } = props;
+  return (
+    <PlainTable {...props} control={view.actions && ((row) => <RowMenu view={view} row={row} />)} />
+  );
+}
+
+/** `control` stands at the end of each row. */
+export function PlainTable<Row extends { readonly id: number | string }>({
   view,
   rows,
   linkTo,
+  control,
   ...sortable
-}: TableProps<Row> & Sortable & { readonly rows: readonly Row[] }): ReactNode {
+}: Omit<Rows<Row>, 'view'> & {
+  readonly view: Pick<View<Row>, 'title' | 'columns'>;
+  readonly control?: (row: Row) => ReactNode;
+}): ReactNode {
   const columns = visibleColumns(view.columns, useSession().client.asStaff);
   const name = (row: Row): string => view.columns[0].text(row);
   return (
@@ -94,7 +108,7 @@ export function Table<Row extends Identified>({
             {columns.map((column) => (
               <Header key={column.label} column={column} {...sortable} />
             ))}
-            {view.actions && (
+            {control && (
               <th scope="col" className="w-12">
                 <span className="sr-only">Actions</span>
               </th>
@@ -125,11 +139,7 @@ export function Table<Row extends Identified>({
                   <Cell column={column} row={row} />
                 </td>
               ))}
-              {view.actions && (
-                <td className="top-2 right-0 pr-2 max-lg:absolute">
-                  <RowMenu view={view} row={row} />
-                </td>
-              )}
+              {control && <td className="top-2 right-0 pr-2 max-lg:absolute"> {control(row)}</td>}
             </tr>
           ))}
         </tbody>

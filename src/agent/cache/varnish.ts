@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { EVERYTHING, type Purge, type SiteSpec } from '../../host/specs.ts';
-import { writeWhole } from '../../system/files.ts';
 import { SYSTEM_PATH } from '../../system/launch.ts';
 import { converse } from '../../system/sockets.ts';
 import { asUser, type Machine } from '../machine.ts';
@@ -46,10 +45,10 @@ export class Cache {
     this.daemon = new Daemon(machine, {
       name: 'varnish',
       command: asUser(programs, ids.edge, command),
-      config,
+      files: [{ path: configPath, text: config, mode: 0o644 }],
       // It holds nothing worth saving, and takes seconds to stop politely.
       stopSignal: 'SIGKILL',
-      prepare: () => writeWhole(configPath, config, { mode: 0o644 }),
+
       isReady: () =>
         this.ask('X-Keys: none').then(
           () => true,

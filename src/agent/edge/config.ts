@@ -16,6 +16,9 @@ const FILES = {
   fallbackCertificate: 'fallback.pem',
   unknownHost: 'unknown-host.html',
   suspended: 'suspended.html',
+  blocked: 'blocked.html',
+  blockedAddresses: 'blocked-addresses.map',
+  blockedAgents: 'blocked-agents.map',
 } as const;
 
 export const CHALLENGE_PATH = '/.well-known/acme-challenge/';
@@ -34,6 +37,19 @@ export function edgePaths({ layout }: Machine): EdgePaths {
   const files = Object.entries(FILES).map(([name, file]) => [name, join(layout.edgeConfig, file)]);
   const adminSocket = join(layout.edgeSockets, 'admin.sock');
   return { ...Object.fromEntries(files), adminSocket } as EdgePaths;
+}
+
+function proxyBackend(scheme: string, options: string): string {
+  return `backend proxy_${scheme}
+  # A target that leads back here would otherwise take every connection.
+  http-request return status 508 content-type text/plain string "The reverse proxy leads back to itself." if { req.hdr(x-proxied-for),strcmp(txn.site) eq 0 }
+  http-request add-header X-Proxied-For %[var(txn.site)]
+  http-request del-header X-Site
+  http-request del-header X-Mode
+  http-request set-dst var(txn.proxy),field(2,|)
+  http-request set-dst-port var(txn.proxy),field(3,|)
+  http-response del-header X-Dynamic
+  server target 0.0.0.0:0${options}`;
 }
 
 /** It names no site: sites live in maps and a certificate list, which change at run time. */
@@ -98,7 +114,14 @@ frontend visitors
   http-request set-src req.hdr_ip(${proxyHeader}) if proxied
   http-request del-header ${proxyHeader}
 
-  # The cache mode, the Unix time at which dev mode ends, and the largest body in bytes.
+  # Staff's blocks. Each value is the Unix time at which it ends.
+  http-request set-var(txn.address_until) src,map_ip_int(${paths.blockedAddresses},0)
+  http-request set-var(txn.agent_until) req.fhdr(user-agent),lower,map_reg_int(${paths.blockedAgents},0)
+  acl blocked date,sub(txn.address_until) lt 0
+  acl blocked date,sub(txn.agent_until) lt 0
+  http-request return status 403 content-type text/html file ${paths.blocked} hdr Cache-Control no-store if blocked !{ var(txn.probe) -m found }
+
+  # The cache mode, the Unix time at which dev mode ends, the largest body in bytes, and any reverse proxy.
   http-request set-var(txn.settings) var(txn.site),map(${paths.modes},none:0:0)
   http-request return status 503 content-type text/html file ${paths.suspended} hdr Cache-Control no-store if { var(txn.settings) -m beg suspended }
   http-request set-var(txn.dev_until) var(txn.settings),field(2,:)
@@ -127,7 +150,14 @@ frontend visitors
   http-response set-var(txn.type) res.fhdr(content-type),lower,regsub('[^a-z0-9/+.-].*',)
   http-response set-var(txn.dynamic) bool(1) if { res.hdr(x-dynamic) -m found }
   http-response del-header X-Dynamic
+  http-request set-var(txn.proxy) var(txn.settings),field(4,:,0) unless { var(txn.probe) -m found }
+  use_backend proxy_https if { var(txn.proxy) -m beg https| }
+  use_backend proxy_http if { var(txn.proxy) -m beg http| }
   default_backend cache
+
+${proxyBackend('http', '')}
+
+${proxyBackend('https', ' ssl verify required ca-file @system-ca sni var(txn.host)')}
 
 backend cache
   server varnish unix@${cacheSocket(machine)}

@@ -1,16 +1,26 @@
+import { existsSync } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import type { SiteSpec } from '../../host/specs.ts';
-import { ensureFolder, writeWhole } from '../../system/files.ts';
-import { run } from '../../system/launch.ts';
+import { basename } from 'node:path';
+import type { MachineSpec, SiteSpec } from '../../host/specs.ts';
+import { ensureFolder } from '../../system/files.ts';
 import { checkPort } from '../../system/sockets.ts';
+import { driftLines, ensureFiles, type Drift, type Generated } from '../generated.ts';
 import { asUser, type Machine } from '../machine.ts';
-import { PAGES } from '../pages.ts';
-import { Daemon, fingerprintOf } from '../processes/daemon.ts';
-import { edgePaths, haproxyConfig, type EdgePaths } from './config.ts';
+import { Daemon } from '../processes/daemon.ts';
+import { edgePaths, type EdgePaths } from './config.ts';
+import {
+  BLOCK_MAPS,
+  blockTables,
+  certificatePath,
+  fixedFiles,
+  READABLE,
+  startFiles,
+  tablesOf,
+  type Tables,
+} from './files.ts';
 import { presentedFingerprint } from './handshake.ts';
 import { mapEntries, ROUTE_MAPS, routesOf, settingsEntry, type Route } from './routes.ts';
-import { listEntry, RuntimeApi } from './runtime-api.ts';
+import { RuntimeApi } from './runtime-api.ts';
 
 const BIND_LOW_PORTS = ['--inh-caps=+net_bind_service', '--ambient-caps=+net_bind_service'];
 
@@ -20,10 +30,13 @@ export class Edge {
   private readonly paths: EdgePaths;
   private readonly api: RuntimeApi;
   private readonly routed: Map<number, SiteSpec>;
+  /** The lists that HAProxy was started from, unless it was adopted. */
+  private written?: Generated[];
 
   constructor(
     private readonly machine: Machine,
     sites: readonly SiteSpec[],
+    private blocks?: MachineSpec,
   ) {
     const { programs, ids, settings } = machine;
     this.paths = edgePaths(machine);
@@ -34,7 +47,7 @@ export class Edge {
     this.daemon = new Daemon(machine, {
       name: 'haproxy',
       command: asUser(programs, ids.edge, command, lowPorts ? BIND_LOW_PORTS : []),
-      config: haproxyConfig(machine),
+      files: fixedFiles(machine),
       prepare: () => this.prepare(),
       isReady: () => this.api.isUp(),
     });
@@ -52,6 +65,23 @@ export class Edge {
       await this.replace(id);
       await this.api.deleteEntry(this.paths.modes, key);
     });
+  }
+
+  block(spec?: MachineSpec): Promise<void> {
+    return this.daemon.use(async () => {
+      const tables = blockTables(spec);
+      for (const map of BLOCK_MAPS) await this.api.replaceMap(this.paths[map], tables[map]);
+      this.blocks = spec;
+    });
+  }
+
+  /** Makes HAProxy hold what it should, and gives what had drifted. */
+  repair(): Promise<string[]> {
+    return this.daemon.use(async () => [
+      ...driftLines('haproxy', await this.repairFiles()),
+      ...(await this.repairTables()),
+      ...(await this.repairCertificates()),
+    ]);
   }
 
   routedSites(): SiteSpec[] {
@@ -93,7 +123,7 @@ export class Edge {
   ): Promise<void> {
     const { api, paths, machine } = this;
     for (const name of names) {
-      const [path, certificate] = [this.certificatePath(name), to.get(name)?.certificate];
+      const [path, certificate] = [certificatePath(paths, name), to.get(name)?.certificate];
       if (certificate === from.get(name)?.certificate) continue;
       if (certificate) await api.setCertificate(path, name, certificate);
       else await api.deleteCertificate(path).then(() => rm(path, { force: true }));
@@ -110,16 +140,38 @@ export class Edge {
     }
   }
 
-  /** Named by a digest, since a domain can be longer than a file's name may be. */
-  private certificatePath(name: string): string {
-    return join(this.paths.certificates, `${fingerprintOf(name).slice(0, 32)}.pem`);
+  /** HAProxy never reads these files again, so only what was written can say whether they are whole. */
+  private async repairFiles(): Promise<Drift[]> {
+    await ensureFolder(this.paths.certificates, { mode: 0o755 });
+    if (this.written) return ensureFiles(this.written);
+    const { lists } = await startFiles(this.machine, this.routedSites(), this.blocks);
+    return ensureFiles(lists.filter(({ path }) => !existsSync(path)));
   }
 
-  /** For clients that name no host of ours. HAProxy cannot start without one. */
-  private fallbackCertificate(): Promise<string> {
-    const key = ['-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256', '-nodes', '-keyout', '-'];
-    const args = ['req', '-x509', ...key, '-days', '3650', '-subj', '/CN=unknown-host.invalid'];
-    return run({ program: this.machine.programs.openssl, args });
+  private async repairTables(): Promise<string[]> {
+    const drift: string[] = [];
+    const tables = tablesOf(this.machine, this.routedSites(), this.blocks);
+    for (const [name, wanted] of Object.entries(tables)) {
+      const path = this.paths[name as keyof Tables];
+      const held = await this.api.entries(path);
+      const keys = new Set([...held.keys(), ...wanted.keys()]);
+      const wrong = [...keys].filter((key) => held.get(key) !== wanted.get(key));
+      if (wrong.length > 0) await this.api.replaceMap(path, wanted);
+      drift.push(...wrong.map((key) => `The edge's ${basename(path)} was wrong for ${key}.`));
+    }
+    return drift;
+  }
+
+  private async repairCertificates(): Promise<string[]> {
+    const { api, paths } = this;
+    const listed = await api.listedCertificates();
+    const drift: string[] = [];
+    for (const { name, certificate } of routesOf(this.routed.values()).values()) {
+      if (!certificate || listed.has(certificatePath(paths, name))) continue;
+      await api.setCertificate(certificatePath(paths, name), name, certificate);
+      drift.push(`The edge had no certificate for ${name}.`);
+    }
+    return drift;
   }
 
   private async prepare(): Promise<void> {
@@ -127,32 +179,11 @@ export class Edge {
     const { host, httpPort, httpsPort } = machine.settings;
     await checkPort(host, httpPort, '--http-port');
     await checkPort(host, httpsPort, '--https-port');
-
-    const sites = [...this.routed.values()];
-    const routes = [...routesOf(sites).values()];
-    const lines = (entries: string[]): string => entries.map((entry) => `${entry}\n`).join('');
+    const { lists, certificates } = await startFiles(machine, this.routedSites(), this.blocks);
     await rm(paths.certificates, { recursive: true, force: true });
     await ensureFolder(paths.certificates, { mode: 0o755 });
-    const listed = [paths.fallbackCertificate];
-    for (const { name, certificate } of routes) {
-      if (!certificate) continue;
-      await writeFile(this.certificatePath(name), certificate, { mode: 0o644 });
-      listed.push(listEntry(this.certificatePath(name), name));
-    }
-    const entries = mapEntries(machine.settings, routes);
-    const maps = ROUTE_MAPS.map(
-      (map) => [paths[map], lines([...entries[map]].map((entry) => entry.join(' ')))] as const,
-    );
-    const files = {
-      ...Object.fromEntries(maps),
-      [paths.config]: haproxyConfig(machine),
-      [paths.modes]: lines(sites.map((spec) => `${spec.key} ${settingsEntry(spec)}`)),
-      [paths.certificateList]: lines(listed),
-      [paths.fallbackCertificate]: await this.fallbackCertificate(),
-      [paths.unknownHost]: PAGES.unknownHost,
-      [paths.suspended]: PAGES.suspended,
-    };
-    // Their folder is closed to all but root and the edge.
-    for (const [path, text] of Object.entries(files)) await writeWhole(path, text, { mode: 0o644 });
+    for (const { path, text } of certificates) await writeFile(path, text, READABLE);
+    await ensureFiles(lists);
+    this.written = lists;
   }
 }

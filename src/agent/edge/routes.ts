@@ -28,10 +28,17 @@ export function routesOf(
 }
 
 /** The edge itself compares dev mode's end with its clock, so that it ends with no agent running. */
-export function settingsEntry({ cacheMode, devModeUntil, php, suspended }: SiteSpec): string {
+export function settingsEntry({
+  cacheMode,
+  devModeUntil,
+  php,
+  suspended,
+  proxy,
+}: SiteSpec): string {
   if (suspended) return 'suspended';
   const until = devModeUntil ? Math.ceil(Date.parse(devModeUntil) / SECOND) : 0;
-  return `${cacheMode}:${until}:${php.uploadLimit * MEBIBYTE}`;
+  const target = proxy ? `:${proxy.https ? 'https' : 'http'}|${proxy.address}|${proxy.port}` : '';
+  return `${cacheMode}:${until}:${php.uploadLimit * MEBIBYTE}${target}`;
 }
 
 /** What these routes put into each of HAProxy's maps. */

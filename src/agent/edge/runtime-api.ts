@@ -1,9 +1,13 @@
+import { MEBIBYTE } from '../../core/rules/units.ts';
 import { converse } from '../../system/sockets.ts';
 
 /** Serves the file for this name alone. Unfiltered, it would take every name that it claims. */
 export function listEntry(path: string, name: string): string {
   return `${path} ${name}`;
 }
+
+/** A command must fit in 16 kB, with its longest entry on top of this. */
+const PAYLOAD_SIZE = 8000;
 
 /** HAProxy's admin socket. It has no status codes, so each answer is matched to what is expected. */
 export class RuntimeApi {
@@ -23,6 +27,32 @@ export class RuntimeApi {
 
   async deleteEntry(map: string, key: string): Promise<void> {
     await this.expect(`del map ${map} ${key}`, /^$|^Key not found/);
+  }
+
+  async entries(map: string): Promise<Map<string, string>> {
+    const lines = (await this.ask(`show map ${map}`)).matchAll(/^0x\w+ (\S+) (.*)$/gm);
+    return new Map([...lines].map(([, key = '', value = '']) => [key, value]));
+  }
+
+  /** All at once: no request finds the map half filled. */
+  async replaceMap(map: string, entries: ReadonlyMap<string, string>): Promise<void> {
+    const answer = await this.expect(`prepare map ${map}`, /^New version created: \d+$/);
+    const version = `@${answer.split(' ').at(-1)} ${map}`;
+    let payload = '';
+    const send = (): Promise<string> => this.expect(`add map ${version} <<\n${payload}`, /^$/);
+    for (const entry of entries) {
+      payload += `${entry.join(' ')}\n`;
+      if (payload.length < PAYLOAD_SIZE) continue;
+      await send();
+      payload = '';
+    }
+    if (payload) await send();
+    await this.expect(`commit map ${version}`, /^$/);
+  }
+
+  async listedCertificates(): Promise<Set<string>> {
+    const answer = await this.ask(`show ssl crt-list ${this.certificateList}`);
+    return new Set(answer.match(/^\/\S+/gm));
   }
 
   async setCertificate(path: string, name: string, pem: string): Promise<void> {
@@ -49,7 +79,9 @@ export class RuntimeApi {
   }
 
   private async ask(command: string): Promise<string> {
-    return (await converse(this.socketPath, `${command}\n`)).toString().trim();
+    return (await converse(this.socketPath, `${command}\n`, { limit: 64 * MEBIBYTE }))
+      .toString()
+      .trim();
   }
 
   private async expect(command: string, expected: RegExp): Promise<string> {

@@ -11,7 +11,7 @@ import type { Stack } from '../stack.ts';
 const LINE =
   /^\S+_(?<site>\d+) (?<time>\d+) (?<ttfb>-?\d+) (?<dynamic>\S*) (?<cdn>\S*) (?<type>\S*) (?<rest>.*)/;
 /** Quotes within the request are escaped, so the first bare one ends it. */
-const STATUS = /^[^"]*"(?:[^"\\]|\\.)*" -?\d+ (\d+) /;
+const ANSWER = /^(\S+)[^"]*"(?:[^"\\]|\\.)*" (-?\d+) (\d+) "(?:[^"\\]|\\.)*" "((?:[^"\\]|\\.)*)"/;
 const END = / (\S+) (\S+) -?\d+ ms$/;
 
 const TYPES: readonly [Counter, RegExp][] = [
@@ -23,12 +23,29 @@ const TYPES: readonly [Counter, RegExp][] = [
   ['json', /json/],
 ];
 
-function take({ logs, counters, sites }: Stack, line: string): void {
+/** HAProxy writes odd bytes as `#XX`. Those that are not printable ASCII stay so. */
+function unescaped(text: string): string {
+  return text.replace(/\\(.)|#(2[23])/g, (_all, plain?: string, code?: string) =>
+    code ? String.fromCharCode(parseInt(code, 16)) : (plain ?? ''),
+  );
+}
+
+function take({ logs, counters, sites, traffic }: Stack, line: string): void {
   const { site, time, ttfb, dynamic, cdn, type = '', rest = '' } = LINE.exec(line)?.groups ?? {};
   const [siteId, at] = [Number(site), Number(time) * SECOND];
   if (!sites.get(siteId)) return;
   logs.append(siteId, 'access', [rest]);
-  const bytes = Number(STATUS.exec(rest)?.[1] ?? 0);
+  const [, address = '', status, size = 0, agent = ''] = ANSWER.exec(rest) ?? [];
+  const bytes = Number(size);
+  traffic.count(at, {
+    sites: `${siteId}`,
+    addresses: address.replace(/^::ffff:/, ''),
+    userAgents: agent === '-' ? '' : unescaped(agent),
+    requests: 1,
+    dynamic: Number(dynamic === '1'),
+    refused: Number(status === '403'),
+    bytes,
+  });
   const [, host = '', cache] = END.exec(rest) ?? [];
   counters.count(siteId, at, {
     requests: 1,

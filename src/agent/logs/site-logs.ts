@@ -1,8 +1,9 @@
-import { appendFile, mkdir, open, rename, rm, stat } from 'node:fs/promises';
+import { appendFile, mkdir, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { LogType } from '../../core/api/logs.ts';
 import { Turns } from '../../system/waiting.ts';
 import type { Machine } from '../machine.ts';
+import { ownLogFiles } from './log-files.ts';
 import { LOG_LIMIT, type LogFiles } from './reading.ts';
 
 /** PHP writes its own log, inside the site. */
@@ -42,22 +43,7 @@ export class SiteLogs {
 
   async files(siteId: number, type: OwnLog): Promise<LogFiles> {
     await this.flush();
-    const path = this.pathOf(siteId, type);
-    return {
-      path,
-      stat: (file) =>
-        stat(file, { bigint: true }).then(
-          ({ ino, size }) => ({ inode: `${ino}`, size: Number(size) }),
-          () => undefined,
-        ),
-      async read(file, position, length) {
-        const handle = await open(file);
-        const { buffer, bytesRead } = await handle
-          .read(Buffer.alloc(length), 0, length, position)
-          .finally(() => handle.close());
-        return buffer.subarray(0, bytesRead);
-      },
-    };
+    return ownLogFiles(this.pathOf(siteId, type));
   }
 
   private pathOf(siteId: number, type: OwnLog): string {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ensureFolder, writeWhole } from '../../system/files.ts';
+import { ensureFolder } from '../../system/files.ts';
 import { run, SYSTEM_PATH, type Command } from '../../system/launch.ts';
 import { accepts } from '../../system/sockets.ts';
 import { asUser, type Machine } from '../machine.ts';
@@ -58,12 +58,13 @@ export function mariadbDaemon(machine: Machine, rootPassword: string): Daemon {
       ...['--character-set-server=utf8mb4', '--collation-server=utf8mb4_unicode_ci'],
       ...['--key-buffer-size=8M', '--aria-pagecache-buffer-size=16M', ...SIZES],
     ]),
-    config: rootPassword,
+    files: [
+      { path: initFile, text: lockRootAccount(rootPassword), mode: 0o640, gid: ids.database },
+    ],
     stopGrace: 60_000,
     async prepare() {
       await ensureFolder(temp, { mode: 0o700, uid: ids.database, gid: ids.database });
       if (!existsSync(data)) await initialise(machine);
-      await writeWhole(initFile, lockRootAccount(rootPassword), { mode: 0o640, gid: ids.database });
     },
     isReady: () => accepts(mariadbSocket(machine)),
   });

@@ -1,9 +1,10 @@
-import { readFile, rm } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SITES_ROOT } from '../../core/rules/site-paths.ts';
-import { writeWhole } from '../../system/files.ts';
 import type { Command } from '../../system/launch.ts';
 import { accepts } from '../../system/sockets.ts';
+import { filesIn } from '../generated.ts';
 import { asUser, type Machine } from '../machine.ts';
 import { PAGES } from '../pages.ts';
 import { Daemon } from '../processes/daemon.ts';
@@ -40,18 +41,17 @@ function nginxCommand(machine: Machine): Startable {
 }
 
 export function nginxDaemon(machine: Machine): Daemon {
-  const files = { 'nginx.conf': nginxConfig(), 'placeholder.html': PAGES.placeholder };
+  const texts = {
+    'nginx.conf': nginxConfig(),
+    'placeholder.html': PAGES.placeholder,
+    'mime.types': readFileSync('/etc/nginx/mime.types', 'utf8'),
+  };
   return new Daemon(machine, {
     name: 'nginx',
     command: nginxCommand(machine),
-    config: JSON.stringify(files),
-    async prepare() {
-      const all = { ...files, 'mime.types': await readFile('/etc/nginx/mime.types', 'utf8') };
-      for (const [name, content] of Object.entries(all)) {
-        await writeWhole(join(machine.layout.originConfig, name), content, { mode: 0o644 });
-      }
-      await rm(originSocket(machine), { force: true });
-    },
+    files: filesIn(machine.layout.originConfig, texts, { mode: 0o644 }),
+    mountsFolder: true,
+    prepare: () => rm(originSocket(machine), { force: true }),
     isReady: () => accepts(originSocket(machine)),
   });
 }

@@ -33,6 +33,7 @@ export function phpFingerprint(machine: Machine, spec: SiteSpec): string {
     phpFiles(machine, spec),
     siteEnvironment(spec),
     niceOf(spec),
+    spec.legacy,
   );
 }
 

@@ -42,7 +42,8 @@ export class PhpPool {
   wake(siteId: number): Promise<void> {
     return this.turns.take(siteId, async () => {
       const spec = this.specOf(siteId);
-      if (!spec || this.closed) throw new Error(`Site ${siteId} is not served here.`);
+      if (!spec || spec.suspended || this.closed)
+        throw new Error(`Site ${siteId} is not served here.`);
       const master = this.serving.get(siteId);
       await (master?.process.alive ? master.publish() : this.swap(spec)).catch((error: unknown) => {
         this.unwakeable.add(siteId);
@@ -83,6 +84,7 @@ export class PhpPool {
     return this.turns.take(siteId, async () => {
       const masters = this.all().filter((master) => master.siteId === siteId);
       this.serving.delete(siteId);
+      this.unwakeable.delete(siteId);
       await Promise.all(masters.map((master) => master.kill()));
     });
   }

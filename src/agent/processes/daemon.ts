@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
 import { copyFile, stat, truncate } from 'node:fs/promises';
+import type { DaemonName } from '../../core/api/servers.ts';
 import { AgentAwayError } from '../../host/operations.ts';
 import { Turns, waitUntil } from '../../system/waiting.ts';
+import { driftLines, ensureFiles, type Generated } from '../generated.ts';
 import type { Machine } from '../machine.ts';
 import { Tracked, type Startable } from './tracked.ts';
 
@@ -10,14 +12,16 @@ const LONGEST_BACKOFF = 30_000;
 const LOG_LIMIT = 10 * 1024 * 1024;
 
 export interface DaemonPlan {
-  readonly name: string;
+  readonly name: DaemonName;
   readonly command: Startable;
-  /** With the command, decides whether a daemon that is already running can be adopted. */
-  readonly config: string;
+  /** Written before each start. With the command, they decide whether a running daemon can be adopted. */
+  readonly files: readonly Generated[];
+  /** It has their folder mounted, and so would not see one that was made again. */
+  readonly mountsFolder?: true;
   readonly stopSignal?: NodeJS.Signals;
   readonly stopGrace?: number;
-  /** Writes its files. Runs before each start. */
-  prepare(): Promise<void>;
+  /** Runs before each start. */
+  prepare?(): Promise<void>;
   isReady(): Promise<boolean>;
 }
 
@@ -37,6 +41,30 @@ export class Daemon {
     private readonly machine: Machine,
     private readonly plan: DaemonPlan,
   ) {}
+
+  get name(): DaemonName {
+    return this.plan.name;
+  }
+
+  /** It has stopped, and the last try to start it failed. */
+  get isFailing(): boolean {
+    return this.failures > 0;
+  }
+
+  restart(): Promise<void> {
+    return this.inTurn(async () => {
+      await this.replace();
+      this.failures = 0;
+    });
+  }
+
+  /** Gives what had drifted. */
+  async repair(): Promise<string[]> {
+    const drift = await this.inTurn(() => ensureFiles(this.plan.files));
+    if (this.plan.mountsFolder && drift.some(({ damage }) => damage === 'was missing'))
+      await this.restart();
+    return driftLines(this.name, drift);
+  }
 
   start(): Promise<void> {
     return this.inTurn(async () => {
@@ -77,7 +105,7 @@ export class Daemon {
   }
 
   private get fingerprint(): string {
-    return fingerprintOf(this.plan.command, this.plan.config);
+    return fingerprintOf(this.plan.command, this.plan.files);
   }
 
   private away(): AgentAwayError {
@@ -107,7 +135,8 @@ export class Daemon {
   private async replace(): Promise<void> {
     const { name, command } = this.plan;
     await this.end();
-    await this.plan.prepare();
+    await this.plan.prepare?.();
+    await ensureFiles(this.plan.files);
     const started = Tracked.start(this.machine.layout, name, command, this.fingerprint);
     this.process = started;
     const ended = async (): Promise<boolean> => !started.alive || (await this.plan.isReady());

@@ -1,8 +1,8 @@
 import type { ChildProcess } from 'node:child_process';
 import { rmdir } from 'node:fs/promises';
 import { getPriority } from 'node:os';
-import { basename, join } from 'node:path';
-import { sitePaths } from '../../core/rules/site-paths.ts';
+import { basename, dirname, join } from 'node:path';
+import { legacyFolder, sitePaths } from '../../core/rules/site-paths.ts';
 import type { SiteSpec } from '../../host/specs.ts';
 import { errorCode } from '../../system/files.ts';
 import { finish, launch, outputOf, type Command, type Finished } from '../../system/launch.ts';
@@ -35,6 +35,11 @@ interface RunOptions {
   readonly signal?: AbortSignal;
 }
 
+function legacyAlias({ key }: SiteSpec): string[] {
+  const alias = legacyFolder(key);
+  return ['--perms', '755', '--dir', dirname(alias), '--symlink', sitePaths(key).site, alias];
+}
+
 /** The one way to start anything as a site. */
 export class Sandboxes {
   private readonly running = new Map<ChildProcess, number>();
@@ -61,6 +66,7 @@ export class Sandboxes {
       ...readOnly(layout.tools, TOOLS_FOLDER),
       ...settings.phpRuntimes.flatMap(({ folder }) => readOnlyIfPresent(folder)),
       ...writable(this.hostFolder(spec), sitePaths(spec.key).root),
+      ...(spec.legacy ? legacyAlias(spec) : []),
       ...(command.options ?? []),
     ];
     const env = { ...siteEnvironment(spec), ...command.env };

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { sitePaths } from '../../core/rules/site-paths.ts';
 import type { SiteSpec } from '../../host/specs.ts';
-import { ensureFolder, readIfExists, writeWhole } from '../../system/files.ts';
+import { ensureFolder } from '../../system/files.ts';
+import { ensureFiles, filesIn, type Drift } from '../generated.ts';
 import type { Machine } from '../machine.ts';
 import { loginFiles } from '../mariadb/logins.ts';
 import { phpCommands, phpFiles } from '../php/config.ts';
@@ -49,24 +50,22 @@ export async function handToSite(
   spec: SiteSpec,
   files: Record<string, string>,
   kind: 'files' | 'programs' = 'files',
-): Promise<void> {
+): Promise<Drift[]> {
   const folder = join(siteConfigFolder(machine, spec), kind === 'programs' ? 'bin' : '');
   const gid = machine.ids.site(spec.id);
   await ensureFolder(folder, { mode: 0o750, gid });
-  for (const [name, content] of Object.entries(files)) {
-    const path = join(folder, name);
-    if ((await readIfExists(path)) !== content)
-      await writeWhole(path, content, { mode: kind === 'programs' ? 0o750 : 0o640, gid });
-  }
+  return ensureFiles(filesIn(folder, files, { mode: kind === 'programs' ? 0o750 : 0o640, gid }));
 }
 
-export async function writeSiteConfig(machine: Machine, spec: SiteSpec): Promise<void> {
+export async function writeSiteConfig(machine: Machine, spec: SiteSpec): Promise<Drift[]> {
   const files = {
     ...identityFiles(machine, spec),
     ...phpFiles(machine, spec),
     ...environmentFiles(spec),
     ...loginFiles(spec),
   };
-  await handToSite(machine, spec, files);
-  await handToSite(machine, spec, phpCommands(machine, spec), 'programs');
+  return [
+    ...(await handToSite(machine, spec, files)),
+    ...(await handToSite(machine, spec, phpCommands(machine, spec), 'programs')),
+  ];
 }

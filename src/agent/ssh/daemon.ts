@@ -1,12 +1,13 @@
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { connect } from 'node:net';
-import { once } from 'node:events';
 import { join } from 'node:path';
-import { ensureFolder, PRIVATE_FILE, writeWhole } from '../../system/files.ts';
+import { ensureFolder, PRIVATE_FILE } from '../../system/files.ts';
 import { run } from '../../system/launch.ts';
 import { checkPort } from '../../system/sockets.ts';
 import { localAddress } from '../addresses.ts';
+import { filesIn } from '../generated.ts';
 import type { Machine } from '../machine.ts';
 import { Daemon } from '../processes/daemon.ts';
 import { OPTIONS_FD } from '../processes/tracked.ts';
@@ -39,8 +40,7 @@ async function answers({ settings }: Machine): Promise<boolean> {
 /** sshd sees the machine as it is, but for /etc and /run. It must, since logins start their sandboxes from there. */
 export function sshDaemon(machine: Machine): Daemon {
   const { layout, programs, settings } = machine;
-  const files = {
-    sshd_config: sshdConfig(machine, '/etc/host_key'),
+  const shared = {
     login: loginShell(machine),
     'nsswitch.conf': 'passwd: files\ngroup: files\nshadow: files\n',
   };
@@ -69,18 +69,19 @@ export function sshDaemon(machine: Machine): Daemon {
       args: ['--args', `${OPTIONS_FD}`, '--', programs.sshd, '-D', '-e', '-f', '/etc/sshd_config'],
       sandboxOptions,
     },
-    config: JSON.stringify(files),
+    files: [
+      ...filesIn(
+        layout.sshConfig,
+        { sshd_config: sshdConfig(machine, '/etc/host_key') },
+        PRIVATE_FILE,
+      ),
+      ...filesIn(layout.sshConfig, shared, { mode: 0o755 }),
+    ],
+    mountsFolder: true,
     async prepare() {
       await checkPort(settings.host, settings.sshPort, '--ssh-port');
       // Left to bubblewrap, the folder around a mount point would be closed to logins.
       await ensureFolder(join(layout.sshConfig, 'ssl'), { mode: 0o755 });
-      for (const [name, text] of Object.entries(files)) {
-        await writeWhole(
-          join(layout.sshConfig, name),
-          text,
-          name === 'sshd_config' ? PRIVATE_FILE : { mode: 0o755 },
-        );
-      }
     },
     isReady: () => answers(machine),
   });

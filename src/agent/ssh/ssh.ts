@@ -2,15 +2,10 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { sitePaths } from '../../core/rules/site-paths.ts';
 import type { SiteSpec } from '../../host/specs.ts';
-import {
-  ensureFolder,
-  PRIVATE_FILE,
-  readIfExists,
-  writeWhole,
-  type Ownership,
-} from '../../system/files.ts';
+import { ensureFolder, PRIVATE_FILE, type Ownership } from '../../system/files.ts';
 import { childrenOf, familyOf, killAll, titleOf } from '../../system/process-id.ts';
 import { Turns } from '../../system/waiting.ts';
+import { driftLines, ensureFiles, filesIn, type Drift } from '../generated.ts';
 import type { Machine } from '../machine.ts';
 import type { Daemon } from '../processes/daemon.ts';
 import { Tracked } from '../processes/tracked.ts';
@@ -36,14 +31,14 @@ export class Ssh {
   }
 
   async load(sites: readonly SiteSpec[]): Promise<void> {
-    for (const folder of [KEYS_FOLDER, SANDBOXES_FOLDER])
-      await ensureFolder(this.pathOf(folder), { mode: 0o711 });
     // As of the distant past, so that the first look for expiries also ends sessions that outlived theirs.
-    for (const account of sites.map((spec) => accountOf(spec, 0)).filter(canLogIn)) {
+    for (const account of sites.map((spec) => accountOf(spec, 0)).filter(canLogIn))
       this.accounts.set(account.spec.id, account);
-      await this.writeAccount(account);
-    }
-    await this.writeLists();
+    await this.writeAll();
+  }
+
+  repair(): Promise<string[]> {
+    return this.turns.take('', async () => driftLines('the SSH accounts', await this.writeAll()));
   }
 
   apply(spec: SiteSpec): Promise<void> {
@@ -79,7 +74,7 @@ export class Ssh {
     }
   }
 
-  private async writeAccount({ spec, keys }: Account): Promise<void> {
+  private writeAccount({ spec, keys }: Account): Promise<Drift[]> {
     const { sandboxOptions = [] } = this.sandboxes.command(spec, {
       program: '/bin/bash',
       args: [],
@@ -90,24 +85,35 @@ export class Ssh {
       '--die-with-parent',
       ...sandboxOptions.toSpliced(sandboxOptions.indexOf('--new-session'), 1),
     ];
-    await this.write(
-      this.pathOf(KEYS_FOLDER, spec.user),
-      keys.map((line) => `${line}\n`).join(''),
-      PUBLIC_FILE,
-    );
-    await this.write(
-      this.pathOf(SANDBOXES_FOLDER, spec.user),
-      options.map((option) => `${option}\0`).join(''),
-      { mode: 0o640, gid: this.machine.ids.site(spec.id) },
-    );
+    return ensureFiles([
+      {
+        ...PUBLIC_FILE,
+        path: this.pathOf(KEYS_FOLDER, spec.user),
+        text: keys.map((line) => `${line}\n`).join(''),
+      },
+      {
+        path: this.pathOf(SANDBOXES_FOLDER, spec.user),
+        text: options.map((option) => `${option}\0`).join(''),
+        mode: 0o640,
+        gid: this.machine.ids.site(spec.id),
+      },
+    ]);
   }
 
-  private async writeLists(): Promise<void> {
-    for (const [name, text] of Object.entries(
-      accountFiles(this.machine, [...this.accounts.values()]),
-    )) {
-      await this.write(this.pathOf(name), text, name === 'shadow' ? PRIVATE_FILE : PUBLIC_FILE);
-    }
+  private writeLists(): Promise<Drift[]> {
+    const { shadow, ...lists } = accountFiles(this.machine, [...this.accounts.values()]);
+    return ensureFiles([
+      ...filesIn(this.pathOf(), lists, PUBLIC_FILE),
+      ...filesIn(this.pathOf(), { shadow }, PRIVATE_FILE),
+    ]);
+  }
+
+  private async writeAll(): Promise<Drift[]> {
+    for (const folder of [KEYS_FOLDER, SANDBOXES_FOLDER])
+      await ensureFolder(this.pathOf(folder), { mode: 0o711 });
+    const drift: Drift[] = [];
+    for (const account of this.accounts.values()) drift.push(...(await this.writeAccount(account)));
+    return [...drift, ...(await this.writeLists())];
   }
 
   /** Only our listener's own children are believed: anything in a sandbox can give itself any title. */
@@ -117,10 +123,6 @@ export class Ssh {
     await killAll(
       familyOf(listener ? childrenOf(listener).filter((child) => title.test(titleOf(child))) : []),
     );
-  }
-
-  private async write(path: string, text: string, ownership: Ownership): Promise<void> {
-    if ((await readIfExists(path)) !== text) await writeWhole(path, text, ownership);
   }
 
   private pathOf(...parts: string[]): string {

@@ -30,7 +30,13 @@ function lastRoundPath({ layout }: Machine): string {
 }
 
 /** Asks for each site as a visitor would, through the edge and the cache to its web root. */
-export async function probeSites({ machine, edge, php, counters }: Stack): Promise<void> {
+export async function probeSites({
+  machine,
+  edge,
+  php,
+  counters,
+  failedProbes,
+}: Stack): Promise<void> {
   // Not those that are still being set up, which would start their life with an outage.
   const all = edge.routedSites().filter(({ suspended }) => !suspended);
   for (let start = 0; start < all.length; start += 20) {
@@ -38,10 +44,19 @@ export async function probeSites({ machine, edge, php, counters }: Stack): Promi
       all.slice(start, start + 20).map(async (spec) => {
         const isUp = (await answers(machine, spec)) && !php.unwakeable.has(spec.id);
         counters.count(spec.id, Date.now(), { probes: 1, probes_up: Number(isUp) });
+        if (isUp) failedProbes.delete(spec.id);
+        else failedProbes.set(spec.id, (failedProbes.get(spec.id) ?? 0) + 1);
       }),
     );
   }
   await writeWhole(lastRoundPath(machine), `${Date.now()}`, PRIVATE_FILE);
+}
+
+/** One failed probe may have met a restart, so it takes two in a row. */
+export function downSites({ failedProbes, sites }: Stack): number[] {
+  const isServed = (id: number): boolean =>
+    sites.get(id) !== undefined && !sites.get(id)?.suspended;
+  return [...failedProbes].flatMap(([id, count]) => (count >= 2 && isServed(id) ? id : []));
 }
 
 /** For a start that found the edge stopped: no probe was made meanwhile, and each would have failed. */

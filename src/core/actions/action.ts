@@ -141,6 +141,8 @@ export interface Action<Row = Identified, Op extends Operation = Operation> {
   /** What the values would mean, to show under the form while it is filled in. */
   preview?(values: Values, row: Row): string | undefined;
   confirm?(row: Row): Confirmation;
+  /** A confirmation that only some values call for. */
+  warn?(values: Values): Confirmation | undefined;
   /** Waits for work that is not a job, and throws if that fails. */
   follow?(client: Client, result: ResultOf<Op>, signal?: AbortSignal): Promise<ResultOf<Op>>;
   success(result: ResultOf<Op>, row: Row): string;
@@ -161,14 +163,28 @@ export function action<Op extends Operation, Row = Identified>(
   return declared;
 }
 
+/** The same action, with text in some of its fields from the start. */
+export function prefilled(base: Action, texts: Readonly<Record<string, string>>): Action {
+  const fill = (field: Field): Field => ({ ...field, initial: texts[field.name] ?? field.initial });
+  return { ...base, fields: base.fields.map(fill) };
+}
+
+export function confirmationOf(
+  asked: Action,
+  row: Identified | undefined,
+  values: Values,
+): Confirmation | undefined {
+  return asked.warn?.(values) ?? (row && asked.confirm?.(row));
+}
+
 export const CANCELED = 'You canceled your action.';
 
 /** What is typed to confirm, for things that have no name. */
 export const DELETE = 'DELETE';
 
 export function invalidConfirmation(noun: string, expected?: string): string {
-  return expected === DELETE
-    ? `You must confirm by entering ${DELETE}.`
+  return expected === DELETE || noun === ''
+    ? `You must confirm by entering ${expected}.`
     : `You must confirm by entering the ${noun} name.`;
 }
 

@@ -6,7 +6,7 @@ import { ADD_THE_RECORDS, challengeRecords, typeLabel } from '../rules/certifica
 import { formatDate } from '../rules/dates.ts';
 import { domainIn } from '../rules/domains.ts';
 import { certificateStatusOf } from '../views/status.ts';
-import { action, type Choice, type Subject } from './action.ts';
+import { action, type Choice, type Subject, type Field } from './action.ts';
 import { domainSubject, recordFacts, whyReadOnly } from './domains.ts';
 import { findByIdOrName } from './find.ts';
 
@@ -127,24 +127,40 @@ export const orderCertificate = action({
   example: { type: 'SELF_SIGNED' },
 });
 
+const PEM_FIELDS: readonly Field<'certificate' | 'privateKey' | 'chain'>[] = [
+  { name: 'certificate', flag: 'cert', label: 'Certificate', kind: 'file' },
+  { name: 'privateKey', flag: 'key', label: 'Private key', kind: 'file' },
+  {
+    name: 'chain',
+    label: 'Chain',
+    hint: 'If the certificate does not hold it',
+    kind: 'file',
+    optional: true,
+  },
+];
+
 export const importCertificate = action({
   ...onDomain,
   id: 'certificates.import',
   label: 'Import certificate',
   operation: certificatesApi.import,
-  fields: [
-    { name: 'certificate', flag: 'cert', label: 'Certificate', kind: 'file' },
-    { name: 'privateKey', flag: 'key', label: 'Private key', kind: 'file' },
-    {
-      name: 'chain',
-      label: 'Chain',
-      hint: 'If the certificate does not hold it',
-      kind: 'file',
-      optional: true,
-    },
-  ],
+  fields: PEM_FIELDS,
   command: { name: 'certs import', arguments: ['domainId'] },
   example: { certificate: 'fullchain.pem', privateKey: 'key.pem' },
+  success: servedText,
+});
+
+export const importForAnyDomain = action({
+  id: 'certificates.importAny',
+  label: importCertificate.label,
+  operation: certificatesApi.import,
+  only: 'staff',
+  fields: [
+    { name: 'domainId', label: 'Domain', kind: 'pick', subject: domainSubject },
+    ...PEM_FIELDS,
+  ],
+  command: { name: 'staff certs import', arguments: ['domainId'] },
+  example: { ...importCertificate.example, domainId: 'example.com' },
   success: servedText,
 });
 

@@ -26,7 +26,8 @@ export function commandLine(action: Action, subjectWord: string, values: Values)
     action.fields.find((field) => field.name === member);
   const options = Object.entries(members).flatMap(([member, value]) => {
     const field = fieldOf(member);
-    const isDefault = !action.edits && value === (field?.initial ?? false);
+    const isDefault =
+      !action.edits && field?.kind !== 'pick' && value === (field?.initial ?? false);
     const isUntouched = action.edits && field && !(member in values);
     if (positions.includes(member) || isDefault || isUntouched) return [];
     const flag = `--${value === false ? 'no-' : ''}${flagName(member, field)}`;

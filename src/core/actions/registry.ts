@@ -1,5 +1,7 @@
 import { ACCOUNT_ACTIONS, editDetails, revokeSession } from './account.ts';
 import type { Action } from './action.ts';
+import { acknowledgeAlert } from './alerts.ts';
+import { BLOCK_ACTIONS } from './blocks.ts';
 import {
   deleteBolt,
   eraseBolt,
@@ -21,6 +23,7 @@ import {
   completeDnsChallenge,
   deleteCertificate,
   importCertificate,
+  importForAnyDomain,
   linkCertificate,
   orderCertificate,
   renewCertificate,
@@ -56,6 +59,7 @@ import {
   testGit,
 } from './git.ts';
 import { cancelJob, retryJob } from './jobs.ts';
+import { LOCKDOWN_ACTIONS } from './lockdowns.ts';
 import { acceptInvitation, declineInvitation, inviteMember, MEMBER_ACTIONS } from './members.ts';
 import {
   disableExtensions,
@@ -68,7 +72,10 @@ import {
   setPhpWorkers,
   setUploadLimit,
 } from './php.ts';
+import { rebuildConfig } from './rebuild.ts';
 import { deleteRedirect, forceHttps, forceHttpsTo, redirectToDomain } from './redirects.ts';
+import { SERVER_ACTIONS } from './servers.ts';
+import { addAddon, ADDON_ACTIONS, SITE_ADMIN_ACTIONS } from './site-admin.ts';
 import {
   createSite,
   deleteSite,
@@ -86,9 +93,10 @@ import {
   revokeAccess,
   setSshAccess,
 } from './ssh.ts';
+import { SUPPORT_ACTIONS } from './support-access.ts';
 import { createToken, revokeToken } from './tokens.ts';
 import { requestTransfer, TRANSFER_ENDINGS, transferAtOnce } from './transfers.ts';
-import { createCustomer, createStaffUser, verifyCustomer } from './users.ts';
+import { createCustomer, createStaffUser, CUSTOMER_ACTIONS, STAFF_USER_ACTIONS } from './users.ts';
 import { setVariable, unsetVariable } from './variables.ts';
 import { installWordpress, optimizeWordpress, showWordpressPassword } from './wordpress.ts';
 
@@ -182,7 +190,18 @@ export const allActions: readonly Action[] = [
   requestTransfer,
   transferAtOnce,
   ...TRANSFER_ENDINGS,
-  verifyCustomer,
+  ...CUSTOMER_ACTIONS,
+  ...STAFF_USER_ACTIONS,
+  ...LOCKDOWN_ACTIONS,
+  ...BLOCK_ACTIONS,
+  ...SERVER_ACTIONS,
+  ...SUPPORT_ACTIONS,
+  ...SITE_ADMIN_ACTIONS,
+  addAddon,
+  ...ADDON_ACTIONS,
+  acknowledgeAlert,
+  rebuildConfig,
+  importForAnyDomain,
   resumeOrder,
   deleteOrder,
   fulfilOrder,

@@ -7,8 +7,8 @@ import { action, labelOf, type Choice, type Field, type Subject } from './action
 import { findByIdOrName } from './find.ts';
 import { siteSubject, whyDeleted } from './subjects.ts';
 
-function isNamed({ comment, fingerprint }: SshKey | SshGrant, name: string): boolean {
-  return nameKey(comment) === nameKey(name) || fingerprint === name;
+export function isKeyNamed({ id, comment, fingerprint }: SshKey | SshGrant, name: string): boolean {
+  return `${id}` === name || nameKey(comment) === nameKey(name) || fingerprint === name;
 }
 
 export const keySubject: Subject<SshKey> = {
@@ -22,12 +22,12 @@ export const keySubject: Subject<SshKey> = {
       name,
       (keyId) => client.call(sshApi.showKey, { keyId }),
       async () =>
-        (await listAll(client, sshApi.listKeys, within)).filter((key) => isNamed(key, name)),
+        (await listAll(client, sshApi.listKeys, within)).filter((key) => isKeyNamed(key, name)),
     ),
   search: async (client, q) => (await client.call(sshApi.listKeys, { q })).rows,
 };
 
-const grantSubject: Subject<SshGrant> = {
+export const grantSubject: Subject<SshGrant> = {
   noun: 'grant',
   key: 'grantId',
   idOf: (grant) => grant.id,
@@ -35,9 +35,7 @@ const grantSubject: Subject<SshGrant> = {
   describe: (grant) => `${grant.comment} (${grant.customer})`,
   parent: (grant) => ({ siteId: grant.environmentId }),
   find: async (client, name, within) =>
-    (await listAll(client, sshApi.listGrants, within)).filter(
-      (grant) => `${grant.id}` === name || isNamed(grant, name),
-    ),
+    (await listAll(client, sshApi.listGrants, within)).filter((grant) => isKeyNamed(grant, name)),
 };
 
 export const ACCESS_CHOICES: readonly Choice[] = [
@@ -59,6 +57,28 @@ const EXPIRY_CHOICES: readonly Choice[] = [
   ).map(([word, label, time]) => ({ word, label, value: `${time / SECOND}` })),
   { word: 'never', label: 'never', value: '0' },
 ];
+
+export const EXPIRY_FIELD: Field<'expiration'> = {
+  name: 'expiration',
+  flag: 'expires',
+  label: 'Expires',
+  kind: 'choice',
+  choices: EXPIRY_CHOICES,
+  initial: '0',
+};
+
+export const OWN_KEY_FIELD: Field<'sshkey_id'> = {
+  name: 'sshkey_id',
+  flag: 'key',
+  label: 'Key',
+  hint: 'One of your own SSH keys',
+  kind: 'pick',
+  subject: keySubject,
+};
+
+export function untilText(expiry: string | null): string {
+  return expiry ? ` until ${formatDateTime(expiry)} UTC` : '';
+}
 
 export function sshCommand({ internalName, sshHost, sshPort }: Site): string {
   return `ssh ${sshPort === 22 ? '' : `-p ${sshPort} `}${internalName}@${sshHost}`;
@@ -98,7 +118,7 @@ export const resetSshPassword = action({
   ],
 });
 
-const KEY_FIELDS: readonly Field<'sshkey' | 'comment'>[] = [
+export const KEY_FIELDS: readonly Field<'sshkey' | 'comment'>[] = [
   {
     name: 'sshkey',
     flag: 'file',
@@ -157,27 +177,20 @@ export const grantAccess = action({
   label: 'Grant SSH access',
   operation: sshApi.grant,
   fields: [
+    OWN_KEY_FIELD,
+    EXPIRY_FIELD,
     {
-      name: 'sshkey_id',
-      flag: 'key',
-      label: 'Key',
-      hint: 'One of your own SSH keys',
-      kind: 'pick',
-      subject: keySubject,
-    },
-    {
-      name: 'expiration',
-      flag: 'expires',
-      label: 'Expires',
-      kind: 'choice',
-      choices: EXPIRY_CHOICES,
-      initial: '0',
+      name: 'reason',
+      label: 'Reason',
+      hint: "Staff must give one for a customer's site",
+      kind: 'text',
+      optional: true,
     },
   ],
   command: { name: 'access grant' },
   example: { sshkey_id: '3' },
   success: ({ comment, expires_at }, site) =>
-    `${comment} opens ${site.title}${expires_at ? ` until ${formatDateTime(expires_at)} UTC` : ''}: ${sshCommand(site)}`,
+    `${comment} opens ${site.title}${untilText(expires_at)}: ${sshCommand(site)}`,
 });
 
 export const revokeAccess = action({

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { listInput } from './inputs.ts';
+import { id, listInput, oneOf, searchText } from './inputs.ts';
 import { operation } from './operation.ts';
 import { page } from './output.ts';
 
@@ -16,6 +16,8 @@ const auditEntry = z.object({
 
 export type AuditEntry = z.output<typeof auditEntry>;
 
+const day = z.string().trim().pipe(z.iso.date('Give a day as YYYY-MM-DD.'));
+
 export const auditApi = {
   list: operation({
     id: 'audit.list',
@@ -23,7 +25,15 @@ export const auditApi = {
     method: 'GET',
     path: 'audit',
     access: { for: 'staff' },
-    input: listInput,
+    input: listInput.extend({
+      result: oneOf(['done', 'refused']).optional(),
+      actor: searchText.optional().describe('A part of it'),
+      operation: searchText.optional().describe('A part of its id'),
+      customerId: id.optional().describe('What was done by, for or to this customer'),
+      siteId: id.optional(),
+      since: day.optional().describe('The first day, in UTC'),
+      until: day.optional().describe('The last day'),
+    }),
     output: page({ type: 'audit_entries', schema: auditEntry }),
     danger: 'read',
     topics: ['audit'],

@@ -114,6 +114,7 @@ export const authApi = {
   }),
   logout: operation({
     id: 'auth.logout',
+    inLockdown: true,
     summary: 'End the current session',
     method: 'POST',
     path: 'auth/logout',

@@ -15,7 +15,8 @@ const plan = z.object({
 const location = z.object({
   id: z.string(),
   name: z.string(),
-  available: z.boolean().describe('A server stands there'),
+  available: z.boolean().describe('A server there takes new Bolts'),
+  isLegacy: z.boolean().describe('That server is a legacy one'),
 });
 
 const cms = z.object({ id: z.string(), name: z.string() });

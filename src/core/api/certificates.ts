@@ -33,6 +33,7 @@ const certificate = z.object({
   dnsChallengeType: z.string(),
   linkedDomains: z.array(z.string()),
   activeJobId: z.int().nullable(),
+  customerName: z.string(),
   boltId: z.int(),
   environmentId: z.int(),
   createdAt: z.string(),
@@ -81,6 +82,9 @@ export const certificatesApi = {
     input: sortedListInput.extend({
       siteId: id.optional().describe('Those that were made for this site, or that it uses'),
       name: searchText.optional().describe('An exact domain'),
+      show: oneOf(['orders', 'pending', 'failed', 'expiring'])
+        .optional()
+        .describe('`expiring`: in use, with under 30 days left, and not about to be renewed'),
     }),
     output: page(certificateResource),
     danger: 'read',

@@ -104,7 +104,7 @@ export const cronjobsApi = {
     summary: "List cronjobs. A site key gets all of its site's on one page",
     path: 'cronjobs',
     access: { for: 'caller' },
-    input: listInput.extend({ siteId: id.optional() }),
+    input: listInput.extend({ siteId: id.optional(), serverId: id.optional() }),
     output: page(cronjobResource),
   }),
   listInSite: operation({

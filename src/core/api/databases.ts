@@ -83,6 +83,7 @@ export const databasesApi = {
     path: 'databases',
     access: { for: 'caller' },
     input: listInput.extend({
+      serverId: id.optional(),
       boltId: id.optional(),
       siteId: id.optional(),
       name: searchText.optional().describe('An exact name, or an id'),

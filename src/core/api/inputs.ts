@@ -25,6 +25,10 @@ export function wholeNumber(min: number, max: number, message?: string): WholeNu
 
 export const id = wholeNumber(1, 2 ** 31 - 1, 'An id must be a number of at least 1');
 
+export const lifetime = wholeNumber(0, 2 ** 31 - 1)
+  .default(0)
+  .describe('Seconds; 0 for never');
+
 export const flag = z
   .literal([true, false, 0, 1, '0', '1', 'true', 'false'], 'Value should be true or false')
   .transform((value) => ['true', '1'].includes(String(value)));
@@ -64,6 +68,8 @@ export const sortedListInput = listInput.extend({
   sort: oneOf(['title', 'date']).default('title'),
   direction: oneOf(['asc', 'desc']).default('asc'),
 });
+
+export const FIRST_PAGE = { page: 1, perPage: PAGE_SIZE, sort: 'title', direction: 'asc' } as const;
 
 export type ListInput = z.output<typeof listInput>;
 export type SortedListInput = z.output<typeof sortedListInput>;

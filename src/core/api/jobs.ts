@@ -1,6 +1,7 @@
 import * as z from 'zod';
+import { shortText } from '../rules/names.ts';
 import { PERMISSIONS } from '../rules/permissions.ts';
-import { id, listInput } from './inputs.ts';
+import { id, listInput, oneOf } from './inputs.ts';
 import { operation } from './operation.ts';
 import { one, page } from './output.ts';
 
@@ -15,7 +16,7 @@ const job = z.object({
   error: z.string().nullable(),
   waitingForServer: z.string().nullable().describe('The remedy, while no server can run the job'),
   cancelable: z.boolean(),
-  boltId: z.int(),
+  boltId: z.int().nullable().describe("Null for staff's own jobs"),
   siteId: z.int().nullable(),
   createdAt: z.string(),
   finishedAt: z.string().nullable(),
@@ -43,6 +44,7 @@ export function hasEnded({ status }: Pick<Job, 'status'>): boolean {
 
 export const INSTALL_WORDPRESS = 'install-wordpress';
 export const DEPLOY_JOB = 'deploy';
+export const REBUILD_JOB = 'rebuild-config';
 
 /** The lines that are shown while a job is awaited. A deploy's hold the output of its build. */
 export function liveLog(job: Job & Partial<JobWithLog>): JobWithLog['log'] {
@@ -62,7 +64,12 @@ export const jobsApi = {
     method: 'GET',
     path: 'jobs',
     access: { for: 'caller' },
-    input: listInput.extend({ boltId: id.optional(), siteId: id.optional() }),
+    input: listInput.extend({
+      boltId: id.optional(),
+      siteId: id.optional(),
+      kind: shortText.optional(),
+      status: oneOf(['unfinished', 'failed', 'completed']).optional(),
+    }),
     output: page(jobResource),
     danger: 'read',
     topics: ['jobs'],

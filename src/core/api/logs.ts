@@ -6,7 +6,7 @@ import { plain } from './output.ts';
 export const LOG_TYPES = ['access', 'php', 'cron', 'deploy'] as const;
 export type LogType = (typeof LOG_TYPES)[number];
 
-export const logCursor = z
+const logCursor = z
   .string()
   .regex(/^\d{1,20}:\d{1,15}$/, 'This is not a cursor that a log has given.');
 export const logPiece = z.object({
@@ -15,6 +15,12 @@ export const logPiece = z.object({
 });
 
 export type LogPiece = z.output<typeof logPiece>;
+
+export const logQuery = z.object({
+  q: searchText.optional().describe('Keep the lines that contain this text'),
+  lines: wholeNumber(1, 10_000).default(100).describe('How many, without `after`'),
+  after: logCursor.optional(),
+});
 
 export const logsApi = {
   read: operation({
@@ -26,9 +32,7 @@ export const logsApi = {
     input: z.object({
       siteId: id,
       type: oneOf(LOG_TYPES).default('access'),
-      q: searchText.optional().describe('Keep the lines that contain this text'),
-      lines: wholeNumber(1, 10_000).default(100).describe('How many, without `after`'),
-      after: logCursor.optional(),
+      ...logQuery.shape,
     }),
     output: plain(logPiece),
     danger: 'read',

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { listInput } from './inputs.ts';
+import { listInput, oneOf } from './inputs.ts';
 import { operation } from './operation.ts';
 import { page } from './output.ts';
 
@@ -24,7 +24,7 @@ export const mailApi = {
     method: 'GET',
     path: 'outbox',
     access: { for: 'staff' },
-    input: listInput,
+    input: listInput.extend({ status: oneOf(['outbox', 'pending', 'sent', 'failed']).optional() }),
     output: page({ type: 'mails', schema: mail }),
     danger: 'read',
     topics: ['mail'],

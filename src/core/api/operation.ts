@@ -24,6 +24,9 @@ export type Topic =
   | 'users'
   | 'servers'
   | 'members'
+  | 'lockdowns'
+  | 'blocks'
+  | 'alerts'
   | 'audit';
 
 export type Access<Input = never> =
@@ -81,6 +84,8 @@ export interface Operation<
   readonly unaudited?: true;
   /** It is open to a user who has yet to finish signing up, or to turn on required MFA. */
   readonly beforeSetup?: true;
+  /** It is open to a customer who is locked down. */
+  readonly inLockdown?: true;
   /** It is open although its Bolt is in the archive, where nothing else changes. */
   readonly inArchive?: true;
   /** Members that are kept out of the audit log. */

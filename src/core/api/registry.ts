@@ -1,11 +1,15 @@
 import { accountApi } from './account.ts';
+import { addonsApi } from './addons.ts';
+import { alertsApi } from './alerts.ts';
 import { auditApi } from './audit.ts';
 import { authApi } from './auth.ts';
+import { blocksApi } from './blocks.ts';
 import { boltsApi } from './bolts.ts';
 import { cacheApi } from './cache.ts';
 import { catalogueApi } from './catalogue.ts';
 import { cdnApi } from './cdn.ts';
 import { certificatesApi } from './certificates.ts';
+import { cloudApi } from './cloud.ts';
 import { cronjobsApi } from './cronjobs.ts';
 import { databasesApi } from './databases.ts';
 import { deploymentsApi } from './deployments.ts';
@@ -13,6 +17,7 @@ import { domainsApi } from './domains.ts';
 import { draftsApi } from './drafts.ts';
 import { gitApi } from './git.ts';
 import { jobsApi } from './jobs.ts';
+import { lockdownsApi } from './lockdowns.ts';
 import { logsApi } from './logs.ts';
 import { mailApi } from './mail.ts';
 import { membersApi } from './members.ts';
@@ -58,6 +63,11 @@ export const api = {
   drafts: draftsApi,
   users: usersApi,
   servers: serversApi,
+  lockdowns: lockdownsApi,
+  blocks: blocksApi,
+  alerts: alertsApi,
+  cloud: cloudApi,
+  addons: addonsApi,
   audit: auditApi,
   mail: mailApi,
 };

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { emailAddress, siteTitle, wordpressUser } from '../rules/names.ts';
+import { proxyOrigin } from '../rules/addresses.ts';
+import { emailAddress, remark, siteTitle, wordpressUser } from '../rules/names.ts';
 import { PERMISSIONS, type Permission } from '../rules/permissions.ts';
 import { LARGEST_UPLOAD, phpVersion } from '../rules/php.ts';
 import { forceDomainInput, forceHttpsInput } from '../rules/redirects.ts';
@@ -20,11 +21,23 @@ const site = z.object({
   id: z.int(),
   title: z.string(),
   state: z.enum(SITE_STATES),
-  status: z.enum(['online', 'waiting', 'pending', 'installing', 'deleting', 'offline', 'error']),
+  status: z.enum([
+    'online',
+    'waiting',
+    'pending',
+    'installing',
+    'suspended',
+    'deleting',
+    'offline',
+    'error',
+  ]),
   notice: z.string().nullable().describe('What is wrong and what to do about it, if anything'),
   enabled: z.boolean(),
   isDeleted: z.boolean(),
+  disabledReason: z.string().nullable().describe('Null unless staff have disabled it'),
+  reverseProxy: z.string().nullable().describe('The machine that its requests are passed to'),
   isLegacy: z.boolean(),
+  dedicated: z.boolean(),
   boltId: z.int(),
   boltName: z.string(),
   boltInternalName: z.string(),
@@ -126,6 +139,9 @@ const SETTING_PERMISSIONS: Record<string, Permission> = {
   forceDomain: 'domain.manage',
   cloudflareLock: 'domain.manage',
   separatePhpErrorLog: 'staff',
+  enabled: 'staff',
+  disabledReason: 'staff',
+  reverseProxy: 'staff',
 };
 
 export const sitesApi = {
@@ -135,7 +151,10 @@ export const sitesApi = {
     method: 'GET',
     path: 'environments',
     access: { for: 'caller' },
-    input: siteListInput.extend({ boltId: id.optional() }),
+    input: siteListInput.extend({
+      boltId: id.optional(),
+      show: oneOf(['all', 'disabled']).optional(),
+    }),
     output: page(siteResource),
     danger: 'read',
     topics: ['sites'],
@@ -213,6 +232,11 @@ export const sitesApi = {
       enableExtensions: someExtensions.describe('Names, or `all`'),
       disableExtensions: someExtensions.describe('Names, or `all`'),
       separatePhpErrorLog: flag.optional().describe('For staff'),
+      enabled: flag.optional().describe('For staff. A disabled site is suspended, but for its SSH'),
+      disabledReason: remark.optional().describe('With `enabled: false`. The customer sees it'),
+      reverseProxy: proxyOrigin
+        .optional()
+        .describe('For staff. An IP address or its URL; empty for none'),
       cloudflareLock: flag.optional(),
       refreshApikey: flag.optional().describe('Replace the site key'),
       forceHTTPS: forceHttpsInput

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { shortText } from '../rules/names.ts';
+import { remark, shortText } from '../rules/names.ts';
 import { PERMISSIONS } from '../rules/permissions.ts';
 import { publicKey } from '../rules/ssh-keys.ts';
-import { id, listInput, wholeNumber } from './inputs.ts';
+import { id, lifetime, listInput, oneOf } from './inputs.ts';
 import { operation } from './operation.ts';
 import { nothing, one, page, plain } from './output.ts';
 
@@ -17,6 +17,7 @@ const key = z.object({
   fingerprint: z.string(),
   type: kind,
   enabled: z.boolean(),
+  owner: z.string().nullable().describe("Its user's address"),
   environment_id: z.int().nullable(),
   createdAt: z.string(),
 });
@@ -31,7 +32,9 @@ const grant = z.object({
   status: z.enum(['active', 'expired']),
   enabled: z.boolean(),
   expires_at: z.string().nullable().describe('Null means never'),
+  reason: z.string().nullable(),
   environmentId: z.int(),
+  environmentTitle: z.string(),
   createdAt: z.string(),
   permissions: z.array(z.enum(PERMISSIONS)),
 });
@@ -44,6 +47,24 @@ const grantResource = { type: 'ssh_access', schema: grant };
 const keyInput = z.object({ keyId: id });
 const read = { method: 'GET', danger: 'read', topics: ['ssh'] } as const;
 const manage = { access: { for: 'site', needs: 'ssh.manage' }, topics: ['ssh'] } as const;
+
+const newKey = z.object({
+  sshkey: publicKey,
+  comment: z
+    .union([z.literal(''), shortText])
+    .optional()
+    .describe("The key's own if absent"),
+});
+
+const adding = {
+  method: 'POST',
+  output: one(keyResource),
+  status: 201,
+  danger: 'change',
+  topics: ['ssh'],
+  // What is sent may be a private key.
+  secrets: ['sshkey'],
+} as const;
 
 export const sshApi = {
   listKeys: operation({
@@ -68,26 +89,32 @@ export const sshApi = {
     output: one(keyResource),
   }),
   addKey: operation({
+    ...adding,
     id: 'ssh.addKey',
     summary: 'Add a key of your own, to grant access to later, or a key that opens one site',
-    method: 'POST',
     path: 'ssh-keys',
     access: { for: 'caller' },
-    input: z.object({
-      sshkey: publicKey,
-      comment: z
-        .union([z.literal(''), shortText])
-        .optional()
-        .describe("The key's own if absent"),
+    input: newKey.extend({
       siteId: id.optional(),
       environment_id: id.optional().describe('The same as `siteId`'),
     }),
-    output: one(keyResource),
-    status: 201,
-    danger: 'change',
-    topics: ['ssh'],
-    // What is sent may be a private key.
-    secrets: ['sshkey'],
+  }),
+  listStaffKeys: operation({
+    ...read,
+    id: 'ssh.listStaffKeys',
+    summary: 'List the SSH keys of all staff',
+    path: 'ssh-management',
+    access: { for: 'admin' },
+    input: listInput,
+    output: page(keyResource),
+  }),
+  addStaffKey: operation({
+    ...adding,
+    id: 'ssh.addStaffKey',
+    summary: 'Add a key for a staff member',
+    path: 'ssh-management',
+    access: { for: 'admin' },
+    input: newKey.extend({ userId: id }),
   }),
   deleteKey: operation({
     id: 'ssh.deleteKey',
@@ -106,7 +133,10 @@ export const sshApi = {
     summary: 'List the SSH access that has been granted',
     path: 'ssh-access',
     access: { for: 'caller' },
-    input: listInput.extend({ siteId: id.optional() }),
+    input: listInput.extend({
+      siteId: id.optional(),
+      type: oneOf(['staff', 'customer']).optional(),
+    }),
     output: page(grantResource),
   }),
   listGrantsInSite: operation({
@@ -127,9 +157,8 @@ export const sshApi = {
     input: z.object({
       siteId: id,
       sshkey_id: id,
-      expiration: wholeNumber(0, 2 ** 31 - 1)
-        .default(0)
-        .describe('Seconds; 0 for never'),
+      expiration: lifetime,
+      reason: remark.optional().describe("Staff must give one for a customer's site"),
     }),
     output: one(grantResource),
     status: 201,

@@ -3,8 +3,9 @@ import { emailAddress, newPassword, shortText } from '../rules/names.ts';
 import { USER_ROLES } from '../rules/roles.ts';
 import { signupState } from './auth.ts';
 import { id, oneOf, searchText, sortedListInput } from './inputs.ts';
+import { LOCK_TYPES } from './lockdowns.ts';
 import { operation } from './operation.ts';
-import { one, page } from './output.ts';
+import { nothing, one, page } from './output.ts';
 
 const user = z.object({
   id: z.int(),
@@ -13,6 +14,12 @@ const user = z.object({
   role: z.enum(USER_ROLES),
   customerId: z.int().describe("The account that the user's Bolts belong to"),
   signupState,
+  accountName: z.string(),
+  mobile: z.string().nullable(),
+  country: z.string().nullable(),
+  hasMfa: z.boolean(),
+  lockType: z.enum(LOCK_TYPES).nullable(),
+  boltCount: z.int(),
   createdAt: z.string(),
 });
 const newUser = user.extend({
@@ -25,6 +32,10 @@ export type NewUser = z.output<typeof newUser>;
 const userListInput = sortedListInput.extend({
   email: searchText.optional(),
   customerId: id.optional(),
+  userId: id.optional(),
+  show: oneOf(['waiting', 'locked'])
+    .optional()
+    .describe('Those who wait for staff, or are locked down'),
 });
 const newUserInput = z.object({
   email: emailAddress,
@@ -51,6 +62,16 @@ const creating = {
   secrets: ['password'],
 } as const;
 
+const helping = {
+  ...oneUser,
+  method: 'POST',
+  access: { for: 'staff' },
+  danger: 'change',
+  topics: ['users', 'mail', 'alerts'],
+} as const;
+
+const staffRole = oneOf(['staff', 'admin']);
+
 export const usersApi = {
   listCustomers: operation({
     ...listing,
@@ -74,13 +95,34 @@ export const usersApi = {
     path: 'users/{userId}',
   }),
   verify: operation({
-    ...listing,
-    ...oneUser,
+    ...helping,
     id: 'users.verify',
     summary: "Verify a customer by hand, which ends the account's sign-up",
-    method: 'POST',
     path: 'users/{userId}/verify',
-    danger: 'change',
+  }),
+  skipPhone: operation({
+    ...helping,
+    id: 'users.skipPhone',
+    summary: "Let a customer's sign-up go on without the phone step",
+    path: 'users/{userId}/skip-phone',
+  }),
+  sendResetLink: operation({
+    ...helping,
+    id: 'users.sendResetLink',
+    summary: 'Mail a user a link that sets a new password. For staff, only admins may',
+    path: 'users/{userId}/reset-password',
+  }),
+  resetMfa: operation({
+    ...helping,
+    id: 'users.resetMfa',
+    summary: "Turn a user's MFA off and end the sessions. For staff, only admins may",
+    path: 'users/{userId}/reset-mfa',
+  }),
+  actFor: operation({
+    ...helping,
+    id: 'users.actFor',
+    summary: 'Note in the audit log that you begin to act for a customer',
+    path: 'users/{userId}/act-for',
   }),
   listStaff: operation({
     ...listing,
@@ -94,6 +136,26 @@ export const usersApi = {
     summary: 'Create a staff member or an admin',
     path: 'staff',
     access: { for: 'admin' },
-    input: newUserInput.extend({ role: oneOf(['staff', 'admin']).default('staff') }),
+    input: newUserInput.extend({ role: staffRole.default('staff') }),
+  }),
+  setRole: operation({
+    ...helping,
+    id: 'users.setRole',
+    summary: "Change another staff member's role",
+    method: 'PATCH',
+    path: 'staff/{userId}',
+    access: { for: 'admin' },
+    input: oneUser.input.extend({ role: staffRole }),
+  }),
+  deleteStaff: operation({
+    ...helping,
+    id: 'users.deleteStaff',
+    summary: 'Delete another staff member, with the tokens and SSH keys',
+    method: 'DELETE',
+    path: 'staff/{userId}',
+    access: { for: 'admin' },
+    output: nothing,
+    danger: 'destroy',
+    topics: ['users', 'ssh'],
   }),
 };

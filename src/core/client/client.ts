@@ -1,3 +1,4 @@
+import { ACTING_FOR_HEADER } from '../api/auth.ts';
 import { ApiError } from '../api/errors.ts';
 import type { InputOf, Operation, ResultOf } from '../api/operation.ts';
 import type { Output } from '../api/output.ts';
@@ -22,6 +23,10 @@ interface CallOptions {
 export interface Client {
   /** Staff and admins call the `admin/` twins. */
   readonly asStaff: boolean;
+  /** The customer whom a staff member is acting for. */
+  readonly actsFor?: number;
+  /** The same staff member, with that customer's rights and view. */
+  actingFor(customerId: number): Client;
   send<Op extends Operation>(
     op: Op,
     input: InputOf<Op>,
@@ -49,13 +54,21 @@ function decode(output: Output<unknown>, body: JsonObject): unknown {
   }
 }
 
-export function createClient(transport: Transport, asStaff = false): Client {
+export function actingTransport(transport: Transport, customerId: number): Transport {
+  return (request) =>
+    transport({
+      ...request,
+      headers: { ...request.headers, [ACTING_FOR_HEADER]: `${customerId}` },
+    });
+}
+
+export function createClient(transport: Transport, asStaff = false, actsFor?: number): Client {
   async function exchange(
     op: Operation,
     input: JsonObject,
     options: CallOptions = {},
   ): Promise<Reply<unknown>> {
-    const request = buildRequest(op, input, asStaff);
+    const request = buildRequest(op, input, asStaff || actsFor !== undefined);
     const upload = options.body && {
       body: options.body,
       headers: { 'content-type': 'application/octet-stream' },
@@ -81,5 +94,7 @@ export function createClient(transport: Transport, asStaff = false): Client {
     return { data: decode(op.output, body), pending, jobId };
   }
   const send = exchange as Client['send'];
-  return { asStaff, send, call: async (...args) => (await send(...args)).data };
+  const actingFor = (customerId: number): Client =>
+    createClient(actingTransport(transport, customerId), false, customerId);
+  return { asStaff, actsFor, actingFor, send, call: async (...args) => (await send(...args)).data };
 }

@@ -7,6 +7,9 @@ export const BLOCKED_TEXTS = {
   [ERROR_CODES.unpaidInvoices]:
     'Your account has unpaid invoices. Please add a new credit card to continue.',
 };
+export const OWNER_LOCKED =
+  'The account that owns this Bolt is locked. Its owner can contact support.';
+
 export const INVALID_LOGIN = 'Invalid email or password. Please try again or reset your password.';
 export const SILENT_LOGIN_FAILED = 'Authentication failed. Please log in again.';
 

@@ -1,6 +1,7 @@
-import type { Choice } from '../actions/action.ts';
-import { logsApi } from '../api/logs.ts';
-import type { InputOf } from '../api/operation.ts';
+import * as z from 'zod';
+import type { Choice, Values } from '../actions/action.ts';
+import { logQuery, logsApi, type LogPiece } from '../api/logs.ts';
+import type { Operation } from '../api/operation.ts';
 import { systemClock } from '../rules/clock.ts';
 import { SECOND } from '../rules/dates.ts';
 import type { Client } from './client.ts';
@@ -14,6 +15,21 @@ export const LOG_CHOICES: readonly Choice[] = [
 
 export const EMPTY_LOG = 'Nothing has been logged, or nothing matches.';
 
+/** Something that has several logs. */
+export interface LogSource {
+  readonly operation: Operation<z.ZodObject, LogPiece>;
+  readonly within: Values;
+  /** The member that chooses one, and its choices. */
+  readonly key: string;
+  readonly choices: readonly Choice[];
+}
+
+type LogQuery = Values & z.input<typeof logQuery>;
+
+export function siteLogs(siteId: number): LogSource {
+  return { operation: logsApi.read, within: { siteId }, key: 'type', choices: LOG_CHOICES };
+}
+
 interface Following {
   readonly signal: AbortSignal;
   onLines(lines: readonly string[]): void;
@@ -24,13 +40,14 @@ interface Following {
 /** Gives the end of a log, and then each second what has come, until the signal aborts. */
 export async function followLog(
   client: Client,
-  input: InputOf<typeof logsApi.read>,
+  { operation, within }: LogSource,
+  query: LogQuery,
   following: Following,
 ): Promise<void> {
   const { signal } = following;
   for (let after: string | undefined; !signal.aborted; await systemClock.sleep(SECOND, signal)) {
     try {
-      const { lines, cursor } = await client.call(logsApi.read, { ...input, after });
+      const { lines, cursor } = await client.call(operation, { ...within, ...query, after });
       after = cursor;
       if (!signal.aborted) following.onLines(lines);
     } catch (error) {

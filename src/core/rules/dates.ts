@@ -35,6 +35,12 @@ export function timeRemaining(expiry: Moment | null, now: number): string {
   return left <= 14 * DAY ? countOf(Math.round(left / DAY), 'day') : 'never';
 }
 
+export function ageText(since: Moment, now: number): string {
+  const age = Math.max(0, now - toDate(since).getTime());
+  if (age < HOUR) return `${Math.floor(age / MINUTE)} min`;
+  return age < DAY ? `${Math.floor(age / HOUR)} h` : `${Math.floor(age / DAY)} d`;
+}
+
 export function greeting(hourOfDay: number): string {
   if (hourOfDay < 5 || hourOfDay >= 18) return 'Good evening';
   return hourOfDay < 12 ? 'Good morning' : 'Good afternoon';

@@ -25,6 +25,7 @@ export type Range = (typeof RANGES)[number];
 /** A period is named by the start of an ISO time in UTC: 13 characters for an hour, 10 for a day, 7 for a month. */
 export const HOUR_LENGTH = 13;
 export const DAY_LENGTH = 10;
+export const MONTH_LENGTH = 7;
 
 /** Oldest first, up to the one that holds `now`. */
 export function periodsOf(range: Range, now: number): string[] {
@@ -33,7 +34,11 @@ export function periodsOf(range: Range, now: number): string[] {
     '24h': [24, HOUR_LENGTH, (count: number) => now - count * HOUR],
     '7d': [7, DAY_LENGTH, (count: number) => now - count * DAY],
     '30d': [30, DAY_LENGTH, (count: number) => now - count * DAY],
-    '12m': [12, 7, (count: number) => Date.UTC(date.getUTCFullYear(), date.getUTCMonth() - count)],
+    '12m': [
+      12,
+      MONTH_LENGTH,
+      (count: number) => Date.UTC(date.getUTCFullYear(), date.getUTCMonth() - count),
+    ],
   } as const;
   const [count, length, timeOf] = back[range];
   return Array.from({ length: count }, (_none, index) =>

@@ -19,6 +19,17 @@ export const shortText = line('The field cannot be empty.').max(
   'The field cannot exceed 100 characters in length.',
 );
 
+/** A comment, reason or note. */
+export const remark = line('The field cannot be empty.').max(
+  255,
+  'The field cannot exceed 255 characters in length.',
+);
+
+export const optionalRemark = z
+  .string('The field must be text.')
+  .trim()
+  .pipe(z.union([z.literal(''), remark], 'Give one line of at most 255 characters.'));
+
 export const siteTitle = line('The site name cannot be empty')
   .min(SITE_TITLE_MIN_LENGTH, 'The site name must be at least 6 characters long')
   .max(50, 'The site name cannot be longer than 50 characters.');

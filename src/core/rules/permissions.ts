@@ -65,6 +65,8 @@ export interface Standing {
   readonly someSitesOnly?: boolean;
   readonly readOnlyToken?: boolean;
   readonly siteToken?: boolean;
+  /** A member of a Bolt whose owner is locked down. */
+  readonly lockedOut?: boolean;
 }
 
 export function permissionsOf(standing: Standing): Permission[] {
@@ -72,6 +74,7 @@ export function permissionsOf(standing: Standing): Permission[] {
   const granted = standing.role === 'staff' ? PERMISSIONS : ROLE_PERMISSIONS[standing.role];
   return granted.filter(
     (permission) =>
+      !(standing.lockedOut && permission !== 'bolt.read') &&
       !(standing.someSitesOnly && WHOLE_BOLT.includes(permission)) &&
       !(standing.readOnlyToken && !READ.includes(permission)) &&
       !(standing.siteToken && !SITE_TOKEN.includes(permission)),

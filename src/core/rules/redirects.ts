@@ -78,3 +78,7 @@ export function redirectNotice(settings: RedirectSettings): string | null {
     return `A redirection is set: visitors are sent to ${originUrl(settings.forceDomain)}.`;
   return settings.forceHTTPS === '' ? null : 'A redirection is set: visitors are sent to HTTPS.';
 }
+
+export function proxyNotice({ reverseProxy }: { reverseProxy: string | null }): string | null {
+  return reverseProxy && `A reverse proxy is set: requests are passed to ${reverseProxy}.`;
+}

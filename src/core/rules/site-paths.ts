@@ -36,3 +36,13 @@ export function sitePaths(key: string): SitePaths {
     deploy: `${root}/deploy`,
   };
 }
+
+/** A legacy site's other name for its `site` folder. */
+export function legacyFolder(key: string): string {
+  return `/kunder/${key}`;
+}
+
+/** The web root as the site's owner is told it. */
+export function shownWebRoot(key: string, isLegacy: boolean | undefined): string {
+  return isLegacy ? `${legacyFolder(key)}/public` : sitePaths(key).webRoot;
+}

@@ -1,12 +1,19 @@
+import { siteSubject } from '../actions/subjects.ts';
+import { customerSubject } from '../actions/users.ts';
 import type { AuditEntry } from '../api/audit.ts';
 import { formatDateTime } from '../rules/dates.ts';
+import { tabsOn } from './filters.ts';
 import { NONE, type Column, type View } from './view.ts';
 
 /** The record that the input names by id, or else the name or address that it gives. */
 function about({ input }: AuditEntry): string {
   const [name = '', value] =
-    Object.entries(input).find(([member]) => /^(site|bolt|job|token)Id$/.test(member)) ??
-    Object.entries(input).find(([member]) => /^(username|email|name|flow)$/.test(member)) ??
+    Object.entries(input).find(([member]) =>
+      /^(site|bolt|job|token|customer|user|server|block|alert)Id$/.test(member),
+    ) ??
+    Object.entries(input).find(([member]) =>
+      /^(username|email|name|flow|ipAddress|userAgent|hostname)$/.test(member),
+    ) ??
     [];
   if (typeof value !== 'string' && typeof value !== 'number') return NONE;
   return name.endsWith('Id') ? `${name.slice(0, -2)} ${value}` : `${value}`;
@@ -36,4 +43,19 @@ export const auditView: View<AuditEntry> = {
   empty: 'Nothing has been changed yet.',
   columns,
   details: [...columns, { label: 'From', text: (entry) => entry.ip }, input],
+  filters: [
+    tabsOn('result', { '': 'All', done: 'Done', refused: 'Refused' }),
+    { name: 'actor', label: 'By', kind: 'text', optional: true },
+    { name: 'operation', label: 'Operation', kind: 'text', optional: true },
+    {
+      name: 'customerId',
+      label: 'Customer',
+      kind: 'pick',
+      subject: customerSubject,
+      optional: true,
+    },
+    { name: 'siteId', label: 'Site', kind: 'pick', subject: siteSubject, optional: true },
+    { name: 'since', label: 'First day', hint: 'As YYYY-MM-DD', kind: 'text', optional: true },
+    { name: 'until', label: 'Last day', hint: 'As YYYY-MM-DD', kind: 'text', optional: true },
+  ],
 };

@@ -18,7 +18,7 @@ import { NONE, type Column, type View } from './view.ts';
 export const boltColumns = {
   name: { label: 'Name', text: (bolt) => bolt.name, sort: 'title' },
   customer: { label: 'Customer', text: (bolt) => bolt.customerName, staffOnly: true },
-  plan: { label: 'Plan', text: (bolt) => bolt.planName },
+  plan: { label: 'Plan', text: (bolt) => bolt.planName + (bolt.dedicated ? ', dedicated' : '') },
   sites: {
     label: 'Sites',
     text: ({ environments: { length }, siteLimit }) =>
@@ -40,6 +40,7 @@ export const boltsView: View<Bolt> = {
   details: [name, customer, plan, sites, statusColumn, locationColumn, term, createdColumn],
   actions: [renameBolt, requestTransfer, transferAtOnce, deleteBolt, scheduleDeletion, keepBolt],
   notice: (bolt) => bolt.notice ?? deletionNotice(bolt),
+  sharedNotice: (bolt) => (bolt.isLocked ? null : (bolt.notice ?? deletionNotice(bolt))),
 };
 
 export const archiveView: View<Bolt> = {

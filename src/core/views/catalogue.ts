@@ -27,6 +27,10 @@ export const locationsView: View<Location> = {
   empty: 'No locations.',
   columns: [
     { label: 'Location', text: (location) => location.name },
-    { label: 'Available', text: (location) => (location.available ? 'yes' : 'no') },
+    {
+      label: 'Available',
+      text: (location) =>
+        location.available ? `yes${location.isLegacy ? ', as legacy' : ''}` : 'no',
+    },
   ],
 };

@@ -8,6 +8,8 @@ import {
 import type { Certificate } from '../api/certificates.ts';
 import { ADD_THE_RECORDS, challengeRecords, typeLabel } from '../rules/certificates.ts';
 import { formatDate } from '../rules/dates.ts';
+import { createdColumn } from './columns.ts';
+import { tabsOn } from './filters.ts';
 import { certificateStatusOf } from './status.ts';
 import { NONE, type Column, type View } from './view.ts';
 
@@ -67,4 +69,23 @@ export const certificatesView: View<Certificate> = {
     certificate.expiresAt && notice(certificate)
       ? `${certificate.domain}: ${notice(certificate)}`
       : null,
+};
+
+const customer: Column<Certificate> = { label: 'Customer', text: (row) => row.customerName };
+
+export const certificateOrdersView: View<Certificate> = {
+  ...certificatesView,
+  title: 'Certificate orders',
+  purpose: 'The certificates that have been ordered, for all customers.',
+  empty: 'No certificate orders.',
+  columns: [domain, customer, type, status, { ...createdColumn, sort: 'date' }],
+  filters: [tabsOn('show', { orders: 'All', pending: 'Pending', failed: 'Failed' })],
+};
+
+export const expiringView: View<Certificate> = {
+  ...certificatesView,
+  title: 'Expiring SSL',
+  purpose: 'Certificates in use that have under 30 days left, and are not about to be renewed.',
+  empty: 'No certificate is about to expire.',
+  columns: [domain, customer, type, status, expires, autoRenew],
 };

@@ -11,3 +11,5 @@ export const locationColumn: Column<{ locationName: string }> = {
   label: 'Location',
   text: ({ locationName }) => locationName,
 };
+
+export const byColumn: Column<{ by: string }> = { label: 'By', text: ({ by }) => by, dim: true };

@@ -1,6 +1,7 @@
 import { cancelJob, retryJob } from '../actions/jobs.ts';
 import type { Job } from '../api/jobs.ts';
 import { formatDateTime } from '../rules/dates.ts';
+import { tabsOn } from './filters.ts';
 import { statusColumn } from './status.ts';
 import { NONE, type View } from './view.ts';
 
@@ -18,7 +19,23 @@ export const jobsView: View<Job> = {
       dim: true,
     },
   ],
+  filters: [
+    tabsOn('status', {
+      '': 'All',
+      unfinished: 'Unfinished',
+      failed: 'Failed',
+      completed: 'Completed',
+    }),
+  ],
   actions: [retryJob, cancelJob],
   notice: (job) => job.error ?? job.waitingForServer,
   sharedNotice: (job) => job.waitingForServer,
+};
+
+export const rebuildsView: View<Job> = {
+  ...jobsView,
+  title: 'Rebuild sites config',
+  purpose: "Writes the generated config again. The job's log says what had drifted.",
+  empty: 'No rebuilds yet.',
+  filters: undefined,
 };

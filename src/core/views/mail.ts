@@ -1,5 +1,6 @@
 import type { Mail } from '../api/mail.ts';
 import { formatDateTime } from '../rules/dates.ts';
+import { tabsOn } from './filters.ts';
 import { statusColumn } from './status.ts';
 import type { Column, View } from './view.ts';
 
@@ -19,5 +20,6 @@ export const mailView: View<Mail> = {
   purpose: 'The mail that the panel has written. Without a mail server, it stays here.',
   empty: 'No mail yet.',
   columns,
+  filters: [tabsOn('status', { '': 'All', pending: 'Pending', failed: 'Failed' })],
   notice: (mail) => mail.error && `The mail server did not take "${mail.subject}". ${mail.error}`,
 };

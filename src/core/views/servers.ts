@@ -1,21 +1,109 @@
-import type { Server } from '../api/servers.ts';
+import { labelOf } from '../actions/action.ts';
+import { DAEMON_CHOICES, deleteServer, editServer, restartDaemon } from '../actions/servers.ts';
+import type { MachineFacts, Server } from '../api/servers.ts';
+import { formatDateTime } from '../rules/dates.ts';
+import { countOf } from '../rules/text.ts';
+import { formatStorage } from '../rules/units.ts';
 import { locationColumn } from './columns.ts';
-import { statusColumn } from './status.ts';
-import { NONE, type View } from './view.ts';
+import { tabsOn } from './filters.ts';
+import { statusColumn, statusOf } from './status.ts';
+import { NONE, type Column, type View } from './view.ts';
+
+function fact(label: string, text: (facts: MachineFacts) => string): Column<Server> {
+  return { label, text: ({ facts }) => (facts ? text(facts) : NONE) };
+}
+
+function usedOf(whole: number, free: number): string {
+  return `${formatStorage(whole - free)} of ${formatStorage(whole)} used`;
+}
+
+function stoppedText({ facts, status }: Server): string | undefined {
+  const stopped = (status === 'online' && facts?.stoppedDaemons) || [];
+  return stopped.map((name) => `${labelOf(DAEMON_CHOICES, name)} is down`).join(', ') || undefined;
+}
+
+const hostname: Column<Server> = {
+  label: 'Host name',
+  text: (server) => server.hostname,
+  sort: 'title',
+};
+
+const health: Column<Server> = {
+  label: 'Status',
+  text: (server) =>
+    stoppedText(server) ?? (server.status === 'waiting' ? 'not ready' : statusColumn.text(server)),
+  tone: (server) => (stoppedText(server) ? 'bad' : statusOf(server.status).tone),
+};
+
+const flags: Column<Server> = {
+  label: 'Flags',
+  text: ({ dedicated, isPublic, isLegacy, hidden }) =>
+    [
+      dedicated ? 'dedicated' : isPublic ? 'public' : 'private',
+      isLegacy && 'legacy',
+      hidden && 'hidden',
+    ]
+      .filter(Boolean)
+      .join(', '),
+};
+
+const bolts: Column<Server> = { label: 'Bolts', text: ({ boltCount }) => `${boltCount}` };
+
+const machine: readonly Column<Server>[] = [
+  { label: 'Data center', text: ({ dataCenter }) => dataCenter || NONE },
+  { label: 'IPv4', text: ({ ip }) => ip ?? NONE, copy: true },
+  { label: 'IPv6', text: ({ ipv6 }) => ipv6 ?? NONE, copy: true },
+  fact('System', ({ system }) => system),
+  fact(
+    'Processor',
+    ({ processor, cores, threads }) =>
+      `${countOf(cores, 'core')}, ${countOf(threads, 'thread')} (${processor})`,
+  ),
+  fact('Load', ({ load }) => load.toFixed(2)),
+  fact('Memory', ({ memory, memoryFree }) => usedOf(memory, memoryFree)),
+  fact('Storage', ({ storage, storageFree }) => usedOf(storage, storageFree)),
+  fact('PHP', ({ versions }) => versions.php ?? NONE),
+  ...DAEMON_CHOICES.map(({ value, label }) =>
+    fact(label, ({ versions }) => versions[value] ?? NONE),
+  ),
+  {
+    label: 'As of (UTC)',
+    text: ({ factsAt }) => (factsAt ? formatDateTime(factsAt) : NONE),
+    dim: true,
+  },
+];
 
 export const serversView: View<Server> = {
   title: 'Servers',
   purpose: 'The machines that host the Bolts.',
   empty: 'No servers.',
   columns: [
-    { label: 'Host name', text: (server) => server.hostname },
+    hostname,
     locationColumn,
-    {
-      ...statusColumn,
-      text: (server) => (server.status === 'waiting' ? 'not ready' : statusColumn.text(server)),
-    },
-    { label: 'PHP', text: (server) => server.phpVersion ?? NONE },
-    { label: 'Bolts', text: (server) => String(server.boltCount) },
+    health,
+    flags,
+    bolts,
+    { ...fact('Disk free', ({ storageFree }) => formatStorage(storageFree)), dim: true },
   ],
+  details: [hostname, health, flags, bolts, locationColumn, ...machine],
+  filters: [
+    tabsOn('tab', {
+      '': 'All',
+      shared: 'Shared',
+      dedicated: 'Dedicated',
+      empty: 'Empty',
+      hidden: 'Hidden',
+    }),
+  ],
+  actions: [editServer, restartDaemon, deleteServer],
   notice: (server) => server.notice,
+  sharedNotice: ({ hostname, notice }) => notice && `${hostname}: ${notice}`,
+};
+
+export const dedicatedView: View<Server> = {
+  title: 'Dedicated server',
+  purpose: "The machine that holds this account's Bolts, and nobody else's.",
+  empty: 'No dedicated servers.',
+  columns: [hostname, locationColumn, health, bolts],
+  details: [hostname, health, locationColumn, ...machine],
 };

@@ -1,5 +1,12 @@
 import { labelOf } from '../actions/action.ts';
 import { cacheChoices, devModeNotice, purgeEverything, setCacheMode } from '../actions/cache.ts';
+import { addDomain } from '../actions/domains.ts';
+import {
+  deleteRedirect,
+  forceHttps,
+  forceHttpsTo,
+  redirectToDomain,
+} from '../actions/redirects.ts';
 import {
   deleteSite,
   refreshApiKey,
@@ -8,17 +15,10 @@ import {
   setTimeZone,
   STATE_CHOICES,
 } from '../actions/sites.ts';
-import { installWordpress, showWordpressPassword } from '../actions/wordpress.ts';
 import { resetSshPassword, setSshAccess, sshCommand } from '../actions/ssh.ts';
-import { addDomain } from '../actions/domains.ts';
-import {
-  deleteRedirect,
-  forceHttps,
-  forceHttpsTo,
-  redirectToDomain,
-} from '../actions/redirects.ts';
+import { installWordpress, showWordpressPassword } from '../actions/wordpress.ts';
 import type { Site } from '../api/sites.ts';
-import { httpsTarget, originUrl } from '../rules/redirects.ts';
+import { httpsTarget, originUrl, proxyNotice } from '../rules/redirects.ts';
 import { createdColumn, locationColumn } from './columns.ts';
 import { siteStateTone, statusColumn } from './status.ts';
 import { NONE, type Column, type View } from './view.ts';
@@ -94,8 +94,8 @@ export const sitesView: View<Site> = {
     showWordpressPassword,
     deleteSite,
   ],
-  notice: (site) => site.notice ?? devModeNotice(site),
-  sharedNotice: (site) => site.notice,
+  notice: (site) => site.notice ?? proxyNotice(site) ?? devModeNotice(site),
+  sharedNotice: (site) => (site.enabled ? site.notice : null),
 };
 
 export const redirectsView: View<Site> = {

@@ -34,20 +34,22 @@ export const keysView: View<SshKey> = {
   actions: [deleteKey],
 };
 
+export const grantColumns = {
+  comment,
+  user: { label: 'User', text: (grant) => grant.customer },
+  reason: { label: 'Reason', text: (grant) => grant.reason ?? NONE },
+  expires: {
+    label: 'Expires',
+    text: (grant) => timeRemaining(grant.expires_at, Date.now()),
+    tone: (grant) => (grant.enabled ? 'good' : 'neutral'),
+  },
+} satisfies Record<string, Column<SshGrant>>;
+
 export const grantsView: View<SshGrant> = {
   title: 'Granted access',
   purpose: "People's own keys that open this site.",
   empty: 'No data. Grant SSH Access to this site to see the list of SSH keys',
-  columns: [
-    comment,
-    { label: 'User', text: (grant) => grant.customer },
-    kind,
-    {
-      label: 'Expires',
-      text: (grant) => timeRemaining(grant.expires_at, Date.now()),
-      tone: (grant) => (grant.enabled ? 'good' : 'neutral'),
-    },
-  ],
+  columns: [comment, grantColumns.user, kind, grantColumns.reason, grantColumns.expires],
   actions: [revokeAccess],
 };
 

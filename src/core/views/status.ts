@@ -14,6 +14,7 @@ const STATUSES: Record<Status, { word: string; tone: Tone }> = {
   waiting: { word: 'waiting for a server', tone: 'busy' },
   pending: { word: 'pending', tone: 'busy' },
   installing: { word: 'installing', tone: 'busy' },
+  suspended: { word: 'suspended', tone: 'bad' },
   archived: { word: 'pending deletion', tone: 'neutral' },
   deleting: { word: 'deleting', tone: 'neutral' },
   offline: { word: 'offline', tone: 'neutral' },

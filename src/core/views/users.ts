@@ -1,7 +1,9 @@
-import { verifyCustomer } from '../actions/users.ts';
+import { lockDownCustomer } from '../actions/lockdowns.ts';
+import { CUSTOMER_ACTIONS, STAFF_USER_ACTIONS } from '../actions/users.ts';
 import type { User } from '../api/users.ts';
 import { createdColumn } from './columns.ts';
-import type { Column, View } from './view.ts';
+import { tabsOn } from './filters.ts';
+import { NONE, type Column, type View } from './view.ts';
 
 const name: Column<User> = { label: 'Name', text: (user) => user.name, sort: 'title' };
 const email: Column<User> = { label: 'Email', text: (user) => user.email, copy: true };
@@ -9,31 +11,46 @@ const created: Column<User> = { ...createdColumn, sort: 'date' };
 
 const SIGNUP_WORDS: Partial<Record<User['signupState'], string>> = {
   signup_complete: 'verified',
+  phone_verification_needed: 'phone not verified',
   manual_verification_needed: 'waits for staff',
 };
 const signup: Column<User> = {
-  label: 'Sign-up',
-  text: ({ signupState }) => SIGNUP_WORDS[signupState] ?? 'unfinished',
-  tone: ({ signupState }) => (signupState === 'signup_complete' ? 'good' : 'busy'),
+  label: 'State',
+  text: ({ signupState, lockType }) =>
+    lockType ? `${lockType} lockdown` : (SIGNUP_WORDS[signupState] ?? 'unfinished'),
+  tone: ({ signupState, lockType }) =>
+    lockType ? 'bad' : signupState === 'signup_complete' ? 'good' : 'busy',
 };
+
+const customerId: Column<User> = { label: 'Customer id', text: (user) => `${user.customerId}` };
+const bolts: Column<User> = { label: 'Bolts', text: ({ boltCount }) => `${boltCount}` };
+const mfa: Column<User> = { label: 'MFA', text: ({ hasMfa }) => (hasMfa ? 'on' : 'off') };
 
 export const customersView: View<User> = {
   title: 'Customers',
   purpose: 'The people who own Bolts here.',
   empty: 'No customers yet.',
-  columns: [
+  columns: [name, email, customerId, signup, bolts, created],
+  details: [
     name,
     email,
-    { label: 'Customer id', text: (user) => `${user.customerId}` },
+    customerId,
+    { label: 'Account', text: ({ accountName }) => accountName },
+    { label: 'Mobile', text: ({ mobile }) => mobile ?? NONE },
+    { label: 'Country', text: ({ country }) => country ?? NONE },
     signup,
+    mfa,
+    bolts,
     created,
   ],
-  actions: [verifyCustomer],
+  filters: [tabsOn('show', { '': 'All', waiting: 'Waiting', locked: 'Locked down' })],
+  actions: [...CUSTOMER_ACTIONS, lockDownCustomer],
 };
 
 export const staffView: View<User> = {
   title: 'Staff',
   purpose: 'The people who run this cloud.',
   empty: 'No staff.',
-  columns: [name, email, { label: 'Role', text: (user) => user.role }, created],
+  columns: [name, email, { label: 'Role', text: (user) => user.role }, mfa, created],
+  actions: STAFF_USER_ACTIONS,
 };

@@ -1,4 +1,5 @@
-import type { Action, Identified } from '../actions/action.ts';
+import type { Action, Field, Identified } from '../actions/action.ts';
+import { admits, type UserRole } from '../rules/roles.ts';
 
 /** Front ends map these to their colours. A tone never stands without a word. */
 export type Tone = 'good' | 'secondary' | 'busy' | 'bad' | 'neutral';
@@ -28,6 +29,10 @@ export interface View<Row = Identified> {
   /** The lines of the single-row form; the columns if absent. */
   readonly details?: readonly Column<Row>[];
   readonly actions?: readonly Action<Row>[];
+  /** Members of the list's input that narrow it. A choice is shown as tabs, the first being the default. */
+  readonly filters?: readonly Field[];
+  /** The list is empty until something is searched for. */
+  readonly needsSearch?: true;
   /** What is wrong with the row, and the remedy. */
   notice?(row: Row): string | null;
   /** The part of that which a list shows too; all of it if absent. */
@@ -44,9 +49,9 @@ export function visibleColumns<Row>(
 export function actionsFor<Row>(
   { actions = [] }: View<Row>,
   row: Row,
-  asStaff: boolean,
+  role: UserRole,
 ): Action<Row>[] {
-  return actions.filter((action) => (asStaff || !action.only) && (action.offered?.(row) ?? true));
+  return actions.filter((action) => admits(action.only, role) && (action.offered?.(row) ?? true));
 }
 
 /** The one notice that stands above a list. A row's own failure belongs on its own page. */

@@ -3,6 +3,7 @@ import { id } from '../../core/api/inputs.ts';
 import { hasStaffRights } from '../../core/rules/roles.ts';
 import { findCredential } from '../auth/credentials.ts';
 import type { Db, RowOf } from '../db/schema.ts';
+import { lockTypeOf } from '../lockdowns/locked.ts';
 import { siteLimitOf } from '../members/queries.ts';
 import { tokenHash } from '../secrets.ts';
 import type { Services } from '../services.ts';
@@ -13,11 +14,14 @@ const STAFF_ONLY = 'This is for staff only.';
 async function membershipsOf(db: Db, user: RowOf<'users'>): Promise<Membership[]> {
   const rows = await db
     .selectFrom('bolt_members')
-    .selectAll()
+    .innerJoin('bolts', 'bolts.id', 'bolt_members.bolt_id')
+    .selectAll('bolt_members')
+    .select(lockTypeOf('bolts.customer_id').as('lock_type'))
     .where('user_id', '=', user.id)
     .execute();
-  return rows.map(({ bolt_id, role, site_ids }) => ({
+  return rows.map(({ bolt_id, role, site_ids, lock_type }) => ({
     boltId: bolt_id,
+    lockedOut: lock_type !== null,
     role,
     siteIds: siteLimitOf({ site_ids }),
   }));
@@ -26,12 +30,17 @@ async function membershipsOf(db: Db, user: RowOf<'users'>): Promise<Membership[]
 async function siteKeyCaller(db: Db, secret: string): Promise<Caller | undefined> {
   const site = await db
     .selectFrom('sites')
-    .select(['id', 'bolt_id'])
+    .innerJoin('bolts', 'bolts.id', 'sites.bolt_id')
+    .select(['sites.id', 'bolt_id', lockTypeOf('bolts.customer_id').as('lock_type')])
     .where('api_key_hash', '=', tokenHash(secret))
-    .where('deleted_at', 'is', null)
+    .where('sites.deleted_at', 'is', null)
     .executeTakeFirst();
   return (
-    site && { kind: 'site-key', scope: { readOnly: false, boltId: site.bolt_id, siteId: site.id } }
+    site && {
+      kind: 'site-key',
+      locked: site.lock_type !== null,
+      scope: { readOnly: false, boltId: site.bolt_id, siteId: site.id },
+    }
   );
 }
 
@@ -39,7 +48,10 @@ async function personCaller(services: Services, secret: string): Promise<Person 
   const { db } = services;
   const credential = await findCredential(services, secret);
   if (!credential) return undefined;
-  const users = db.selectFrom('users').selectAll();
+  const users = db
+    .selectFrom('users')
+    .selectAll()
+    .select(lockTypeOf('users.customer_id').as('lock_type'));
   const actor = await users.where('id', '=', credential.user_id).executeTakeFirstOrThrow();
   const { read_only, bolt_id, site_id } = credential;
   return {
@@ -48,6 +60,7 @@ async function personCaller(services: Services, secret: string): Promise<Person 
     actsAs: actor,
     memberships: await membershipsOf(db, actor),
     staffPowers: false,
+    locked: actor.lock_type !== null,
     credential,
     scope: { readOnly: read_only === 1, boltId: bolt_id, siteId: site_id },
   };

@@ -13,16 +13,18 @@ import { findCertificate, type CertificateRecord } from '../certificates/queries
 import { findCronjob, type CronjobRecord } from '../cronjobs/queries.ts';
 import {
   databasePermissions,
+  databasePlace,
   findDatabaseRecord,
   type DatabaseRecord,
 } from '../databases/queries.ts';
 import type { Db } from '../db/schema.ts';
 import { findDomain, type DomainRecord } from '../domains/queries.ts';
 import { findJob, jobPlace, type JobRecord } from '../jobs/queries.ts';
+import { lockedError } from '../lockdowns/locked.ts';
 import type { Services } from '../services.ts';
 import { findSite, sitePlace, type SiteRecord } from '../sites/queries.ts';
 import { isActingForAnother, type Caller, type Person } from './caller.ts';
-import { permissionsAt, placeOfSitePart, type Place } from './scope.ts';
+import { permissionsAt, placeOfSitePart, refuseIfLockedOut, type Place } from './scope.ts';
 
 export interface Targets {
   readonly bolt: BoltRecord;
@@ -49,6 +51,7 @@ function reaching<Target>(
 ) {
   return async (db: Db, caller: Caller, id: number): Promise<Reached<Target>> => {
     const target = await find(db, id);
+    if (target) refuseIfLockedOut(caller, placeOf(target));
     const permissions = target ? permissionsAt(caller, placeOf(target)) : [];
     if (!target || !permissions.some((held) => held === (toSee ?? held))) throw notFound(noun);
     return { target, permissions };
@@ -59,6 +62,7 @@ async function reachDatabase(db: Db, caller: Caller, id: number): Promise<Reache
   const target = await findDatabaseRecord(db, id);
   const permissions = target ? databasePermissions(caller, target) : [];
   if (!target || permissions.length === 0) throw notFound('Database');
+  refuseIfLockedOut(caller, databasePlace(target));
   return { target, permissions };
 }
 
@@ -109,7 +113,7 @@ export function checkPermissions(
 }
 
 /** What is open before setup is open for one's own account alone. */
-export function checkSetup(services: Services, op: Operation, person: Person): void {
+function checkSetup(services: Services, op: Operation, person: Person): void {
   const { actor, credential } = person;
   if (op.beforeSetup && !isActingForAnother(person)) return;
   if (actor.signup_state === 'manual_verification_needed')
@@ -118,6 +122,12 @@ export function checkSetup(services: Services, op: Operation, person: Person): v
     throw forbidden('Finish signing up first, with `panel account setup` or in the web panel.');
   if (credential.kind === 'session' && needsMfaSetup(services, actor))
     throw forbidden(MFA_SETUP_NEEDED);
+}
+
+/** Whether the caller's own account may do anything at all. */
+export function checkAccount(services: Services, op: Operation, caller: Caller): void {
+  if (caller.locked && !op.inLockdown) throw lockedError();
+  if (caller.kind === 'person' && !caller.locked) checkSetup(services, op, caller);
 }
 
 function checkWritable(op: Operation, caller: Caller): void {

@@ -6,6 +6,8 @@ export interface Membership {
   readonly role: BoltRole;
   /** Null for all of the Bolt's sites. */
   readonly siteIds: readonly number[] | null;
+  /** The Bolt's owner is locked down. */
+  readonly lockedOut: boolean;
 }
 
 /** How far a credential reaches, whatever its holder's rights are. */
@@ -25,11 +27,14 @@ export interface Person {
   /** A staff member under `admin/`, acting for nobody. */
   readonly staffPowers: boolean;
   readonly credential: RowOf<'credentials'>;
+  /** The actor is locked down. */
+  readonly locked: boolean;
   readonly scope: Scope;
 }
 
 interface SiteKey {
   readonly kind: 'site-key';
+  readonly locked: boolean;
   readonly scope: Scope;
 }
 
@@ -41,4 +46,8 @@ export function isActingForAnother(caller: Caller): caller is Person {
 
 export function userIdOf(caller: Caller): number | null {
   return caller.kind === 'person' ? caller.actsAs.id : null;
+}
+
+export function hasStaffPowers(caller: Caller): boolean {
+  return caller.kind === 'person' && caller.staffPowers;
 }

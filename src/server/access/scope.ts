@@ -1,10 +1,12 @@
 import { sql, type Expression, type SqlBool } from 'kysely';
+import { OWNER_LOCKED } from '../../core/client/error-text.ts';
 import {
   permissionsOf,
   rolesWith,
   type Permission,
   type Standing,
 } from '../../core/rules/permissions.ts';
+import { lockedError } from '../lockdowns/locked.ts';
 import type { Caller, Person } from './caller.ts';
 
 /** Where a record stands. Without a site it is the Bolt itself, or something of the whole Bolt. */
@@ -30,7 +32,13 @@ function standingOf(person: Person, { customerId, boltId, siteId }: Place): Stan
   if (!member || (siteId !== undefined && member.siteIds?.includes(siteId ?? 0) === false)) {
     return undefined;
   }
-  return { role: member.role, someSitesOnly: member.siteIds !== null };
+  return { role: member.role, someSitesOnly: member.siteIds !== null, lockedOut: member.lockedOut };
+}
+
+/** A member still sees such a Bolt in lists, and is told why nothing in it opens. */
+export function refuseIfLockedOut(caller: Caller, place: Place): void {
+  if (caller.kind === 'person' && standingOf(caller, place)?.lockedOut)
+    throw lockedError(OWNER_LOCKED);
 }
 
 /** Empty where the caller must not learn that the record exists. */
@@ -62,7 +70,9 @@ function ownOrShared(
 ): Expression<SqlBool> {
   const roles = rolesWith(permission);
   const shared = person.memberships
-    .filter(({ role }) => roles.includes(role))
+    .filter(
+      ({ role, lockedOut }) => roles.includes(role) && (!lockedOut || permission === 'bolt.read'),
+    )
     .map(({ boltId, siteIds }) => {
       const inBolt = among(at.bolt, [boltId]);
       return siteIds && at.site ? sql`(${inBolt} and ${among(at.site, siteIds)})` : inBolt;

@@ -13,11 +13,11 @@ import { contains, pageOf } from '../db/lists.ts';
 import { changeForGood } from '../desired/changes.ts';
 import type { Handlers } from '../http/handler.ts';
 import { mailTo } from '../mail/outbox.ts';
-import { endMemberAccess } from '../members/revoke.ts';
 import { timestamp } from '../services.ts';
 import { countMailTo, verifyLink } from '../signup/handlers.ts';
 import { countryNamed, mobileNumber } from '../signup/places.ts';
 import { findUserByEmail, replacePassword, updateUser } from '../users/accounts.ts';
+import { removeUser } from '../users/remove.ts';
 import { pictureHandlers } from './picture.ts';
 import { feedbackSignIn } from './portals.ts';
 import { changeCustomer, showCustomer, showProfile, warnOfChange } from './profile.ts';
@@ -66,15 +66,7 @@ const deleteAccount: Account['delete'] = async ({ password }, call) => {
     if (reason) throw conflict(reason);
     await confirmPassword(call, password);
     call.meta.pending = await changeForGood(call, async (db) => {
-      const members = await db
-        .selectFrom('bolt_members')
-        .selectAll()
-        .where('user_id', '=', id)
-        .execute();
-      const touched: number[] = [];
-      for (const member of members)
-        touched.push(...(await endMemberAccess({ ...call, db }, member)));
-      await db.deleteFrom('users').where('id', '=', id).execute();
+      const touched = await removeUser({ ...call, db }, id);
       await db.deleteFrom('customers').where('id', '=', customer_id).execute();
       return touched;
     });

@@ -10,8 +10,9 @@ import { unlessTaken } from '../db/unique.ts';
 import { track, untrack } from '../desired/records.ts';
 import type { Call } from '../http/handler.ts';
 import { checkServer } from '../servers/monitor.ts';
-import { allServers } from '../servers/queries.ts';
-import { timestamp, type Services } from '../services.ts';
+import { chosenServer, sharedServerFor } from '../servers/placement.ts';
+import type { ServerRecord } from '../servers/queries.ts';
+import { timestamp } from '../services.ts';
 import { insertSite, launchSite } from '../sites/create.ts';
 import { ownershipLease, refuseBeyondFreeLimit } from './free-limit.ts';
 import { getBolt, selectBolts, type BoltRecord } from './queries.ts';
@@ -20,7 +21,6 @@ export const NAME_TAKEN = { name: 'This account already has a Bolt of that name.
 
 interface Order {
   readonly customerId: number;
-  readonly serverId: number;
   readonly plan: string;
 }
 
@@ -40,15 +40,6 @@ export async function customerFor(
   return wanted;
 }
 
-async function serverFor({ db, settings }: Services, wanted?: string): Promise<number> {
-  const servers = await allServers(db);
-  const offers = settings.locations.flatMap((location) => {
-    const server = servers.find((candidate) => candidate.location === location.id);
-    return server ? [{ ...location, serverId: server.id }] : [];
-  });
-  return chooseOffer(offers, 'location', wanted).serverId;
-}
-
 function ownBolts(db: Db, customerId: number): ReturnType<typeof selectBolts> {
   return selectBolts(db).where('customer_id', '=', customerId).where('deleted_at', 'is', null);
 }
@@ -61,16 +52,31 @@ export async function checkNewBolt(call: Call<'account'>, input: NewBolt): Promi
   if (input.wordpress && !input.site)
     throw invalid({ wordpress: 'WordPress needs a site to be installed in.' });
   const plan = chooseOffer(call.settings.plans, 'plan', input.plan).id;
-  return { customerId, plan, serverId: await serverFor(call, input.location) };
+  return { customerId, plan };
 }
 
-async function insertBolt(services: Services, input: NewBolt, order: Order): Promise<BoltRecord> {
+export function serverFor(
+  call: Call<'account'>,
+  input: NewBolt,
+  order: Order,
+): Promise<ServerRecord> {
+  return input.serverId
+    ? chosenServer(call, input.serverId, order.customerId)
+    : sharedServerFor(call, input.location);
+}
+
+async function insertBolt(
+  services: Call<'account'>,
+  input: NewBolt,
+  order: Order,
+): Promise<BoltRecord> {
   const { db } = services;
+  const server = await serverFor(services, input, order);
   const { id } = await db
     .insertInto('bolts')
     .values({
       customer_id: order.customerId,
-      server_id: order.serverId,
+      server_id: server.id,
       name: input.name,
       name_key: nameKey(input.name),
       internal_name: '',
@@ -84,7 +90,7 @@ async function insertBolt(services: Services, input: NewBolt, order: Order): Pro
     .executeTakeFirstOrThrow();
   const internal_name = `${internalStem(input.name)}-${id}`;
   await db.updateTable('bolts').set({ internal_name }).where('id', '=', id).execute();
-  await track(db, { kind: 'bolt', id }, order.serverId);
+  await track(db, { kind: 'bolt', id }, server.id);
   return getBolt(db, id);
 }
 

@@ -1,6 +1,7 @@
 import type { boltsApi } from '../../core/api/bolts.ts';
 import { firstSiteTitle, internalStem } from '../../core/rules/names.ts';
 import { nameKey } from '../../core/rules/text.ts';
+import { hasStaffPowers } from '../access/caller.ts';
 import { visibleTo } from '../access/scope.ts';
 import { withLease } from '../db/leases.ts';
 import { contains, pageOf, sorted } from '../db/lists.ts';
@@ -9,7 +10,7 @@ import type { Handlers } from '../http/handler.ts';
 import { startedJob } from '../jobs/enqueue.ts';
 import { internalDomain } from '../sites/queries.ts';
 import { archive, beginErasure, restoreBolt, scheduleDeletion, withCalledBolt } from './archive.ts';
-import { checkNewBolt, createBolt, customerFor, NAME_TAKEN } from './create.ts';
+import { checkNewBolt, createBolt, customerFor, NAME_TAKEN, serverFor } from './create.ts';
 import { freeBoltsOf, ownershipLease, refuseBeyondFreeLimit } from './free-limit.ts';
 import { presentBolts, showBolt } from './present.ts';
 import { BOLT_PLACE, selectBolts } from './queries.ts';
@@ -29,6 +30,7 @@ function listing(archived: boolean): BoltHandlers['list'] {
       .where(visibleTo(call.caller, 'bolt.read', BOLT_PLACE))
       .where('deleted_at', archived ? 'is not' : 'is', null)
       .where(contains(q, 'bolts.name_key', 'bolts.internal_name'));
+    if (input.serverId) query = query.where('server_id', '=', input.serverId);
     if (customerId) query = query.where('customer_id', '=', customerId);
     if (name !== undefined)
       query = query.where(({ eb, or }) =>
@@ -45,7 +47,9 @@ export const boltHandlers: BoltHandlers = {
   show: ({ boltId }, call) => showBolt(call, boltId),
 
   async validate(input, call) {
-    await checkNewBolt(call, input);
+    const order = await checkNewBolt(call, input);
+    // The wizard checks the name before it has asked where the Bolt should be.
+    if (input.location ?? input.serverId) await serverFor(call, input, order);
     const siteTitle = firstSiteTitle(input.name);
     return { siteTitle, address: internalDomain(call.settings, `${internalStem(siteTitle)}-N`) };
   },
@@ -67,10 +71,9 @@ export const boltHandlers: BoltHandlers = {
 
   async restore({ boltId }, call) {
     const { caller, target } = call;
-    const isStaff = caller.kind === 'person' && caller.staffPowers;
     call.meta.pending = await withLease(call, ownershipLease(target.customer_id), () =>
       withCalledBolt(call, async (bolt) => {
-        if (bolt.deleted_at !== null && !isStaff)
+        if (bolt.deleted_at !== null && !hasStaffPowers(caller))
           await refuseBeyondFreeLimit(call, bolt.customer_id, bolt.plan);
         return restoreBolt(call, bolt);
       }),

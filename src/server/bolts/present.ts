@@ -4,12 +4,14 @@ import { permissionsAt, visibleTo } from '../access/scope.ts';
 import { locationName, planOf } from '../catalogue/offers.ts';
 import { presentDatabase, recordsOf, selectDatabases } from '../databases/queries.ts';
 import type { Call } from '../http/handler.ts';
+import { lockNotice } from '../lockdowns/locked.ts';
 import { presentSite } from '../sites/present.ts';
 import { selectSites, SITE_PLACE } from '../sites/queries.ts';
 import { boltPlace, getBolt, hasRoomForSite, siteLimit, type BoltRecord } from './queries.ts';
 
 function statusOf(bolt: BoltRecord): Bolt['status'] {
   if (bolt.deleted_at !== null) return bolt.erase_at === null ? 'deleting' : 'archived';
+  if (bolt.lock_type === 'hard') return 'suspended';
   if (bolt.server_status === 'online') return 'online';
   return bolt.was_ready ? 'offline' : 'waiting';
 }
@@ -25,7 +27,9 @@ function ownAttributes(
     name: bolt.name,
     internalName: bolt.internal_name,
     status: statusOf(bolt),
-    notice: bolt.remedy && `The Bolt's server is not available. ${bolt.remedy}`,
+    notice:
+      lockNotice(bolt) ?? (bolt.remedy && `The Bolt's server is not available. ${bolt.remedy}`),
+    isLocked: bolt.lock_type !== null,
     deleteAt: bolt.delete_at,
     eraseAt: bolt.erase_at,
     plan: bolt.plan,

@@ -3,6 +3,7 @@ import { UNLIMITED } from '../../core/rules/units.ts';
 import type { Place } from '../access/scope.ts';
 import { planOf } from '../catalogue/offers.ts';
 import type { Db } from '../db/schema.ts';
+import { lockTypeOf } from '../lockdowns/locked.ts';
 import type { ServerSettings } from '../settings.ts';
 
 export const BOLT_PLACE = { customer: 'bolts.customer_id', bolt: 'bolts.id' };
@@ -21,6 +22,7 @@ export function selectBolts(db: Db) {
       'servers.remedy',
       'servers.location',
       'servers.dedicated',
+      lockTypeOf('bolts.customer_id').as('lock_type'),
     ])
     .select(({ selectFrom, fn }) =>
       selectFrom('sites')

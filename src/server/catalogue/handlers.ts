@@ -3,7 +3,7 @@ import { openApiDocument } from '../../core/api/openapi.ts';
 import { allOperations } from '../../core/api/registry.ts';
 import { localAuthority } from '../certificates/local-authority.ts';
 import type { Handlers } from '../http/handler.ts';
-import { allServers } from '../servers/queries.ts';
+import { placesFor } from '../servers/placement.ts';
 import { callToAction } from './offers.ts';
 
 let openApi: Record<string, unknown> | undefined;
@@ -12,10 +12,12 @@ export const catalogueHandlers: Handlers<typeof catalogueApi> = {
   plans: (_input, { settings }) =>
     settings.plans.map((plan) => ({ ...plan, callToAction: callToAction(plan.id) })),
 
-  async locations(_input, { db, settings }) {
-    const served = (await allServers(db)).map((server) => server.location);
-    return settings.locations.map((place) => ({ ...place, available: served.includes(place.id) }));
-  },
+  locations: async (_input, call) =>
+    (await placesFor(call, call.caller)).map(({ server, ...place }) => ({
+      ...place,
+      available: server !== undefined,
+      isLegacy: server?.is_legacy === 1,
+    })),
 
   cms: () => [{ id: 'wordpress', name: 'WordPress' }],
   brand: (_input, { settings }) => ({

@@ -22,6 +22,7 @@ import { advanceOrder, orderObstacles } from './order-jobs.ts';
 import { presentCertificate, showCertificate } from './present.ts';
 import {
   getCertificate,
+  isExpiring,
   linkedNamesOf,
   namesOf,
   selectCertificates,
@@ -118,6 +119,12 @@ export const certificateHandlers: Handlers<typeof certificatesApi> = {
         or([eb('certificates.site_id', '=', siteId), eb('certificates.id', 'in', used)]),
       );
     }
+    if (input.show === 'expiring')
+      query = query.where(isExpiring(call)).orderBy('certificates.expires_at');
+    else if (input.show) query = query.where('type', '!=', 'IMPORTED');
+    if (input.show === 'failed') query = query.where('failure', 'is not', null);
+    if (input.show === 'pending')
+      query = query.where('certificates.expires_at', 'is', null).where('failure', 'is', null);
     const ordered = sorted(query, input, { title: 'domain', id: 'certificates.id' });
     return pageOf(ordered, input, (rows) => rows.map((row) => presentCertificate(call, row)));
   },

@@ -1,5 +1,5 @@
 import type { Certificate, CertificateStatus } from '../../core/api/certificates.ts';
-import { placeOfSitePart, permissionsAt } from '../access/scope.ts';
+import { permissionsAt, placeOfSitePart } from '../access/scope.ts';
 import type { Call } from '../http/handler.ts';
 import { timestamp, type Services } from '../services.ts';
 import { awaitedRecords, orderOf } from './acme-order.ts';
@@ -49,6 +49,7 @@ export function presentCertificate(call: Call<'caller'>, row: CertificateRecord)
     dnsChallengeType: 'TXT',
     linkedDomains,
     activeJobId: row.active_job_id,
+    customerName: row.customer_name,
     boltId: row.bolt_id,
     environmentId: row.site_id,
     createdAt: row.created_at,

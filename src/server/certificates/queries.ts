@@ -1,13 +1,16 @@
-import { sql, type Updateable } from 'kysely';
+import { sql, type Updateable, type Expression, type SqlBool } from 'kysely';
 import { notFound } from '../../core/api/errors.ts';
+import { DAY } from '../../core/rules/dates.ts';
 import type { Db, Tables } from '../db/schema.ts';
 import { UNFINISHED } from '../jobs/queries.ts';
+import { timestamp, type Services } from '../services.ts';
 
 export function selectCertificates(db: Db) {
   return db
     .selectFrom('certificates')
     .innerJoin('sites', 'sites.id', 'certificates.site_id')
     .innerJoin('bolts', 'bolts.id', 'sites.bolt_id')
+    .innerJoin('customers', 'customers.id', 'bolts.customer_id')
     .leftJoin('jobs', (join) =>
       join.onRef('jobs.id', '=', 'certificates.job_id').on('jobs.status', 'in', UNFINISHED),
     )
@@ -16,6 +19,7 @@ export function selectCertificates(db: Db) {
       'sites.bolt_id',
       'sites.deleted_at',
       'bolts.customer_id',
+      'customers.name as customer_name',
       'bolts.server_id',
       'jobs.id as active_job_id',
     ])
@@ -51,6 +55,14 @@ export async function updateCertificate(
   values: Updateable<Tables['certificates']>,
 ): Promise<void> {
   await db.updateTable('certificates').set(values).where('id', '=', id).execute();
+}
+
+/** In use, near its end, and with no renewal on the way that has yet to fail. */
+export function isExpiring(services: Services): Expression<SqlBool> {
+  return sql`(certificates.expires_at < ${timestamp(services, 30 * DAY)}
+    and sites.deleted_at is null
+    and exists (select 1 from domains where certificate_id = certificates.id)
+    and (auto_renew = 0 or failure is not null or renew_at < ${timestamp(services, -DAY)}))`;
 }
 
 export function namesOf({ names }: Pick<CertificateRecord, 'names'>): string[] {

@@ -13,7 +13,7 @@ import { agentFor } from '../servers/agent-client.ts';
 import { timestamp, type Services } from '../services.ts';
 import { refuseIfDeleted } from '../sites/live.ts';
 import { partsOf } from '../sites/parts.ts';
-import { SITE_PLACE } from '../sites/queries.ts';
+import { isSuspended, SITE_PLACE } from '../sites/queries.ts';
 import { findCronjob, selectCronjobs, type CronjobRecord } from './queries.ts';
 import { presentRun, recordRun } from './runs.ts';
 
@@ -23,7 +23,7 @@ const CRONJOBS_PER_SITE = 100;
 
 function present({ caller, clock }: Call<'caller'>, row: CronjobRecord): Cronjob {
   const { id, command, schedule, comment, notifications, time_zone: timeZone } = row;
-  const [active, disabled] = [row.active === 1, row.deleted_at !== null];
+  const [active, disabled] = [row.active === 1, row.deleted_at !== null || isSuspended(row)];
   return {
     ...{ id, command, schedule, comment, notifications, timeZone, active, disabled },
     description: describeSchedule(schedule),
@@ -49,6 +49,7 @@ function list(input: Input<'list'>, call: Call<'caller'>): Promise<Page<Cronjob>
     .where(visibleTo(call.caller, 'site.read', SITE_PLACE))
     .where(contains(input.q, sql`lower(command)`, sql`lower(comment)`));
   if (input.siteId) query = query.where('site_id', '=', input.siteId);
+  if (input.serverId) query = query.where('server_id', '=', input.serverId);
   // The plug-ins that use a site key read no second page.
   const perPage = call.caller.kind === 'site-key' ? CRONJOBS_PER_SITE : input.perPage;
   return pageOf(query.orderBy('cronjobs.id'), { ...input, perPage }, (rows) =>
@@ -128,6 +129,8 @@ export const cronjobHandlers: Handlers<typeof cronjobsApi> = {
   async run({ cronjobId }, call) {
     const { site_id: siteId, server_id } = call.target;
     refuseIfDeleted(call.target);
+    if (isSuspended(call.target))
+      throw conflict('The site is suspended, so its cronjobs do not run.');
     await makeLive(call, { kind: 'site', id: siteId });
     const event = await agentFor(call, { id: server_id }).call('startCronjob', {
       siteId,

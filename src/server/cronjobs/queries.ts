@@ -1,4 +1,5 @@
 import type { Db } from '../db/schema.ts';
+import { lockTypeOf } from '../lockdowns/locked.ts';
 
 export function selectCronjobs(db: Db) {
   return db
@@ -10,6 +11,8 @@ export function selectCronjobs(db: Db) {
       'sites.title as site_title',
       'sites.time_zone',
       'sites.deleted_at',
+      'sites.disabled_reason',
+      lockTypeOf('bolts.customer_id').as('lock_type'),
       'sites.bolt_id',
       'bolts.customer_id',
       'bolts.server_id',

@@ -42,6 +42,12 @@ function list(
   const { db, caller } = call;
   let query = selectDatabases(db, caller).where(contains(input.q, 'name_key', 'db_name'));
   if (boltId) query = query.where('bolt_id', '=', boltId);
+  if (input.serverId)
+    query = query.where(
+      'bolt_id',
+      'in',
+      db.selectFrom('bolts').select('id').where('server_id', '=', input.serverId),
+    );
   if (siteId) query = query.where('id', 'in', usedBy(db, siteId));
   if (name)
     query = query.where(({ or, eb }) =>

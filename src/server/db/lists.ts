@@ -20,10 +20,24 @@ export function contains(
 export function sorted<DB, Table extends keyof DB, Row>(
   query: SelectQueryBuilder<DB, Table, Row>,
   { sort, direction }: SortedListInput,
-  columns: { title: string; id: string },
+  columns: { title: string | Expression<unknown>; id: string },
 ): SelectQueryBuilder<DB, Table, Row> {
   const order = sort === 'title' ? [columns.title, columns.id] : [columns.id];
-  return order.reduce((ordered, column) => ordered.orderBy(sql.ref(column), direction), query);
+  return order.reduce<typeof query>(
+    (ordered, column) =>
+      ordered.orderBy(typeof column === 'string' ? sql.ref(column) : column, direction),
+    query,
+  );
+}
+
+export async function countRows<DB, Table extends keyof DB, Row>(
+  query: SelectQueryBuilder<DB, Table, Row>,
+): Promise<number> {
+  const counting = query
+    .clearSelect()
+    .clearOrderBy()
+    .select(sql`count(*)`.as('total'));
+  return Number(((await counting.executeTakeFirstOrThrow()) as { total: unknown }).total);
 }
 
 export async function pageOf<DB, Table extends keyof DB, Row, Shown>(
@@ -32,11 +46,7 @@ export async function pageOf<DB, Table extends keyof DB, Row, Shown>(
   present: (rows: Row[]) => Shown[] | Promise<Shown[]>,
 ): Promise<Page<Shown>> {
   const skipped = (page - 1) * perPage;
-  const counting = query
-    .clearSelect()
-    .clearOrderBy()
-    .select(sql`count(*)`.as('total'));
-  const total = Number(((await counting.executeTakeFirstOrThrow()) as { total: unknown }).total);
+  const total = await countRows(query);
   const rows = (await query.limit(perPage).offset(skipped).execute()) as Row[];
   return {
     rows: await present(rows),

@@ -12,6 +12,8 @@ import * as cdn from './migrations/009-cdn.ts';
 import * as teams from './migrations/010-teams.ts';
 import type { Db } from './schema.ts';
 
+import * as staff from './migrations/011-staff.ts';
+
 /** A released migration never changes. Add the next number. */
 const MIGRATIONS = {
   '001-accounts': accounts,
@@ -24,6 +26,7 @@ const MIGRATIONS = {
   '008-speed': speed,
   '009-cdn': cdn,
   '010-teams': teams,
+  '011-staff': staff,
 };
 
 export async function migrate(db: Db): Promise<void> {

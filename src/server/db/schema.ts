@@ -13,21 +13,10 @@ import type { Transfer } from '../../core/api/transfers.ts';
 import type { Counter } from '../../core/rules/figures.ts';
 import type { UserRole } from '../../core/rules/roles.ts';
 import type { Period } from '../../core/rules/terms.ts';
+import type { Flag, Json, Row, Sealed, Time } from './columns.ts';
+import type { StaffTables } from './staff-tables.ts';
 
-// SQLite and PostgreSQL give the same values for these: times are ISO text in UTC, JSON is text
-// and a flag is 0 or 1. A `*_key` column is a name as `nameKey` folds it, to compare and sort by.
-type Time = string;
-type Json = string;
-type Flag = 0 | 1;
-/** Encrypted by `Secrets`. */
-type Sealed = string;
-
-interface Row {
-  id: Generated<number>;
-  created_at: Time;
-}
-
-export interface Tables {
+export interface Tables extends StaffTables {
   platform_values: { name: string; value: string };
   customers: Row & {
     name: string;
@@ -101,6 +90,12 @@ export interface Tables {
     php_runtimes: Json | null;
     is_legacy: Flag;
     dedicated: Flag;
+    is_public: Generated<Flag>;
+    hidden: Generated<Flag>;
+    data_center: string | null;
+    /** The agent's last answer to `health`. */
+    facts: Json | null;
+    facts_at: Time | null;
   };
   bolts: Row & {
     customer_id: number;
@@ -141,6 +136,9 @@ export interface Tables {
     files_size: number | null;
     api_key: Sealed;
     api_key_hash: string;
+    /** Set, if only to empty text, while staff have disabled it. */
+    disabled_reason: string | null;
+    reverse_proxy: string | null;
     force_https: string | null;
     force_domain: Json | null;
     time_zone: Generated<string>;
@@ -220,7 +218,12 @@ export interface Tables {
     key_type: string;
     bits: number;
   };
-  ssh_grants: Row & { site_id: number; key_id: number; expires_at: Time | null };
+  ssh_grants: Row & {
+    site_id: number;
+    key_id: number;
+    expires_at: Time | null;
+    reason: string | null;
+  };
   mails: Row & {
     recipient: string;
     subject: string;
@@ -274,7 +277,7 @@ export interface Tables {
   };
   site_databases: { site_id: number; database_id: number };
   desired_states: {
-    kind: 'site' | 'bolt';
+    kind: 'site' | 'bolt' | 'machine';
     record_id: number;
     server_id: number;
     revision: number;

@@ -1,6 +1,7 @@
 import { notFound } from '../../core/api/errors.ts';
 import { SECOND } from '../../core/rules/dates.ts';
 import { AgentAwayError, AgentRefusal } from '../../host/operations.ts';
+import { desiredMachine } from '../blocks/spec.ts';
 import { desiredBolt } from '../bolts/spec.ts';
 import { withLease } from '../db/leases.ts';
 import type { Db } from '../db/schema.ts';
@@ -9,9 +10,21 @@ import { checkServer } from '../servers/monitor.ts';
 import { getServer } from '../servers/queries.ts';
 import { timestamp, type Services } from '../services.ts';
 import { desiredSite } from '../sites/spec.ts';
-import { findState, leaseName, updateState, type DesiredKind, type Ref } from './records.ts';
+import {
+  findState,
+  leaseName,
+  markStale,
+  updateState,
+  type DesiredKind,
+  type Ref,
+} from './records.ts';
 
-const KINDS: Record<Ref['kind'], DesiredKind> = { site: desiredSite, bolt: desiredBolt };
+const KINDS: Record<Ref['kind'], DesiredKind> = {
+  site: desiredSite,
+  bolt: desiredBolt,
+  machine: desiredMachine,
+};
+const AT_ONCE = 8;
 const RETRY_PAUSE = 15 * SECOND;
 
 /** Why a change is saved but not live. Undefined when it is live. */
@@ -115,20 +128,34 @@ export function makeLive(services: Services, ref: Ref): Promise<void> {
  * For what must hold in any case, such as who may get in. `change` gives the sites that it touches.
  * It is never undone, and the agent applies access even when the rest of a site's spec fails.
  */
-export async function changeForGood(
+export function changeForGood(
   services: Services,
   change: (trx: Db) => Promise<number[]>,
 ): Promise<Pending> {
-  const sites = await services.db.transaction().execute(async (trx) => {
-    const touched = (await change(trx)).map((id) => ({ kind: 'site', id }) as const);
-    for (const site of touched) await updateState(trx, site, {}, true);
+  return changeAllForGood(services, async (trx) =>
+    (await change(trx)).map((id) => ({ kind: 'site', id })),
+  );
+}
+
+/** The same for any kind of spec. */
+export async function changeAllForGood(
+  services: Services,
+  change: (trx: Db) => Promise<Ref[]>,
+): Promise<Pending> {
+  const waiting = await services.db.transaction().execute(async (trx) => {
+    const touched = await change(trx);
+    for (const ref of touched) await markStale(trx, ref);
     return touched;
   });
   let pending: Pending;
-  for (const site of sites) {
-    await makeLive(services, site).catch((error: unknown) => {
-      pending = error instanceof AgentRefusal ? error.message : pendingReason(error);
-    });
-  }
+  const work = async (): Promise<void> => {
+    for (let ref = waiting.shift(); ref; ref = waiting.shift()) {
+      await makeLive(services, ref).catch((error: unknown) => {
+        pending = error instanceof AgentRefusal ? error.message : pendingReason(error);
+      });
+    }
+  };
+  // Side by side, so that one slow site does not keep the others open.
+  await Promise.all(Array.from({ length: AT_ONCE }, work));
   return pending;
 }

@@ -1,3 +1,4 @@
+import { hasStatus } from '../../core/api/errors.ts';
 import { AgentAwayError, AgentRefusal } from '../../host/operations.ts';
 import { agentFor } from '../servers/agent-client.ts';
 import { checkServer } from '../servers/monitor.ts';
@@ -51,9 +52,9 @@ async function pushStale(
 /** One round: see how each machine is, and finish what could not be applied when it was asked. */
 export async function reconcile(services: Services, signal: AbortSignal): Promise<void> {
   for (const { id } of await allServers(services.db)) {
-    const { server, instance } = await checkServer(services, id);
-    if (!instance) continue;
     try {
+      const { server, instance } = await checkServer(services, id);
+      if (!instance) continue;
       if (server.synced_instance !== instance) {
         await compareRevisions(services, server);
         const synced = services.db.updateTable('servers').set({ synced_instance: instance });
@@ -61,7 +62,8 @@ export async function reconcile(services: Services, signal: AbortSignal): Promis
       }
       await pushStale(services, server, signal);
     } catch (error) {
-      if (!(error instanceof AgentAwayError)) throw error;
+      // Staff may have deleted the server since it was listed.
+      if (!(error instanceof AgentAwayError) && !hasStatus(error, 404)) throw error;
     }
   }
 }

@@ -5,7 +5,7 @@ import type { Services } from '../services.ts';
 
 export type DesiredState = RowOf<'desired_states'>;
 
-/** A site or Bolt, as something that a machine must match. */
+/** A site, a Bolt or a server's own settings, as something that a machine must match. */
 export interface Ref {
   readonly kind: DesiredState['kind'];
   readonly id: number;

@@ -1,12 +1,14 @@
 import { buffer } from 'node:stream/consumers';
 import { forbidden, notFound } from '../../core/api/errors.ts';
 import { gitApi } from '../../core/api/git.ts';
+import { OWNER_LOCKED } from '../../core/client/error-text.ts';
 import { withLease } from '../db/leases.ts';
 import type { Db } from '../db/schema.ts';
 import { startDeployment } from '../deployments/job.ts';
 import { selectDeployments } from '../deployments/queries.ts';
 import type { Call, Handlers } from '../http/handler.ts';
 import { findJob, stepsOf } from '../jobs/queries.ts';
+import { lockedError } from '../lockdowns/locked.ts';
 import { tokenHash } from '../secrets.ts';
 import { getSite } from '../sites/queries.ts';
 import { boundedBody } from '../uploads.ts';
@@ -57,6 +59,7 @@ export const receivePush: Handlers<typeof gitApi>['hook'] = async ({ hookToken }
     (!repository.autopull && 'Deploying on push is turned off.');
   if (ignored) return { message: ignored, deploymentId: null };
   const site = await getSite(db, repository.site_id);
+  if (site.lock_type) throw lockedError(OWNER_LOCKED);
   const deploymentId = await withLease(
     call,
     `pushes to site ${site.id}`,

@@ -3,13 +3,17 @@ import type { FastifyInstance } from 'fastify';
 import { hasRawBody, type Operation } from '../../core/api/operation.ts';
 import { api } from '../../core/api/registry.ts';
 import { accountHandlers } from '../account/handlers.ts';
+import { addonHandlers } from '../addons/handlers.ts';
+import { alertHandlers } from '../alerts/handlers.ts';
 import { auditHandlers } from '../audit/handlers.ts';
 import { authHandlers } from '../auth/handlers.ts';
+import { blockHandlers } from '../blocks/handlers.ts';
 import { boltHandlers } from '../bolts/handlers.ts';
 import { cacheHandlers } from '../cache/handlers.ts';
 import { catalogueHandlers } from '../catalogue/handlers.ts';
 import { cdnHandlers } from '../cdn/handlers.ts';
 import { certificateHandlers } from '../certificates/handlers.ts';
+import { cloudHandlers } from '../cloud/handlers.ts';
 import { cronjobHandlers } from '../cronjobs/handlers.ts';
 import { databaseHandlers } from '../databases/handlers.ts';
 import { deploymentHandlers } from '../deployments/handlers.ts';
@@ -17,6 +21,7 @@ import { domainHandlers } from '../domains/handlers.ts';
 import { draftHandlers } from '../drafts/handlers.ts';
 import { gitHandlers } from '../git/handlers.ts';
 import { jobHandlers } from '../jobs/handlers.ts';
+import { lockdownHandlers } from '../lockdowns/handlers.ts';
 import { logHandlers } from '../logs/handlers.ts';
 import { mailHandlers } from '../mail/outbox.ts';
 import { memberHandlers } from '../members/handlers.ts';
@@ -65,6 +70,11 @@ const HANDLERS: { [Area in keyof typeof api]: Handlers<(typeof api)[Area]> } = {
   drafts: draftHandlers,
   users: userHandlers,
   servers: serverHandlers,
+  lockdowns: lockdownHandlers,
+  blocks: blockHandlers,
+  alerts: alertHandlers,
+  cloud: cloudHandlers,
+  addons: addonHandlers,
   audit: auditHandlers,
 };
 

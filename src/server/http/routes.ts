@@ -6,7 +6,7 @@ import { hasRawBody, prefixesOf, type Operation, type Prefix } from '../../core/
 import { objectOf, type JsonObject } from '../../core/client/envelope.ts';
 import { SECOND } from '../../core/rules/dates.ts';
 import { authenticate, underAdminPrefix } from '../access/authenticate.ts';
-import { admit, checkSetup } from '../access/authorize.ts';
+import { admit, checkAccount } from '../access/authorize.ts';
 import type { Caller } from '../access/caller.ts';
 import { recordAudit } from '../audit/record.ts';
 import type { Services } from '../services.ts';
@@ -40,7 +40,7 @@ function exchangeOf(request: FastifyRequest, reply: FastifyReply, raw: JsonObjec
 function watchAccess({ raw }: FastifyReply, check: () => Promise<unknown>): void {
   const timer = setInterval(
     () => void check().catch((error: unknown) => error instanceof ApiError && raw.destroy()),
-    2 * SECOND,
+    SECOND,
   );
   if (raw.closed) clearInterval(timer);
   raw.once('close', () => clearInterval(timer));
@@ -63,7 +63,9 @@ async function serve(
       ? underAdminPrefix(services.db, known, request.headers[ACTING_FOR_HEADER]?.toString())
       : known;
   const admitAgain = async (): Promise<void> => {
-    const { target } = await admit(services.db, op, await underPrefix(await identify()), raw);
+    const again = await underPrefix(await identify());
+    checkAccount(services, op, again);
+    const { target } = await admit(services.db, op, again, raw);
     if (objectOf(target).deleted_at) throw notFound('Resource');
   };
   let caller = op.access.for === 'anyone' ? undefined : await identify();
@@ -73,7 +75,7 @@ async function serve(
   let result: unknown;
   try {
     caller &&= await underPrefix(caller);
-    if (caller?.kind === 'person') checkSetup(services, op, caller);
+    if (caller) checkAccount(services, op, caller);
     const { input, target } = await admit(services.db, op, caller, raw);
     if (caller && hasRawBody(op)) watchAccess(reply, admitAgain);
     result = await handler(input, { ...services, caller, target, meta, http });

@@ -5,7 +5,7 @@ import { visibleTo } from '../access/scope.ts';
 import { contains, pageOf } from '../db/lists.ts';
 import type { Handlers } from '../http/handler.ts';
 import { cancelJobs, freshSteps, startedJob } from './enqueue.ts';
-import { getJob, JOB_PLACE, presentJob, selectJobs, stepsOf } from './queries.ts';
+import { getJob, JOB_PLACE, presentJob, selectJobs, stepsOf, UNFINISHED } from './queries.ts';
 
 export const jobHandlers: Handlers<typeof jobsApi> = {
   list(input, { db, caller }) {
@@ -13,6 +13,13 @@ export const jobHandlers: Handlers<typeof jobsApi> = {
       .where(visibleTo(caller, 'job.read', JOB_PLACE))
       .where(contains(input.q, 'title_key'))
       .orderBy('jobs.id', 'desc');
+    if (input.status)
+      query = query.where(
+        'jobs.status',
+        'in',
+        input.status === 'unfinished' ? UNFINISHED : [input.status],
+      );
+    if (input.kind) query = query.where('kind', '=', input.kind);
     if (input.boltId) query = query.where('bolt_id', '=', input.boltId);
     if (input.siteId) query = query.where('site_id', '=', input.siteId);
     return pageOf(query, input, (rows) => rows.map((job) => presentJob(caller, job)));

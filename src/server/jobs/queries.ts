@@ -11,6 +11,9 @@ export const JOB_PLACE = {
   site: 'jobs.site_id',
 };
 
+/** No customer has this place, so only staff see a job there. */
+export const STAFF_PLACE: Place = { customerId: 0, boltId: 0, siteId: null };
+
 export function selectJobs(db: Db) {
   return db
     .selectFrom('jobs')
@@ -54,7 +57,7 @@ export function presentJob(caller: Caller, job: JobRecord): Job {
     error: job.error,
     waitingForServer: job.status === 'pending' ? serverObstacle(job) : null,
     cancelable: job.cancelable === 1,
-    boltId: job.bolt_id,
+    boltId: job.bolt_id || null,
     siteId: job.site_id,
     createdAt: job.created_at,
     finishedAt: job.finished_at,

@@ -3,6 +3,7 @@ import { SECOND } from '../../core/rules/dates.ts';
 import { repeat, type Loop } from '../../system/waiting.ts';
 import { deleteBoltJob } from '../bolts/delete-job.ts';
 import { CERTIFICATE_JOBS } from '../certificates/order-jobs.ts';
+import { rebuildJob } from '../cloud/rebuild-job.ts';
 import { deleteDatabaseJob, importJob } from '../databases/jobs.ts';
 import { tryLease, type Lease } from '../db/leases.ts';
 import { deployJob } from '../deployments/job.ts';
@@ -20,6 +21,7 @@ const DEFINITIONS: readonly JobDefinition[] = [
   deployJob,
   importJob,
   deleteDatabaseJob,
+  rebuildJob,
   ...CERTIFICATE_JOBS,
 ];
 const AT_ONCE = 4;

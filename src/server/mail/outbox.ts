@@ -88,7 +88,10 @@ export const mailHandlers: Handlers<typeof mailApi> = {
     const query = db
       .selectFrom('mails')
       .selectAll()
-      .where(contains(input.q, 'subject_key', 'recipient'));
+      .where(contains(input.q, 'subject_key', 'recipient'))
+      .$if(input.status !== undefined, (mails) =>
+        mails.where('status', '=', input.status ?? 'outbox'),
+      );
     return pageOf(query.orderBy('id', 'desc'), input, (rows) =>
       rows.map((row) => ({
         ...row,

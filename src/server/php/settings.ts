@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import { conflict, invalid } from '../../core/api/errors.ts';
 import type { ParsedInputOf } from '../../core/api/operation.ts';
 import { sitesApi, type Site } from '../../core/api/sites.ts';
+import { withAddons } from '../../core/rules/addons.ts';
 import {
   enabledExtensions,
   extensionId,
@@ -42,6 +43,11 @@ export function versionLabels(
   );
 }
 
+export function memoryAllowed({ settings }: Services, site: SiteRecord): number {
+  const addons = site.addon_names?.split(' ') ?? [];
+  return withAddons(planOf(settings, site.plan_id).phpMemoryLimit, 'php-memory', addons);
+}
+
 export function presentPhp(
   services: Services,
   site: SiteRecord,
@@ -52,7 +58,7 @@ export function presentPhp(
     phpVersion: runtime?.version ?? null,
     phpVersions: versionLabels(services, site),
     phpMemoryLimit: site.php_memory_limit,
-    phpMemoryOfPlan: planOf(services.settings, site.plan_id).phpMemoryLimit,
+    phpMemoryOfPlan: memoryAllowed(services, site),
     phpExtensions: enabledExtensions(runtime, extensions),
     phpUploadLimit: uploadLimit,
     phpWorkers: workers,
@@ -120,7 +126,7 @@ export function changesPhp(input: Update): boolean {
 export async function updatePhp(call: Call<'site'>, trx: Db, input: Update): Promise<void> {
   const site = await getSite(trx, input.siteId);
   const { phpMemoryLimit, phpUploadLimit, separatePhpErrorLog } = input;
-  const allowed = planOf(call.settings, site.plan_id).phpMemoryLimit;
+  const allowed = memoryAllowed(call, site);
   const isBeyondPlan =
     phpMemoryLimit !== undefined &&
     phpMemoryLimit > allowed &&

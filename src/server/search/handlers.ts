@@ -44,11 +44,11 @@ const FINDERS: Record<Kind, Finder> = {
     ),
   customers: async (input, call) =>
     (await userHandlers.listCustomers(input, call as Call<'staff'>)).rows.map(
-      ({ customerId: id, name, email }) => ({
-        id,
+      ({ id, customerId, name, email }) => ({
+        id: customerId,
         title: name,
         detail: email,
-        path: webPaths.boltsOf(id),
+        path: webPaths.customer(id),
       }),
     ),
   staff: async (input, call) =>
@@ -61,7 +61,7 @@ const FINDERS: Record<Kind, Finder> = {
         id,
         title: hostname,
         detail: locationName,
-        path: webPaths.servers,
+        path: webPaths.server(id),
       }),
     ),
 };

@@ -20,8 +20,17 @@ import type { Services } from '../services.ts';
 
 export const AGENT_SILENT = 'Its agent does not answer. On that machine, run `panel agent`.';
 
+export const NOT_JOINED = 'No agent has joined as this server, so it can host nothing.';
+
+/** The machine that we run on has the first record. */
+export const LOCAL_SERVER = 1;
+
 const TIMEOUTS: Partial<Record<AgentOperation, number>> = {
   status: 5 * SECOND,
+  health: 5 * SECOND,
+  top: 5 * SECOND,
+  restartDaemon: 3 * MINUTE,
+  repairMachine: 10 * MINUTE,
   removeSite: 30 * MINUTE,
   dropDatabase: 30 * MINUTE,
   stageWordpress: 10 * MINUTE,
@@ -50,7 +59,7 @@ interface Sending {
 }
 
 export class AgentClient {
-  constructor(private readonly socketPath: string) {}
+  constructor(private readonly socketPath?: string) {}
 
   /** Throws AgentRefusal if it was tried and failed, and AgentAwayError if there is no knowing. */
   async call<Name extends AgentOperation>(
@@ -83,6 +92,7 @@ export class AgentClient {
   }
 
   private async send(name: string, { body, ...options }: Sending): Promise<IncomingMessage> {
+    if (!this.socketPath) throw new AgentAwayError(NOT_JOINED);
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
       const target = { socketPath: this.socketPath, method: 'POST', path: `/${name}` };
       const outgoing = request({ ...target, ...options, agent: false }, resolve);
@@ -122,8 +132,7 @@ async function resultOf(
   throw new AgentAwayError(AGENT_SILENT);
 }
 
-/** The only way to a hosting machine. Each server record is, so far, the machine that we run on. */
+/** The only way to a hosting machine. Only the one that we run on has an agent so far. */
 export function agentFor({ settings }: Services, server: { readonly id: number }): AgentClient {
-  void server;
-  return new AgentClient(settings.agentSocket);
+  return new AgentClient(server.id === LOCAL_SERVER ? settings.agentSocket : undefined);
 }

@@ -3,8 +3,8 @@ import { messageOf } from '../../core/rules/text.ts';
 import type { MachineStatus } from '../../host/operations.ts';
 import type { Tables } from '../db/schema.ts';
 import { pinPhpVersions } from '../php/settings.ts';
-import type { Services } from '../services.ts';
-import { agentFor } from './agent-client.ts';
+import { timestamp, type Services } from '../services.ts';
+import { agentFor, NOT_JOINED } from './agent-client.ts';
 import { getServer, type ServerRecord } from './queries.ts';
 
 type Facts = Updateable<Tables['servers']>;
@@ -14,7 +14,7 @@ function factsOf(status: MachineStatus): Facts {
   return {
     status: ready ? 'online' : 'waiting',
     remedy: status.remedy,
-    hostname: status.hostname,
+
     ip: status.ip,
     ipv6: status.ipv6,
     http_port: status.httpPort,
@@ -39,7 +39,9 @@ export async function checkServer(
     .call('status', {})
     .catch((error: unknown) => messageOf(error));
   const facts: Facts =
-    typeof status === 'string' ? { status: 'offline', remedy: status } : factsOf(status);
+    typeof status === 'string'
+      ? { status: status === NOT_JOINED ? 'waiting' : 'offline', remedy: status }
+      : factsOf(status);
   const before = await getServer(db, serverId);
   if (Object.entries(facts).some(([name, value]) => before[name as keyof Facts] !== value)) {
     await pinPhpVersions(db);
@@ -51,4 +53,14 @@ export async function checkServer(
   const server = { ...before, ...facts };
   const ready = typeof status !== 'string' && status.remedy === null;
   return { server, instance: ready ? status.instance : undefined };
+}
+
+/** A machine that does not answer keeps its last facts, with their time. */
+export async function refreshFacts(services: Services, id: number): Promise<void> {
+  const report = await agentFor(services, { id })
+    .call('health', {})
+    .catch(() => undefined);
+  if (!report) return;
+  const values = { facts: JSON.stringify(report), facts_at: timestamp(services) };
+  await services.db.updateTable('servers').set(values).where('id', '=', id).execute();
 }

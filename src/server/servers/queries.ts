@@ -1,7 +1,10 @@
 import { hostname } from 'node:os';
+import { invalid, notFound } from '../../core/api/errors.ts';
+import type { AgentOutput } from '../../host/operations.ts';
 import type { Db, RowOf } from '../db/schema.ts';
+import { track } from '../desired/records.ts';
 import { timestamp, type Services } from '../services.ts';
-import { AGENT_SILENT } from './agent-client.ts';
+import { AGENT_SILENT, LOCAL_SERVER } from './agent-client.ts';
 
 export type ServerRecord = RowOf<'servers'>;
 
@@ -9,32 +12,66 @@ export function allServers(db: Db): Promise<ServerRecord[]> {
   return db.selectFrom('servers').selectAll().orderBy('id').execute();
 }
 
-export function getServer(db: Db, id: number): Promise<ServerRecord> {
-  return db.selectFrom('servers').selectAll().where('id', '=', id).executeTakeFirstOrThrow();
+function findServer(db: Db, id: number): Promise<ServerRecord | undefined> {
+  return db.selectFrom('servers').selectAll().where('id', '=', id).executeTakeFirst();
+}
+
+export async function getServer(db: Db, id: number): Promise<ServerRecord> {
+  const server = await findServer(db, id);
+  if (!server) throw notFound('Server');
+  return server;
+}
+
+export const NO_SUCH_SERVER = { serverId: 'There is no such server to choose.' };
+
+/** One that a field of the input names. */
+export async function namedServer(db: Db, id: number): Promise<ServerRecord> {
+  const server = await findServer(db, id);
+  if (!server) throw invalid(NO_SUCH_SERVER);
+  return server;
+}
+
+/** What the machine last said of its health. */
+export function reportOf({ facts }: ServerRecord): AgentOutput<'health'> | undefined {
+  return facts === null ? undefined : (JSON.parse(facts) as AgentOutput<'health'>);
+}
+
+export function insertServer(
+  services: Services,
+  values: Partial<ServerRecord> & Pick<ServerRecord, 'hostname' | 'location' | 'status'>,
+): Promise<number> {
+  return services.db.transaction().execute(async (db) => {
+    const { id } = await db
+      .insertInto('servers')
+      .values({
+        ...values,
+        was_ready: 0,
+        http_port: services.settings.httpPort,
+        https_port: services.settings.httpsPort,
+        is_legacy: values.is_legacy ?? 0,
+        dedicated: values.dedicated ?? 0,
+        created_at: timestamp(services),
+      })
+      .returning('id')
+      .executeTakeFirstOrThrow();
+    await track(db, { kind: 'machine', id }, id);
+    return id;
+  });
 }
 
 /** Makes the record of the machine that we run on, or moves it to the configured location. */
 export async function ensureLocalServer(services: Services): Promise<void> {
   const { db, settings } = services;
   const { location } = settings;
-  const [local] = await allServers(db);
-  if (local) {
-    await db.updateTable('servers').set({ location }).where('id', '=', local.id).execute();
+  if (await findServer(db, LOCAL_SERVER)) {
+    await db.updateTable('servers').set({ location }).where('id', '=', LOCAL_SERVER).execute();
     return;
   }
-  await db
-    .insertInto('servers')
-    .values({
-      hostname: hostname(),
-      location,
-      status: 'offline',
-      remedy: AGENT_SILENT,
-      was_ready: 0,
-      http_port: settings.httpPort,
-      https_port: settings.httpsPort,
-      is_legacy: 0,
-      dedicated: 0,
-      created_at: timestamp(services),
-    })
-    .execute();
+  const name = hostname().toLowerCase();
+  await insertServer(services, {
+    hostname: name,
+    location,
+    status: 'offline',
+    remedy: AGENT_SILENT,
+  });
 }

@@ -4,14 +4,14 @@ import { signupApi } from '../../core/api/signup.ts';
 import { DAY, HOUR } from '../../core/rules/dates.ts';
 import { webPaths } from '../../core/rules/web-paths.ts';
 import { warnOfChange } from '../account/profile.ts';
-import { issueOneTime, useOneTime } from '../auth/credentials.ts';
+import { useOneTime } from '../auth/credentials.ts';
 import { checkPassword, hashPassword } from '../auth/passwords.ts';
 import { countAttempt, limitFailures } from '../auth/rate-limit.ts';
 import { openSessionFor, perAddress } from '../auth/sign-in.ts';
 import type { RowOf } from '../db/schema.ts';
 import { unlessTaken } from '../db/unique.ts';
 import type { Call, Handlers } from '../http/handler.ts';
-import { linkTo, mailTo, type Letter } from '../mail/outbox.ts';
+import { linkTo, mailTo } from '../mail/outbox.ts';
 import { invitationsTo } from '../members/queries.ts';
 import { randomPassword, randomToken, tokenHash } from '../secrets.ts';
 import { timestamp, type Services } from '../services.ts';
@@ -23,13 +23,13 @@ import {
   replacePassword,
   updateUser,
 } from '../users/accounts.ts';
+import { mailResetLink } from '../users/reset-link.ts';
 import { allCountries, countryNamed, mobileNumber } from './places.ts';
 import { sendCode, stepHandlers } from './steps.ts';
 
 type SignUp = ParsedInputOf<typeof signupApi.signUp>;
 type Applicant = Pick<RowOf<'users'>, 'name' | 'password_hash' | 'mobile' | 'country'>;
 
-const RESET_HOURS = 3;
 const SPENT_LINK = 'This link has been used or has expired. Ask for a new one.';
 const RESET_ASKED = {
   subject: 'Reset your password',
@@ -70,22 +70,6 @@ async function attemptsAt({ db }: Services, email: string): Promise<Applicant[]>
 async function refuseIfClosed(services: Services, email: string): Promise<void> {
   if (!services.settings.signup && !(await invitationsTo(services, email).executeTakeFirst()))
     throw forbidden('Sign-up is closed, except for those who have been invited.');
-}
-
-async function mailResetLink(
-  services: Services,
-  user: RowOf<'users'>,
-  { subject, paragraphs }: Letter,
-): Promise<void> {
-  const token = await issueOneTime(services, 'reset', user.id, RESET_HOURS * HOUR);
-  await mailTo(services, user.email, {
-    subject,
-    paragraphs: [
-      ...paragraphs,
-      `This link sets a new password. It works once, within ${RESET_HOURS} hours.`,
-      linkTo(services, `${webPaths.resetPassword}?token=${token}`),
-    ],
-  });
 }
 
 async function mailSignupLink(services: Services, email: string, person: Applicant): Promise<void> {

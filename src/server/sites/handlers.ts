@@ -1,22 +1,24 @@
-import { beingDeleted, conflict } from '../../core/api/errors.ts';
+import { beingDeleted, conflict, invalid } from '../../core/api/errors.ts';
 import type { sitesApi } from '../../core/api/sites.ts';
 import { countOf, nameKey } from '../../core/rules/text.ts';
+import { webPaths } from '../../core/rules/web-paths.ts';
 import { withCalledBolt } from '../bolts/archive.ts';
 import { contentsLease, hasRoomForSite, siteLimit, type BoltRecord } from '../bolts/queries.ts';
 import { withLease } from '../db/leases.ts';
 import { asFlag } from '../db/schema.ts';
 import { unlessTaken } from '../db/unique.ts';
-import { changeLive } from '../desired/changes.ts';
+import { changeForGood, changeLive } from '../desired/changes.ts';
 import { checkRedirects, redirectColumns } from '../domains/redirects.ts';
 import type { Call, Handlers } from '../http/handler.ts';
 import { cancelJobs, enqueueOnce, startedJob } from '../jobs/enqueue.ts';
+import { mailAlert } from '../mail/outbox.ts';
 import { changesPhp, updatePhp } from '../php/settings.ts';
 import { timestamp } from '../services.ts';
+import { setSshAccess } from '../ssh/handlers.ts';
 import { installWordpress, revealWordpressLogin } from '../wordpress/handlers.ts';
 import { optimizeWordpress } from '../wordpress/optimize.ts';
 import { insertSite, launchSite, TITLE_TAKEN } from './create.ts';
 import { deleteSiteJob } from './delete-job.ts';
-import { setSshAccess } from '../ssh/handlers.ts';
 import { newKeyColumns } from './identity.ts';
 import { listSites } from './list.ts';
 import { liveAgent, refuseIfDeleted } from './live.ts';
@@ -28,6 +30,35 @@ function checkRoom(call: Call<'bolt'>, bolt: BoltRecord): void {
   if (hasRoomForSite(call.settings, bolt)) return;
   const limit = countOf(siteLimit(call.settings, bolt), 'site');
   throw conflict(`This Bolt's plan allows ${limit}. Delete a site, or create another Bolt.`);
+}
+
+async function setEnabled(
+  call: Call<'site'>,
+  { enabled, disabledReason }: { enabled?: boolean; disabledReason?: string },
+): Promise<void> {
+  if (disabledReason !== undefined && enabled !== false)
+    throw invalid({ disabledReason: 'A reason goes with `enabled: false`.' });
+  if (enabled === undefined) return;
+  const { id, title, customer_id, bolt_id, disabled_reason: before } = call.target;
+  const disabled_reason = enabled ? null : (disabledReason ?? before ?? '');
+  call.meta.pending = await changeForGood(call, async (db) => {
+    await db.updateTable('sites').set({ disabled_reason }).where('id', '=', id).execute();
+    if (enabled !== (before === null))
+      await mailAlert(
+        { ...call, db },
+        { customer_id, bolt_id, site_id: id },
+        {
+          subject: `${title} has been ${enabled ? 'enabled' : 'disabled'}`,
+          paragraphs: [
+            enabled
+              ? 'It answers visitors again.'
+              : `It answers no visitors. ${disabled_reason}`.trim(),
+          ],
+          path: webPaths.site(bolt_id, id),
+        },
+      );
+    return [id];
+  });
 }
 
 export const siteHandlers: Handlers<typeof sitesApi> = {
@@ -56,6 +87,7 @@ export const siteHandlers: Handlers<typeof sitesApi> = {
     refuseIfDeleted(call.target);
     if (cloudflareLock && call.settings.proxies.length === 0)
       throw conflict('The operator has named no proxy, so nobody could reach the site.');
+    await setEnabled(call, more);
     await setSshAccess(call, more);
     const values = {
       title,
@@ -63,6 +95,7 @@ export const siteHandlers: Handlers<typeof sitesApi> = {
       state,
       cache_mode: cacheMode,
       time_zone: timeZone,
+      reverse_proxy: more.reverseProxy,
       cloudflare_lock: cloudflareLock === undefined ? undefined : asFlag(cloudflareLock),
       ...(refreshApikey && newKeyColumns(call)),
       ...redirectColumns(call, more),

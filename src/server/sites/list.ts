@@ -31,6 +31,7 @@ export function listSites(
     query = query.where(({ or }) =>
       or([contains(q, 'sites.title_key'), withDomain(call.db, q, 'holds')]),
     );
+  if (input.show === 'disabled') query = query.where('disabled_reason', 'is not', null);
   if (boltId) query = query.where('sites.bolt_id', '=', boltId);
   if (name !== undefined) {
     query = query.where('sites.deleted_at', 'is', null).where(({ eb, or, and }) =>

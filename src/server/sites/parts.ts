@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import type { Db, RowOf } from '../db/schema.ts';
 
 /** The tables whose rows belong to one site, and are part of its spec. */
-type PartTable = 'cronjobs' | 'site_variables';
+type PartTable = 'cronjobs' | 'site_variables' | 'site_addons';
 
 export function partsOf<Table extends PartTable>(
   db: Db,

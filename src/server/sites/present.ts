@@ -1,26 +1,37 @@
 import { INSTALL_WORDPRESS } from '../../core/api/jobs.ts';
 import type { Site } from '../../core/api/sites.ts';
-import { sitePaths } from '../../core/rules/site-paths.ts';
+import { isWithin } from '../../core/rules/domains.ts';
+import { shownWebRoot } from '../../core/rules/site-paths.ts';
 import type { Caller } from '../access/caller.ts';
 import { permissionsAt } from '../access/scope.ts';
 import { locationName } from '../catalogue/offers.ts';
 import { redirectSettingsOf } from '../domains/redirects.ts';
-import { isWithin } from '../../core/rules/domains.ts';
 import { presentRepository } from '../git/repositories.ts';
+import { lockNotice } from '../lockdowns/locked.ts';
 import { presentPhp } from '../php/settings.ts';
-import { fingerprintOf } from '../ssh/queries.ts';
 import { timestamp, type Services } from '../services.ts';
-import { internalDomain, internalUrl, keyOf, sitePlace, type SiteRecord } from './queries.ts';
+import { fingerprintOf } from '../ssh/queries.ts';
+import {
+  internalDomain,
+  internalUrl,
+  isSuspended,
+  keyOf,
+  sitePlace,
+  type SiteRecord,
+} from './queries.ts';
 
 function statusOf(site: SiteRecord): Site['status'] {
   if (site.deleted_at !== null) return 'deleting';
+  if (isSuspended(site)) return 'suspended';
   if (site.applied_revision === 0) return site.refusal === null ? 'waiting' : 'error';
   if (site.before_image !== null) return 'pending';
   if (site.server_status !== 'online') return 'offline';
   return site.job_kind === INSTALL_WORDPRESS ? 'installing' : 'online';
 }
 
-function noticeOf({ remedy, refusal, undone }: SiteRecord): string | null {
+function noticeOf({ remedy, refusal, undone, disabled_reason }: SiteRecord): string | null {
+  if (disabled_reason !== null)
+    return `Support has disabled this site, so it answers no visitors.${disabled_reason && ` The reason: ${disabled_reason}`}`;
   if (remedy !== null) return `The site's server is not available. ${remedy}`;
   if (undone !== null) return `The server refused the last change, so it was undone. ${undone}`;
   return refusal && `The server cannot apply the site's settings. ${refusal}`;
@@ -39,8 +50,11 @@ export function presentSite(call: Services & { caller: Caller }, site: SiteRecor
     title: site.title,
     state: site.state,
     status: statusOf(site),
-    notice: noticeOf(site),
-    enabled: site.deleted_at === null,
+    notice: noticeOf(site) ?? lockNotice(site),
+    enabled: site.deleted_at === null && !isSuspended(site),
+    disabledReason: site.disabled_reason,
+    reverseProxy: site.reverse_proxy,
+    dedicated: site.dedicated === 1,
     isDeleted: site.deleted_at !== null,
 
     boltId: site.bolt_id,
@@ -56,7 +70,7 @@ export function presentSite(call: Services & { caller: Caller }, site: SiteRecor
     ipv6: site.ipv6,
     location: site.location,
     locationName: locationName(settings, site.location),
-    webRoot: sitePaths(keyOf(site)).webRoot,
+    webRoot: shownWebRoot(keyOf(site), site.is_legacy === 1),
     cacheMode: site.cache_mode,
     timeZone: site.time_zone,
     ssh: site.ssh_access !== 'none',

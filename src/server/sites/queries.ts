@@ -4,6 +4,7 @@ import { siteKey } from '../../core/rules/site-paths.ts';
 import type { Place } from '../access/scope.ts';
 import type { Db } from '../db/schema.ts';
 import { UNFINISHED } from '../jobs/queries.ts';
+import { lockTypeOf } from '../lockdowns/locked.ts';
 import type { ServerSettings } from '../settings.ts';
 
 export const SITE_PLACE = {
@@ -13,6 +14,10 @@ export const SITE_PLACE = {
 };
 
 const LIVE_DEPLOYMENT = sql<number>`(select id from deployments where site_id = sites.id and applied_at is not null order by applied_at desc limit 1)`;
+
+const ADDONS_ON = sql<
+  string | null
+>`(select string_agg(addon, ' ') from site_addons where site_id = sites.id and enabled = 1)`;
 
 /** Sites with all that it takes to show them. */
 export function selectSites(db: Db) {
@@ -58,6 +63,9 @@ export function selectSites(db: Db) {
       'bolts.plan as plan_id',
       'bolts.deleted_at as bolt_deleted_at',
       'servers.is_legacy',
+      'servers.dedicated',
+      lockTypeOf('bolts.customer_id').as('lock_type'),
+      ADDONS_ON.as('addon_names'),
       'desired.applied_revision',
       'desired.before_image',
       'desired.refusal',
@@ -101,6 +109,11 @@ export async function getSite(db: Db, id: number): Promise<SiteRecord> {
 
 export function sitePlace(site: SiteRecord): Place {
   return { customerId: site.customer_id, boltId: site.bolt_id, siteId: site.id };
+}
+
+/** By staff. A site of an archived Bolt is suspended too, and is shown as deleted. */
+export function isSuspended(site: Pick<SiteRecord, 'disabled_reason' | 'lock_type'>): boolean {
+  return site.disabled_reason !== null || site.lock_type === 'hard';
 }
 
 export function keyOf(site: SiteRecord): string {

@@ -1,3 +1,4 @@
+import { proxyTargetOf } from '../../core/rules/addresses.ts';
 import type { SiteSpec } from '../../host/specs.ts';
 import { databasesOfSite, databaseSpecOf } from '../databases/queries.ts';
 import type { RowOf } from '../db/schema.ts';
@@ -9,7 +10,7 @@ import type { Services } from '../services.ts';
 import { deriveSshSpec } from '../ssh/queries.ts';
 import { identityOf } from './identity.ts';
 import { partsOf, restoreParts } from './parts.ts';
-import { getSite, internalDomain, keyOf } from './queries.ts';
+import { getSite, internalDomain, isSuspended, keyOf } from './queries.ts';
 
 export async function deriveSiteSpec(
   services: Services,
@@ -26,6 +27,8 @@ export async function deriveSiteSpec(
     internalDomain: name,
     domains: await deriveDomainSpecs(services, site),
     cacheMode: site.cache_mode,
+    legacy: site.is_legacy === 1 || undefined,
+    proxy: proxyTargetOf(site.reverse_proxy ?? ''),
     devModeUntil: site.dev_mode_until ?? undefined,
     php: {
       ...phpSettingsOf(site),
@@ -44,9 +47,12 @@ export async function deriveSiteSpec(
     databases: (await databasesOfSite(services.db, id)).map((row) => databaseSpecOf(services, row)),
     identity: identityOf(services, site),
   };
-  return site.bolt_deleted_at === null
-    ? spec
-    : { ...spec, suspended: true, ssh: { access: 'none', keys: [] }, cronjobs: [] };
+  const isArchived = site.bolt_deleted_at !== null;
+  return {
+    ...spec,
+    ...((isArchived || isSuspended(site)) && { suspended: true, cronjobs: [] }),
+    ...((isArchived || site.lock_type !== null) && { ssh: { access: 'none', keys: [] } }),
+  };
 }
 
 /** What `changeLive` may set. A new setting is added here too, so that it can be undone. */
@@ -63,12 +69,14 @@ const SETTINGS = [
   'php_settings',
   'dev_mode_until',
   'cloudflare_lock',
+  'reverse_proxy',
 ] as const;
 
 type SiteImage = Pick<RowOf<'sites'>, (typeof SETTINGS)[number]> & {
   domains?: RowOf<'domains'>[];
   cronjobs?: RowOf<'cronjobs'>[];
   variables?: RowOf<'site_variables'>[];
+  addons?: RowOf<'site_addons'>[];
 };
 
 export const desiredSite: DesiredKind<SiteImage> = {
@@ -81,15 +89,17 @@ export const desiredSite: DesiredKind<SiteImage> = {
     domains: await domainsOfSite(db, id),
     cronjobs: await partsOf(db, 'cronjobs', id),
     variables: await partsOf(db, 'site_variables', id),
+    addons: await partsOf(db, 'site_addons', id),
   }),
 
   async restore(
     db,
     id,
-    { title, title_key, domains = [], cronjobs = [], variables = [], ...settings },
+    { title, title_key, domains = [], cronjobs = [], variables = [], addons = [], ...settings },
   ) {
     await restoreParts(db, 'cronjobs', id, cronjobs);
     await restoreParts(db, 'site_variables', id, variables);
+    await restoreParts(db, 'site_addons', id, addons);
     await restoreDomains(db, id, domains);
     const site = db.updateTable('sites').where('id', '=', id);
     await site.set(settings).execute();

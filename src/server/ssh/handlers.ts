@@ -1,6 +1,6 @@
 import { hash } from 'bcryptjs';
 import { sql } from 'kysely';
-import { invalid, notFound } from '../../core/api/errors.ts';
+import { conflict, invalid, notFound } from '../../core/api/errors.ts';
 import type { ParsedInputOf } from '../../core/api/operation.ts';
 import type { Page } from '../../core/api/output.ts';
 import type { Site } from '../../core/api/sites.ts';
@@ -16,7 +16,17 @@ import { randomPassword } from '../secrets.ts';
 import { timestamp } from '../services.ts';
 import { refuseIfDeleted } from '../sites/live.ts';
 import { SITE_PLACE } from '../sites/queries.ts';
-import { addKey, deleteKey, keyOwner, kindOf, listKeys, showKey } from './keys.ts';
+import { STAFF_ROLES } from '../users/list.ts';
+import {
+  addKey,
+  addStaffKey,
+  deleteKey,
+  keyOwner,
+  kindOf,
+  listKeys,
+  listStaffKeys,
+  showKey,
+} from './keys.ts';
 import { fingerprintOf, selectGrants, selectKeys, type GrantRecord } from './queries.ts';
 
 /** The password is random and long, so the hash need not be slow. */
@@ -32,7 +42,9 @@ function present(call: Call<'caller'>, row: GrantRecord): SshGrant {
     fingerprint: fingerprintOf(row.line),
     type: kindOf(row),
     status: enabled ? 'active' : 'expired',
+    reason: row.reason,
     environmentId: row.site_id,
+    environmentTitle: row.site_title,
     createdAt: row.created_at,
     permissions: permissionsAt(call.caller, placeOfSitePart(row)),
   };
@@ -44,7 +56,17 @@ function listGrants(
 ): Promise<Page<SshGrant>> {
   let query = selectGrants(call.db)
     .where(visibleTo(call.caller, 'site.logs', SITE_PLACE))
-    .where(contains(input.q, sql`lower(comment)`, 'users.name_key'));
+    .where(
+      contains(
+        input.q,
+        sql`lower(comment)`,
+        'users.name_key',
+        'sites.title_key',
+        sql`lower(reason)`,
+      ),
+    );
+  if (input.type)
+    query = query.where('role', input.type === 'staff' ? 'in' : 'not in', STAFF_ROLES);
   if (input.siteId) query = query.where('ssh_grants.site_id', '=', input.siteId);
   return pageOf(query.orderBy('ssh_grants.id'), input, (rows) =>
     rows.map((row) => present(call, row)),
@@ -73,16 +95,37 @@ export async function setSshAccess(
     await updateSite(call, { ssh_access: sshAccess ?? (isOn ? whenOn : 'none') });
 }
 
-export const sshHandlers: Handlers<typeof sshApi> = {
-  ...{ listKeys, showKey, addKey, deleteKey, listGrants, listGrantsInSite: listGrants },
+function checkSupportGrant({ caller, target }: Call<'site'>, reason: string | undefined): void {
+  if (caller.kind !== 'person' || !caller.staffPowers) return;
+  if (caller.actor.customer_id === target.customer_id) return;
+  if (!reason) throw invalid({ reason: "Give the reason for access to a customer's site." });
+  if (target.lock_type) throw conflict('A lockdown closes SSH to staff too. Use `panel exec`.');
+  if (target.ssh_access === 'none') throw conflict('SSH is off for this site, so no key opens it.');
+}
 
-  async grant({ siteId: site_id, sshkey_id: key_id, expiration }, call) {
+export const sshHandlers: Handlers<typeof sshApi> = {
+  ...{
+    listKeys,
+    showKey,
+    addKey,
+    deleteKey,
+    listStaffKeys,
+    addStaffKey,
+    listGrants,
+    listGrantsInSite: listGrants,
+  },
+
+  async grant({ siteId: site_id, sshkey_id: key_id, expiration, reason }, call) {
     const own = selectKeys(call.db)
       .where('ssh_keys.id', '=', key_id)
       .where('user_id', '=', keyOwner(call.caller) ?? 0);
     if (!(await own.executeTakeFirst()))
       throw invalid({ sshkey_id: 'Choose one of your own SSH keys.' });
-    const expiry = { expires_at: expiration ? timestamp(call, expiration * SECOND) : null };
+    checkSupportGrant(call, reason);
+    const expiry = {
+      reason: reason ?? null,
+      expires_at: expiration ? timestamp(call, expiration * SECOND) : null,
+    };
     await change(call, (db) =>
       db
         .insertInto('ssh_grants')

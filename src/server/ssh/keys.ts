@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
-import { forbidden, notFound } from '../../core/api/errors.ts';
+import { forbidden, invalid, notFound } from '../../core/api/errors.ts';
+import type { ListInput } from '../../core/api/inputs.ts';
 import type { ParsedInputOf } from '../../core/api/operation.ts';
 import type { Page } from '../../core/api/output.ts';
 import type { sshApi, SshKey } from '../../core/api/ssh.ts';
@@ -10,9 +11,10 @@ import { contains, pageOf } from '../db/lists.ts';
 import { unlessTaken } from '../db/unique.ts';
 import { changeForGood } from '../desired/changes.ts';
 import type { Call } from '../http/handler.ts';
-import { timestamp } from '../services.ts';
+import { timestamp, type Services } from '../services.ts';
 import { refuseIfDeleted } from '../sites/live.ts';
 import type { SiteRecord } from '../sites/queries.ts';
+import { STAFF_ROLES } from '../users/list.ts';
 import { fingerprintOf, selectKeys, type KeyRecord } from './queries.ts';
 
 type Input<Name extends keyof typeof sshApi> = ParsedInputOf<(typeof sshApi)[Name]>;
@@ -32,6 +34,7 @@ function present(row: KeyRecord): SshKey {
     fingerprint: fingerprintOf(line),
     type: kindOf(row),
     enabled: true,
+    owner: row.email,
     environment_id: row.site_id,
     createdAt: row.created_at,
   };
@@ -62,6 +65,9 @@ async function reachKey(
   const isStaff = caller.kind === 'person' && caller.staffPowers && keyOwner(caller) !== undefined;
   if (key?.site_id) await requireAtSite(call, key.site_id, permission);
   else if (!key || (key.user_id !== keyOwner(caller) && !isStaff)) throw notFound('Key');
+  const isColleagues = key.user_id !== keyOwner(caller) && kindOf(key) === 'staff';
+  if (isColleagues && caller.kind === 'person' && caller.actor.role !== 'admin')
+    throw forbidden("Only admins manage other staff's keys.");
   return key;
 }
 
@@ -84,15 +90,37 @@ export async function showKey({ keyId }: Input<'showKey'>, call: Call<'caller'>)
   return present(await reachKey(call, keyId, 'site.logs'));
 }
 
-export async function addKey(
-  { sshkey, comment, ...input }: Input<'addKey'>,
-  call: Call<'caller'>,
+export function listStaffKeys(input: ListInput, { db }: Services): Promise<Page<SshKey>> {
+  const query = selectKeys(db)
+    .where('role', 'in', STAFF_ROLES)
+    .where(contains(input.q, sql`lower(comment)`, 'email', 'name_key'));
+  return pageOf(query.orderBy('ssh_keys.id'), input, (rows) => rows.map(present));
+}
+
+export async function addStaffKey(
+  input: Input<'addStaffKey'>,
+  call: Call<'admin'>,
 ): Promise<SshKey> {
+  const staff = call.db.selectFrom('users').select('id').where('role', 'in', STAFF_ROLES);
+  if (!(await staff.where('id', '=', input.userId).executeTakeFirst()))
+    throw invalid({ userId: 'Choose a staff member.' });
+  return insertKey(call, input, { user_id: input.userId });
+}
+
+export async function addKey(input: Input<'addKey'>, call: Call<'caller'>): Promise<SshKey> {
   const site_id = input.siteId ?? input.environment_id;
   const user_id = site_id ? undefined : keyOwner(call.caller);
   if (site_id) refuseIfDeleted(await requireAtSite(call, site_id, 'ssh.manage'));
   else if (!user_id || isActingForAnother(call.caller))
     throw forbidden('Only people themselves can add a key of their own.');
+  return insertKey(call, input, { site_id, user_id });
+}
+
+async function insertKey(
+  call: Call<'caller'>,
+  { sshkey, comment }: Pick<Input<'addKey'>, 'sshkey' | 'comment'>,
+  { site_id, user_id }: { site_id?: number; user_id?: number },
+): Promise<SshKey> {
   const { line, type: key_type, bits } = sshkey;
   const row = {
     site_id,
@@ -114,7 +142,9 @@ export async function addKey(
     keyId = (await unlessTaken(insertion, { sshkey: 'This key has been added already.' })).id;
     return site_id ? [site_id] : [];
   });
-  return showKey({ keyId }, call);
+  return present(
+    await selectKeys(call.db).where('ssh_keys.id', '=', keyId).executeTakeFirstOrThrow(),
+  );
 }
 
 export async function deleteKey(

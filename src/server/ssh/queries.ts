@@ -13,7 +13,7 @@ export function selectKeys(db: Db) {
     .selectFrom('ssh_keys')
     .leftJoin('users', 'users.id', 'ssh_keys.user_id')
     .selectAll('ssh_keys')
-    .select('users.role');
+    .select(['users.role', 'users.email']);
 }
 
 export function selectGrants(db: Db) {
@@ -25,10 +25,12 @@ export function selectGrants(db: Db) {
     .innerJoin('bolts', 'bolts.id', 'sites.bolt_id')
     .selectAll('ssh_grants')
     .select([
+      'ssh_keys.user_id',
       'ssh_keys.line',
       'ssh_keys.comment',
       'users.name',
       'users.role',
+      'sites.title as site_title',
       'sites.bolt_id',
       'bolts.customer_id',
     ]);
@@ -38,6 +40,15 @@ export type KeyRecord = Awaited<ReturnType<ReturnType<typeof selectKeys>['execut
 export type GrantRecord = Awaited<ReturnType<ReturnType<typeof selectGrants>['execute']>>[number];
 
 export async function deriveSshSpec(db: Db, site: SiteRecord): Promise<SiteSpec['ssh']> {
+  // A user who is locked down is shut out of other customers' sites too.
+  const locked = await db
+    .selectFrom('bolt_members')
+    .innerJoin('users', 'users.id', 'bolt_members.user_id')
+    .innerJoin('lockdowns', 'lockdowns.customer_id', 'users.customer_id')
+    .select('users.id')
+    .where('bolt_id', '=', site.bolt_id)
+    .execute();
+  const isFree = (userId: number | null): boolean => !locked.some(({ id }) => id === userId);
   const own = await selectKeys(db).where('site_id', '=', site.id).orderBy('ssh_keys.id').execute();
   const granted = await selectGrants(db)
     .where('ssh_grants.site_id', '=', site.id)
@@ -45,10 +56,12 @@ export async function deriveSshSpec(db: Db, site: SiteRecord): Promise<SiteSpec[
     .execute();
   return {
     access: site.ssh_access,
-    passwordHash: site.ssh_password_hash ?? undefined,
+    passwordHash: (isFree(site.ssh_password_by) && site.ssh_password_hash) || undefined,
     keys: [
-      ...own.map(({ line }) => ({ line })),
-      ...granted.map(({ line, expires_at }) => ({ line, expiresAt: expires_at ?? undefined })),
+      ...own.filter(({ added_by }) => isFree(added_by)).map(({ line }) => ({ line })),
+      ...granted
+        .filter(({ user_id }) => isFree(user_id))
+        .map(({ line, expires_at }) => ({ line, expiresAt: expires_at ?? undefined })),
     ],
   };
 }

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { DAY } from '../../core/rules/dates.ts';
-import { DAY_LENGTH, HOUR_LENGTH, type Counts } from '../../core/rules/figures.ts';
+import { DAY_LENGTH, HOUR_LENGTH, MONTH_LENGTH, type Counts } from '../../core/rules/figures.ts';
 import type { FiguresEvent } from '../../host/events.ts';
 import { recordTraffic } from '../cdn/traffic.ts';
 import { databasesOfBolt, recordsOf } from '../databases/queries.ts';
@@ -40,6 +40,16 @@ async function addCounts(db: Db, owner: Owner, hour: string, counts: Counts): Pr
     .insertInto('site_figures')
     .values(periodsAt(hour).map((period) => ({ ...owner, ...counts, ...period })))
     .onConflict((known) => known.columns(KEY).doUpdateSet(sums))
+    .execute();
+  if (!counts.dynamic) return;
+  await db
+    .insertInto('bolt_months')
+    .values({ bolt_id: owner.bolt_id, month: hour.slice(0, MONTH_LENGTH), dynamic: counts.dynamic })
+    .onConflict((known) =>
+      known
+        .columns(['bolt_id', 'month'])
+        .doUpdateSet({ dynamic: sql`bolt_months.dynamic + excluded.dynamic` }),
+    )
     .execute();
 }
 

@@ -8,6 +8,7 @@ import {
 import type { Db } from '../db/schema.ts';
 import { unlessTaken } from '../db/unique.ts';
 import { endAllAccess } from '../members/revoke.ts';
+import { customersOn } from '../servers/placement.ts';
 import type { Services } from '../services.ts';
 
 /** A certificate may be used only within one customer, so each side of the Bolt's border gets its own copy. */
@@ -110,6 +111,8 @@ export async function handOver(
     name: `The new owner has a Bolt named ${bolt.name} already. Rename one of the two first.`,
   });
   if (!moved) throw conflict(beingDeleted('Bolt'));
+  if (bolt.dedicated && (await customersOn(db, bolt.server_id)).length > 1)
+    throw conflict("The Bolt shares a dedicated server with its owner's other Bolts.");
   await db.updateTable('jobs').set({ customer_id }).where('bolt_id', '=', bolt.id).execute();
   const siteIds = await endAllAccess(services, bolt.id);
   await partCertificates(db, [0, ...siteIds]);

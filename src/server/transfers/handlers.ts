@@ -13,6 +13,7 @@ import { contains, pageOf } from '../db/lists.ts';
 import type { RowOf } from '../db/schema.ts';
 import { changeForGood } from '../desired/changes.ts';
 import type { Call, Handlers } from '../http/handler.ts';
+import { refuseIfLocked } from '../lockdowns/locked.ts';
 import { linkTo, mailTo, ownerAddress } from '../mail/outbox.ts';
 import { randomToken, tokenHash } from '../secrets.ts';
 import { timestamp, type Services } from '../services.ts';
@@ -130,6 +131,7 @@ async function offered(
       'This transfer is for another user. Sign in with the address that it was mailed to.',
     );
   refuseUnlessPending(call, row);
+  await refuseIfLocked(call.db, row.from_customer_id);
   return row;
 }
 

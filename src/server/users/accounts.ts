@@ -57,6 +57,11 @@ export async function updateUser(
   await db.updateTable('users').set(values).where('id', '=', id).execute();
 }
 
+export async function clearMfa(db: Db, id: number): Promise<void> {
+  await updateUser(db, id, { totp_secret: null, totp_pending: null });
+  await db.deleteFrom('recovery_codes').where('user_id', '=', id).execute();
+}
+
 export function insertUser(
   services: Services,
   user: Omit<Insertable<Tables['users']>, 'customer_id' | 'name_key' | 'created_at'>,

@@ -1,7 +1,7 @@
 import { hasStaffRights } from '../../core/rules/roles.ts';
 import type { Db } from '../db/schema.ts';
 import { randomPassword } from '../secrets.ts';
-import { findUserByEmail, replacePassword, updateUser } from './accounts.ts';
+import { clearMfa, findUserByEmail, replacePassword } from './accounts.ts';
 
 /** For the person at the machine, who needs no sign-in. Gives the new password. */
 export async function resetStaffPassword(db: Db, email: string, chosen?: string): Promise<string> {
@@ -18,8 +18,7 @@ export async function resetStaffPassword(db: Db, email: string, chosen?: string)
   const password = chosen ?? randomPassword();
   await replacePassword(db, user, password);
   // This is the way back in for an admin who has lost the second factor too.
-  await updateUser(db, user.id, { totp_secret: null, totp_pending: null });
-  await db.deleteFrom('recovery_codes').where('user_id', '=', user.id).execute();
+  await clearMfa(db, user.id);
   await db
     .insertInto('audit_entries')
     .values({

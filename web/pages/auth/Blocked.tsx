@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Navigate, useLocation } from 'react-router';
 import { ERROR_CODES } from '../../../src/core/api/errors.ts';
 import { objectOf } from '../../../src/core/client/envelope.ts';
-import { BLOCKED_TEXTS } from '../../../src/core/client/error-text.ts';
+import { BLOCKED_TEXTS, OWNER_LOCKED } from '../../../src/core/client/error-text.ts';
 import { guardRoute } from '../../../src/core/rules/navigation.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { logOut, useBrand, useVisitor } from '../../data/session.ts';
@@ -14,14 +14,21 @@ import { MinimalLayout } from '../../layouts/MinimalLayout.tsx';
 export function Blocked(): ReactNode {
   const query = useVisitor();
   const supportUrl = useBrand()?.supportUrl;
-  const { code } = objectOf(useLocation().state);
+  const { code, message } = objectOf(useLocation().state);
   const isFree = code === undefined && query?.data && guardRoute({}, query.data) === 'allow';
   if (!query || isFree) return <Navigate to={webPaths.landing} replace />;
+  const isOwn = message !== OWNER_LOCKED;
   const unpaid = code === ERROR_CODES.unpaidInvoices || Boolean(query.data?.unpaid_invoices);
   return (
-    <MinimalLayout title="Your account is blocked">
-      <p>{BLOCKED_TEXTS[unpaid ? ERROR_CODES.unpaidInvoices : ERROR_CODES.userBlocked]}</p>
+    <MinimalLayout title={isOwn ? 'Your account is blocked' : 'This Bolt is locked'}>
+      {' '}
+      <p>
+        {isOwn
+          ? BLOCKED_TEXTS[unpaid ? ERROR_CODES.unpaidInvoices : ERROR_CODES.userBlocked]
+          : OWNER_LOCKED}
+      </p>{' '}
       <ButtonRow>
+        {!isOwn && <ButtonLink to={webPaths.bolts}>Your Bolts</ButtonLink>}
         <Button onClick={logOut}>Log out</Button>
         {supportUrl && (
           <ButtonLink look="primary" to={supportUrl}>

@@ -5,11 +5,12 @@ import { devModeNotice } from '../../../src/core/actions/cache.ts';
 import type { Site } from '../../../src/core/api/sites.ts';
 import { statisticsApi } from '../../../src/core/api/statistics.ts';
 import { objectOf } from '../../../src/core/client/envelope.ts';
-import { redirectNotice } from '../../../src/core/rules/redirects.ts';
+import { proxyNotice, redirectNotice } from '../../../src/core/rules/redirects.ts';
 import { countOf } from '../../../src/core/rules/text.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { siteColumns } from '../../../src/core/views/sites.ts';
 import { statusColumn } from '../../../src/core/views/status.ts';
+import { useSession } from '../../data/session.ts';
 import { useRead } from '../../data/use-read.ts';
 import { Button, ButtonLink } from '../../kit/Button.tsx';
 import { Card } from '../../kit/Card.tsx';
@@ -85,6 +86,7 @@ function Welcome({ site }: { readonly site: Site }): ReactNode {
 
 export function SiteOverview(): ReactNode {
   const site = useSite();
+  const { client } = useSession();
   const usage = useRead(statisticsApi.siteUsage, { siteId: site.id });
   const visit = site.status !== 'waiting' && (
     <ButtonLink look="primary" to={site.internalUrl} target="_blank" rel="noreferrer">
@@ -115,7 +117,18 @@ export function SiteOverview(): ReactNode {
           </ButtonLink>
         }
       >
-        {redirectNotice(site)}
+        {redirectNotice(site)}{' '}
+      </Notice>
+      <Notice
+        action={
+          client.asStaff && (
+            <ButtonLink to={webPaths.adminSettings(site.boltId, site.id)}>
+              Admin settings
+            </ButtonLink>
+          )
+        }
+      >
+        {proxyNotice(site)}
       </Notice>
       <div className="grid gap-4 xl:grid-cols-[3fr_2fr]">
         <Card title="Site">

@@ -1,7 +1,6 @@
-import { useEffect, useRef, useState, type ReactNode } from 'react';
-import type { LogType } from '../../../src/core/api/logs.ts';
+import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import { errorText } from '../../../src/core/client/error-text.ts';
-import { EMPTY_LOG, followLog, LOG_CHOICES } from '../../../src/core/client/logs.ts';
+import { EMPTY_LOG, followLog, siteLogs, type LogSource } from '../../../src/core/client/logs.ts';
 import { followDetour } from '../../data/detours.ts';
 import { useSession } from '../../data/session.ts';
 import { ChoiceControl } from '../../forms/ChoiceControl.tsx';
@@ -15,13 +14,13 @@ import { SearchBox } from '../../views/List.tsx';
 const LINES_KEPT = 1000;
 
 interface LinesProps {
-  readonly siteId: number;
-  readonly type: LogType;
+  readonly source: LogSource;
+  readonly type: string;
   readonly q: string;
   readonly follow: boolean;
 }
 
-function Lines({ siteId, type, q, follow }: LinesProps): ReactNode {
+function Lines({ source, type, q, follow }: LinesProps): ReactNode {
   const { client } = useSession();
   const [{ lines, failure }, setShown] = useState<{ lines?: readonly string[]; failure?: string }>(
     {},
@@ -32,7 +31,8 @@ function Lines({ siteId, type, q, follow }: LinesProps): ReactNode {
     let kept: readonly string[] = [];
     void followLog(
       client,
-      { siteId, type, q, lines: LINES_KEPT },
+      source,
+      { [source.key]: type, q, lines: LINES_KEPT },
       {
         signal: leaving.signal,
         onLines(more) {
@@ -45,7 +45,7 @@ function Lines({ siteId, type, q, follow }: LinesProps): ReactNode {
       },
     );
     return () => leaving.abort();
-  }, [client, siteId, type, q, follow]);
+  }, [client, source, type, q, follow]);
   const text = lines?.join('\n');
   useEffect(() => void box.current?.scrollTo(0, box.current.scrollHeight), [text]);
   return (
@@ -69,16 +69,15 @@ function Lines({ siteId, type, q, follow }: LinesProps): ReactNode {
   );
 }
 
-export function Logs(): ReactNode {
-  const { id } = useSite();
-  const [query, setQuery] = useState({ type: 'access' as LogType, q: '', follow: true });
+export function LogViewer({ source }: { readonly source: LogSource }): ReactNode {
+  const [query, setQuery] = useState({ type: source.choices[0]?.value ?? '', q: '', follow: true });
   return (
-    <Page title="Logs" purpose="What has happened in this site, newest last. Times are in UTC.">
+    <>
       <ChoiceControl
         label="Log"
-        choices={LOG_CHOICES}
+        choices={source.choices}
         value={query.type}
-        onChange={(type) => setQuery({ ...query, type: type as LogType })}
+        onChange={(type) => setQuery({ ...query, type })}
       />
       <div className="flex flex-wrap items-center justify-between gap-4">
         <SearchBox
@@ -92,7 +91,16 @@ export function Logs(): ReactNode {
           onChange={(follow) => setQuery({ ...query, follow: follow === true })}
         />
       </div>
-      <Lines key={query.type} siteId={id} {...query} />
+      <Lines key={query.type} source={source} {...query} />{' '}
+    </>
+  );
+}
+
+export function Logs(): ReactNode {
+  const { id } = useSite();
+  return (
+    <Page title="Logs" purpose="What has happened in this site, newest last. Times are in UTC.">
+      <LogViewer source={useMemo(() => siteLogs(id), [id])} />
     </Page>
   );
 }

@@ -4,6 +4,7 @@ import { newSiteFacts } from '../../actions/wordpress.ts';
 import { boltsApi } from '../../api/bolts.ts';
 import { catalogueApi } from '../../api/catalogue.ts';
 import { hasEnded, jobsApi } from '../../api/jobs.ts';
+import { serversApi } from '../../api/servers.ts';
 import { watchJob } from '../../client/jobs.ts';
 import type { EffectContext, Flow } from '../flow.ts';
 import { boltDraft, type BoltEffect, type BoltEvent, type BoltWizardState } from './state.ts';
@@ -13,15 +14,20 @@ import { boltTransition } from './transition.ts';
 type Effect = (state: BoltWizardState, context: EffectContext<BoltEvent>) => Promise<BoltEvent>;
 
 const load: Effect = async ({ boltId }, { client }) => {
-  const [plans, locations, cms] = await Promise.all([
+  const [plans, locations, cms, dedicated] = await Promise.all([
     client.call(catalogueApi.plans, {}),
     client.call(catalogueApi.locations, {}),
     client.call(catalogueApi.cms, {}),
+    client.call(serversApi.dedicated, { perPage: 1 }),
   ]);
   const [made] = await findById(`${boltId}`, (id) => client.call(boltsApi.show, { boltId: id }));
   const boltIsGone =
     boltId !== undefined && (!made || ['archived', 'deleting'].includes(made.status));
-  return { type: 'loaded', offers: { plans, locations, cms }, boltIsGone };
+  return {
+    type: 'loaded',
+    offers: { plans, locations, cms, hasDedicated: dedicated.rows.length > 0 },
+    boltIsGone,
+  };
 };
 
 const check: Effect = async (state, { client }) => {

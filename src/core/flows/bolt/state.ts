@@ -20,6 +20,7 @@ const answers = z.object({
   plan: z.string().default(''),
   period: z.string().default('month'),
   location: z.string().default(''),
+  serverId: z.string().default(''),
   /** A CMS's id, `empty` for a site without files, or `none` for no site. */
   install: z.string().default('wordpress'),
   adminUser: z.string().default('admin'),
@@ -40,6 +41,7 @@ export interface Offers {
   readonly plans: readonly Plan[];
   readonly locations: readonly Location[];
   readonly cms: readonly Cms[];
+  readonly hasDedicated?: boolean;
 }
 
 export interface Created {

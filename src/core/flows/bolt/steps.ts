@@ -1,4 +1,5 @@
 import { labelOf, type Choice, type Field } from '../../actions/action.ts';
+import { dedicatedSubject } from '../../actions/servers.ts';
 import { customerSubject } from '../../actions/users.ts';
 import { WORDPRESS_FIELDS } from '../../actions/wordpress.ts';
 import type { boltsApi } from '../../api/bolts.ts';
@@ -40,6 +41,7 @@ export const STEP_OF_FIELD: Readonly<Record<string, BoltStep | undefined>> = {
   plan: 'basics',
   period: 'basics',
   location: 'location',
+  serverId: 'location',
   wordpress: 'installation',
   adminUser: 'installation',
   adminEmail: 'installation',
@@ -65,7 +67,13 @@ function planChoices({ plans }: Offers): Choice[] {
 }
 
 function locationChoices({ locations }: Offers): Choice[] {
-  return locations.filter((l) => l.available).map(({ id, name }) => ({ value: id, label: name }));
+  return locations
+    .filter((l) => l.available)
+    .map(({ id, name, isLegacy }) => ({
+      value: id,
+      label: name,
+      hint: isLegacy ? 'A legacy server, with fewer PHP settings.' : undefined,
+    }));
 }
 
 function installChoices({ cms }: Offers): Choice[] {
@@ -87,6 +95,15 @@ export const CUSTOMER_FIELD: BoltField = {
   optional: true,
 };
 
+export const DEDICATED_FIELD: BoltField = {
+  name: 'serverId',
+  label: 'Dedicated server',
+  hint: 'A shared one in the location if empty',
+  kind: 'pick',
+  subject: dedicatedSubject,
+  optional: true,
+};
+
 /** What the present step asks. */
 export function boltStepFields(state: BoltWizardState, asStaff: boolean): readonly BoltField[] {
   const { step, offers, answers } = state;
@@ -97,7 +114,10 @@ export function boltStepFields(state: BoltWizardState, asStaff: boolean): readon
     case 'basics':
       return [choice('plan', 'Plan', planChoices(offers)), PERIOD_FIELD];
     case 'location':
-      return [choice('location', 'Location', locationChoices(offers))];
+      return [
+        choice('location', 'Location', locationChoices(offers)),
+        ...(offers.hasDedicated ? [DEDICATED_FIELD] : []),
+      ];
     case 'installation':
       return [
         choice('install', 'Start with', installChoices(offers)),
@@ -112,7 +132,9 @@ export function boltStepFields(state: BoltWizardState, asStaff: boolean): readon
 export function boltSummary({ answers, offers, address, created }: BoltWizardState): string {
   if (!offers) return '';
   const plan = `${labelOf(planChoices(offers), answers.plan)} plan`;
-  const location = labelOf(locationChoices(offers), answers.location);
+  const location = answers.serverId
+    ? 'dedicated server'
+    : labelOf(locationChoices(offers), answers.location);
   const preview = !created && answers.install !== 'none' && address?.replace('-N.', '-‹number›.');
   const parts = [answers.name.trim(), plan, location, preview];
   return parts.filter(Boolean).join(' · ');
@@ -120,11 +142,11 @@ export function boltSummary({ answers, offers, address, created }: BoltWizardSta
 
 /** The `panel` command that creates the same Bolt. */
 export function boltCommandLine({ answers }: BoltWizardState): string {
-  const { name, plan, period, location, customerId, install } = answers;
+  const { name, plan, period, location, serverId, customerId, install } = answers;
   const flags = [
     ['--plan', plan],
     period === 'month' ? [] : ['--period', period],
-    ['--location', location],
+    serverId ? ['--server', serverId] : ['--location', location],
     customerId ? ['--customer', customerId] : [],
     { wordpress: ['--wordpress'], none: ['--no-site'] }[install] ?? [],
   ];
@@ -139,6 +161,7 @@ export function boltInput({ answers, key }: BoltWizardState): InputOf<typeof bol
     plan: answers.plan || undefined,
     period: answers.period as Period,
     location: answers.location || undefined,
+    serverId: answers.serverId || undefined,
     site: answers.install !== 'none',
     wordpress,
     adminUser: wordpress ? answers.adminUser : undefined,

@@ -1,9 +1,4 @@
-import { goesWith, index, recordTable, required, unique, type AnyDb } from './builder.ts';
-
-async function addText(db: AnyDb, table: string, ...columns: string[]): Promise<void> {
-  for (const column of columns)
-    await db.schema.alterTable(table).addColumn(column, 'text').execute();
-}
+import { addText, goesWith, index, recordTable, required, unique, type AnyDb } from './builder.ts';
 
 export async function up(db: AnyDb): Promise<void> {
   await addText(

@@ -37,3 +37,8 @@ export async function index(db: AnyDb, table: string, ...columns: string[]): Pro
     .columns(columns)
     .execute();
 }
+
+export async function addText(db: AnyDb, table: string, ...columns: string[]): Promise<void> {
+  for (const column of columns)
+    await db.schema.alterTable(table).addColumn(column, 'text').execute();
+}

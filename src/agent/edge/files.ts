@@ -1,0 +1,95 @@
+import { join } from 'node:path';
+import type { MachineSpec, SiteSpec } from '../../host/specs.ts';
+import type { Ownership } from '../../system/files.ts';
+import { run } from '../../system/launch.ts';
+import type { Generated } from '../generated.ts';
+import type { Machine } from '../machine.ts';
+import { PAGES } from '../pages.ts';
+import { fingerprintOf } from '../processes/daemon.ts';
+import { addressEntries, agentEntries } from './blocks.ts';
+import { edgePaths, haproxyConfig, type EdgePaths } from './config.ts';
+import { mapEntries, ROUTE_MAPS, routesOf, settingsEntry } from './routes.ts';
+import { listEntry } from './runtime-api.ts';
+
+export const READABLE: Ownership = { mode: 0o644 };
+
+export type Tables = Record<
+  (typeof ROUTE_MAPS)[number] | 'modes' | (typeof BLOCK_MAPS)[number],
+  Map<string, string>
+>;
+
+export const BLOCK_MAPS = ['blockedAddresses', 'blockedAgents'] as const;
+
+export function blockTables(spec?: MachineSpec): Pick<Tables, (typeof BLOCK_MAPS)[number]> {
+  return {
+    blockedAddresses: addressEntries(spec?.ipBlocks),
+    blockedAgents: agentEntries(spec?.agentBlocks),
+  };
+}
+
+/** What each of HAProxy's maps should hold. */
+export function tablesOf(
+  { settings }: Machine,
+  sites: readonly SiteSpec[],
+  blocks?: MachineSpec,
+): Tables {
+  return {
+    modes: new Map(sites.map((spec) => [spec.key, settingsEntry(spec)])),
+    ...mapEntries(settings, routesOf(sites).values()),
+    ...blockTables(blocks),
+  };
+}
+
+/** Named by a digest, since a domain can be longer than a file's name may be. */
+export function certificatePath(paths: EdgePaths, name: string): string {
+  return join(paths.certificates, `${fingerprintOf(name).slice(0, 32)}.pem`);
+}
+
+/** For clients that name no host of ours. HAProxy cannot start without one. */
+function fallbackCertificate({ programs }: Machine): Promise<string> {
+  const key = ['-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256', '-nodes', '-keyout', '-'];
+  const args = ['req', '-x509', ...key, '-days', '3650', '-subj', '/CN=unknown-host.invalid'];
+  return run({ program: programs.openssl, args });
+}
+
+// The folder of all these files is closed to all but root and the edge.
+function readable(texts: readonly (readonly [string, string])[]): Generated[] {
+  return texts.map(([path, text]) => ({ ...READABLE, path, text }));
+}
+
+/** Those that depend on no site. */
+export function fixedFiles(machine: Machine): Generated[] {
+  const paths = edgePaths(machine);
+  return readable([
+    [paths.config, haproxyConfig(machine)],
+    [paths.unknownHost, PAGES.unknownHost],
+    [paths.suspended, PAGES.suspended],
+    [paths.blocked, PAGES.blocked],
+  ]);
+}
+
+/** What HAProxy reads at its start, and from then on holds in memory. */
+export async function startFiles(
+  machine: Machine,
+  sites: readonly SiteSpec[],
+  blocks?: MachineSpec,
+): Promise<{ lists: Generated[]; certificates: Generated[] }> {
+  const paths = edgePaths(machine);
+  const lines = (entries: string[]): string => entries.map((entry) => `${entry}\n`).join('');
+  const secured = [...routesOf(sites).values()].flatMap(({ name, certificate }) =>
+    certificate ? { name, certificate, path: certificatePath(paths, name) } : [],
+  );
+  const maps = Object.entries(tablesOf(machine, sites, blocks)).map(
+    ([name, table]) =>
+      [paths[name as keyof Tables], lines([...table].map((entry) => entry.join(' ')))] as const,
+  );
+  const listed = secured.map(({ path, name }) => listEntry(path, name));
+  return {
+    certificates: readable(secured.map(({ path, certificate }) => [path, certificate])),
+    lists: readable([
+      ...maps,
+      [paths.certificateList, lines([paths.fallbackCertificate, ...listed])],
+      [paths.fallbackCertificate, await fallbackCertificate(machine)],
+    ]),
+  };
+}

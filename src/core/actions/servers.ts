@@ -1,0 +1,142 @@
+import type { InputOf } from '../api/operation.ts';
+import { serversApi, type DaemonName, type Server } from '../api/servers.ts';
+import type { LogSource } from '../client/logs.ts';
+import { listAll } from '../client/paging.ts';
+import { nameKey } from '../rules/text.ts';
+import { action, type Choice, type Field, type Subject } from './action.ts';
+import { asId, findByIdOrName } from './find.ts';
+
+const naming = {
+  noun: 'server',
+  key: 'serverId',
+  idOf: ({ id }: Server) => id,
+  nameOf: ({ hostname }: Server) => hostname,
+  describe: ({ hostname, locationName }: Server) => `${hostname} (${locationName})`,
+};
+
+export const serverSubject: Subject<Server> = {
+  ...naming,
+  find: (client, name) =>
+    findByIdOrName(
+      name,
+      (serverId) => client.call(serversApi.show, { serverId }),
+      () => listAll(client, serversApi.list, { name }),
+    ),
+  search: async (client, q) => (await client.call(serversApi.list, { q })).rows,
+};
+
+export const dedicatedSubject: Subject<Server> = {
+  ...naming,
+  noun: 'dedicated server',
+  find: async (client, name) =>
+    (await listAll(client, serversApi.dedicated, {})).filter(
+      ({ id, hostname }) => id === asId(name) || hostname === nameKey(name),
+    ),
+  search: async (client, q) => (await client.call(serversApi.dedicated, { q })).rows,
+};
+
+export const SERVER_FIELD: Field<'serverId'> = {
+  name: 'serverId',
+  label: 'Server',
+  kind: 'pick',
+  subject: serverSubject,
+  optional: true,
+};
+
+export const DAEMON_CHOICES: readonly (Choice & { value: DaemonName })[] = [
+  { value: 'haproxy', label: 'HAProxy', hint: 'TLS, routes and blocks.' },
+  { value: 'varnish', label: 'Varnish', hint: 'The cache, which a restart empties.' },
+  { value: 'nginx', label: 'nginx', hint: 'Files, and the way to PHP.' },
+  { value: 'mariadb', label: 'MariaDB', hint: 'All databases.' },
+  { value: 'sshd', label: 'OpenSSH', hint: 'SSH and SFTP.' },
+];
+
+export function daemonLogs(serverId: number): LogSource {
+  return {
+    operation: serversApi.log,
+    within: { serverId },
+    key: 'daemon',
+    choices: DAEMON_CHOICES,
+  };
+}
+
+const FIELDS: readonly Field<keyof InputOf<typeof serversApi.create>>[] = [
+  { name: 'hostname', label: 'Host name', kind: 'text' },
+  {
+    name: 'location',
+    label: 'Location',
+    hint: "One of the operator's locations",
+    kind: 'text',
+    optional: true,
+  },
+  { name: 'dataCenter', label: 'Data center', kind: 'text', initial: '' },
+  {
+    name: 'isPublic',
+    flag: 'public',
+    label: "Take customers' Bolts",
+    kind: 'switch',
+    initial: true,
+  },
+  { name: 'dedicated', label: 'Dedicate to one customer', kind: 'switch' },
+  { name: 'isLegacy', flag: 'legacy', label: 'Treat sites as legacy', kind: 'switch' },
+  { name: 'hidden', label: 'Hide the server', kind: 'switch' },
+];
+
+export const createServer = action({
+  id: 'servers.create',
+  label: 'Create server',
+  operation: serversApi.create,
+  only: 'staff',
+  fields: FIELDS,
+  command: { name: 'staff servers create', arguments: ['hostname'] },
+  example: { hostname: 'web2.example.com', dataCenter: 'Hall B' },
+  success: ({ hostname, notice }) => `${hostname} has been recorded. ${notice ?? ''}`.trim(),
+});
+
+const onServer = { subject: serverSubject, only: 'staff' } as const;
+
+export const editServer = action({
+  ...onServer,
+  id: 'servers.edit',
+  label: 'Edit server',
+  operation: serversApi.update,
+  edits: true,
+  fields: FIELDS,
+  command: { name: 'staff servers update', arguments: ['serverId'] },
+  example: { dataCenter: 'Hall C' },
+  success: ({ hostname }) => `${hostname} has been saved.`,
+});
+
+export const restartDaemon = action({
+  ...onServer,
+  id: 'servers.restart',
+  label: 'Restart a daemon',
+  operation: serversApi.restart,
+  fields: [{ name: 'daemon', label: 'Daemon', kind: 'choice', choices: DAEMON_CHOICES }],
+  command: { name: 'staff servers restart', arguments: ['serverId', 'daemon'] },
+  example: { daemon: 'nginx' },
+  blocked: ({ status }) => (status === 'online' ? undefined : 'The server is not online.'),
+  confirm: ({ hostname }) => ({
+    question: `What the daemon is serving on ${hostname} is cut off, for every site. Restart it?`,
+  }),
+  success: ({ hostname }) => `The daemon on ${hostname} has been restarted.`,
+});
+
+export const deleteServer = action({
+  ...onServer,
+  id: 'servers.delete',
+  label: 'Delete server',
+  operation: serversApi.delete,
+  fields: [],
+  command: { name: 'staff servers delete', arguments: ['serverId'] },
+  example: {},
+  blocked: ({ boltCount }) => (boltCount > 0 ? SERVER_HOLDS_BOLTS : undefined),
+  confirm: ({ hostname }) => ({
+    question: `Delete ${hostname}, with its jobs and its own blocks?`,
+  }),
+  success: (_nothing, { hostname }) => `${hostname} has been deleted.`,
+});
+
+export const SERVER_HOLDS_BOLTS = 'The server holds Bolts.';
+
+export const SERVER_ACTIONS = [createServer, editServer, restartDaemon, deleteServer];

@@ -1,0 +1,45 @@
+import { alertsApi, type Alert } from '../../src/core/api/alerts.ts';
+import { certificatesApi } from '../../src/core/api/certificates.ts';
+import { jobsApi } from '../../src/core/api/jobs.ts';
+import { sitesApi } from '../../src/core/api/sites.ts';
+import type { Client } from '../../src/core/client/client.ts';
+import { alertsView } from '../../src/core/views/alerts.ts';
+import { detailScreen } from '../screens/DetailScreen.tsx';
+import { HOME_HEADER_HEIGHT, HomeHeader } from '../screens/HomeHeader.tsx';
+import { listScreen } from '../screens/ListScreen.tsx';
+import type { Screen } from '../shell.ts';
+import { screenOfCustomer } from './customers.ts';
+import { certificateScreen } from './domains.ts';
+import { jobScreen, siteScreen } from './hosting.ts';
+import { opens } from './moves.ts';
+import { screenOfServer } from './servers.ts';
+
+async function subjectScreen({ kind, subjectId: id }: Alert, client: Client): Promise<Screen> {
+  switch (kind) {
+    case 'server_down':
+    case 'low_disk':
+      return screenOfServer(client, id);
+    case 'site_down':
+      return siteScreen(await client.call(sitesApi.show, { siteId: id }));
+    case 'job_failed':
+      return jobScreen(await client.call(jobsApi.show, { jobId: id }));
+    case 'certificate_expiring':
+      return certificateScreen(await client.call(certificatesApi.show, { certificateId: id }));
+    case 'account_waiting':
+    case 'lockdown':
+      return screenOfCustomer(client, id);
+  }
+}
+
+/** Where staff start. */
+export function homeScreen(): Screen {
+  return listScreen({
+    view: alertsView,
+    operation: alertsApi.list,
+    header: { body: <HomeHeader />, height: HOME_HEADER_HEIGHT },
+    enter: subjectScreen,
+    keys: (shell, row) => [
+      opens(shell, 'i', 'info', () => detailScreen({ view: alertsView, row })),
+    ],
+  });
+}
