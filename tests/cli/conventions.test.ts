@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { createUser } from '../support/people.ts';
 import { freePort } from '../support/ports.ts';
-import { usePlatform } from '../support/use-platform.ts';
+import { usePlatformForCli } from '../support/use-platform.ts';
 
-const platform = usePlatform();
+const platform = usePlatformForCli();
 const panel = (...args) => platform.panel(...args);
 let shop, blog;
 

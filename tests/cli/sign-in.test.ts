@@ -2,9 +2,9 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { createUser, signIn, unique } from '../support/people.ts';
-import { usePlatform } from '../support/use-platform.ts';
+import { usePlatformForCli } from '../support/use-platform.ts';
 
-const platform = usePlatform({}, '--no-agent');
+const platform = usePlatformForCli({}, '--no-agent');
 
 /** The CLI on a computer that has never signed in. */
 function newComputer() {

@@ -2,9 +2,9 @@ import { expect, it } from 'vitest';
 import { createUser } from '../support/people.ts';
 import { childrenOf } from '../support/processes.ts';
 import { openTerminal } from '../support/terminal.ts';
-import { usePlatform } from '../support/use-platform.ts';
+import { usePlatformForCli } from '../support/use-platform.ts';
 
-const platform = usePlatform();
+const platform = usePlatformForCli();
 
 it('a table is fitted to the terminal, and coloured unless NO_COLOR is set', async () => {
   await platform.createSite({ name: `長い名前 ${'long '.repeat(8)}name` });

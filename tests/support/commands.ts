@@ -6,6 +6,11 @@ import { ROOT } from './folders.ts';
 
 export const PANEL = join(ROOT, 'bin/panel.js');
 
+export function outcomeOf(code, output) {
+  const json = { get: () => parseJson(output.stdout) };
+  return Object.defineProperty({ code, ...output }, 'json', json);
+}
+
 /** Starts a program with only the variables given, and gathers what it prints. */
 export function start(program, args, { env, ...options } = {}) {
   const child = spawn(program, args, { ...options, env: { PATH: process.env.PATH, ...env } });
@@ -14,10 +19,7 @@ export function start(program, args, { env, ...options } = {}) {
     child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
   }
   child.stdin.on('error', () => {});
-  const json = { get: () => parseJson(output.stdout) };
-  const done = once(child, 'close').then(([code]) =>
-    Object.defineProperty({ code, ...output }, 'json', json),
-  );
+  const done = once(child, 'close').then(([code]) => outcomeOf(code, output));
   return { child, output, done };
 }
 
@@ -28,10 +30,10 @@ export function run(program, args, { input = '', ...options } = {}) {
 }
 
 /** `words` is an array, or a line to split at its spaces. */
+export function wordsOf(words) {
+  return Array.isArray(words) ? words : words.split(' ');
+}
+
 export function runPanel(words, { bin = PANEL, ...options } = {}) {
-  return run(
-    process.execPath,
-    [bin, ...(Array.isArray(words) ? words : words.split(' '))],
-    options,
-  );
+  return run(process.execPath, [bin, ...wordsOf(words)], options);
 }

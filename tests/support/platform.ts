@@ -10,7 +10,8 @@ import { sitesApi } from '../../src/core/api/sites.ts';
 import { watchJob } from '../../src/core/client/jobs.ts';
 import { sendSignal } from '../../src/system/process-id.ts';
 import { waitUntil } from '../../src/system/waiting.ts';
-import { PANEL, run, runPanel, start } from './commands.ts';
+import { callPanel } from './cli.ts';
+import { PANEL, run, runPanel, start, wordsOf } from './commands.ts';
 import { removeFolder, scratchFolder } from './folders.ts';
 import { ADMIN, signIn, unique } from './people.ts';
 import { childrenOf, commandOf, recorded, recordedFamily } from './processes.ts';
@@ -67,8 +68,10 @@ export class Platform {
     return this;
   }
 
+  /** Runs the built CLI. It gets a process of its own only when a `bin` or a `uid` is given. */
   panel(words, { env, ...options } = {}) {
-    return runPanel(words, {
+    const { bin, uid } = { ...this.options, ...options };
+    return (bin || uid ? runPanel : callPanel)(words, {
       ...this.options,
       cwd: this.folder,
       ...options,
@@ -131,7 +134,7 @@ export class Platform {
   /** Runs `panel`, which must succeed, and gives its JSON. */
   async json(words, options) {
     const { code, json, stderr } = await this.panel(
-      [...(Array.isArray(words) ? words : words.split(' ')), '--json'],
+      [...wordsOf(words), '--json'],
       options,
     );
     assert.equal(code, 0, stderr);
