@@ -1,6 +1,9 @@
-import { Kysely, PostgresDialect, SqliteAdapter, SqliteDialect, type Dialect } from 'kysely';
+import type BetterSqlite from 'better-sqlite3';
+import { Kysely, PostgresDialect, SqliteAdapter, SqliteDialect, type Dialect, type SqliteDatabase } from 'kysely';
 import type { Log } from '../../system/log.ts';
 import type { Db, Tables } from './schema.ts';
+
+const STATEMENTS_KEPT = 500;
 
 export function isPostgres(database: string): boolean {
   return /^postgres(ql)?:\/\//.test(database);
@@ -38,6 +41,23 @@ async function loadSqlite(): Promise<typeof import('better-sqlite3')> {
   }
 }
 
+/** Kysely prepares each query anew, which takes longer than running most of them. */
+function keepingStatements(database: BetterSqlite.Database): SqliteDatabase {
+  const kept = new Map<string, BetterSqlite.Statement>();
+  return {
+    close: () => database.close(),
+    get inTransaction() {
+      return database.inTransaction;
+    },
+    prepare(sql) {
+      if (kept.size >= STATEMENTS_KEPT) kept.clear();
+      const statement = kept.get(sql) ?? database.prepare(sql);
+      kept.set(sql, statement);
+      return statement;
+    },
+  };
+}
+
 async function sqliteDialect(path: string): Promise<Dialect> {
   const Database = await loadSqlite();
   return new Sqlite({
@@ -47,7 +67,7 @@ async function sqliteDialect(path: string): Promise<Dialect> {
       // A change that we acknowledge must survive a power cut.
       database.pragma('synchronous = FULL');
       database.pragma('foreign_keys = ON');
-      return Promise.resolve(database);
+      return Promise.resolve(keepingStatements(database));
     },
   });
 }
