@@ -133,10 +133,7 @@ export class Platform {
 
   /** Runs `panel`, which must succeed, and gives its JSON. */
   async json(words, options) {
-    const { code, json, stderr } = await this.panel(
-      [...wordsOf(words), '--json'],
-      options,
-    );
+    const { code, json, stderr } = await this.panel([...wordsOf(words), '--json'], options);
     assert.equal(code, 0, stderr);
     return json;
   }

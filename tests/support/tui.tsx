@@ -2,6 +2,7 @@ import { render } from 'ink-testing-library';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { expect, onTestFinished } from 'vitest';
+import inks from '../../node_modules/ink/build/instances.js';
 import { App } from '../../tui/App.tsx';
 
 export const KEYS = {
@@ -13,14 +14,27 @@ export const KEYS = {
   ctrlX: '\u0018',
 };
 
-/** The TUI, driven by keystrokes and read as a person reads it. */
-export async function openTui(env, target) {
+/** Painting is half of the TUI's work, and most frames are gone before a test reads them. */
+function paintWhenRead(app) {
+  const { rootNode, onRender: paint } = inks.get(app.stdout);
+  let isStale = false;
+  rootNode.onRender = () => (isStale = true);
+  return () => {
+    if (isStale) paint();
+    isStale = false;
+    return app.lastFrame();
+  };
+}
+
+/** The TUI, driven by keystrokes and read as a person reads it. It has `frames` if it paints `everyFrame`. */
+export async function openTui(env, target, { everyFrame = true } = {}) {
   const app = render(<App env={env} target={target} />);
   onTestFinished(() => app.unmount());
-  const screen = () => stripVTControlCharacters(app.lastFrame() ?? '');
+  const lastFrame = everyFrame ? app.lastFrame : paintWhenRead(app);
+  const screen = () => stripVTControlCharacters(lastFrame() ?? '');
   const tui = {
     screen,
-    frames: app.frames,
+    frames: everyFrame ? app.frames : undefined,
     sees: (content) => expect.poll(screen).toMatch(content),
     loses: (content) => expect.poll(screen).not.toMatch(content),
     async press(...pieces) {
@@ -57,8 +71,9 @@ export async function openDomainWizard(platform, person) {
   return tui;
 }
 
-export async function tuiAs(platform, person) {
-  const tui = await openTui(platform.env, { url: platform.url, token: person.token });
+export async function tuiAs(platform, person, { everyFrame = false } = {}) {
+  const target = { url: platform.url, token: person.token };
+  const tui = await openTui(platform.env, target, { everyFrame });
   await tui.sees(/Bolts \d+/);
   return tui;
 }

@@ -1,5 +1,12 @@
 import type BetterSqlite from 'better-sqlite3';
-import { Kysely, PostgresDialect, SqliteAdapter, SqliteDialect, type Dialect, type SqliteDatabase } from 'kysely';
+import {
+  Kysely,
+  PostgresDialect,
+  SqliteAdapter,
+  SqliteDialect,
+  type Dialect,
+  type SqliteDatabase,
+} from 'kysely';
 import type { Log } from '../../system/log.ts';
 import type { Db, Tables } from './schema.ts';
 
