@@ -12,7 +12,7 @@ import { webPaths } from '../../src/core/rules/web-paths.ts';
 import { endChat } from './chat.ts';
 import { notify } from './notify.ts';
 import { queryClient } from './query-client.ts';
-import { store, useStored } from './stored.ts';
+import { store, stored, useStored } from './stored.ts';
 import { browserTransport } from './transport.ts';
 
 export const plainClient = createClient(browserTransport);
@@ -45,8 +45,13 @@ export function useVisitor(): UseQueryResult<UserInfo> | undefined {
   return marked ? query : undefined;
 }
 
+// Whoever signs in, in this tab or in another, must not be shown what the last user loaded.
+addEventListener('storage', ({ key }) => {
+  if (key === 'expiry' && stored(key) !== null)
+    queryClient.removeQueries({ predicate: ({ meta }) => meta?.topics !== undefined });
+});
+
 export function beginSession({ expires_in }: Pick<UserInfo, 'expires_in'>): void {
-  queryClient.removeQueries({ predicate: ({ meta }) => meta?.topics !== undefined });
   store('expiry', String(Date.now() + (expires_in ?? 0) * SECOND));
 }
 
