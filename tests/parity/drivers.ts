@@ -100,11 +100,12 @@ export async function throughWeb({
   ownPage,
   onWeb,
 }) {
-  const page = await newPage.as(person, platform.url + path);
+  const page = await newPage.inTurn(person, platform.url + path);
   await (onWeb ? onWeb(page) : fillOnWeb(page, { action, row, values, creates, ownPage }));
   await page
     .locator('[data-sonner-toast][data-type=success]')
     .or(button(page, 'Done'))
+    .filter({ visible: true })
     .first()
     .waitFor();
   expect(page.errors).toEqual([]);

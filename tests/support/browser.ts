@@ -4,6 +4,8 @@ import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { findProgram } from '../../src/agent/programs.ts';
 
+const NEVER = Number.MAX_SAFE_INTEGER;
+
 /** As root, Chromium would raise its own priority and starve the platform that it talks to. */
 function executable() {
   const path = findProgram('chromium-headless-shell', process.env.PATH);
@@ -11,9 +13,39 @@ function executable() {
   return process.getuid() === 0 ? join(import.meta.dirname, 'chromium-as-root.sh') : path;
 }
 
+function giveSession(page, token, url) {
+  const cookie = { name: 'panel_session', value: token, url: new URL(url).origin };
+  return page.context().addCookies([cookie]);
+}
+
+/** Changes the local storage as another tab would. Null removes a value. */
+export function store(page, values) {
+  return page.evaluate((entries) => {
+    for (const [key, value] of entries) {
+      if (value === null) localStorage.removeItem(key);
+      else localStorage.setItem(key, value);
+      dispatchEvent(new StorageEvent('storage', { key }));
+    }
+  }, Object.entries(values));
+}
+
+/** Sends the page to the login form, and gives whether nothing of its last user is left in sight. */
+async function vacate(page) {
+  const dialogs = page.getByRole('dialog');
+  if ((await dialogs.count()) > 0) await page.keyboard.press('Escape');
+  await store(page, { expiry: null });
+  await button(page, 'Sign in').waitFor({ timeout: 3000 });
+  // A toast has no button to close it, and must not pass for the next test's.
+  await page
+    .locator('[data-sonner-toast]')
+    .evaluateAll((toasts) => toasts.forEach(({ style }) => (style.display = 'none')));
+  return (await dialogs.count()) === 0;
+}
+
 /** Debian's Chromium, which can resolve no name but this machine's. */
 export function useBrowser() {
   let browser, lasting;
+  let isVacant = false;
   beforeAll(async () => {
     const rules =
       '--host-resolver-rules=MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1';
@@ -45,15 +77,25 @@ export function useBrowser() {
   newPage.as = async ({ token }, url) => {
     if (!lasting) {
       lasting = await open();
-      await lasting.addInitScript(
-        `if (origin !== 'null') localStorage.expiry = ${Number.MAX_SAFE_INTEGER}`,
-      );
+      await lasting.addInitScript(`if (origin !== 'null') localStorage.expiry = ${NEVER}`);
     }
-    await lasting
-      .context()
-      .addCookies([{ name: 'panel_session', value: token, url: new URL(url).origin }]);
+    isVacant = false;
+    await giveSession(lasting, token, url);
     await lasting.goto(url, { waitUntil: 'commit' });
     lasting.errors.length = 0;
+    return lasting;
+  };
+
+  /** As `as`, but the app stays loaded between tests, which halves what each costs the browser. */
+  newPage.inTurn = async (person, url) => {
+    onTestFinished(async ({ task }) => {
+      isVacant = task.result.state === 'pass' && (await vacate(lasting).catch(() => false));
+    });
+    if (!isVacant) return newPage.as(person, url);
+    isVacant = false;
+    lasting.errors.length = 0;
+    await giveSession(lasting, person.token, url);
+    await store(lasting, { redirectPath: url.slice(new URL(url).origin.length), expiry: NEVER });
     return lasting;
   };
   return newPage;
