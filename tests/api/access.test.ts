@@ -12,6 +12,7 @@ import {
 import { applicant, PNG } from '../support/accounts.ts';
 import { addMember, createBolt, useApiServer } from '../support/api-server.ts';
 import { ADMIN, createUser, unique } from '../support/people.ts';
+import { takeSnapshot } from '../support/snapshots.ts';
 import { randomPublicKey } from '../support/ssh.ts';
 import { ALLOWED, CALLERS, LISTED, OUTSIDERS, SEES_KEY } from './access-matrix.ts';
 
@@ -24,11 +25,11 @@ const MEMBERS = {
 };
 const CRONJOB = { schedule: '0 0 1 1 *', command: 'true' };
 const REPOSITORY = 'git@git.example.com:acme/site.git';
-/** What these change leaves every other row's answer as it was, so they spare the making of a new world. */
+/** What these change leaves every other row's answer as it was, so the world need not be restored. */
 const HARMLESS =
   /^(cache\.|php\.|databases\.(create|update)|git\.(update|generateKey)|deployments\.|cronjobs\.(create|update)|variables\.set|ssh\.resetPassword|sites\.update (php|separate|cacheMode|timeZone|forceHTTPS|sshAccess))/;
 const people = {};
-let world;
+let world, restoreWorld;
 
 beforeAll(async () => {
   for (const name of ['owner', 'stranger', 'elsewhere', ...Object.keys(MEMBERS)])
@@ -36,9 +37,10 @@ beforeAll(async () => {
   people.staff = people.plainStaff = people.acting = await createUser(server, 'staff');
   people.admin = server.admin;
   world = await newWorld();
+  restoreWorld = await takeSnapshot(server);
 });
 
-/** A Bolt with its members and tokens, made anew after each call that may have changed it. */
+/** A Bolt with its members and tokens, restored after each call that may have changed it. */
 async function newWorld() {
   const { owner } = people;
   await server.services.db.deleteFrom('rate_limits').execute();
@@ -253,10 +255,11 @@ test.each(Object.keys(ALLOWED))('%s', async (row) => {
     const answer = await attempt(caller, op, await inputOf(op, variant));
     if (!isChanged || ![...REFUSED, 422].includes(answer.status)) return answer;
     // A refusal counts only in a world that no earlier caller has changed.
-    [world, isChanged] = [await newWorld(), false];
+    await restoreWorld();
+    isChanged = false;
     return ask(caller);
   };
-  onTestFinished(async () => void (isChanged && (world = await newWorld())));
+  onTestFinished(async () => void (isChanged && (await restoreWorld())));
 
   for (const caller of callersFor(row)) {
     const { status, text } = await ask(caller);
