@@ -37,7 +37,8 @@ export function serverOptions(folder, database, env = {}) {
 
 /** The real server in this process. Sites wait for a server, unless an agent runs on `data`. */
 export function useApiServer(env = {}, data = undefined) {
-  const folder = scratchFolder();
+  // In memory, since waiting for the disk at every commit would take a fifth of these tests' time.
+  const folder = scratchFolder('/dev/shm');
   let skew = 0;
   let running, options;
   const server = {

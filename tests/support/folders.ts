@@ -6,8 +6,8 @@ export const ROOT = join(import.meta.dirname, '../..');
 export const isRoot = process.getuid() === 0;
 
 /** Under /var/tmp and open to pass through, since sites and daemons run under other uids. */
-export function scratchFolder() {
-  const folder = mkdtempSync('/var/tmp/panel-test-');
+export function scratchFolder(parent = '/var/tmp') {
+  const folder = mkdtempSync(join(parent, 'panel-test-'));
   chmodSync(folder, 0o711);
   return folder;
 }
