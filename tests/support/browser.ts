@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { findProgram } from '../../src/agent/programs.ts';
+import { webPaths } from '../../src/core/rules/web-paths.ts';
 
 const NEVER = Number.MAX_SAFE_INTEGER;
 
@@ -29,12 +30,32 @@ export function store(page, values) {
   }, Object.entries(values));
 }
 
+async function toLogin(page, options) {
+  await store(page, { expiry: null });
+  // A page outside the guard would stay.
+  await page.evaluate(
+    `history.replaceState(null, '', '${webPaths.login}'); dispatchEvent(new PopStateEvent('popstate'))`,
+  );
+  await button(page, 'Sign in').waitFor(options);
+}
+
+/** The login form follows a sign-in from another tab, to the path that it has remembered. */
+function fromLogin(page, path) {
+  return store(page, { redirectPath: path, expiry: NEVER });
+}
+
+/** Draws a signed-in page from nothing, with no answers cached, but without loading the code again. */
+export async function reopenAt(page, path) {
+  await toLogin(page);
+  await fromLogin(page, path);
+  await button(page, 'Sign in').waitFor({ state: 'detached' });
+}
+
 /** Sends the page to the login form, and gives whether nothing of its last user is left in sight. */
 async function vacate(page) {
   const dialogs = page.getByRole('dialog');
   if ((await dialogs.count()) > 0) await page.keyboard.press('Escape');
-  await store(page, { expiry: null });
-  await button(page, 'Sign in').waitFor({ timeout: 3000 });
+  await toLogin(page, { timeout: 3000 });
   // A toast has no button to close it, and must not pass for the next test's.
   await page
     .locator('[data-sonner-toast]')
@@ -95,7 +116,7 @@ export function useBrowser() {
     isVacant = false;
     lasting.errors.length = 0;
     await giveSession(lasting, person.token, url);
-    await store(lasting, { redirectPath: url.slice(new URL(url).origin.length), expiry: NEVER });
+    await fromLogin(lasting, url.slice(new URL(url).origin.length));
     return lasting;
   };
   return newPage;

@@ -1,7 +1,15 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
 import { createBolt } from '../support/api-server.ts';
-import { button, expectAccessible, heading, logIn, useBrowser } from '../support/browser.ts';
+import {
+  button,
+  expectAccessible,
+  heading,
+  logIn,
+  reopenAt,
+  store,
+  useBrowser,
+} from '../support/browser.ts';
 import { folderWith } from '../support/folders.ts';
 import { createUser } from '../support/people.ts';
 import { makeKey } from '../support/ssh.ts';
@@ -63,6 +71,15 @@ describe('every page', () => {
       );
   });
 
+  it('is served at its own address', async () => {
+    const answerAt = async (path) => {
+      const response = await fetch(platform.url + path, { headers: { accept: 'text/html' } });
+      return [response.status, await response.text()];
+    };
+    const [, app] = await answerAt('/');
+    for (const path of paths) expect(await answerAt(path), path).toEqual([200, app]);
+  });
+
   it(
     'is accessible, fits the window and logs no error, in light on a desktop and in dark on a phone',
     { timeout: 480_000 },
@@ -74,14 +91,12 @@ describe('every page', () => {
       const looks = Object.entries({ dark: PHONE.viewport, light: page.viewportSize() });
 
       for (const path of paths) {
-        await page.goto(platform.url + path);
+        await reopenAt(page, path);
         await page.getByRole('heading', { level: 1 }).waitFor();
-        // Each page is loaded once, and begins in the look that the last one ended in.
+        // Each page is drawn once, and begins in the look that the last one ended in.
         for (const [theme, viewport] of looks.reverse()) {
           await page.setViewportSize(viewport);
-          await page.evaluate(
-            `localStorage.theme = '${theme}'; dispatchEvent(new StorageEvent('storage', { key: 'theme' }))`,
-          );
+          await store(page, { theme });
           await expectAccessible(page);
           expect([page.url(), await scheme()]).toEqual([platform.url + path, theme]);
           await expect
