@@ -1,7 +1,7 @@
 // All talk with a certificate authority. It is loaded on first use, since most servers idle without it.
 import { Agent } from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { rootCertificates } from 'node:tls';
+import { createSecureContext, rootCertificates } from 'node:tls';
 import acme, { type Authorization, type Order } from 'acme-client';
 import type { CertificateType } from '../../core/api/certificates.ts';
 import { objectOf } from '../../core/client/envelope.ts';
@@ -73,8 +73,11 @@ export class Authority {
   ): Promise<Authority> {
     const { db, secrets, settings } = services;
     const { directory: directoryUrl, binding } = issuerOf(settings, type);
-    if (settings.acmeCa)
-      acme.axios.defaults.httpsAgent = new Agent({ ca: [...rootCertificates, settings.acmeCa] });
+    if (settings.acmeCa) {
+      // Given `ca` itself, the agent would parse every root again for each request.
+      const secureContext = createSecureContext({ ca: [...rootCertificates, settings.acmeCa] });
+      acme.axios.defaults.httpsAgent = new Agent({ secureContext });
+    }
     const name = `acme ${tokenHash(`${directoryUrl} ${binding?.kid}`)}`;
     const newKey = async (): Promise<string> =>
       secrets.seal((await acme.crypto.createPrivateEcdsaKey()).toString());
