@@ -3,6 +3,9 @@ import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { findProgram } from '../../src/agent/programs.ts';
+import { webPaths } from '../../src/core/rules/web-paths.ts';
+
+const NEVER = Number.MAX_SAFE_INTEGER;
 
 /** As root, Chromium would raise its own priority and starve the platform that it talks to. */
 function executable() {
@@ -11,9 +14,59 @@ function executable() {
   return process.getuid() === 0 ? join(import.meta.dirname, 'chromium-as-root.sh') : path;
 }
 
+function giveSession(page, token, url) {
+  const cookie = { name: 'panel_session', value: token, url: new URL(url).origin };
+  return page.context().addCookies([cookie]);
+}
+
+/** Changes the local storage as another tab would. Null removes a value. */
+export function store(page, values) {
+  return page.evaluate((entries) => {
+    for (const [key, value] of entries) {
+      if (value === null) localStorage.removeItem(key);
+      else localStorage.setItem(key, value);
+      dispatchEvent(new StorageEvent('storage', { key }));
+    }
+  }, Object.entries(values));
+}
+
+async function toLogin(page, options) {
+  await store(page, { expiry: null });
+  // A page outside the guard would stay.
+  await page.evaluate(
+    `history.replaceState(null, '', '${webPaths.login}'); dispatchEvent(new PopStateEvent('popstate'))`,
+  );
+  await button(page, 'Sign in').waitFor(options);
+}
+
+/** The login form follows a sign-in from another tab, to the path that it has remembered. */
+function fromLogin(page, path) {
+  return store(page, { redirectPath: path, expiry: NEVER });
+}
+
+/** Draws a signed-in page from nothing, with no answers cached, but without loading the code again. */
+export async function reopenAt(page, path) {
+  await toLogin(page);
+  await fromLogin(page, path);
+  await button(page, 'Sign in').waitFor({ state: 'detached' });
+}
+
+/** Sends the page to the login form, and gives whether nothing of its last user is left in sight. */
+async function vacate(page) {
+  const dialogs = page.getByRole('dialog');
+  if ((await dialogs.count()) > 0) await page.keyboard.press('Escape');
+  await toLogin(page, { timeout: 3000 });
+  // A toast has no button to close it, and must not pass for the next test's.
+  await page
+    .locator('[data-sonner-toast]')
+    .evaluateAll((toasts) => toasts.forEach(({ style }) => (style.display = 'none')));
+  return (await dialogs.count()) === 0;
+}
+
 /** Debian's Chromium, which can resolve no name but this machine's. */
 export function useBrowser() {
   let browser, lasting;
+  let isVacant = false;
   beforeAll(async () => {
     const rules =
       '--host-resolver-rules=MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1';
@@ -45,15 +98,25 @@ export function useBrowser() {
   newPage.as = async ({ token }, url) => {
     if (!lasting) {
       lasting = await open();
-      await lasting.addInitScript(
-        `if (origin !== 'null') localStorage.expiry = ${Number.MAX_SAFE_INTEGER}`,
-      );
+      await lasting.addInitScript(`if (origin !== 'null') localStorage.expiry = ${NEVER}`);
     }
-    await lasting
-      .context()
-      .addCookies([{ name: 'panel_session', value: token, url: new URL(url).origin }]);
+    isVacant = false;
+    await giveSession(lasting, token, url);
     await lasting.goto(url, { waitUntil: 'commit' });
     lasting.errors.length = 0;
+    return lasting;
+  };
+
+  /** As `as`, but the app stays loaded between tests, which halves what each costs the browser. */
+  newPage.inTurn = async (person, url) => {
+    onTestFinished(async ({ task }) => {
+      isVacant = task.result.state === 'pass' && (await vacate(lasting).catch(() => false));
+    });
+    if (!isVacant) return newPage.as(person, url);
+    isVacant = false;
+    lasting.errors.length = 0;
+    await giveSession(lasting, person.token, url);
+    await fromLogin(lasting, url.slice(new URL(url).origin.length));
     return lasting;
   };
   return newPage;
