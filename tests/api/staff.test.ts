@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { beforeAll, expect, onTestFinished } from 'vitest';
+import { afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
 import { HOUR, MINUTE } from '../../src/core/rules/dates.ts';
 import { watchCloud } from '../../src/server/alerts/scan.ts';

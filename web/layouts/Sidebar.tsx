@@ -31,7 +31,7 @@ export function Sidebar({ onNavigate }: { readonly onNavigate?: () => void }): R
           aria-current={to === current?.to && 'page'}
           className={`${ROW} ${to === current?.to ? 'bg-accent/10 font-medium text-accent' : 'hover:bg-raised'}`}
         >
-          <Icon aria-hidden className="size-4" /> {label}{' '}
+          <Icon aria-hidden className="size-4" /> {label}
           {Boolean(count) && <span className="ml-auto text-xs tabular-nums">{count}</span>}
         </Link>
       ))}

@@ -83,9 +83,9 @@ export function ListPage<Row extends Identified>({
   );
   const content = (
     <>
-      {' '}
-      {children} <FilterTabs view={view} address={address} />{' '}
-      <FilterForm {...{ view, operation, address }} />{' '}
+      
+      {children} <FilterTabs view={view} address={address} />
+      <FilterForm {...{ view, operation, address }} />
       {(!isEmpty || view.needsSearch) && (
         <SearchBox label={`Search ${view.title}`} value={q} onChange={address.setSearch} />
       )}
@@ -108,7 +108,7 @@ export function ListPage<Row extends Identified>({
             </>
           )
         }
-      </Loaded>{' '}
+      </Loaded>
     </>
   );
   if (embedded) return content;

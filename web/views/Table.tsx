@@ -83,7 +83,10 @@ type Rows<Row> = TableProps<Row> & Sortable & { readonly rows: readonly Row[] };
 export function Table<Row extends Identified>(props: Rows<Row>): ReactNode {
   const { view } = props;
   return (
-    <PlainTable {...props} control={view.actions && ((row) => <RowMenu view={view} row={row} />)} />
+    <PlainTable<Row>
+      {...props}
+      control={view.actions && ((row) => <RowMenu view={view} row={row} />)}
+    />
   );
 }
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { BlockList } from 'node:net';
-import { expect } from 'vitest';
+import { expect, test } from 'vitest';
 import { addressEntries } from '../../../src/agent/edge/blocks.ts';
 import {
   coversCrowd,

@@ -117,7 +117,7 @@ export function SiteOverview(): ReactNode {
           </ButtonLink>
         }
       >
-        {redirectNotice(site)}{' '}
+        {redirectNotice(site)}
       </Notice>
       <Notice
         action={

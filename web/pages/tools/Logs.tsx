@@ -91,7 +91,7 @@ export function LogViewer({ source }: { readonly source: LogSource }): ReactNode
           onChange={(follow) => setQuery({ ...query, follow: follow === true })}
         />
       </div>
-      <Lines key={query.type} source={source} {...query} />{' '}
+      <Lines key={query.type} source={source} {...query} />
     </>
   );
 }
