@@ -14,6 +14,7 @@ import { addMember, createBolt, useApiServer } from '../support/api-server.ts';
 import { ADMIN, createUser, unique } from '../support/people.ts';
 import { takeSnapshot } from '../support/snapshots.ts';
 import { randomPublicKey } from '../support/ssh.ts';
+import { asAdmin } from '../support/staff.ts';
 import { ALLOWED, CALLERS, LISTED, OUTSIDERS, SEES_KEY } from './access-matrix.ts';
 
 const server = useApiServer();
@@ -119,6 +120,7 @@ async function newWorld() {
     secrets,
     domain,
     token: transfer.token,
+    staffInputs: await staffInputs(site),
     ids: {
       invitationId,
       sessionId,
@@ -144,13 +146,42 @@ async function newWorld() {
   };
 }
 
+/** Makes what the staff operations work on, and gives their inputs by a pattern of their ids. */
+async function staffInputs(site) {
+  const call = asAdmin(server);
+  const [locked, free, colleague] = [
+    await createUser(server),
+    await createUser(server),
+    await createUser(server, 'staff'),
+  ];
+  await call(api.lockdowns.create, { customerId: locked.user.account_id });
+  const idOf = async (op, input) => (await call(op, input)).id;
+  return {
+    'users.(show|verify|skip|send|reset|act)': { userId: free.user.user_id },
+    'users.(setRole|deleteStaff)|ssh.addStaffKey': { userId: colleague.user.user_id },
+    'lockdowns.create': { customerId: free.user.account_id },
+    'lockdowns.(update|lift)': { customerId: locked.user.account_id },
+    'blocks.unblockIp': { blockId: await idOf(api.blocks.blockIp, { ipAddress: '192.0.2.9' }) },
+    'blocks.unblockAgent': { blockId: await idOf(api.blocks.blockAgent, { userAgent: 'OldBot' }) },
+    'servers.(show|log|update|restart|delete)': {
+      serverId: await idOf(api.servers.create, { hostname: 'b.example.com' }),
+    },
+    'servers.update': { hostname: 'c.example.com' },
+    'addons.(update|remove)': {
+      addonId: await idOf(api.addons.add, { siteId: site.id, addon: 'storage' }),
+    },
+    'alerts.acknowledge': { alertId: (await call(api.alerts.list)).rows[0].id },
+  };
+}
+
 /** Those that ask for the password get a wrong one, and so change nothing. */
 async function accountInputOf({ id }) {
   if (id === 'account.picture') {
     const { picture } = await people.admin.client.call(api.account.setPicture, {}, { body: [PNG] });
     return { pictureKey: picture.split('/').at(-1) };
   }
-  if (/^users\.(show|verify)/.test(id)) return { userId: people.owner.user.user_id };
+  const own = Object.entries(world.staffInputs).filter(([pattern]) => new RegExp(pattern).test(id));
+  if (own.length > 0) return Object.assign({}, ...own.map(([, input]) => input));
   if (/^transfers/.test(id)) return { token: world.token, email: people.stranger.email };
   if (/^search/.test(id)) return { q: 'a' };
   if (!/^(signup|account|auth.giveCode)/.test(id)) return {};
@@ -248,7 +279,7 @@ test.each(Object.keys(ALLOWED))('%s', async (row) => {
     !HARMLESS.test(row) &&
     ('needs' in op.access ||
       op.danger === 'destroy' ||
-      /^(cdn|members|transfers)\.|disconnect/.test(id));
+      /^(cdn|members|transfers|lockdowns|blocks|servers)\.|disconnect/.test(id));
   let isChanged = false;
   await server.services.db.deleteFrom('rate_limits').execute();
   const ask = async (caller) => {

@@ -66,13 +66,12 @@ describe('a lockdown', () => {
   const lastRun = async () => (await call(api.cronjobs.history, { cronjobId: cronjob.id })).rows[0];
 
   async function state() {
-    const asKey = openSession({ url: platform.url, token: site.apikey });
     return {
       page: (await visit(`${site.internalUrl}/hello-world/`)).status,
       php: hasPhp(site),
       ssh: await sshClient(site, key).getsIn(),
       panel: (await refusalOf(owner.client.call(api.bolts.list, {}))).code,
-      siteKey: (await refusalOf(asKey)).code,
+      siteKey: (await refusalOf(openSession({ url: platform.url, token: site.apikey }))).code,
     };
   }
 
@@ -286,12 +285,13 @@ describe('a rebuild', () => {
   it('repairs and reports config that was deleted or damaged', async () => {
     const { siteConfig, siteSpecs, sshConfig, edgeConfig, edgeSockets } = layout();
     expect(await rebuild()).toEqual([]);
-    writeFileSync(join(siteConfig, `${site.id}/php.ini`), 'memory_limit = 1M');
+
     writeFileSync(join(siteConfig, `${site.id}/zz.ini`), 'memory_limit = 77M', { mode: 0o644 });
     rmSync(join(siteSpecs, `${site.id}.json`));
     rmSync(join(sshConfig, 'site-keys', site.internalName));
     writeFileSync(join(edgeConfig, 'haproxy.cfg'), 'nonsense');
     expect(await state()).toEqual(['77M', false]);
+    writeFileSync(join(siteConfig, `${site.id}/php.ini`), 'memory_limit = 1M');
     await converse(
       join(edgeSockets, 'admin.sock'),
       `del map ${edgeConfig}/hosts.map ${site.hostname}\n`,
@@ -412,8 +412,8 @@ it('a site that is down comes up on the home screen, leads to the site, and goes
   const site = await platform.createSite();
   await platform.shell(site, 'cd ..; mv public away');
   const tui = await tuiAs(platform, platform.admin);
-  await tui.sees(new RegExp(`Site down 1[^]*› ${site.title}.* site down`));
-  await tui.press(KEYS.enter);
+  await tui.sees(new RegExp(`Site down 1[^]*${site.title}.* site down`));
+  await tui.press('g', KEYS.enter);
   await tui.sees(site.internalUrl);
   await platform.shell(site, 'cd ~/site; mv away public');
   await tui.press('0');

@@ -12,6 +12,7 @@ import { DOMAIN_CASES } from './domain-cases.ts';
 import { GIT_CASES } from './git-cases.ts';
 import { becomes, boltScene, goes, runSql, siteScene } from './scenes.ts';
 import { SPEED_CASES } from './speed-cases.ts';
+import { STAFF_CASES } from './staff-cases.ts';
 import { TOOL_CASES } from './tool-cases.ts';
 
 /** A job that has not begun, since this holds its site's lock until `release`. */
@@ -44,6 +45,7 @@ export const CASES = {
   ...DATABASE_CASES,
   ...SPEED_CASES,
   ...ACCOUNT_CASES,
+  ...STAFF_CASES,
   'bolts.rename': async (platform) => becomes(await boltScene(platform), { name: 'web-shop' }),
   async 'sites.create'(platform) {
     const scene = await boltScene(platform);

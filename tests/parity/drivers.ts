@@ -54,19 +54,29 @@ function chosenInTui(field, values) {
   return new RegExp(hint ?? `[[‹] ?${label}`);
 }
 
-async function answerInTui(tui, field, { values, search }) {
+async function answerInTui(tui, field, { values, search, searches }) {
   const value = values[field.name];
   if (field.kind === 'choice') return pressUntil(tui, KEYS.right, chosenInTui(field, values));
   if (field.kind === 'switch') return pressUntil(tui, KEYS.right, value ? /\[yes\]/ : /\[no\]/);
-  await tui.press(KEYS.clear, field.kind === 'pick' ? search : value);
-  if (field.kind === 'pick') await tui.sees(`no. ${value}`);
+  if (field.kind !== 'pick') return tui.press(KEYS.clear, value);
+  await tui.press(KEYS.clear, searches?.[field.name] ?? search);
+  await tui.sees(searches ? new RegExp(`› ${field.label}.*\\(`) : `no. ${value}`);
 }
 
-async function answerInWeb(form, field, values) {
+/** A long list has a search box, and shows only its first page. */
+async function pickInWeb(form, { label, subject }, value, search) {
+  const control = form.getByLabel(label, { exact: true });
+  const box = form.getByLabel(`Search for a ${subject.noun}`);
+  await control.locator('option').nth(1).waitFor({ state: 'attached' });
+  if (search && (await box.isVisible())) await box.fill(search);
+  await control.selectOption(value);
+}
+
+async function answerInWeb(form, field, values, searches) {
   const [value, control] = [values[field.name], form.getByLabel(field.label, { exact: true })];
   if (field.kind === 'choice') return form.getByText(choiceText(field, values)).click();
   if (field.kind === 'switch') return control.setChecked(value);
-  if (field.kind === 'pick') return control.selectOption(value);
+  if (field.kind === 'pick') return pickInWeb(form, field, value, searches?.[field.name]);
   if (field.kind === 'upload') return control.setInputFiles(value);
   if (field.kind !== 'file') return control.fill(value);
   await form.getByLabel(`Choose a file: ${field.label}`).setInputFiles(value);
@@ -99,9 +109,12 @@ export async function throughWeb({
   creates,
   ownPage,
   onWeb,
+  searches,
 }) {
   const page = await newPage.inTurn(person, platform.url + path);
-  await (onWeb ? onWeb(page) : fillOnWeb(page, { action, row, values, creates, ownPage }));
+  await (onWeb
+    ? onWeb(page)
+    : fillOnWeb(page, { action, row, values, creates, ownPage, searches }));
   await page
     .locator('[data-sonner-toast][data-type=success]')
     .or(button(page, 'Done'))
@@ -111,7 +124,7 @@ export async function throughWeb({
   expect(page.errors).toEqual([]);
 }
 
-async function fillOnWeb(page, { action, row, values, creates, ownPage }) {
+async function fillOnWeb(page, { action, row, values, creates, ownPage, searches }) {
   if (row && !creates && !ownPage) {
     await button(page, `Actions for ${action.subject.nameOf(row)}`).click();
     await page.getByRole('menuitem', { name: action.label, exact: true }).click();
@@ -124,7 +137,7 @@ async function fillOnWeb(page, { action, row, values, creates, ownPage }) {
   }
   const form = page.locator('form', { has: button(page, action.label) });
   const fields = fieldsToAsk(action, values, false, row).filter(({ name }) => name in values);
-  for (const field of fields) await answerInWeb(form, field, values);
+  for (const field of fields) await answerInWeb(form, field, values, searches);
   const confirmation = row && action.confirm?.(row);
   const confirmBy = async (within) =>
     confirmation?.typed && within.getByLabel('to confirm').fill(confirmation.typed);

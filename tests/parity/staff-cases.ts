@@ -259,6 +259,7 @@ export const STAFF_CASES = {
     return becomes(
       {
         ...scene,
+        row: undefined,
         ownPage: 'form',
         values: { siteId: `${site.id}` },
         searches: { siteId: site.title },

@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
 import { createBolt } from '../support/api-server.ts';
 import {
@@ -52,6 +52,9 @@ describe('every page', () => {
     );
     await platform.panel(`deploy ${folderWith(platform.folder, { 'a.txt': 'a' })} --site ${id}`);
     await platform.panel(`cdn create ${domain.name}`);
+    await platform.json('staff servers update 1 --dedicated');
+    const customer = await createUser(platform, 'customer', MARKUP);
+    await platform.json(`staff lockdown create ${customer.email}`);
     const special = {
       siteSshKey: [boltId, id, 1],
       siteDatabase: [boltId, id, 1],
@@ -60,6 +63,8 @@ describe('every page', () => {
       member: [boltId, 1],
       job: [1],
       boltsOf: [1],
+      customer: [customer.user.user_id],
+      customerBolts: [customer.user.user_id],
       cdnWizardFor: [domain.id, webPaths.orders],
     };
     const argumentsOf = (name) => special[name] ?? [boltId, id, domain.name, domain.id];
@@ -79,6 +84,8 @@ describe('every page', () => {
     const [, app] = await answerAt('/');
     for (const path of paths) expect(await answerAt(path), path).toEqual([200, app]);
   });
+
+  afterAll(() => platform.json('staff servers update 1 --no-dedicated'));
 
   it(
     'is accessible, fits the window and logs no error, in light on a desktop and in dark on a phone',

@@ -83,8 +83,8 @@ export function ListPage<Row extends Identified>({
   );
   const content = (
     <>
-      
-      {children} <FilterTabs view={view} address={address} />
+      {children}
+      <FilterTabs view={view} address={address} />
       <FilterForm {...{ view, operation, address }} />
       {(!isEmpty || view.needsSearch) && (
         <SearchBox label={`Search ${view.title}`} value={q} onChange={address.setSearch} />
