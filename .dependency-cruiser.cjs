@@ -24,7 +24,7 @@ module.exports = {
       name: 'core-runs-everywhere',
       severity: 'error',
       from: { path: '^src/core/' },
-      to: { pathNot: '^(src/core|node_modules/(zod|cron-parser|cronstrue|qrcode))/' },
+      to: { pathNot: '^(src/core|node_modules/(zod|ipaddr\\.js|cron-parser|cronstrue|qrcode))/' },
     },
     {
       name: 'web-runs-in-a-browser',

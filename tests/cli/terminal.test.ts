@@ -25,10 +25,9 @@ it('a table is fitted to the terminal, and coloured unless NO_COLOR is set', asy
 });
 
 it.each(['', '1'])('the TUI is coloured unless NO_COLOR is set (to "%s")', async (NO_COLOR) => {
-  await platform.createSite();
   const terminal = openTerminal(platform, { NO_COLOR });
   terminal.panel('tui');
-  await terminal.sees('online');
+  await terminal.sees('No open alerts');
   expect(terminal.colours().includes('\u001b[32m')).toBe(NO_COLOR === '');
 });
 

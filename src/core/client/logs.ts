@@ -6,7 +6,7 @@ import { systemClock } from '../rules/clock.ts';
 import { SECOND } from '../rules/dates.ts';
 import type { Client } from './client.ts';
 
-export const LOG_CHOICES: readonly Choice[] = [
+const LOG_CHOICES: readonly Choice[] = [
   { value: 'access', label: 'Access', hint: 'Every request, cached or not.' },
   { value: 'php', label: 'PHP errors', hint: 'Errors and warnings, and error_log().' },
   { value: 'cron', label: 'Cron', hint: 'Each run, with its output.' },

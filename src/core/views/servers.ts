@@ -13,8 +13,8 @@ function fact(label: string, text: (facts: MachineFacts) => string): Column<Serv
   return { label, text: ({ facts }) => (facts ? text(facts) : NONE) };
 }
 
-function usedOf(whole: number, free: number): string {
-  return `${formatStorage(whole - free)} of ${formatStorage(whole)} used`;
+function freeOf(whole: number, free: number): string {
+  return `${formatStorage(free)} free of ${formatStorage(whole)}`;
 }
 
 function stoppedText({ facts, status }: Server): string | undefined {
@@ -60,8 +60,8 @@ const machine: readonly Column<Server>[] = [
       `${countOf(cores, 'core')}, ${countOf(threads, 'thread')} (${processor})`,
   ),
   fact('Load', ({ load }) => load.toFixed(2)),
-  fact('Memory', ({ memory, memoryFree }) => usedOf(memory, memoryFree)),
-  fact('Storage', ({ storage, storageFree }) => usedOf(storage, storageFree)),
+  fact('Memory', ({ memory, memoryFree }) => freeOf(memory, memoryFree)),
+  fact('Storage', ({ storage, storageFree }) => freeOf(storage, storageFree)),
   fact('PHP', ({ versions }) => versions.php ?? NONE),
   ...DAEMON_CHOICES.map(({ value, label }) =>
     fact(label, ({ versions }) => versions[value] ?? NONE),

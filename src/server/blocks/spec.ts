@@ -7,7 +7,7 @@ export function isInForce(services: Pick<Services, 'clock'>): Expression<SqlBool
   return sql`(expires_at is null or expires_at > ${timestamp(services)})`;
 }
 
-export async function deriveMachineSpec(
+async function deriveMachineSpec(
   services: Services,
   id: number,
   revision: number,
