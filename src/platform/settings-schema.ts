@@ -3,8 +3,10 @@ import * as z from 'zod';
 import { flag, oneOf, wholeNumber } from '../core/api/inputs.ts';
 import { emailAddress, newPassword, shortText } from '../core/rules/names.ts';
 import { phpVersion } from '../core/rules/php.ts';
-import { UNLIMITED } from '../core/rules/units.ts';
+import { limit, planTerms } from '../core/rules/plans.ts';
+import { CURRENCY_CODE } from '../core/rules/units.ts';
 import { SYSTEM_PATH } from '../system/launch.ts';
+import { DEFAULT_PLANS } from './default-plans.ts';
 
 const text = z.string('The value must be text').trim().min(1, 'The value cannot be empty');
 const port = wholeNumber(0, 65535);
@@ -14,6 +16,10 @@ const webUrl = text.pipe(
 const slug = text
   .toLowerCase()
   .regex(/^[a-z0-9-]+$/, 'An id may hold only letters, digits and hyphens');
+const currencyCode = text
+  .toUpperCase()
+  .regex(CURRENCY_CODE, 'The value must be a code such as EUR');
+
 const cents = wholeNumber(0, 2 ** 31 - 1);
 
 function isResolver(server: string): boolean {
@@ -44,45 +50,12 @@ const hostName = text
   .transform((name) => name.replace(/\.$/, ''))
   .pipe(z.hostname('The value must be a domain name'));
 
-const limit = wholeNumber(UNLIMITED, 2 ** 31 - 1);
-
 const plan = z.strictObject({
-  id: slug,
-  name: shortText,
-  sites: limit,
-  storage: limit.default(UNLIMITED),
-  dynamicRequests: z.coerce.number().min(UNLIMITED).default(UNLIMITED),
-  phpMemoryLimit: wholeNumber(64, 65536).default(256),
+  ...planTerms.shape,
+  price: cents.default(0),
+  prices: z.record(currencyCode, cents).default({}),
+  trialDays: wholeNumber(0, 365).default(0),
 });
-
-const DEFAULT_PLANS = [
-  { id: 'free', name: 'Free', sites: 3, storage: 1024, dynamicRequests: 0.1, phpMemoryLimit: 256 },
-  { id: 'pro', name: 'Pro', sites: 10, storage: 10240, dynamicRequests: 1, phpMemoryLimit: 256 },
-  {
-    id: 'business',
-    name: 'Business',
-    sites: 25,
-    storage: 51200,
-    dynamicRequests: 5,
-    phpMemoryLimit: 512,
-  },
-  {
-    id: 'scale',
-    name: 'Scale',
-    sites: 100,
-    storage: 204800,
-    dynamicRequests: 20,
-    phpMemoryLimit: 1024,
-  },
-  {
-    id: 'enterprise',
-    name: 'Enterprise',
-    sites: -1,
-    storage: -1,
-    dynamicRequests: -1,
-    phpMemoryLimit: 2048,
-  },
-];
 
 const accountSettings = {
   signup: flag
@@ -96,7 +69,7 @@ const accountSettings = {
   otherCurrencies: words
     .transform((codes) => codes.map((code) => code.toUpperCase()))
     .refine(
-      (codes) => codes.every((code) => /^[A-Z]{3}$/.test(code)),
+      (codes) => codes.every((code) => CURRENCY_CODE.test(code)),
       'The value must be codes such as EUR',
     )
     .default([])
@@ -171,7 +144,7 @@ export const settingsSchema = z.strictObject({
   plans: z
     .array(plan)
     .min(1)
-    .default(DEFAULT_PLANS)
+    .prefault(DEFAULT_PLANS as z.input<typeof plan>[])
     .describe('The catalogue; the first is the default'),
   locations: z
     .array(z.strictObject({ id: slug, name: shortText }))
@@ -206,11 +179,7 @@ export const settingsSchema = z.strictObject({
     .describe("Namecheap's ACME directory. Setting it offers Namecheap"),
   namecheapEabKid: text.optional().describe('The key id of its external account binding'),
   namecheapEabKey: text.optional().describe('Its HMAC key'),
-  currency: text
-    .toUpperCase()
-    .regex(/^[A-Z]{3}$/, 'The value must be a code such as EUR')
-    .default('USD')
-    .describe('The currency of prices'),
+  currency: currencyCode.default('USD').describe('The currency of prices'),
   sslPrice: cents.default(9900).describe('A paid certificate, in cents a year'),
   wildcardSslPrice: cents.default(29900).describe('A paid wildcard certificate, in cents a year'),
   acdPrice: cents.default(29900).describe('Accelerated Domains, in cents a month'),

@@ -1,12 +1,10 @@
 import type { CertificateType } from '../core/api/certificates.ts';
+import type { PlanTerms } from '../core/rules/plans.ts';
 
-export interface PlanSettings {
-  readonly id: string;
-  readonly name: string;
-  readonly sites: number;
-  readonly storage: number;
-  readonly dynamicRequests: number;
-  readonly phpMemoryLimit: number;
+interface PlanSettings extends PlanTerms {
+  readonly price: number;
+  readonly prices: Readonly<Record<string, number>>;
+  readonly trialDays: number;
 }
 
 export interface IssuerSettings {

@@ -35,3 +35,5 @@ export function formatDynamicRequests(millions: number): string {
 export function formatPrice(cents: number, currency: string): string {
   return (cents / 100).toLocaleString('en-US', { style: 'currency', currency });
 }
+
+export const CURRENCY_CODE = /^[A-Z]{3}$/;

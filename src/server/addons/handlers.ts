@@ -46,7 +46,7 @@ async function adjustPhp(
   const update = db.updateTable('sites').where('id', '=', site.id);
   if (addon === 'php-memory') {
     await update
-      .set({ php_memory_limit: fit(site.php_memory_limit, memoryAllowed(call, site)) })
+      .set({ php_memory_limit: fit(site.php_memory_limit, memoryAllowed(site)) })
       .execute();
   } else if (addon === 'php-workers') {
     if (isOn && site.is_legacy) throw conflict(LEGACY_PHP);

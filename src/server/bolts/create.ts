@@ -3,7 +3,7 @@ import { forbidden, invalid } from '../../core/api/errors.ts';
 import { INSTALL_WORDPRESS } from '../../core/api/jobs.ts';
 import { firstSiteTitle, internalStem } from '../../core/rules/names.ts';
 import { nameKey } from '../../core/rules/text.ts';
-import { chooseOffer } from '../catalogue/offers.ts';
+import { choosePlan, termsText, type CataloguePlan } from '../catalogue/plans.ts';
 import { withLease } from '../db/leases.ts';
 import type { Db } from '../db/schema.ts';
 import { unlessTaken } from '../db/unique.ts';
@@ -21,7 +21,7 @@ export const NAME_TAKEN = { name: 'This account already has a Bolt of that name.
 
 interface Order {
   readonly customerId: number;
-  readonly plan: string;
+  readonly plan: CataloguePlan;
 }
 
 export async function customerFor(
@@ -51,7 +51,7 @@ export async function checkNewBolt(call: Call<'account'>, input: NewBolt): Promi
   if (await namesakes.executeTakeFirst()) throw invalid(NAME_TAKEN);
   if (input.wordpress && !input.site)
     throw invalid({ wordpress: 'WordPress needs a site to be installed in.' });
-  const plan = chooseOffer(call.settings.plans, 'plan', input.plan).id;
+  const plan = await choosePlan(call, input.plan);
   return { customerId, plan };
 }
 
@@ -80,7 +80,8 @@ async function insertBolt(
       name: input.name,
       name_key: nameKey(input.name),
       internal_name: '',
-      plan: order.plan,
+      plan: order.plan.id,
+      plan_terms: termsText(order.plan),
       period: input.period,
       term_anchor: timestamp(services),
       request_key: input.requestKey,
@@ -105,7 +106,7 @@ async function createNew(call: Call<'account'>, input: NewBolt): Promise<number>
   const insertion = withLease(call, ownershipLease(order.customerId), () =>
     call.db.transaction().execute(async (db) => {
       if (!call.caller.staffPowers)
-        await refuseBeyondFreeLimit({ ...call, db }, order.customerId, order.plan);
+        await refuseBeyondFreeLimit({ ...call, db }, order.customerId, order.plan.id);
       const bolt = await insertBolt({ ...call, db }, input, order);
       return { bolt, site: input.site && (await insertSite({ ...call, db }, bolt, firstSite)) };
     }),

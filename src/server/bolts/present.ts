@@ -1,7 +1,8 @@
 import type { Bolt } from '../../core/api/bolts.ts';
 import { currentTerm } from '../../core/rules/terms.ts';
 import { permissionsAt, visibleTo } from '../access/scope.ts';
-import { locationName, planOf } from '../catalogue/offers.ts';
+import { locationName } from '../catalogue/offers.ts';
+import { planOf } from '../catalogue/plans.ts';
 import { presentDatabase, recordsOf, selectDatabases } from '../databases/queries.ts';
 import type { Call } from '../http/handler.ts';
 import { lockNotice } from '../lockdowns/locked.ts';
@@ -33,9 +34,9 @@ function ownAttributes(
     deleteAt: bolt.delete_at,
     eraseAt: bolt.erase_at,
     plan: bolt.plan,
-    planName: planOf(settings, bolt.plan).name,
-    siteLimit: siteLimit(settings, bolt),
-    limit_reached: !hasRoomForSite(settings, bolt),
+    planName: planOf(bolt).name,
+    siteLimit: siteLimit(bolt),
+    limit_reached: !hasRoomForSite(bolt),
     dedicated: bolt.dedicated === 1,
     period: bolt.period,
     termStart: term.start.toISOString(),

@@ -1,10 +1,10 @@
 import { beingDeleted, conflict, notFound } from '../../core/api/errors.ts';
+import { addToLimit } from '../../core/rules/plans.ts';
 import { UNLIMITED } from '../../core/rules/units.ts';
 import type { Place } from '../access/scope.ts';
-import { planOf } from '../catalogue/offers.ts';
+import { planOf } from '../catalogue/plans.ts';
 import type { Db } from '../db/schema.ts';
 import { lockTypeOf } from '../lockdowns/locked.ts';
-import type { ServerSettings } from '../settings.ts';
 
 export const BOLT_PLACE = { customer: 'bolts.customer_id', bolt: 'bolts.id' };
 
@@ -66,11 +66,11 @@ export function contentsLease(boltId: number): string {
   return `contents of bolt ${boltId}`;
 }
 
-export function siteLimit(settings: ServerSettings, bolt: BoltRecord): number {
-  return bolt.is_provider ? UNLIMITED : planOf(settings, bolt.plan).sites;
+export function siteLimit(bolt: BoltRecord): number {
+  return bolt.is_provider ? UNLIMITED : addToLimit(planOf(bolt).sites, bolt.allocated_sites);
 }
 
-export function hasRoomForSite(settings: ServerSettings, bolt: BoltRecord): boolean {
-  const limit = siteLimit(settings, bolt);
+export function hasRoomForSite(bolt: BoltRecord): boolean {
+  const limit = siteLimit(bolt);
   return limit === UNLIMITED || Number(bolt.site_count) < limit;
 }

@@ -1,7 +1,6 @@
 import { invalid } from '../../core/api/errors.ts';
 import { nameKey } from '../../core/rules/text.ts';
-import { UNLIMITED } from '../../core/rules/units.ts';
-import type { PlanSettings, ServerSettings } from '../settings.ts';
+import type { ServerSettings } from '../settings.ts';
 
 const CALLS_TO_ACTION: Record<string, string> = {
   business: 'Power your business growth',
@@ -25,12 +24,6 @@ export function chooseOffer<Offer extends { id: string; name: string }>(
   if (offer) return offer;
   const ids = offers.map(({ id }) => id).join(', ');
   throw invalid({ [field]: `There is no ${field} "${wanted}" to choose. Choose one of: ${ids}` });
-}
-
-/** A Bolt keeps working when the operator takes its plan out of the catalogue. */
-export function planOf({ plans }: ServerSettings, id: string): PlanSettings {
-  const retired = { sites: UNLIMITED, storage: UNLIMITED, dynamicRequests: UNLIMITED };
-  return plans.find((plan) => plan.id === id) ?? { id, name: id, phpMemoryLimit: 256, ...retired };
 }
 
 export function locationName({ locations }: ServerSettings, id: string): string {

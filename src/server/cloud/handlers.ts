@@ -1,10 +1,9 @@
 import { sql } from 'kysely';
 import { cloudApi } from '../../core/api/cloud.ts';
-import { withAddons } from '../../core/rules/addons.ts';
 import { MONTH_LENGTH } from '../../core/rules/figures.ts';
-import { requestsOf } from '../../core/rules/units.ts';
 import { addonsOfBolts } from '../addons/queries.ts';
-import { planOf } from '../catalogue/offers.ts';
+import { allowancesWith } from '../bolts/allowances.ts';
+import { planOf } from '../catalogue/plans.ts';
 import { contains, pageOf, sorted } from '../db/lists.ts';
 import type { Handlers } from '../http/handler.ts';
 import { startedJob } from '../jobs/enqueue.ts';
@@ -72,7 +71,14 @@ export const cloudHandlers: Handlers<typeof cloudApi> = {
       .leftJoin('bolt_months', (join) =>
         join.onRef('bolt_id', '=', 'bolts.id').on('month', '=', month),
       )
-      .select(['bolts.id', 'bolts.name', 'plan', 'customer_id as customerId'])
+      .select(['bolts.id', 'bolts.name', 'customer_id as customerId'])
+      .select([
+        'plan_terms',
+        'extra_storage',
+        'allocated_sites',
+        'allocated_storage',
+        'allocated_requests',
+      ])
       .select(['customers.name as customerName', dynamic.as('dynamicRequests')])
       .where('deleted_at', 'is', null)
       .where(contains(input.q, 'name_key', 'internal_name', sql`lower(customers.name)`))
@@ -84,9 +90,8 @@ export const cloudHandlers: Handlers<typeof cloudApi> = {
         rows.map(({ id }) => id),
       );
       return rows.map((row) => {
-        const plan = planOf(call.settings, row.plan);
-        const allowance = withAddons(requestsOf(plan.dynamicRequests), 'requests', addons(row.id));
-        return { ...row, month, planName: plan.name, allowance };
+        const allowance = allowancesWith(row, addons(row.id)).requests;
+        return { ...row, month, planName: planOf(row).name, allowance };
       });
     });
   },

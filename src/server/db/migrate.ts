@@ -14,6 +14,8 @@ import type { Db } from './schema.ts';
 
 import * as staff from './migrations/011-staff.ts';
 
+import * as billing from './migrations/012-billing.ts';
+
 /** A released migration never changes. Add the next number. */
 const MIGRATIONS = {
   '001-accounts': accounts,
@@ -27,6 +29,7 @@ const MIGRATIONS = {
   '009-cdn': cdn,
   '010-teams': teams,
   '011-staff': staff,
+  '012-billing': billing,
 };
 
 export async function migrate(db: Db): Promise<void> {

@@ -13,10 +13,11 @@ import type { Transfer } from '../../core/api/transfers.ts';
 import type { Counter } from '../../core/rules/figures.ts';
 import type { UserRole } from '../../core/rules/roles.ts';
 import type { Period } from '../../core/rules/terms.ts';
+import type { BillingTables } from './billing-tables.ts';
 import type { Flag, Json, Row, Sealed, Time } from './columns.ts';
 import type { StaffTables } from './staff-tables.ts';
 
-export interface Tables extends StaffTables {
+export interface Tables extends StaffTables, BillingTables {
   platform_values: { name: string; value: string };
   customers: Row & {
     name: string;
@@ -24,6 +25,11 @@ export interface Tables extends StaffTables {
     account_type: Customer['accountType'] | null;
     currency: string | null;
     details: Json | null;
+    had_trial: Generated<Flag>;
+    /** Null leaves it to whether the customer has a saved card. */
+    use_checkout: Flag | null;
+    stripe_customer: string | null;
+    stripe_card: string | null;
   };
   /** Those who have not followed their link yet. */
   signups: Row & { email: string; hash: string; person: Json; expires_at: Time };
@@ -104,6 +110,13 @@ export interface Tables extends StaffTables {
     name_key: string;
     internal_name: string;
     plan: string;
+    plan_terms: Json;
+    /** In MB, as is `allocated_storage`. */
+    extra_storage: Generated<number>;
+    allocated_sites: Generated<number>;
+    allocated_storage: Generated<number>;
+    allocated_requests: Generated<number>;
+    trial_ends_at: Time | null;
     period: Period;
     term_anchor: Time;
     request_key: string | null;
@@ -231,6 +244,8 @@ export interface Tables extends StaffTables {
     body: Sealed;
     status: Mail['status'];
     attempts: number;
+    /** As `invoices 12`. The PDF is made when the mail is sent. */
+    attachment: string | null;
     send_after: Time;
     error: string | null;
   };

@@ -15,7 +15,7 @@ import {
   type PhpSettings,
 } from '../../core/rules/php.ts';
 import { permissionsAt } from '../access/scope.ts';
-import { planOf } from '../catalogue/offers.ts';
+import { planOf } from '../catalogue/plans.ts';
 import type { Db } from '../db/schema.ts';
 import type { Call } from '../http/handler.ts';
 import type { Services } from '../services.ts';
@@ -43,9 +43,9 @@ export function versionLabels(
   );
 }
 
-export function memoryAllowed({ settings }: Services, site: SiteRecord): number {
+export function memoryAllowed(site: SiteRecord): number {
   const addons = site.addon_names?.split(' ') ?? [];
-  return withAddons(planOf(settings, site.plan_id).phpMemoryLimit, 'php-memory', addons);
+  return withAddons(planOf(site).phpMemoryLimit, 'php-memory', addons);
 }
 
 export function presentPhp(
@@ -58,7 +58,7 @@ export function presentPhp(
     phpVersion: runtime?.version ?? null,
     phpVersions: versionLabels(services, site),
     phpMemoryLimit: site.php_memory_limit,
-    phpMemoryOfPlan: memoryAllowed(services, site),
+    phpMemoryOfPlan: memoryAllowed(site),
     phpExtensions: enabledExtensions(runtime, extensions),
     phpUploadLimit: uploadLimit,
     phpWorkers: workers,
@@ -126,7 +126,7 @@ export function changesPhp(input: Update): boolean {
 export async function updatePhp(call: Call<'site'>, trx: Db, input: Update): Promise<void> {
   const site = await getSite(trx, input.siteId);
   const { phpMemoryLimit, phpUploadLimit, separatePhpErrorLog } = input;
-  const allowed = memoryAllowed(call, site);
+  const allowed = memoryAllowed(site);
   const isBeyondPlan =
     phpMemoryLimit !== undefined &&
     phpMemoryLimit > allowed &&

@@ -2,18 +2,18 @@ import type { SiteState } from '../../core/api/sites.ts';
 import { internalStem } from '../../core/rules/names.ts';
 import { nameKey } from '../../core/rules/text.ts';
 import type { BoltRecord } from '../bolts/queries.ts';
-import { planOf } from '../catalogue/offers.ts';
+import { planOf } from '../catalogue/plans.ts';
+import { handOverCertificates } from '../certificates/queries.ts';
 import type { Db } from '../db/schema.ts';
 import { makeLive, pendingReason } from '../desired/changes.ts';
 import { track, untrack } from '../desired/records.ts';
-import type { Call } from '../http/handler.ts';
-import { handOverCertificates } from '../certificates/queries.ts';
 import { syncInternalDomains } from '../domains/queries.ts';
+import type { Call } from '../http/handler.ts';
 import { releaseJob } from '../jobs/enqueue.ts';
 import { pinPhpVersions } from '../php/settings.ts';
-import { newKeyColumns } from './identity.ts';
 import { timestamp, type Services } from '../services.ts';
 import { enqueueWordpressInstall, type WordpressOptions } from '../wordpress/install-job.ts';
+import { newKeyColumns } from './identity.ts';
 import { getSite } from './queries.ts';
 
 export const TITLE_TAKEN = { title: 'This Bolt already has a site of that name.' };
@@ -35,7 +35,7 @@ export async function insertSite(
   bolt: BoltRecord,
   { title, state, wordpress, ...options }: NewSite,
 ): Promise<InsertedSite> {
-  const { db, settings } = services;
+  const { db } = services;
   const { id } = await db
     .insertInto('sites')
     .values({
@@ -45,7 +45,7 @@ export async function insertSite(
       internal_name: '',
       state,
       cache_mode: 'static',
-      php_memory_limit: planOf(settings, bolt.plan).phpMemoryLimit,
+      php_memory_limit: planOf(bolt).phpMemoryLimit,
       ...newKeyColumns(services),
       created_at: timestamp(services),
     })

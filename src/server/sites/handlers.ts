@@ -25,10 +25,10 @@ import { liveAgent, refuseIfDeleted } from './live.ts';
 import { presentSite } from './present.ts';
 import { getSite, sitePlace } from './queries.ts';
 
-function checkRoom(call: Call<'bolt'>, bolt: BoltRecord): void {
+function checkRoom(bolt: BoltRecord): void {
   if (bolt.deleted_at !== null) throw conflict(beingDeleted('Bolt'));
-  if (hasRoomForSite(call.settings, bolt)) return;
-  const limit = countOf(siteLimit(call.settings, bolt), 'site');
+  if (hasRoomForSite(bolt)) return;
+  const limit = countOf(siteLimit(bolt), 'site');
   throw conflict(`This Bolt's plan allows ${limit}. Delete a site, or create another Bolt.`);
 }
 
@@ -71,7 +71,7 @@ export const siteHandlers: Handlers<typeof sitesApi> = {
 
   async create(input, call) {
     const inserted = await withCalledBolt(call, (bolt) => {
-      checkRoom(call, bolt);
+      checkRoom(bolt);
       const insertion = call.db
         .transaction()
         .execute((db) => insertSite({ ...call, db }, call.target, input));

@@ -60,7 +60,7 @@ export function selectSites(db: Db) {
       'servers.ssh_port',
       'servers.ssh_host_key',
       'servers.php_runtimes',
-      'bolts.plan as plan_id',
+      'bolts.plan_terms',
       'bolts.deleted_at as bolt_deleted_at',
       'servers.is_legacy',
       'servers.dedicated',

@@ -7,15 +7,13 @@ import {
   type Statistics,
   type Usage,
 } from '../../core/api/statistics.ts';
-import { withAddons } from '../../core/rules/addons.ts';
 import { formatDate } from '../../core/rules/dates.ts';
 import { periodsOf, type Range } from '../../core/rules/figures.ts';
-import { currentTerm } from '../../core/rules/terms.ts';
-import { requestsOf, UNLIMITED } from '../../core/rules/units.ts';
+import { UNLIMITED } from '../../core/rules/units.ts';
 import { permissionsAt, visibleTo } from '../access/scope.ts';
-import { addonsOfBolts } from '../addons/queries.ts';
+import { allowancesOf, usageMonth } from '../bolts/allowances.ts';
 import { boltPlace, getBolt } from '../bolts/queries.ts';
-import { planOf } from '../catalogue/offers.ts';
+import { planOf } from '../catalogue/plans.ts';
 import type { Call, Handlers } from '../http/handler.ts';
 import { selectSites, SITE_PLACE, type SiteRecord } from '../sites/queries.ts';
 import { figuresOf, megabytes, rowsSince, seriesOf, sumOf, type FigureRow } from './figures.ts';
@@ -87,12 +85,12 @@ function allowance(used: number, usedByBolt: number, available: number): Usage['
   };
 }
 
-async function usageOf({ db, settings, clock }: Call, { boltId, siteIds }: Scope): Promise<Usage> {
+async function usageOf(call: Call, { boltId, siteIds }: Scope): Promise<Usage> {
+  const { db } = call;
   const bolt = await getBolt(db, boltId);
-  const plan = planOf(settings, bolt.plan);
-  // Allowances are for a month, on an annual plan too.
-  const { start, end } = currentTerm(new Date(bolt.term_anchor), 'month', new Date(clock.now()));
-  const addons = (await addonsOfBolts(db, [boltId]))(boltId);
+  const plan = planOf(bolt);
+  const { start, end } = usageMonth(call, bolt);
+  const allowed = await allowancesOf(db, bolt);
   const isOwn = (siteId: number): boolean => siteIds?.includes(siteId) ?? true;
   const rows = await rowsSince(db, boltId, null, formatDate(start));
   const sizes = [...(await storageOf(db, boltId))];
@@ -106,18 +104,14 @@ async function usageOf({ db, settings, clock }: Call, { boltId, siteIds }: Scope
   return {
     id: siteIds?.length === 1 ? (siteIds[0] ?? boltId) : boltId,
     billing_period: { from: start.toISOString(), to: end.toISOString() },
-    storage: allowance(
-      total(sizes.filter(([id]) => isOwn(id))),
-      total(sizes),
-      withAddons(plan.storage, 'storage', addons),
-    ),
+    storage: allowance(total(sizes.filter(([id]) => isOwn(id))), total(sizes), allowed.storage),
     dynamic_requests: allowance(
       sumOf(
         rows.filter((row) => isOwn(row.site_id)),
         'dynamic',
       ),
       sumOf(rows, 'dynamic'),
-      withAddons(requestsOf(plan.dynamicRequests), 'requests', addons),
+      allowed.requests,
     ),
     memory_limit: {
       used: Math.max(

@@ -7,7 +7,7 @@ import { countAttempt } from '../auth/rate-limit.ts';
 import { cancelTransfers, withCalledBolt } from '../bolts/archive.ts';
 import { ownershipLease, refuseBeyondFreeLimit } from '../bolts/free-limit.ts';
 import { contentsLease, getBolt, type BoltRecord } from '../bolts/queries.ts';
-import { planOf } from '../catalogue/offers.ts';
+import { planOf } from '../catalogue/plans.ts';
 import { withLease } from '../db/leases.ts';
 import { contains, pageOf } from '../db/lists.ts';
 import type { RowOf } from '../db/schema.ts';
@@ -31,7 +31,7 @@ function transferStatus(
 }
 
 async function present(call: Call<'caller'>, row: TransferRecord): Promise<Transfer> {
-  const { caller, settings, secrets } = call;
+  const { caller, secrets } = call;
   const bolt = await getBolt(call.db, row.bolt_id);
   const isRecipient = caller.kind === 'person' && caller.actor.id === row.to_user_id;
   return {
@@ -39,7 +39,7 @@ async function present(call: Call<'caller'>, row: TransferRecord): Promise<Trans
     status: transferStatus(call, row),
     boltId: bolt.id,
     boltName: bolt.name,
-    planName: planOf(settings, bolt.plan).name,
+    planName: planOf(bolt).name,
     siteCount: Number(bolt.site_count),
     fromEmail: row.from_email,
     toEmail: row.to_email,

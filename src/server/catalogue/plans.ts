@@ -1,0 +1,38 @@
+import { planTerms, type PlanTerms } from '../../core/rules/plans.ts';
+import type { Services } from '../services.ts';
+import { chooseOffer } from './offers.ts';
+
+export interface CataloguePlan extends PlanTerms {
+  /** Cents a month, by currency. */
+  readonly prices: Readonly<Record<string, number>>;
+  readonly trialDays: number;
+  /** Nobody can choose it any more. */
+  readonly retired: boolean;
+}
+
+/** The plans of the settings, with those that admins have edited or added. */
+export async function allPlans({ db, settings }: Services): Promise<CataloguePlan[]> {
+  const plans = new Map<string, CataloguePlan>(
+    settings.plans.map(({ price, prices, ...plan }) => [
+      plan.id,
+      { ...plan, prices: { [settings.currency]: price, ...prices }, retired: false },
+    ]),
+  );
+  for (const { name, plan } of await db.selectFrom('plans').selectAll().orderBy('id').execute())
+    plans.set(name, JSON.parse(plan) as CataloguePlan);
+  return [...plans.values()];
+}
+
+export async function choosePlan(services: Services, wanted?: string): Promise<CataloguePlan> {
+  const offered = (await allPlans(services)).filter(({ retired }) => !retired);
+  return chooseOffer(offered, 'plan', wanted);
+}
+
+/** What a Bolt was sold, whatever the catalogue says now. */
+export function planOf({ plan_terms }: { plan_terms: string }): PlanTerms {
+  return planTerms.parse(JSON.parse(plan_terms));
+}
+
+export function termsText(plan: PlanTerms): string {
+  return JSON.stringify(planTerms.parse(plan));
+}
