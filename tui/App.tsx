@@ -17,6 +17,7 @@ import { useKeyboard } from './keys/use-keyboard.ts';
 import { KeyboardContext, useKeys } from './keys/use-keys.ts';
 import { Paragraph } from './kit/Line.tsx';
 import { accountScreen } from './places/account.tsx';
+import { invoicesScreen } from './places/billing.ts';
 import { customersScreen } from './places/customers.ts';
 import { homeScreen } from './places/home.tsx';
 import { boltsScreen } from './places/hosting.ts';
@@ -56,6 +57,7 @@ interface SignedInProps {
 function firstScreen(user: UserInfo | undefined): Screen {
   if (user && user.signup_state !== 'signup_complete') return signupScreen();
   if (user?.mfa_setup_needed) return accountScreen();
+  if (user?.unpaid_invoices) return invoicesScreen();
   return user && hasStaffRights(roleOf(user)) ? homeScreen() : boltsScreen();
 }
 
@@ -70,6 +72,7 @@ function SignedIn({ connection, session: { url, user }, client: own }: SignedInP
     client: acting?.client ?? own,
     version,
     role: user && !acting ? roleOf(user) : 'customer',
+    billing: user?.billing === true,
     actFor(customer) {
       setActing(customer && { customer, client: own.actingFor(customer.customerId) });
       navigation.jump(customer ? boltsScreen() : customersScreen());

@@ -20,6 +20,8 @@ export interface Message {
 export interface Shell {
   readonly client: Client;
   readonly role: UserRole;
+  /** Whether billing is on. */
+  readonly billing: boolean;
   /** Rises after each change, so that what is on screen is loaded again. */
   readonly version: number;
   open(screen: Screen): void;

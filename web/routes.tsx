@@ -30,6 +30,8 @@ const cdn = (): Promise<typeof import('./pages/cdn/pages.ts')> => import('./page
 const auth = (): Promise<typeof import('./pages/auth/pages.ts')> => import('./pages/auth/pages.ts');
 const teams = (): Promise<typeof import('./pages/teams/pages.ts')> =>
   import('./pages/teams/pages.ts');
+const billing = (): Promise<typeof import('./pages/billing/pages.ts')> =>
+  import('./pages/billing/pages.ts');
 const jobs = (): Promise<typeof import('./pages/Jobs.tsx')> => import('./pages/Jobs.tsx');
 
 const [BOLT, SITE] = [':boltId', ':siteId'];
@@ -55,7 +57,11 @@ const SHELL_ROUTES = (
     <Route path={webPaths.sshKeys} element={later(tools, 'UserKeys')} />
     <Route path={webPaths.sshKey(':keyId')} element={later(tools, 'KeyPage')} />
     <Route path={webPaths.appearance} element={later(account, 'Appearance')} />
+    <Route path={webPaths.allocation(':accountId')} element={later(billing, 'Allocation')} />
     <Route element={<BoltScope />}>
+      <Route path={webPaths.plan(BOLT)} element={later(billing, 'PlanAndBilling')} />
+      <Route path={webPaths.switchPlan(BOLT)} element={later(billing, 'SwitchPlan')} />
+      <Route path={webPaths.changeStorage(BOLT)} element={later(billing, 'ChangeStorage')} />
       <Route path={webPaths.bolt(BOLT)} element={later(bolts, 'BoltDashboard')} />
       <Route path={webPaths.sites(BOLT)} element={later(bolts, 'BoltSites')} />
       <Route path={webPaths.createSite(BOLT)} element={later(sites, 'CreateSite')} />
@@ -126,6 +132,15 @@ const ROUTES = (
     <Route path={webPaths.resetPassword} element={later(auth, 'ResetPassword')} />
     <Route element={<Guard name="post-signup" />}>
       <Route path={webPaths.postSignup} element={later(auth, 'PostSignup')} />
+    </Route>
+    <Route element={<Guard name="blocked" />}>
+      <Route element={<AppLayout />}>
+        <Route path={webPaths.billing} element={<Navigate to={webPaths.invoices} replace />} />
+        <Route path={webPaths.invoices} element={later(billing, 'Invoices')} />
+        <Route path={webPaths.invoice(':invoiceId')} element={later(billing, 'InvoicePage')} />
+        <Route path={webPaths.creditNotes} element={later(billing, 'CreditNotes')} />
+        <Route path={webPaths.checkout(':invoiceId')} element={later(billing, 'CheckoutPage')} />
+      </Route>
     </Route>
     <Route element={<Guard name="security" />}>
       <Route element={<AppLayout />}>

@@ -46,6 +46,7 @@ export const STAFF_ROUTES = (
       [webPaths.createSshAccess]: 'CreateSupportAccess',
       [webPaths.certificateOrders]: 'CertificateOrders',
       [webPaths.expiringSsl]: 'ExpiringSsl',
+      [webPaths.plans]: 'Plans',
       [webPaths.staff]: 'Staff',
       [webPaths.outbox]: 'Outbox',
       [webPaths.audit]: 'AuditLog',

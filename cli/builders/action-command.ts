@@ -1,12 +1,11 @@
 import {
-  confirmationOf,
   DELETE,
   type Action,
   type Identified,
   type Values,
 } from '../../src/core/actions/action.ts';
 import { commandLine, flagName } from '../../src/core/actions/command-line.ts';
-import { performAction, sendAction } from '../../src/core/actions/perform.ts';
+import { performAction, questionFor, sendAction } from '../../src/core/actions/perform.ts';
 import { hasStatus } from '../../src/core/api/errors.ts';
 import { jobsApi } from '../../src/core/api/jobs.ts';
 import type { Client } from '../../src/core/client/client.ts';
@@ -123,7 +122,9 @@ export async function runAction(
   }
   const existing = given.ifNotExists && (await extras.existing?.(client, values, row as never));
   if (existing) return reportExisting(context, existing);
-  const confirmation = confirmationOf(action, row, values);
+  const confirmation = await questionFor(client, action, row, values).catch((error: unknown) =>
+    Promise.reject(namingFlags(action, error)),
+  );
   if (confirmation) await confirm(context, action.subject?.noun ?? '', confirmation);
   if (given.wait === false) return startWithoutWaiting(context, action, row, values);
   const outcome = await withProgress(io, (onProgress, onBusy) =>
@@ -162,5 +163,7 @@ export function actionCommand<Row extends Identified>(
 
 /** For an action that asks yes or no, if it asks at all. */
 export function confirmedByYes(action: Action): Command {
-  return actionCommand(action, { confirmation: action.confirm && 'yes' });
+  return actionCommand(action, {
+    confirmation: action.confirm || action.consult ? 'yes' : undefined,
+  });
 }

@@ -12,6 +12,7 @@ import {
   PERIOD_FIELD,
 } from '../../src/core/flows/bolt/steps.ts';
 import { FlowRunner } from '../../src/core/flows/runner.ts';
+import { checkoutText, payFacts } from '../../src/core/rules/billing.ts';
 import { UsageError } from '../../src/terminal/errors.ts';
 import { IF_NOT_EXISTS, reportExisting } from '../builders/action-command.ts';
 import { parameter, type Command, type CommandContext } from '../command.ts';
@@ -75,7 +76,8 @@ async function runWizard(
   timeout?.addEventListener('abort', stopIfDue);
   return withProgress(context.io, async (onProgress) => {
     runner.subscribe(() => {
-      const { job } = runner.getState();
+      const { job, checkout } = runner.getState();
+      if (checkout?.status === 'open') runner.stop();
       if (job) onProgress(job);
       stopIfDue();
     });
@@ -84,7 +86,7 @@ async function runWizard(
     for (let state = runner.getState(); ; state = runner.getState()) {
       if (state.failure !== undefined) throw new Error(state.failure);
       if (Object.keys(state.errors).length > 0) throw invalid(state.errors);
-      if (state.created) return state;
+      if (state.created ?? state.checkout) return state;
       await runner.send({ type: 'next' });
     }
   });
@@ -94,7 +96,16 @@ async function createBolt(context: CommandContext): Promise<number> {
   const answers = await readAnswers(context);
   const existing = context.given.ifNotExists && (await findExisting(context, answers));
   if (existing) return reportExisting(context, existing);
-  const { created, facts, job, ...state } = await runWizard(context, answers);
+  const { created, facts, job, checkout, ...state } = await runWizard(context, answers);
+  if (checkout) {
+    const message = `${checkoutText(checkout)} The Bolt is made once that is paid.`;
+    return printOutcome(context, {
+      status: 'pending',
+      message,
+      result: checkout,
+      facts: payFacts(checkout),
+    });
+  }
   const { client } = await context.session();
   if (context.given.wait === false && created?.jobId !== undefined) {
     return printStartedJob(context, await client.call(jobsApi.show, { jobId: created.jobId }));

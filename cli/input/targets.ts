@@ -27,6 +27,9 @@ const DESCRIPTIONS: Record<string, string> = {
   server: "The server's id or host name",
   block: "The block's id, or what it blocks",
   alert: "The alert's id",
+  invoice: "The invoice's number",
+  note: "The credit note's number",
+  plan: "The plan's id",
   addon: "The add-on's name or id",
   customer: "The customer's id or email address",
 };
@@ -34,6 +37,9 @@ const DESCRIPTIONS: Record<string, string> = {
 const EXAMPLES: Record<string, string> = {
   jobId: '12',
   alertId: '12',
+  invoiceId: '12',
+  noteId: '12',
+  planId: 'pro',
   blockId: '12',
   staffId: 'support@example.com',
   serverId: 'web1.example.com',

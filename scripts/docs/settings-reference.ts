@@ -12,7 +12,9 @@ const LISTS_INTRO = `As variables, these take the same YAML. In a plan, \`storag
 \`dynamicRequests\` is in millions a month, and -1 is no limit.`;
 
 export function settingsReference(): string {
-  const { plans, locations, phpRuntimes, ...plain } = settingsSchema.parse({});
+  const { plans, locations, phpRuntimes, addonPrices, taxRates, ...plain } = settingsSchema.parse(
+    {},
+  );
   const defaults: Record<string, string | string[] | number | boolean | undefined> = plain;
   const rows = Object.entries(settingsSchema.shape).map(([name, { description = '' }]) => {
     const value = defaults[name];
@@ -29,6 +31,6 @@ export function settingsReference(): string {
     table(['Key', 'Variable', 'Default', 'Meaning'], rows),
     '## The lists, with their defaults',
     LISTS_INTRO,
-    `\`\`\`yaml\n${stringify({ plans, locations, phpRuntimes })}\`\`\``,
+    `\`\`\`yaml\n${stringify({ plans, addonPrices, taxRates, locations, phpRuntimes })}\`\`\``,
   );
 }

@@ -48,6 +48,12 @@ function cloudflareOf(settings: Settings): CloudflareSettings | undefined {
   return { api, token, zone, origin, target, purgesPerMinute: settings.cloudflarePurgesPerMinute };
 }
 
+function stripeOf(settings: Settings): ServerSettings['stripe'] {
+  const { stripeSecretKey: secretKey, stripeWebhookSecret: webhookSecret } = settings;
+  if (!secretKey || !webhookSecret) return undefined;
+  return { secretKey, webhookSecret, api: settings.stripeApi, seconds: settings.stripeSeconds };
+}
+
 export function serverSettingsOf(settings: Settings, secretKey: string): ServerSettings {
   return {
     ...settings,
@@ -56,6 +62,7 @@ export function serverSettingsOf(settings: Settings, secretKey: string): ServerS
     currencies: [...new Set([settings.currency, ...settings.otherCurrencies])],
     sms: settings.twilioSid ? 'twilio' : settings.smsToOutbox ? 'outbox' : 'none',
     cloudflare: cloudflareOf(settings),
+    stripe: stripeOf(settings),
     acmeCa: settings.acmeCaFile && readSettingsFile(settings.acmeCaFile, true),
     database: databaseOf(settings),
     agentSocket: agentSocketOf(settings.data),

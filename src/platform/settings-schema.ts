@@ -1,10 +1,10 @@
 import { isIP } from 'node:net';
 import * as z from 'zod';
 import { flag, oneOf, wholeNumber } from '../core/api/inputs.ts';
+import { currencyCode } from '../core/rules/money.ts';
 import { emailAddress, newPassword, shortText } from '../core/rules/names.ts';
 import { phpVersion } from '../core/rules/php.ts';
 import { limit, planTerms } from '../core/rules/plans.ts';
-import { CURRENCY_CODE } from '../core/rules/units.ts';
 import { SYSTEM_PATH } from '../system/launch.ts';
 import { DEFAULT_PLANS } from './default-plans.ts';
 
@@ -16,9 +16,6 @@ const webUrl = text.pipe(
 const slug = text
   .toLowerCase()
   .regex(/^[a-z0-9-]+$/, 'An id may hold only letters, digits and hyphens');
-const currencyCode = text
-  .toUpperCase()
-  .regex(CURRENCY_CODE, 'The value must be a code such as EUR');
 
 const cents = wholeNumber(0, 2 ** 31 - 1);
 
@@ -69,7 +66,7 @@ const accountSettings = {
   otherCurrencies: words
     .transform((codes) => codes.map((code) => code.toUpperCase()))
     .refine(
-      (codes) => codes.every((code) => CURRENCY_CODE.test(code)),
+      (codes) => codes.every((code) => currencyCode.safeParse(code).success),
       'The value must be codes such as EUR',
     )
     .default([])
@@ -101,6 +98,56 @@ const accountSettings = {
       "Canny's private key for single sign-on. Give Canny the panel's `/sso` as its login page",
     ),
   learningUrl: webUrl.optional().describe('Where "Start learning" in the profile menu leads'),
+};
+
+const billingSettings = {
+  billing: z
+    .preprocess((value) => ({ on: true, off: false })[String(value).toLowerCase()] ?? value, flag)
+    .default(true)
+    .describe('`off` bills nobody, and takes prices, invoices and their screens away'),
+  storagePrice: cents.default(500).describe('10 GB of extra storage, in cents a month'),
+  addonPrices: z
+    .record(
+      currencyCode,
+      z
+        .strictObject({
+          sslPrice: cents,
+          wildcardSslPrice: cents,
+          acdPrice: cents,
+          storagePrice: cents,
+        })
+        .partial(),
+    )
+    .default({})
+    .describe('Those four prices in other currencies, as `EUR: { sslPrice: 8900 }`'),
+  taxRates: z
+    .record(
+      text.toUpperCase().regex(/^([A-Z]{2}|OTHER)$/),
+      z.coerce.number().min(0).max(100),
+      'The value must be percent by country, as NO: 25',
+    )
+    .default({})
+    .describe("Percent by the owner's country, as `NO: 25`. `other` is for the rest"),
+  sellerAddress: text
+    .optional()
+    .describe("The provider's name, address and VAT number on invoices; `brandName` if unset"),
+  bankDetails: text.optional().describe('Where customers send a bank transfer'),
+  paymentDays: wholeNumber(1, 365).default(14).describe('From an invoice to its due date'),
+  graceDays: wholeNumber(0, 365)
+    .default(7)
+    .describe('From the due date until the account is blocked'),
+  billingSeconds: wholeNumber(1, 86400)
+    .default(10)
+    .describe('How often the billing run looks for what is due'),
+  stripeSecretKey: text
+    .regex(/^[!-~]+$/, 'The value must be the key')
+    .optional()
+    .describe('With it, customers can pay by card'),
+  stripeWebhookSecret: text
+    .optional()
+    .describe('The signing secret of the endpoint `/v1/billing/stripe-webhook`'),
+  stripeApi: webUrl.default('https://api.stripe.com').describe("Stripe's API"),
+  stripeSeconds: wholeNumber(1, 80).default(20).describe('How long Stripe may take to answer'),
 };
 
 /** Each key is also a variable: `httpPort` is PANEL_HTTP_PORT. The docs are made from this. */
@@ -183,6 +230,7 @@ export const settingsSchema = z.strictObject({
   sslPrice: cents.default(9900).describe('A paid certificate, in cents a year'),
   wildcardSslPrice: cents.default(29900).describe('A paid wildcard certificate, in cents a year'),
   acdPrice: cents.default(29900).describe('Accelerated Domains, in cents a month'),
+  ...billingSettings,
   cdnAddresses: words
     .refine(
       (addresses) => addresses.every((address) => isIP(address) !== 0),

@@ -11,9 +11,10 @@ import { dataFolderOf } from './folders.ts';
 import { settingsSchema, type SettingValues } from './settings-schema.ts';
 
 const NAMES = Object.keys(settingsSchema.shape);
-const LISTS = ['phpRuntimes', 'plans', 'locations'];
+const LISTS = ['phpRuntimes', 'plans', 'locations', 'addonPrices', 'taxRates'];
 
 const SET_TOGETHER = [
+  ['stripeSecretKey', 'stripeWebhookSecret'],
   ['sectigoEabKid', 'sectigoEabKey'],
   ['namecheapEabKid', 'namecheapEabKey'],
   ['twilioSid', 'twilioToken', 'twilioFrom'],

@@ -3,6 +3,8 @@ import { HOUR, SECOND } from '../core/rules/dates.ts';
 import type { Log } from '../system/log.ts';
 import { repeat, type Loop } from '../system/waiting.ts';
 import { watchCloud } from './alerts/scan.ts';
+import { loadFont } from './billing/pdf.ts';
+import { runBilling } from './billing/run.ts';
 import { attendDeletions } from './bolts/archive.ts';
 import { attendCdn } from './cdn/attend.ts';
 import { forwardPurges } from './cdn/purges.ts';
@@ -24,6 +26,7 @@ import { allServers, ensureLocalServer } from './servers/queries.ts';
 import type { Services } from './services.ts';
 import type { ServerSettings } from './settings.ts';
 import { resendIfMoved } from './sites/identity.ts';
+import { adoptOlderBolts } from './subscriptions/lifecycle.ts';
 import { createFirstAdmin, type FirstAdmin } from './users/first-admin.ts';
 
 interface ServerOptions {
@@ -57,6 +60,7 @@ async function prepareData(services: Services): Promise<FirstAdmin | undefined> 
   // An SQLite file has one server, so any lease in it is a dead one's.
   if (!isPostgres(settings.database)) await db.deleteFrom('leases').execute();
   await ensureLocalServer(services);
+  await adoptOlderBolts(services);
   await keepHouse(services);
   await resendIfMoved(services);
   for (const { id } of await allServers(db)) await checkServer(services, id);
@@ -74,6 +78,11 @@ function startBackgroundWork(services: Services, signal: AbortSignal): Loop[] {
     repeat(SECOND, () => forwardPurges(services), report),
     repeat(2 * SECOND, () => attendDeletions(services), report),
     repeat(services.settings.alertSeconds * SECOND, () => watchCloud(services, signal), report),
+    repeat(
+      services.settings.billingSeconds * SECOND,
+      async () => void (await runBilling(services, signal)),
+      report,
+    ),
     repeat(HOUR, () => keepHouse(services), report),
   ];
 }
@@ -97,6 +106,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   };
   try {
     const url = await listen(app, settings.host, settings.port);
+    loadFont();
     options.giveUpRoot?.();
     const firstAdmin = await prepareData(services);
     worker = new JobWorker(services);

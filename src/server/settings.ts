@@ -22,7 +22,29 @@ export interface CloudflareSettings {
   readonly purgesPerMinute: number;
 }
 
-export interface ServerSettings {
+/** In cents. */
+export type AddonPrices = Readonly<
+  Record<'sslPrice' | 'wildcardSslPrice' | 'acdPrice' | 'storagePrice', number>
+>;
+
+interface BillingSettings extends AddonPrices {
+  readonly billing: boolean;
+  readonly addonPrices: Readonly<Record<string, Partial<AddonPrices>>>;
+  readonly taxRates: Readonly<Record<string, number>>;
+  readonly sellerAddress?: string;
+  readonly bankDetails?: string;
+  readonly paymentDays: number;
+  readonly graceDays: number;
+  readonly billingSeconds: number;
+  readonly stripe?: {
+    readonly api: string;
+    readonly secretKey: string;
+    readonly webhookSecret: string;
+    readonly seconds: number;
+  };
+}
+
+export interface ServerSettings extends BillingSettings {
   readonly host: string;
   readonly port: number;
   /** A `postgres://` URL, or the path of an SQLite file. */
@@ -54,7 +76,7 @@ export interface ServerSettings {
   readonly cloudflare?: CloudflareSettings;
   readonly cdnAddresses?: string[];
   readonly acmeCaaName: string;
-  readonly acdPrice: number;
+
   readonly currency: string;
   readonly currencies: string[];
   readonly signup: boolean;
@@ -74,8 +96,7 @@ export interface ServerSettings {
   readonly twilioSid?: string;
   readonly twilioToken?: string;
   readonly twilioFrom?: string;
-  readonly sslPrice: number;
-  readonly wildcardSslPrice: number;
+
   readonly alertEmails?: string[];
   readonly alertWebhook?: string;
   readonly alertSeconds: number;

@@ -1,5 +1,5 @@
 import { useSyncExternalStore, type ReactNode } from 'react';
-import { confirmationOf, type Action, type Identified } from '../../src/core/actions/action.ts';
+import { type Action, type Identified } from '../../src/core/actions/action.ts';
 import { blockedReason, fieldsToAsk } from '../../src/core/actions/form.ts';
 import { Form } from '../forms/Form.tsx';
 import { useKeys } from '../keys/use-keys.ts';
@@ -29,13 +29,13 @@ function Running({
 
 function Phase({ run }: { readonly run: ActionRun }): ReactNode {
   const shell = useShell();
-  const { phase, values, errors, failure, job, facts } = useSyncExternalStore(
+  const { phase, values, errors, failure, confirmation, job, facts } = useSyncExternalStore(
     run.subscribe,
     run.getState,
   );
   const { action, row } = run;
   const cancel = (): void => run.cancel(shell);
-  const confirmation = confirmationOf(action, row, values);
+
   if (phase === 'running') return <Running run={run} job={job} />;
   if (phase === 'facts') return <Facts facts={facts} onClose={() => shell.dialog()} />;
   if (phase === 'confirm' && confirmation) {

@@ -5,10 +5,11 @@ import {
   type Fact,
   type Identified,
   type Values,
+  type Confirmation,
 } from '../../src/core/actions/action.ts';
 import { commandLineFor } from '../../src/core/actions/command-line.ts';
 import { checkValues, initialValues, splitFailure } from '../../src/core/actions/form.ts';
-import { JobFailedError, performAction } from '../../src/core/actions/perform.ts';
+import { JobFailedError, performAction, questionFor } from '../../src/core/actions/perform.ts';
 import { invalid, type FieldErrors } from '../../src/core/api/errors.ts';
 import type { Job } from '../../src/core/api/jobs.ts';
 import { messageOf } from '../../src/core/rules/text.ts';
@@ -21,6 +22,7 @@ export interface RunState {
   readonly values: Values;
   readonly errors: FieldErrors;
   readonly failure?: string;
+  readonly confirmation?: Confirmation;
   readonly job?: Job;
   readonly facts: readonly Fact[];
 }
@@ -80,8 +82,17 @@ export class ActionRun {
     const errors = Object.fromEntries(
       Object.entries(checkValues(action, row, values)).filter(([name]) => !isPath(name)),
     );
-    if (Object.keys(errors).length > 0) this.update({ errors });
-    else if (confirmationOf(action, row, values)) this.update({ phase: 'confirm' });
+    if (Object.keys(errors).length > 0) return this.update({ errors });
+    if (!action.consult) return this.ask(shell, confirmationOf(action, row, values));
+    this.update({ phase: 'running' });
+    questionFor(shell.client, action, row, values).then(
+      (confirmation) => this.ask(shell, confirmation),
+      (error: unknown) => this.fail(shell, error),
+    );
+  }
+
+  private ask(shell: Shell, confirmation?: Confirmation): void {
+    if (confirmation) this.update({ phase: 'confirm', confirmation });
     else void this.perform(shell);
   }
 

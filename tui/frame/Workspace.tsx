@@ -2,7 +2,7 @@ import { Box, useApp } from 'ink';
 import { useContext, type ReactNode } from 'react';
 import type { Binding } from '../keys/keyboard.ts';
 import { ActiveContext, KeyboardContext, useKeys } from '../keys/use-keys.ts';
-import { placesFor } from '../places/places.ts';
+import { goTo, placesFor } from '../places/places.ts';
 import { QUICK_PLACES } from '../screens/HomeHeader.tsx';
 import { Search } from '../screens/SearchScreen.tsx';
 import { useShell, type Shell } from '../shell.ts';
@@ -27,30 +27,26 @@ export function Layer({
 }
 
 function quickKeys(shell: Shell): Binding[] {
-  return placesFor(shell.role)
+  return placesFor(shell)
     .filter(({ name }) => QUICK_PLACES.includes(name))
     .map((place): Binding => ({
       keys: [`${QUICK_PLACES.indexOf(place.name)}`],
       label: `go to ${place.name}`,
       quiet: true,
-      run: () => shell.jump(place.screen()),
+      run: () => goTo(shell, place),
     }))
     .sort((a, b) => Number(a.keys[0]) - Number(b.keys[0]));
 }
 
 /** The stack of screens, the dialog over it, and the keys that work everywhere. */
 export function Workspace({ navigation }: { readonly navigation: Navigation }): ReactNode {
-  const { stack, dialog, jump } = navigation;
+  const { stack, dialog } = navigation;
   const shell = useShell();
   const keyboard = useContext(KeyboardContext);
   const { exit } = useApp();
   const close = (): void => shell.dialog();
   const jumper = (
-    <Jump
-      places={placesFor(shell.role)}
-      onJump={(place) => jump(place.screen())}
-      onCancel={close}
-    />
+    <Jump places={placesFor(shell)} onJump={(place) => goTo(shell, place)} onCancel={close} />
   );
   useKeys('app', [
     stack.length > 1 && { keys: ['esc'], label: 'back', run: shell.back },

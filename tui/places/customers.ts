@@ -14,8 +14,9 @@ import type { Binding } from '../keys/keyboard.ts';
 import { detailScreen } from '../screens/DetailScreen.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
+import { allocationScreen, billingScreen } from './billing.ts';
 import { boltsScreen } from './hosting.ts';
-import { creates, opens } from './moves.ts';
+import { creates, opens, openWhenLoaded } from './moves.ts';
 
 function actFor(shell: Shell, user: User): void {
   shell.client.call(usersApi.actFor, { userId: user.id }).then(
@@ -31,6 +32,20 @@ function customerKeys(shell: Shell, user: User): Binding[] {
     user.lockType
       ? opens(shell, 'L', 'lockdown', () => lockdownsScreen({ customerId }))
       : { keys: ['L'], label: 'lock down', run: () => startAction(shell, lockDownCustomer, user) },
+    ...(shell.billing
+      ? [
+          {
+            keys: ['B'],
+            label: 'billing',
+            run: () => openWhenLoaded(shell, billingScreen(shell.client, customerId)),
+          },
+        ]
+      : []),
+    {
+      keys: ['R'],
+      label: 'allocation',
+      run: () => openWhenLoaded(shell, allocationScreen(shell.client, customerId)),
+    },
     { keys: ['X'], label: 'act for', run: () => actFor(shell, user) },
     opens(shell, 'A', 'audit', () =>
       listScreen({ view: auditView, operation: auditApi.list, within: { customerId } }),

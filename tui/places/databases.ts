@@ -2,37 +2,18 @@ import { connectDatabase, createDatabase } from '../../src/core/actions/database
 import type { Bolt } from '../../src/core/api/bolts.ts';
 import { databasesApi, type Database } from '../../src/core/api/databases.ts';
 import type { Site } from '../../src/core/api/sites.ts';
-import { counting } from '../../src/core/client/counting.ts';
 import { databasesView, siteDatabasesView } from '../../src/core/views/databases.ts';
-import { typedPath } from '../../src/terminal/read-file.ts';
-import { saveDownload, unbroken } from '../../src/terminal/transfers.ts';
 import { startAction } from '../actions/ActionDialog.tsx';
 import type { Binding } from '../keys/keyboard.ts';
 import { detailScreen } from '../screens/DetailScreen.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
+import { saveHere } from './download.ts';
 
 function exportDump(shell: Shell, { id, boltId, name }: Database): void {
-  const save = async (): Promise<string> => {
-    const dump = await shell.client.call(databasesApi.export, {
-      boltId,
-      databaseId: id,
-      gzip: true,
-    });
-    const onBusy = (text: string): void => shell.say({ text, tone: 'busy' });
-    await saveDownload(counting(unbroken(dump), 'Received', onBusy), typedPath(dump.name));
-    return dump.name;
-  };
   shell.say({ text: `Exporting ${name}…`, tone: 'busy' });
-  save().then(
-    (file) =>
-      shell.say({
-        text: `Saved ${file} in the current folder.`,
-        tone: 'good',
-        command: `panel db export ${id} --output ${file}`,
-      }),
-    (error: unknown) => shell.say({ text: shell.explain(error), tone: 'bad' }),
-  );
+  const dump = shell.client.call(databasesApi.export, { boltId, databaseId: id, gzip: true });
+  saveHere(shell, dump, (file) => `panel db export ${id} --output ${file}`);
 }
 
 function databaseKeys(shell: Shell, database: Database): Binding[] {

@@ -27,10 +27,11 @@ import { statisticsScreen } from '../screens/StatisticsScreen.tsx';
 import { summaryScreen } from '../screens/SummaryScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
 import { startBoltWizard } from '../wizards/BoltWizard.tsx';
+import { planScreen } from './billing.ts';
 import { databasesScreen, siteDatabasesScreen } from './databases.ts';
 import { certificatesScreen, domainsScreen } from './domains.ts';
 import { gitScreen } from './git.ts';
-import { opens } from './moves.ts';
+import { opens, openWhenLoaded } from './moves.ts';
 import {
   addonsScreen,
   aspectScreen,
@@ -159,6 +160,11 @@ function boltKeys(shell: Shell, bolt: Bolt): Binding[] {
         create: (inList) => () => startAction(inList, inviteMember, bolt),
       }),
     ),
+    {
+      keys: ['P'],
+      label: 'plan',
+      run: () => openWhenLoaded(shell, planScreen(shell.client, bolt.id)),
+    },
     opens(shell, 'S', 'statistics', () => statisticsScreen(within)),
     opens(shell, 'd', 'databases', () => databasesScreen(bolt)),
     opens(shell, 'J', 'jobs', () => jobsScreen(within)),

@@ -4,15 +4,17 @@ import { membersApi } from '../../src/core/api/members.ts';
 import { serversApi } from '../../src/core/api/servers.ts';
 import { tokensApi } from '../../src/core/api/tokens.ts';
 import { transfersApi } from '../../src/core/api/transfers.ts';
-import { admits, type Audience, type UserRole } from '../../src/core/rules/roles.ts';
+import type { Client } from '../../src/core/client/client.ts';
+import { admits, type Audience } from '../../src/core/rules/roles.ts';
 import { archiveView } from '../../src/core/views/bolts.ts';
 import { dedicatedView } from '../../src/core/views/servers.ts';
 import { allSitesView } from '../../src/core/views/site-admin.ts';
 import { invitationsView, transfersView } from '../../src/core/views/teams.ts';
 import { tokensView } from '../../src/core/views/tokens.ts';
 import { listScreen } from '../screens/ListScreen.tsx';
-import type { Screen } from '../shell.ts';
+import type { Screen, Shell } from '../shell.ts';
 import { accountScreen, sessionsScreen } from './account.tsx';
+import { allocationScreen, billingScreen, invoicesScreen, notesScreen } from './billing.ts';
 import { ordersScreen } from './cdn.ts';
 import { databasesScreen } from './databases.ts';
 import { certificatesScreen, domainsScreen } from './domains.ts';
@@ -25,7 +27,9 @@ import { STAFF_PLACES } from './staff.ts';
 export interface Place {
   readonly name: string;
   readonly only?: Audience;
-  screen(): Screen;
+  /** It is gone with billing off. */
+  readonly billing?: true;
+  screen(client: Client): Screen | Promise<Screen>;
 }
 
 const PLACES: readonly Place[] = [
@@ -39,6 +43,10 @@ const PLACES: readonly Place[] = [
   { name: 'cronjobs', screen: () => cronjobsScreen() },
   { name: 'ssh-keys', screen: () => keysScreen() },
   { name: 'jobs', screen: () => jobsScreen() },
+  { name: 'billing', billing: true, screen: (client) => billingScreen(client) },
+  { name: 'invoices', billing: true, screen: () => invoicesScreen() },
+  { name: 'credit-notes', billing: true, screen: () => notesScreen() },
+  { name: 'allocation', screen: (client) => allocationScreen(client) },
   { name: 'account', screen: accountScreen },
   { name: 'sessions', screen: sessionsScreen },
   {
@@ -62,6 +70,15 @@ const PLACES: readonly Place[] = [
   ...STAFF_PLACES,
 ];
 
-export function placesFor(role: UserRole): Place[] {
-  return PLACES.filter((place) => admits(place.only, role));
+export function placesFor({ role, billing }: Pick<Shell, 'role' | 'billing'>): Place[] {
+  return PLACES.filter((place) => admits(place.only, role) && (billing || !place.billing));
+}
+
+export function goTo(shell: Shell, place: Place): void {
+  const screen = place.screen(shell.client);
+  if (!(screen instanceof Promise)) return shell.jump(screen);
+  shell.dialog();
+  screen.then(shell.jump, (error: unknown) =>
+    shell.say({ text: shell.explain(error), tone: 'bad' }),
+  );
 }

@@ -1,6 +1,7 @@
 import type { Identified } from '../../src/core/actions/action.ts';
 import { blockAgent, blockIp } from '../../src/core/actions/blocks.ts';
 import { importForAnyDomain } from '../../src/core/actions/certificates.ts';
+import { createPlan } from '../../src/core/actions/plans.ts';
 import { rebuildConfig } from '../../src/core/actions/rebuild.ts';
 import { addStaffKey, grantSupportAccess } from '../../src/core/actions/support-access.ts';
 import { auditApi } from '../../src/core/api/audit.ts';
@@ -11,6 +12,7 @@ import { certificatesApi } from '../../src/core/api/certificates.ts';
 import { cloudApi, type BoltRequests, type LookupMatch } from '../../src/core/api/cloud.ts';
 import { jobsApi, REBUILD_JOB } from '../../src/core/api/jobs.ts';
 import { mailApi, type Mail } from '../../src/core/api/mail.ts';
+import { plansApi } from '../../src/core/api/plans.ts';
 import { sshApi } from '../../src/core/api/ssh.ts';
 import type { Client } from '../../src/core/client/client.ts';
 import { auditView } from '../../src/core/views/audit.ts';
@@ -25,6 +27,7 @@ import {
 } from '../../src/core/views/cloud.ts';
 import { rebuildsView } from '../../src/core/views/jobs.ts';
 import { mailView } from '../../src/core/views/mail.ts';
+import { catalogueView } from '../../src/core/views/plans.ts';
 import { staffKeysView, supportAccessView } from '../../src/core/views/support-access.ts';
 import type { Binding } from '../keys/keyboard.ts';
 import type { LabelledValue } from '../kit/ValueList.tsx';
@@ -126,6 +129,7 @@ const PLACES: readonly Place[] = [
     name: 'shield',
     screen: () => summaryScreen(shieldView, (client) => client.call(cloudApi.shield, {})),
   },
+  listed('plans', { view: catalogueView, operation: plansApi.list, create: creates(createPlan) }),
   { name: 'staff', screen: staffScreen },
   listed('audit', { view: auditView, operation: auditApi.list }),
   listed('edge-logs', { view: edgeLogView, operation: cdnApi.edgeLog }),

@@ -27,6 +27,7 @@ export interface Listing<Row> {
   readonly header?: { readonly body: ReactNode; readonly height: number };
   /** Gives what `n` does, or nothing if this user can create none. */
   create?(shell: Shell): (() => void) | false;
+  readonly createLabel?: string;
   keys?(shell: Shell, row: Row): Binding[];
 }
 
@@ -66,7 +67,7 @@ function ListScreen<Row extends Identified>({
   const toCopy = columns.find((column) => column.copy) ?? view.columns[0];
   useKeys('screen', [
     selected && { keys: ['enter'], label: 'open', run: () => enter(selected) },
-    create && { keys: ['n'], label: 'new', run: create },
+    create && { keys: ['n'], label: listing.createLabel ?? 'new', run: create },
     ...rowKeys(shell, view, selected),
     { keys: ['/'], label: 'filter', run: () => setFilter({ ...filter, typing: true }) },
     filter.text !== '' && { keys: ['esc'], label: 'clear filter', run: clearFilter },

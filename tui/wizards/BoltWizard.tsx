@@ -14,6 +14,7 @@ import {
 } from '../../src/core/flows/bolt/steps.ts';
 import { canGoBack } from '../../src/core/flows/bolt/transition.ts';
 import type { FlowRunner } from '../../src/core/flows/runner.ts';
+import { checkoutText, payFacts } from '../../src/core/rules/billing.ts';
 import { Facts } from '../actions/Facts.tsx';
 import { Form } from '../forms/Form.tsx';
 import type { Binding } from '../keys/keyboard.ts';
@@ -59,6 +60,15 @@ function Waiting({ state, runner, escape }: StepProps): ReactNode {
     },
     { keys: ['esc'], ...escape },
   ]);
+  if (state.checkout)
+    return (
+      <>
+        <Paragraph tone="busy">{checkoutText(state.checkout)}</Paragraph>
+        {payFacts(state.checkout).map(({ label, value }) => (
+          <Paragraph key={label}>{`${label}: ${value}`}</Paragraph>
+        ))}
+      </>
+    );
   return (state.busy || state.job) && <JobSteps job={state.job} />;
 }
 

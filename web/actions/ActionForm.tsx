@@ -1,13 +1,16 @@
 import type { ReactNode } from 'react';
-import { confirmationOf, type Values } from '../../src/core/actions/action.ts';
+import { type Values, type Confirmation } from '../../src/core/actions/action.ts';
 import {
   blockedReason,
   checkValues,
   fieldsToAsk,
   initialValues,
+  splitFailure,
 } from '../../src/core/actions/form.ts';
+import { questionFor } from '../../src/core/actions/perform.ts';
+import { followDetour } from '../data/detours.ts';
 import { useSession } from '../data/session.ts';
-import { Form } from '../forms/Form.tsx';
+import { Form, type Refusal } from '../forms/Form.tsx';
 import { Button } from '../kit/Button.tsx';
 import { ConfirmModal } from '../kit/ConfirmModal.tsx';
 import { JobSteps } from '../kit/JobSteps.tsx';
@@ -27,9 +30,8 @@ export function ActionForm({
   const openDialog = useOpenDialog();
   const blocked = blockedReason(action, row);
 
-  const isConfirmed = (values: Values): Promise<boolean> =>
+  const isConfirmed = (confirmation?: Confirmation): Promise<boolean> =>
     new Promise((resolve) => {
-      const confirmation = confirmationOf(action, row, values);
       if (!confirmation) return resolve(true);
       openDialog((close) => {
         const answer = (yes: boolean) => () => {
@@ -46,6 +48,13 @@ export function ActionForm({
         );
       });
     });
+  const submit = (values: Values): Promise<Refusal | undefined> =>
+    questionFor(client, action, row, values).then(
+      async (confirmation) =>
+        (await isConfirmed(confirmation)) ? perform(props, values) : undefined,
+      (error: unknown) => (followDetour(error) ? undefined : splitFailure(action.fields, error)),
+    );
+
   return (
     <Form
       initial={initialValues(action, row)}
@@ -53,7 +62,7 @@ export function ActionForm({
       live={live}
       fields={(values) => fieldsToAsk(action, values, client.asStaff, row)}
       check={(values) => checkValues(action, row, values)}
-      submit={async (values) => ((await isConfirmed(values)) ? perform(props, values) : undefined)}
+      submit={submit}
       footer={({ busy, changed, values }) => (
         <>
           <p aria-live="polite" className="text-muted empty:hidden">

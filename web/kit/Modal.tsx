@@ -34,7 +34,7 @@ export function Modal({ title, description, sticky, children, onClose }: ModalPr
         >
           <Dialog.Title className="pr-8 text-lg font-semibold wrap-anywhere">{title}</Dialog.Title>
           {description && (
-            <Dialog.Description className="text-muted wrap-anywhere">
+            <Dialog.Description className="whitespace-pre-line text-muted wrap-anywhere">
               {description}
             </Dialog.Description>
           )}

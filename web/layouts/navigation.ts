@@ -5,7 +5,9 @@ import {
   Boxes,
   Braces,
   ChartLine,
+  ChartPie,
   Clock,
+  CreditCard,
   Database,
   Gauge,
   GitBranch,
@@ -17,6 +19,7 @@ import {
   Mail,
   Network,
   Palette,
+  Receipt,
   ScrollText,
   Server,
   Settings,
@@ -30,6 +33,8 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import { useLocation } from 'react-router';
+import type { UserInfo } from '../../src/core/api/auth.ts';
+import type { Bolt } from '../../src/core/api/bolts.ts';
 import { admits, type Audience } from '../../src/core/rules/roles.ts';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
 import { useSession } from '../data/session.ts';
@@ -84,16 +89,33 @@ const ACCOUNT: Section = {
   ],
 };
 
-function boltSection(id: number, title = 'Bolt'): Section {
+function mainSection({ billing, account_id, account_bucket_id }: UserInfo): Section {
+  const money: NavItem[] = billing
+    ? [{ label: 'Billing', to: webPaths.billing, icon: Receipt }]
+    : [];
+  const bucket =
+    account_bucket_id === null
+      ? []
+      : [{ label: 'Resource allocation', to: webPaths.allocation(account_id), icon: ChartPie }];
+  return { ...MAIN, items: [...MAIN.items, ...money, ...bucket] };
+}
+
+function boltSection(id: number, { billing }: UserInfo, bolt?: Bolt): Section {
+  const plan = {
+    label: billing ? 'Plan and billing' : 'Plan',
+    to: webPaths.plan(id),
+    icon: CreditCard,
+  };
   const items = [
     { label: 'Overview', to: webPaths.bolt(id), icon: LayoutDashboard },
     { label: 'Sites', to: webPaths.sites(id), icon: Globe },
     { label: 'Databases', to: webPaths.databases(id), icon: Database },
     { label: 'Statistics', to: webPaths.statistics(id), icon: ChartLine },
     { label: 'Users and access', to: webPaths.members(id), icon: Users },
+    ...(bolt?.permissions.includes('billing.read') ? [plan] : []),
     { label: 'Settings', to: webPaths.boltSettings(id), icon: Settings },
   ];
-  return { title, above: [BOLTS], items };
+  return { title: bolt?.name ?? 'Bolt', above: [BOLTS], items };
 }
 
 function siteSection(boltId: number, id: number, title = 'Site', boltName = 'Bolt'): Section {
@@ -132,13 +154,14 @@ function itemAt(section: Section, path: string): NavItem | undefined {
 export function useSection(): { section: Section; current?: NavItem } {
   const { pathname } = useLocation();
   const { boltId, siteId, bolt, site } = useScope();
-  const { role } = useSession();
+  const { role, user } = useSession();
   const tools = { title: 'Cloud tools', above: [HOME], items: useStaffItems() };
-  let section: Section = [ACCOUNT, tools].find((candidate) => itemAt(candidate, pathname)) ?? MAIN;
+  let section: Section =
+    [ACCOUNT, tools].find((candidate) => itemAt(candidate, pathname)) ?? mainSection(user);
   if (boltId)
     section = siteId
       ? siteSection(boltId, siteId, site.data?.title, site.data?.boltName)
-      : boltSection(boltId, bolt.data?.name);
+      : boltSection(boltId, user, bolt.data);
   const items = section.items.filter(
     ({ only, dedicated }) => admits(only, role) && (!dedicated || site.data?.dedicated),
   );

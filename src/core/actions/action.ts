@@ -56,6 +56,8 @@ interface FieldBase<Name> {
   /** Its name on a command line, where that is not made from `name`. */
   readonly flag?: string;
   readonly optional?: true;
+  /** It is typed as `29.50`, and sent in cents. */
+  readonly isMoney?: true;
   readonly initial?: string | boolean;
   /** The switch whose detail this field is. It is neither asked nor sent while that is off. */
   readonly partOf?: string;
@@ -121,8 +123,8 @@ export interface Action<Row = Identified, Op extends Operation = Operation> {
   readonly fixed?: Values;
   /** Input that comes from the subject, besides its id. */
   also?(row: Row): Values;
-  /** What a form offers for its one field, where that depends on the subject. */
-  choicesFor?(row: Row): readonly Choice[];
+  /** What a form offers for a field, where that depends on the subject. */
+  choicesFor?(row: Row, field: string): readonly Choice[] | undefined;
   /** What a form asks for beyond the operation's own rules. */
   check?(values: Values): FieldErrors;
   /** Narrows what its `pick` fields offer, as to the subject's Bolt. */
@@ -143,6 +145,8 @@ export interface Action<Row = Identified, Op extends Operation = Operation> {
   confirm?(row: Row): Confirmation;
   /** A confirmation that only some values call for. */
   warn?(values: Values): Confirmation | undefined;
+  /** Asks the server what this input would cost. The answer is then confirmed. */
+  consult?(client: Client, input: Values): Promise<string>;
   /** Waits for work that is not a job, and throws if that fails. */
   follow?(client: Client, result: ResultOf<Op>, signal?: AbortSignal): Promise<ResultOf<Op>>;
   success(result: ResultOf<Op>, row: Row): string;

@@ -2,6 +2,7 @@ import { cdnApi, type CdnOrder } from '../api/cdn.ts';
 import type { Domain } from '../api/domains.ts';
 import { sitesApi } from '../api/sites.ts';
 import { listAll } from '../client/paging.ts';
+import { awaitedPayment } from '../rules/billing.ts';
 import {
   awaitedRecordsOf,
   entryText,
@@ -97,6 +98,7 @@ export const orderAcd = action({
   confirm: ({ name }) => ({
     question: `Accelerated Domains is paid for by the month, and staff set it up. Order it for ${name}?`,
   }),
+  unfinished: awaitedPayment,
   success: () => ORDER_IS_PLACED,
 });
 

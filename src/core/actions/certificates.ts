@@ -2,11 +2,12 @@ import { certificatesApi, type Certificate } from '../api/certificates.ts';
 import { domainsApi } from '../api/domains.ts';
 import type { Client } from '../client/client.ts';
 import { listAll } from '../client/paging.ts';
+import { awaitedPayment } from '../rules/billing.ts';
 import { ADD_THE_RECORDS, challengeRecords, typeLabel } from '../rules/certificates.ts';
 import { formatDate } from '../rules/dates.ts';
 import { domainIn } from '../rules/domains.ts';
 import { certificateStatusOf } from '../views/status.ts';
-import { action, type Choice, type Subject, type Field } from './action.ts';
+import { action, type Choice, type Field, type Subject } from './action.ts';
 import { domainSubject, recordFacts, whyReadOnly } from './domains.ts';
 import { findByIdOrName } from './find.ts';
 
@@ -83,7 +84,7 @@ const ordering = {
   reload: show,
   success: servedText,
   unfinished: (certificate: Certificate) =>
-    challengeRecords(certificate).length > 0 ? ADD_THE_RECORDS : undefined,
+    challengeRecords(certificate).length > 0 ? ADD_THE_RECORDS : awaitedPayment(certificate),
   facts: (_client: Client, certificate: Certificate) => recordFacts(challengeRecords(certificate)),
 };
 

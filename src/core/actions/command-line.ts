@@ -1,3 +1,4 @@
+import { amountText } from '../rules/money.ts';
 import { kebabCase, shellWord } from '../rules/text.ts';
 import type { Action, Field, Identified, Values } from './action.ts';
 import { inputFor } from './form.ts';
@@ -11,6 +12,7 @@ export function flagName(member: string, field?: Field): string {
 
 function wordFor(value: unknown, field?: Field): string {
   const choice = field?.kind === 'choice' ? field.choices.find((c) => c.value === value) : null;
+  if (field?.isMoney && typeof value === 'number') return amountText(value);
   if (field?.kind === 'list') return String(value).trim().split(/\s+/).map(shellWord).join(' ');
   return shellWord(choice?.word ?? String(value));
 }
@@ -29,6 +31,7 @@ export function commandLine(action: Action, subjectWord: string, values: Values)
     const isDefault =
       !action.edits && field?.kind !== 'pick' && value === (field?.initial ?? false);
     const isUntouched = action.edits && field && !(member in values);
+    const isImplied = !field && member !== action.subject?.key;
     if (positions.includes(member) || isDefault || isUntouched) return [];
     const flag = `--${value === false ? 'no-' : ''}${flagName(member, field)}`;
     return typeof value === 'boolean' || field?.kind === 'secret'

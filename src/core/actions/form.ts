@@ -1,6 +1,7 @@
 import { ApiError, type FieldErrors } from '../api/errors.ts';
 import { fieldErrors } from '../api/inputs.ts';
 import { errorText } from '../client/error-text.ts';
+import { centsIn } from '../rules/money.ts';
 import type { Permission } from '../rules/permissions.ts';
 import {
   isUpload,
@@ -42,7 +43,8 @@ export function fieldsToAsk(
 ): Field[] {
   return activeFields(action.fields, values).map((field) => {
     if (field.kind === 'pick') return { ...field, within: row && action.picksWithin?.(row) };
-    const choices = (row && action.choicesFor?.(row)) ?? (field.kind === 'choice' && field.choices);
+    const choices =
+      (row && action.choicesFor?.(row, field.name)) ?? (field.kind === 'choice' && field.choices);
     if (!choices) return field;
     const isOffered = ({ staffOnly, value }: Choice): boolean =>
       asStaff || !staffOnly || value === values[field.name];
@@ -72,6 +74,8 @@ export function inputFor(action: Action, row: Identified | undefined, values: Va
     .filter((field) => !(field.optional && isBlank(values[field.name])))
     .map((field) => {
       const value = values[field.name] ?? emptyValue(field);
+      if (field.isMoney && typeof value === 'string')
+        return [field.name, centsIn(value) ?? value] as const;
       return [field.name, isUpload(value) ? value.name : value] as const;
     });
   const subject = action.subject &&

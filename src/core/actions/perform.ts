@@ -1,9 +1,17 @@
-import { hasEnded, type Job } from '../api/jobs.ts';
 import { parseInput } from '../api/inputs.ts';
+import { hasEnded, type Job } from '../api/jobs.ts';
 import type { Client, Reply } from '../client/client.ts';
 import { counting } from '../client/counting.ts';
 import { watchJob, type JobWatch } from '../client/jobs.ts';
-import { isUpload, type Action, type Fact, type Identified, type Values } from './action.ts';
+import {
+  confirmationOf,
+  isUpload,
+  type Action,
+  type Fact,
+  type Identified,
+  type Values,
+  type Confirmation,
+} from './action.ts';
 import { inputFor } from './form.ts';
 
 export interface Outcome {
@@ -35,6 +43,17 @@ export function unfinishedText(job: Job): string {
 interface Watch extends JobWatch {
   /** Hears how an upload is getting on. */
   readonly onBusy?: (text: string) => void;
+}
+
+/** What must be agreed to first, which may take a call to the server. */
+export async function questionFor(
+  client: Client,
+  action: Action,
+  row: Identified | undefined,
+  values: Values,
+): Promise<Confirmation | undefined> {
+  const question = await action.consult?.(client, inputFor(action, row, values));
+  return question === undefined ? confirmationOf(action, row, values) : { question };
 }
 
 export function sendAction(

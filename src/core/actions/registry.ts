@@ -1,6 +1,7 @@
 import { ACCOUNT_ACTIONS, editDetails, revokeSession } from './account.ts';
 import type { Action } from './action.ts';
 import { acknowledgeAlert } from './alerts.ts';
+import { allocate, grantBucket } from './allocation.ts';
 import { BLOCK_ACTIONS } from './blocks.ts';
 import {
   deleteBolt,
@@ -58,6 +59,7 @@ import {
   replaceDeployKey,
   testGit,
 } from './git.ts';
+import { BILLING_ACCOUNT_ACTIONS, INVOICE_ACTIONS, runBillingNow } from './invoices.ts';
 import { cancelJob, retryJob } from './jobs.ts';
 import { LOCKDOWN_ACTIONS } from './lockdowns.ts';
 import { acceptInvitation, declineInvitation, inviteMember, MEMBER_ACTIONS } from './members.ts';
@@ -72,6 +74,7 @@ import {
   setPhpWorkers,
   setUploadLimit,
 } from './php.ts';
+import { createPlan, PLAN_ACTIONS } from './plans.ts';
 import { rebuildConfig } from './rebuild.ts';
 import { deleteRedirect, forceHttps, forceHttpsTo, redirectToDomain } from './redirects.ts';
 import { SERVER_ACTIONS } from './servers.ts';
@@ -93,6 +96,7 @@ import {
   revokeAccess,
   setSshAccess,
 } from './ssh.ts';
+import { SUBSCRIPTION_ACTIONS } from './subscriptions.ts';
 import { SUPPORT_ACTIONS } from './support-access.ts';
 import { createToken, revokeToken } from './tokens.ts';
 import { requestTransfer, TRANSFER_ENDINGS, transferAtOnce } from './transfers.ts';
@@ -207,6 +211,14 @@ export const allActions: readonly Action[] = [
   fulfilOrder,
   orderAcd,
   setCloudflareLock,
+  ...SUBSCRIPTION_ACTIONS,
+  ...INVOICE_ACTIONS,
+  ...BILLING_ACCOUNT_ACTIONS,
+  runBillingNow,
+  allocate,
+  grantBucket,
+  createPlan,
+  ...PLAN_ACTIONS,
   cancelJob,
   retryJob,
   createToken,

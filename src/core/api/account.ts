@@ -24,6 +24,7 @@ const profile = z.object({
   mfaPending: z.boolean().describe('A new app waits for its first code'),
   mfaRequired: z.boolean(),
   recoveryCodesLeft: z.int(),
+  unpaidInvoices: z.int(),
   boltCount: z.int().describe("The account's own, archived ones too"),
 });
 
@@ -44,6 +45,7 @@ const customer = details.extend({
   name: z.string(),
   accountType: z.enum(ACCOUNT_TYPES),
   currency: z.string(),
+  use_checkout: z.boolean(),
 });
 
 const signIn = z.object({

@@ -33,7 +33,9 @@ const userInfo = z.object({
   signup_state: signupState,
   mfa_setup_needed: z.boolean().describe('Until MFA is on, this session can only set it up'),
   chat: z.object({ url: z.string(), websiteToken: z.string(), userHash: z.string() }).nullable(),
-  unpaid_invoices: z.int(),
+  unpaid_invoices: z.int().describe('Those that are past their grace period'),
+  account_bucket_id: z.int().nullable(),
+  billing: z.boolean().describe('Whether billing is on'),
 });
 
 export type Session = z.output<typeof session>;
@@ -101,6 +103,7 @@ export const authApi = {
   userInfo: operation({
     beforeSetup: true,
     id: 'auth.userInfo',
+    whileUnpaid: true,
     summary: 'Show who is signed in',
     method: 'GET',
     path: 'auth/user-info',
@@ -114,6 +117,7 @@ export const authApi = {
   }),
   logout: operation({
     id: 'auth.logout',
+    whileUnpaid: true,
     inLockdown: true,
     summary: 'End the current session',
     method: 'POST',

@@ -1,15 +1,17 @@
 import * as z from 'zod';
+import { planTerms } from '../rules/plans.ts';
 import { operation } from './operation.ts';
 import { document, plain } from './output.ts';
 
-const plan = z.object({
-  id: z.string(),
-  name: z.string(),
+export const plan = planTerms.extend({
   callToAction: z.string(),
-  sites: z.int().describe('-1 for no limit'),
-  storage: z.int().describe('MB; -1 for no limit'),
-  dynamicRequests: z.number().describe('Millions a month; -1 for no limit'),
-  phpMemoryLimit: z.int().describe('MB'),
+  price: z
+    .int()
+    .nullable()
+    .describe('Cents a month before tax. Null for a caller who is not billed'),
+  currency: z.string(),
+  prices: z.record(z.string(), z.int()).describe('In each currency. Empty with billing off'),
+  trialDays: z.int().describe('0 for a caller who has had a trial'),
 });
 
 const location = z.object({

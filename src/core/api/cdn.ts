@@ -49,6 +49,7 @@ const order = z.object({
   includedBytes: z.number(),
   customerId: z.int(),
   customerName: z.string(),
+  checkoutId: z.int().nullable().describe('The invoice that it waits for'),
   createdAt: z.string(),
   permissions: z.array(z.enum(PERMISSIONS)),
 });

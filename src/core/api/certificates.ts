@@ -9,7 +9,7 @@ export const certificateType = z.enum([...ORDERED_TYPES, 'IMPORTED']);
 
 export const certificateStatus = z
   .enum([
-    ...['DRAFT', 'PENDING_DNS', 'ISSUING', 'ISSUED', 'ACTIVE', 'EXPIRED'],
+    ...['PENDING_PAYMENT', 'DRAFT', 'PENDING_DNS', 'ISSUING', 'ISSUED', 'ACTIVE', 'EXPIRED'],
     ...['FAILED_ORDER', 'FAILED_VALIDATION', 'FAILED_ISSUANCE', 'FAILED_INSTALLATION'],
   ] as const)
   .describe(
@@ -33,6 +33,7 @@ const certificate = z.object({
   dnsChallengeType: z.string(),
   linkedDomains: z.array(z.string()),
   activeJobId: z.int().nullable(),
+  checkoutId: z.int().nullable().describe('The invoice that it waits for'),
   customerName: z.string(),
   boltId: z.int(),
   environmentId: z.int(),
@@ -126,7 +127,9 @@ export const certificatesApi = {
       challenge: oneOf(['auto', 'http', 'dns'])
         .default('auto')
         .describe('`auto` is HTTP for each name that points here, and otherwise DNS'),
+      checkout: flag.default(false).describe('Pay first, also without `use_checkout`'),
     }),
+    query: ['checkout'],
     status: 201,
   }),
   import: operation({

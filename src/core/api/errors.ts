@@ -14,6 +14,7 @@ interface Particulars {
 const TITLES: Record<number, string> = {
   400: 'Bad request',
   401: 'Unauthenticated',
+  402: 'Payment required',
   403: 'Forbidden',
   404: 'Not found',
   409: 'Conflict',

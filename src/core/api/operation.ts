@@ -24,6 +24,7 @@ export type Topic =
   | 'users'
   | 'servers'
   | 'members'
+  | 'billing'
   | 'lockdowns'
   | 'blocks'
   | 'alerts'
@@ -46,6 +47,7 @@ export type Access<Input = never> =
   | ResourceAccess<'order', Input>
   | ResourceAccess<'cronjob', Input>
   | ResourceAccess<'database', Input>
+  | ResourceAccess<'invoice', Input>
   | ResourceAccess<'job', Input>;
 
 interface ResourceAccess<Kind, Input> {
@@ -86,6 +88,10 @@ export interface Operation<
   readonly beforeSetup?: true;
   /** It is open to a customer who is locked down. */
   readonly inLockdown?: true;
+  /** It is open to a customer who is blocked for unpaid invoices. */
+  readonly whileUnpaid?: true;
+  /** It exists only while billing is on. */
+  readonly billing?: true;
   /** It is open although its Bolt is in the archive, where nothing else changes. */
   readonly inArchive?: true;
   /** Members that are kept out of the audit log. */

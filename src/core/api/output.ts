@@ -4,6 +4,8 @@ export interface Resource<Schema extends z.ZodObject = z.ZodObject> {
   readonly type: string;
   /** The flat form, `id` beside the attributes. Nothing else leaves the server. */
   readonly schema: Schema;
+  /** Existing clients read its id as text. */
+  readonly textId?: true;
   /** To-one relations: the related type, and which attributes fill the relation's members. */
   readonly relations?: Readonly<
     Record<string, { type: string; members: { id: string } & Record<string, string> }>

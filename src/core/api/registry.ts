@@ -1,6 +1,7 @@
 import { accountApi } from './account.ts';
 import { addonsApi } from './addons.ts';
 import { alertsApi } from './alerts.ts';
+import { allocationApi } from './allocation.ts';
 import { auditApi } from './audit.ts';
 import { authApi } from './auth.ts';
 import { blocksApi } from './blocks.ts';
@@ -16,6 +17,7 @@ import { deploymentsApi } from './deployments.ts';
 import { domainsApi } from './domains.ts';
 import { draftsApi } from './drafts.ts';
 import { gitApi } from './git.ts';
+import { invoicesApi } from './invoices.ts';
 import { jobsApi } from './jobs.ts';
 import { lockdownsApi } from './lockdowns.ts';
 import { logsApi } from './logs.ts';
@@ -23,12 +25,14 @@ import { mailApi } from './mail.ts';
 import { membersApi } from './members.ts';
 import type { Operation } from './operation.ts';
 import { phpApi } from './php.ts';
+import { plansApi } from './plans.ts';
 import { searchApi } from './search.ts';
 import { serversApi } from './servers.ts';
 import { signupApi } from './signup.ts';
 import { sitesApi } from './sites.ts';
 import { sshApi } from './ssh.ts';
 import { statisticsApi } from './statistics.ts';
+import { subscriptionsApi } from './subscriptions.ts';
 import { tokensApi } from './tokens.ts';
 import { transfersApi } from './transfers.ts';
 import { usersApi } from './users.ts';
@@ -63,6 +67,10 @@ export const api = {
   drafts: draftsApi,
   users: usersApi,
   servers: serversApi,
+  subscriptions: subscriptionsApi,
+  invoices: invoicesApi,
+  plans: plansApi,
+  allocation: allocationApi,
   lockdowns: lockdownsApi,
   blocks: blocksApi,
   alerts: alertsApi,

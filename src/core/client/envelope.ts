@@ -23,7 +23,7 @@ export function encodeResource(resource: Resource, flat: JsonObject): JsonObject
   const { type, relations = {}, embeds = {} } = resource;
   const attributes = Object.entries(flat).filter(([name]) => name !== 'id' && !(name in embeds));
   return {
-    id: flat.id,
+    id: resource.textId ? String(flat.id) : flat.id,
     type,
     attributes: Object.fromEntries(attributes),
     relationships: {
@@ -43,7 +43,7 @@ export function decodeResource(resource: Resource, wire: unknown): JsonObject {
     const rows = objectOf(relationships)[name];
     return Array.isArray(rows) ? rows.map((row) => decodeResource(inner, row)) : [];
   });
-  return { id, ...objectOf(attributes), ...embedded };
+  return { id: resource.textId ? Number(id) : id, ...objectOf(attributes), ...embedded };
 }
 
 export function encodeError(error: ApiError): JsonObject {

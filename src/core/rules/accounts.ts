@@ -16,8 +16,10 @@ export const ROLE_LABELS: Record<Member['role'], string> = {
   billing: 'Billing',
 };
 
-export function whyNotDeletable({ role, boltCount }: Profile): string | undefined {
+export function whyNotDeletable({ role, boltCount, unpaidInvoices }: Profile): string | undefined {
   if (role !== 'customer') return "A staff account is the provider's, and cannot be deleted here.";
+  if (unpaidInvoices > 0)
+    return `The account has ${countOf(unpaidInvoices, 'unpaid invoice')}. Pay first.`;
   return boltCount > 0
     ? `The account has ${countOf(boltCount, 'Bolt')}. Transfer them, or delete them and erase them from the archive.`
     : undefined;

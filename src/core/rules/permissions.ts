@@ -3,6 +3,8 @@ export const PERMISSIONS = [
   'bolt.update',
   'bolt.delete',
   'bolt.transfer',
+  'billing.read',
+  'billing.manage',
   'member.manage',
   'database.read',
   /** Their contents too. */
@@ -43,14 +45,20 @@ const DEVELOP: Permission[] = [
   'database.manage',
   'job.manage',
 ];
-const ADMINISTER: Permission[] = [...DEVELOP, 'bolt.update', 'site.delete', 'member.manage'];
+const ADMINISTER: Permission[] = [
+  ...DEVELOP,
+  'bolt.update',
+  'site.delete',
+  'member.manage',
+  'billing.read',
+];
 
 const ROLE_PERMISSIONS: Record<BoltRole, readonly Permission[]> = {
-  owner: [...ADMINISTER, 'bolt.delete', 'bolt.transfer'],
+  owner: [...ADMINISTER, 'bolt.delete', 'bolt.transfer', 'billing.manage'],
   admin: ADMINISTER,
   developer: DEVELOP,
   technical: READ,
-  billing: ['bolt.read'],
+  billing: ['bolt.read', 'billing.read', 'billing.manage'],
 };
 
 /** What reaches beyond single sites, and so is kept from a member who is limited to some. */
@@ -76,7 +84,7 @@ export function permissionsOf(standing: Standing): Permission[] {
     (permission) =>
       !(standing.lockedOut && permission !== 'bolt.read') &&
       !(standing.someSitesOnly && WHOLE_BOLT.includes(permission)) &&
-      !(standing.readOnlyToken && !READ.includes(permission)) &&
+      !(standing.readOnlyToken && ![...READ, 'billing.read'].includes(permission)) &&
       !(standing.siteToken && !SITE_TOKEN.includes(permission)),
   );
 }

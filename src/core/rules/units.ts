@@ -35,5 +35,3 @@ export function formatDynamicRequests(millions: number): string {
 export function formatPrice(cents: number, currency: string): string {
   return (cents / 100).toLocaleString('en-US', { style: 'currency', currency });
 }
-
-export const CURRENCY_CODE = /^[A-Z]{3}$/;

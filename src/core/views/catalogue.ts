@@ -1,12 +1,14 @@
 import type { Location, Plan } from '../api/catalogue.ts';
-import { countOf } from '../rules/text.ts';
-import { formatDynamicRequests, formatLimit, formatStorage, UNLIMITED } from '../rules/units.ts';
-import type { View } from './view.ts';
+import type { PlanTerms } from '../rules/plans.ts';
+import { formatDynamicRequests, formatLimit, formatPrice, formatStorage } from '../rules/units.ts';
+import { NONE, type Column, type View } from './view.ts';
 
-export function planSummary({ sites, phpMemoryLimit }: Plan): string {
-  const allowed = sites === UNLIMITED ? 'Unlimited sites' : countOf(sites, 'site');
-  return `${allowed}, ${phpMemoryLimit} MB of PHP memory`;
-}
+export const PLAN_COLUMNS: readonly Column<Omit<PlanTerms, 'id'>>[] = [
+  { label: 'Sites', text: (plan) => formatLimit(plan.sites) },
+  { label: 'Storage', text: (plan) => formatStorage(plan.storage) },
+  { label: 'Dynamic requests', text: (plan) => formatDynamicRequests(plan.dynamicRequests) },
+  { label: 'PHP memory', text: (plan) => `${plan.phpMemoryLimit} MB` },
+];
 
 export const plansView: View<Plan> = {
   title: 'Plans',
@@ -14,10 +16,11 @@ export const plansView: View<Plan> = {
   empty: 'No plans.',
   columns: [
     { label: 'Plan', text: (plan) => plan.name },
-    { label: 'Sites', text: (plan) => formatLimit(plan.sites) },
-    { label: 'PHP memory', text: (plan) => `${plan.phpMemoryLimit} MB` },
-    { label: 'Storage', text: (plan) => formatStorage(plan.storage) },
-    { label: 'Dynamic requests', text: (plan) => formatDynamicRequests(plan.dynamicRequests) },
+    ...PLAN_COLUMNS,
+    {
+      label: 'A month',
+      text: ({ price, currency }) => (price === null ? NONE : formatPrice(price, currency)),
+    },
   ],
 };
 

@@ -1,5 +1,6 @@
 import { deleteOrder, fulfilOrder, resumeOrder } from '../actions/cdn.ts';
 import type { CdnOrder, EdgeCall } from '../api/cdn.ts';
+import { awaitedPayment } from '../rules/billing.ts';
 import { CDN_PRODUCTS } from '../rules/cdn.ts';
 import { formatDateTime } from '../rules/dates.ts';
 import { formatBytes } from '../rules/units.ts';
@@ -33,7 +34,7 @@ export const ordersView: View<CdnOrder> = {
     createdColumn,
   ],
   actions: [resumeOrder, fulfilOrder, deleteOrder],
-  notice: ({ success, message }) => (success ? null : message),
+  notice: (order) => awaitedPayment(order) ?? (order.success ? null : order.message),
   sharedNotice: () => null,
 };
 

@@ -32,6 +32,7 @@ const STATUSES: Record<Status, { word: string; tone: Tone }> = {
 
 const CERTIFICATE_STATUSES: Partial<Record<CertificateStatus, { word: string; tone: Tone }>> = {
   DRAFT: { word: 'validating', tone: 'busy' },
+  PENDING_PAYMENT: { word: 'waiting for payment', tone: 'busy' },
   PENDING_DNS: { word: 'waiting for DNS', tone: 'busy' },
   ISSUED: { word: 'not in use', tone: 'neutral' },
   ACTIVE: { word: 'active', tone: 'good' },

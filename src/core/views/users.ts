@@ -1,3 +1,4 @@
+import { grantBucket } from '../actions/allocation.ts';
 import { lockDownCustomer } from '../actions/lockdowns.ts';
 import { CUSTOMER_ACTIONS, STAFF_USER_ACTIONS } from '../actions/users.ts';
 import type { User } from '../api/users.ts';
@@ -44,7 +45,7 @@ export const customersView: View<User> = {
     created,
   ],
   filters: [tabsOn('show', { '': 'All', waiting: 'Waiting', locked: 'Locked down' })],
-  actions: [...CUSTOMER_ACTIONS, lockDownCustomer],
+  actions: [...CUSTOMER_ACTIONS, grantBucket, lockDownCustomer],
 };
 
 export const staffView: View<User> = {

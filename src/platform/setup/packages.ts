@@ -19,7 +19,15 @@ const GROUPS = {
     ...['util-linux', 'openssl', 'ca-certificates', 'unzip', 'wordpress'],
     ...['openssh-server', 'rsync', 'git', 'composer'],
   ],
-  tests: ['chromium-headless-shell', 'postgresql', 'tmux', 'bash-completion', 'pebble', 'sshpass'],
+  tests: [
+    'chromium-headless-shell',
+    'postgresql',
+    'tmux',
+    'bash-completion',
+    'pebble',
+    'sshpass',
+    'poppler-utils',
+  ],
   compiler: ['g++', 'make', 'python3'],
 };
 

@@ -2,6 +2,7 @@ import { ApiError, forbidden, notFound } from '../../core/api/errors.ts';
 import { id } from '../../core/api/inputs.ts';
 import { hasStaffRights } from '../../core/rules/roles.ts';
 import { findCredential } from '../auth/credentials.ts';
+import { blockingInvoices } from '../billing/books.ts';
 import type { Db, RowOf } from '../db/schema.ts';
 import { lockTypeOf } from '../lockdowns/locked.ts';
 import { siteLimitOf } from '../members/queries.ts';
@@ -51,7 +52,8 @@ async function personCaller(services: Services, secret: string): Promise<Person 
   const users = db
     .selectFrom('users')
     .selectAll()
-    .select(lockTypeOf('users.customer_id').as('lock_type'));
+    .select(lockTypeOf('users.customer_id').as('lock_type'))
+    .select(blockingInvoices(services, 'users.customer_id').as('unpaid'));
   const actor = await users.where('id', '=', credential.user_id).executeTakeFirstOrThrow();
   const { read_only, bolt_id, site_id } = credential;
   return {
@@ -60,6 +62,7 @@ async function personCaller(services: Services, secret: string): Promise<Person 
     actsAs: actor,
     memberships: await membershipsOf(db, actor),
     staffPowers: false,
+    unpaidInvoices: Number(actor.unpaid),
     locked: actor.lock_type !== null,
     credential,
     scope: { readOnly: read_only === 1, boltId: bolt_id, siteId: site_id },

@@ -1,12 +1,15 @@
 import * as z from 'zod';
-import { forbidden, notFound } from '../../core/api/errors.ts';
+import { ApiError, conflict, ERROR_CODES, forbidden, notFound } from '../../core/api/errors.ts';
 import { id, parseInput } from '../../core/api/inputs.ts';
 import { pathParameters, type Operation } from '../../core/api/operation.ts';
 import { objectOf, type JsonObject } from '../../core/client/envelope.ts';
+import { BLOCKED_TEXTS } from '../../core/client/error-text.ts';
 import { MFA_SETUP_NEEDED } from '../../core/rules/accounts.ts';
+import { BILLING_IS_OFF } from '../../core/rules/billing.ts';
 import type { Permission } from '../../core/rules/permissions.ts';
 import { admits } from '../../core/rules/roles.ts';
 import { needsMfaSetup } from '../auth/mfa-required.ts';
+import { findInvoice, invoicePlace, type InvoiceRow } from '../billing/books.ts';
 import { boltPlace, findBolt, refuseIfArchived, type BoltRecord } from '../bolts/queries.ts';
 import { findOrder, orderPermissions, type OrderRecord } from '../cdn/queries.ts';
 import { findCertificate, type CertificateRecord } from '../certificates/queries.ts';
@@ -35,6 +38,7 @@ export interface Targets {
   readonly cronjob: CronjobRecord;
   readonly database: DatabaseRecord;
   readonly job: JobRecord;
+  readonly invoice: InvoiceRow;
 }
 
 interface Reached<Target> {
@@ -87,6 +91,7 @@ export const reach = {
   cronjob: reaching<CronjobRecord>('Cronjob', findCronjob, placeOfSitePart, 'site.read'),
   database: reachDatabase,
   order: reachOrder,
+  invoice: reaching('Invoice', findInvoice, invoicePlace, 'billing.read'),
   job: reaching('Job', findJob, jobPlace, 'job.read'),
 };
 
@@ -127,7 +132,14 @@ function checkSetup(services: Services, op: Operation, person: Person): void {
 /** Whether the caller's own account may do anything at all. */
 export function checkAccount(services: Services, op: Operation, caller: Caller): void {
   if (caller.locked && !op.inLockdown) throw lockedError();
-  if (caller.kind === 'person' && !caller.locked) checkSetup(services, op, caller);
+  if (op.billing && !services.settings.billing) throw conflict(BILLING_IS_OFF);
+  if (caller.kind !== 'person' || caller.locked) return;
+  // Setting up MFA must stay open, or one who has to could never reach the invoices.
+  if (caller.unpaidInvoices > 0 && !op.whileUnpaid && !op.beforeSetup) {
+    const code = ERROR_CODES.unpaidInvoices;
+    throw new ApiError(403, BLOCKED_TEXTS[code], { code });
+  }
+  checkSetup(services, op, caller);
 }
 
 function checkWritable(op: Operation, caller: Caller): void {
@@ -152,7 +164,13 @@ function checkParents(op: Operation, raw: JsonObject, target: object): void {
 
 /** A restored Bolt must be as it was left. A removal that has failed may still be finished. */
 async function checkArchive(db: Db, op: Operation, target: Targets[keyof Targets]): Promise<void> {
-  if (op.danger === 'read' || op.inArchive || ('removes' in target && target.removes)) return;
+  if (
+    op.danger === 'read' ||
+    op.inArchive ||
+    op.access.for === 'invoice' ||
+    ('removes' in target && target.removes)
+  )
+    return;
   const boltId = op.access.for === 'bolt' ? target.id : 'bolt_id' in target && target.bolt_id;
   if (boltId) await refuseIfArchived(db, boltId);
 }

@@ -27,6 +27,8 @@ export interface Person {
   /** A staff member under `admin/`, acting for nobody. */
   readonly staffPowers: boolean;
   readonly credential: RowOf<'credentials'>;
+  /** The actor's, past their grace period. */
+  readonly unpaidInvoices: number;
   /** The actor is locked down. */
   readonly locked: boolean;
   readonly scope: Scope;

@@ -4,6 +4,9 @@ import type { ParsedInputOf } from '../../core/api/operation.ts';
 import { formatDateTime } from '../../core/rules/dates.ts';
 import { splitName } from '../../core/rules/names.ts';
 import { isMfaRequired } from '../auth/mfa-required.ts';
+import { IS_OWED } from '../billing/books.ts';
+import { getPayer } from '../billing/payer.ts';
+import { countRows } from '../db/lists.ts';
 import type { Db, RowOf } from '../db/schema.ts';
 import type { Call } from '../http/handler.ts';
 import { mailTo } from '../mail/outbox.ts';
@@ -40,6 +43,11 @@ export async function showProfile(call: Call<'account'>): Promise<Profile> {
     mfaRequired: isMfaRequired(call, user),
     recoveryCodesLeft: codes.length,
     boltCount: Number(bolts?.count),
+    unpaidInvoices: call.settings.billing
+      ? await countRows(
+          db.selectFrom('invoices').where('customer_id', '=', user.customer_id).where(IS_OWED),
+        )
+      : 0,
   };
 }
 
@@ -47,7 +55,7 @@ function getCustomer(db: Db, id: number): Promise<RowOf<'customers'>> {
   return db.selectFrom('customers').selectAll().where('id', '=', id).executeTakeFirstOrThrow();
 }
 
-function detailsOf({ details }: RowOf<'customers'>): Required<Omit<Details, 'accountType'>> {
+export function detailsOf({ details }: RowOf<'customers'>): Required<Omit<Details, 'accountType'>> {
   return {
     company: '',
     vatNumber: '',
@@ -58,7 +66,8 @@ function detailsOf({ details }: RowOf<'customers'>): Required<Omit<Details, 'acc
   };
 }
 
-export async function showCustomer({ db, caller, settings }: Call<'account'>): Promise<Customer> {
+export async function showCustomer(call: Call<'account'>): Promise<Customer> {
+  const { db, caller, settings } = call;
   const row = await getCustomer(db, caller.actsAs.customer_id);
   return {
     ...detailsOf(row),
@@ -66,6 +75,7 @@ export async function showCustomer({ db, caller, settings }: Call<'account'>): P
     name: row.name,
     accountType: row.account_type ?? 'personal',
     currency: row.currency ?? settings.currency,
+    use_checkout: (await getPayer(call, row.id)).paysFirst,
   };
 }
 

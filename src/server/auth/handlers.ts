@@ -53,10 +53,14 @@ export const authHandlers: Handlers<typeof authApi> = {
     return openSessionFor(call, user, cookie);
   },
 
-  userInfo(_input, call) {
+  async userInfo(_input, call) {
     const { caller, clock, http } = call;
     if (caller.kind !== 'person') throw forbidden('A site key belongs to no user.');
     const { actsAs: user, credential } = caller;
+    const buckets = call.db
+      .selectFrom('buckets')
+      .select('id')
+      .where('customer_id', '=', user.customer_id);
     return {
       access_token: http.bearer,
       expires_in: Math.floor((Date.parse(credential.expires_at) - clock.now()) / SECOND),
@@ -70,7 +74,9 @@ export const authHandlers: Handlers<typeof authApi> = {
       signup_state: user.signup_state,
       mfa_setup_needed: credential.kind === 'session' && needsMfaSetup(call, caller.actor),
       chat: credential.kind === 'session' ? chatOf(call, caller.actor) : null,
-      unpaid_invoices: 0,
+      unpaid_invoices: caller.unpaidInvoices,
+      account_bucket_id: (await buckets.executeTakeFirst())?.id ?? null,
+      billing: call.settings.billing,
     };
   },
 

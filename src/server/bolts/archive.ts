@@ -1,8 +1,8 @@
 import type { Updateable } from 'kysely';
 import { beingDeleted, conflict, notFound } from '../../core/api/errors.ts';
 import { DAY, formatDateTime } from '../../core/rules/dates.ts';
-import { currentTerm } from '../../core/rules/terms.ts';
 import { webPaths } from '../../core/rules/web-paths.ts';
+import { holdBooks, inBooks } from '../billing/books.ts';
 import { handOverCertificates } from '../certificates/queries.ts';
 import { withLease } from '../db/leases.ts';
 import type { Db, Tables } from '../db/schema.ts';
@@ -12,6 +12,7 @@ import type { Call } from '../http/handler.ts';
 import { cancelJobs, enqueueOnce, startNow } from '../jobs/enqueue.ts';
 import { mailOwner } from '../mail/outbox.ts';
 import { timestamp, type Services } from '../services.ts';
+import { renew, resumeSubscription, stopSubscription } from '../subscriptions/lifecycle.ts';
 import { deleteBoltJob, siteIdsOf } from './delete-job.ts';
 import { boltPlace, contentsLease, getBolt, type BoltRecord } from './queries.ts';
 
@@ -52,12 +53,9 @@ export async function cancelTransfers(services: Services, boltId: number): Promi
 
 export async function scheduleDeletion(services: Services, bolt: BoltRecord): Promise<void> {
   if (bolt.deleted_at !== null) throw conflict(beingDeleted('Bolt'));
-  const { end } = currentTerm(
-    new Date(bolt.term_anchor),
-    bolt.period,
-    new Date(services.clock.now()),
+  await inBooks(services, async (books) =>
+    updateBolt(books.db, bolt.id, { delete_at: (await renew(books, bolt.id)).renewsAt }),
   );
-  await updateBolt(services.db, bolt.id, { delete_at: end.toISOString() });
 }
 
 export async function archive(services: Services, bolt: BoltRecord): Promise<Pending> {
@@ -67,6 +65,7 @@ export async function archive(services: Services, bolt: BoltRecord): Promise<Pen
     timestamp(services, services.settings.archiveDays * DAY),
   ];
   return changeForGood(services, async (db) => {
+    await stopSubscription(await holdBooks(services, db), bolt.id);
     await updateBolt(db, bolt.id, { deleted_at, erase_at, delete_at: null });
     await cancelJobs({ ...services, db }, 'bolt_id', bolt.id);
     await cancelTransfers({ ...services, db }, bolt.id);
@@ -104,7 +103,9 @@ export async function restoreBolt(services: Services, bolt: BoltRecord): Promise
       .set({ deleted_at: null })
       .where('bolt_id', '=', id)
       .where('deleted_at', '=', deleted_at);
-    return (await sites.returning('id').execute()).map((site) => site.id);
+    const restored = await sites.returning('id').execute();
+    await resumeSubscription(await holdBooks(services, db), id);
+    return restored.map((site) => site.id);
   });
 }
 

@@ -1,5 +1,4 @@
 import type { Bolt } from '../../core/api/bolts.ts';
-import { currentTerm } from '../../core/rules/terms.ts';
 import { permissionsAt, visibleTo } from '../access/scope.ts';
 import { locationName } from '../catalogue/offers.ts';
 import { planOf } from '../catalogue/plans.ts';
@@ -8,7 +7,14 @@ import type { Call } from '../http/handler.ts';
 import { lockNotice } from '../lockdowns/locked.ts';
 import { presentSite } from '../sites/present.ts';
 import { selectSites, SITE_PLACE } from '../sites/queries.ts';
-import { boltPlace, getBolt, hasRoomForSite, siteLimit, type BoltRecord } from './queries.ts';
+import {
+  boltPlace,
+  getBolt,
+  hasRoomForSite,
+  siteLimit,
+  termOf,
+  type BoltRecord,
+} from './queries.ts';
 
 function statusOf(bolt: BoltRecord): Bolt['status'] {
   if (bolt.deleted_at !== null) return bolt.erase_at === null ? 'deleting' : 'archived';
@@ -21,8 +27,8 @@ function ownAttributes(
   call: Call<'caller'>,
   bolt: BoltRecord,
 ): Omit<Bolt, 'environments' | 'databases'> {
-  const { settings, caller, clock } = call;
-  const term = currentTerm(new Date(bolt.term_anchor), bolt.period, new Date(clock.now()));
+  const { settings, caller } = call;
+  const term = termOf(call, bolt);
   return {
     id: bolt.id,
     name: bolt.name,

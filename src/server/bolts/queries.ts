@@ -1,10 +1,12 @@
 import { beingDeleted, conflict, notFound } from '../../core/api/errors.ts';
 import { addToLimit } from '../../core/rules/plans.ts';
+import { currentTerm } from '../../core/rules/terms.ts';
 import { UNLIMITED } from '../../core/rules/units.ts';
 import type { Place } from '../access/scope.ts';
 import { planOf } from '../catalogue/plans.ts';
 import type { Db } from '../db/schema.ts';
 import { lockTypeOf } from '../lockdowns/locked.ts';
+import type { Services } from '../services.ts';
 
 export const BOLT_PLACE = { customer: 'bolts.customer_id', bolt: 'bolts.id' };
 
@@ -55,6 +57,14 @@ export async function refuseIfArchived(db: Db, id: number): Promise<void> {
     throw conflict(
       bolt.erase_at ? 'The Bolt is in the archive. Restore it first.' : beingDeleted('Bolt'),
     );
+}
+
+/** A trial is a term of its own. */
+export function termOf({ clock }: Services, bolt: BoltRecord): { start: Date; end: Date } {
+  const [anchor, now] = [new Date(bolt.term_anchor), new Date(clock.now())];
+  return bolt.trial_ends_at
+    ? { start: anchor, end: new Date(bolt.trial_ends_at) }
+    : currentTerm(anchor, bolt.period, now);
 }
 
 export function boltPlace(bolt: BoltRecord): Place {

@@ -1,19 +1,30 @@
 import type { catalogueApi } from '../../core/api/catalogue.ts';
 import { openApiDocument } from '../../core/api/openapi.ts';
 import { allOperations } from '../../core/api/registry.ts';
+import { hasStaffPowers } from '../access/caller.ts';
+import { findPayer } from '../billing/payer.ts';
 import { localAuthority } from '../certificates/local-authority.ts';
 import type { Handlers } from '../http/handler.ts';
 import { placesFor } from '../servers/placement.ts';
-import { callToAction } from './offers.ts';
+import { offeredPlans } from './plans.ts';
 
 let openApi: Record<string, unknown> | undefined;
 
 export const catalogueHandlers: Handlers<typeof catalogueApi> = {
-  plans: (_input, { settings }) =>
-    settings.plans.map((plan) => ({ ...plan, callToAction: callToAction(plan.id) })),
+  async plans(_input, call) {
+    const { caller, settings } = call;
+    const payer =
+      caller.kind === 'person' &&
+      !caller.staffPowers &&
+      (await findPayer(call, caller.actsAs.customer_id));
+    return offeredPlans(
+      call,
+      payer || { isBilled: settings.billing, currency: settings.currency, hadTrial: false },
+    );
+  },
 
   locations: async (_input, call) =>
-    (await placesFor(call, call.caller)).map(({ server, ...place }) => ({
+    (await placesFor(call, hasStaffPowers(call.caller))).map(({ server, ...place }) => ({
       ...place,
       available: server !== undefined,
       isLegacy: server?.is_legacy === 1,

@@ -1,6 +1,9 @@
+import type { Plan } from '../../core/api/catalogue.ts';
 import { planTerms, type PlanTerms } from '../../core/rules/plans.ts';
+import type { Payer } from '../billing/payer.ts';
+import { planPriceFor } from '../billing/prices.ts';
 import type { Services } from '../services.ts';
-import { chooseOffer } from './offers.ts';
+import { callToAction, chooseOffer } from './offers.ts';
 
 export interface CataloguePlan extends PlanTerms {
   /** Cents a month, by currency. */
@@ -26,6 +29,24 @@ export async function allPlans({ db, settings }: Services): Promise<CataloguePla
 export async function choosePlan(services: Services, wanted?: string): Promise<CataloguePlan> {
   const offered = (await allPlans(services)).filter(({ retired }) => !retired);
   return chooseOffer(offered, 'plan', wanted);
+}
+
+export async function offeredPlans(
+  services: Services,
+  payer: Pick<Payer, 'isBilled' | 'currency' | 'hadTrial'>,
+): Promise<Plan[]> {
+  const offered = (await allPlans(services)).filter(({ retired }) => !retired);
+  return offered.map((plan) => {
+    const { cents, currency } = planPriceFor(plan, payer.currency);
+    return {
+      ...plan,
+      currency,
+      callToAction: callToAction(plan.id),
+      price: payer.isBilled ? cents : null,
+      prices: services.settings.billing ? plan.prices : {},
+      trialDays: payer.isBilled && !payer.hadTrial && cents > 0 ? plan.trialDays : 0,
+    };
+  });
 }
 
 /** What a Bolt was sold, whatever the catalogue says now. */

@@ -2,11 +2,14 @@ import type { CdnOrder } from '../../core/api/cdn.ts';
 import { conflict, invalid, notFound } from '../../core/api/errors.ts';
 import { hasOrderAlready } from '../../core/rules/cdn.ts';
 import { checkPermissions, reach } from '../access/authorize.ts';
+import { holdBooks } from '../billing/books.ts';
+import { awaitPayment } from '../billing/recurring.ts';
 import { refuseIfFixed } from '../certificates/links.ts';
 import { withLease } from '../db/leases.ts';
 import { selectDomains, type DomainRecord } from '../domains/queries.ts';
 import type { Call } from '../http/handler.ts';
 import { timestamp, type Services } from '../services.ts';
+import { acdCharge } from './charge.ts';
 import { selectEntries } from './queries.ts';
 
 interface NewOrder {
@@ -61,6 +64,8 @@ function insertOrder(
       .insertInto('cdn_entries')
       .values(domains.map(({ id, site_id, name }) => ({ ...fresh, domain_id: id, site_id, name })))
       .execute();
+    if (order.type === 'acd')
+      await awaitPayment(await holdBooks(services, db), acdCharge(order_id, domains));
     return order_id;
   });
 }

@@ -5,6 +5,9 @@ import type { ParsedInputOf } from '../../core/api/operation.ts';
 import type { Page } from '../../core/api/output.ts';
 import { domainIn } from '../../core/rules/domains.ts';
 import { visibleTo } from '../access/scope.ts';
+import { holdBooks } from '../billing/books.ts';
+import { offeredPrices } from '../billing/prices.ts';
+import { payFirst, startCharge } from '../billing/recurring.ts';
 import { withLease } from '../db/leases.ts';
 import { contains, pageOf } from '../db/lists.ts';
 import { changeForGood, type Pending } from '../desired/changes.ts';
@@ -12,6 +15,7 @@ import type { Call, Handlers } from '../http/handler.ts';
 import { timestamp } from '../services.ts';
 import { SITE_PLACE } from '../sites/queries.ts';
 import { advanceEntry, type Round } from './advance.ts';
+import { acdCharge } from './charge.ts';
 import { createOrder, domainAndWww } from './create.ts';
 import { cdnOffers, getOrder, presentOrder, statusMapOf } from './present.ts';
 import { entryLease, selectEntries, selectOrders, updateEntry, withEntries } from './queries.ts';
@@ -58,7 +62,7 @@ function list(
 
 export const cdnHandlers: Handlers<typeof cdnApi> = {
   list,
-  offers: (_input, { settings }) => cdnOffers(settings),
+  offers: async (_input, call) => cdnOffers(call.settings, (await offeredPrices(call))('acdPrice')),
   show: (_input, call) => presentOrder(call, call.target),
   status: (_input, { target }) => statusMapOf(target),
   resume: advancing({ retry: true }),
@@ -79,11 +83,13 @@ export const cdnHandlers: Handlers<typeof cdnApi> = {
   async fulfil({ orderId }, call) {
     const waiting = call.target.entries.filter(({ status }) => status === 'pending');
     if (waiting.length === 0) throw conflict('This order does not wait for staff.');
+    if (call.target.awaited_invoice !== null) throw payFirst(call.target.awaited_invoice);
     const siteIds = waiting.map(({ site_id }) => site_id);
     call.meta.pending = await changeForGood(call, async (db) => {
       await db.updateTable('sites').set({ cache_mode: 'all' }).where('id', 'in', siteIds).execute();
       for (const { id } of waiting)
         await updateEntry(db, id, { enabled: 1, status: 'in_progress', due_at: timestamp(call) });
+      await startCharge(await holdBooks(call, db), acdCharge(orderId, waiting));
       return [...new Set(siteIds)];
     });
     return showOrder(call, orderId);

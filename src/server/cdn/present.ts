@@ -1,5 +1,6 @@
 import type { CdnEntry, CdnOffer, CdnOrder } from '../../core/api/cdn.ts';
 import { notFound } from '../../core/api/errors.ts';
+import { payFirstText } from '../../core/rules/billing.ts';
 import {
   CDN_PRODUCTS,
   CDN_STEP_LABELS,
@@ -8,6 +9,7 @@ import {
   PROVIDER_TEXTS,
 } from '../../core/rules/cdn.ts';
 import { formatBytes } from '../../core/rules/units.ts';
+import type { Price } from '../billing/prices.ts';
 import type { Db } from '../db/schema.ts';
 import { isApex } from '../domains/suffixes.ts';
 import type { Call } from '../http/handler.ts';
@@ -56,7 +58,10 @@ export async function presentOrder(call: Call<'caller'>, order: OrderRecord): Pr
     title: entries.map(({ name }) => name).join(', '),
     status,
     success: status === 'complete',
-    message: [...new Set(entries.map(entryText))].join(' '),
+    message: order.awaited_invoice
+      ? payFirstText(order.awaited_invoice)
+      : [...new Set(entries.map(entryText))].join(' '),
+    checkoutId: order.awaited_invoice,
     entries,
     usedBytes: await trafficThisMonth(call, order.entries),
     includedBytes: CDN_PRODUCTS[order.type].includedBytes,
@@ -73,7 +78,10 @@ export async function getOrder(db: Db, id: number): Promise<OrderRecord> {
   return order;
 }
 
-export function cdnOffers({ cloudflare, acdPrice, currency }: ServerSettings): CdnOffer[] {
+export function cdnOffers(
+  { cloudflare }: ServerSettings,
+  { cents: acdPrice, currency }: Price,
+): CdnOffer[] {
   const provider = cloudflare ? 'cloudflare' : 'own';
   const offer = (key: CdnOffer['key'], price: number, what: string): CdnOffer => {
     const { name, includedBytes } = CDN_PRODUCTS[key];

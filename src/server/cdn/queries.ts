@@ -4,6 +4,7 @@ import type { CdnStepName } from '../../core/rules/cdn.ts';
 import type { Permission } from '../../core/rules/permissions.ts';
 import type { Caller } from '../access/caller.ts';
 import { permissionsAt, placeOfSitePart } from '../access/scope.ts';
+import { awaitedInvoice } from '../billing/recurring.ts';
 import type { Db, Tables } from '../db/schema.ts';
 
 export type Steps = Partial<Record<CdnStepName, Omit<CdnStep, 'description'>>>;
@@ -27,7 +28,10 @@ export function selectOrders(db: Db) {
     .selectFrom('cdn_orders')
     .innerJoin('customers', 'customers.id', 'cdn_orders.customer_id')
     .selectAll('cdn_orders')
-    .select('customers.name as customer_name');
+    .select([
+      'customers.name as customer_name',
+      awaitedInvoice('acd', 'cdn_orders.id').as('awaited_invoice'),
+    ]);
 }
 
 type OrderRow = Awaited<ReturnType<ReturnType<typeof selectOrders>['execute']>>[number];

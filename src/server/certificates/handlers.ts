@@ -7,6 +7,9 @@ import { formatDateTime, HOUR } from '../../core/rules/dates.ts';
 import { domainIn } from '../../core/rules/domains.ts';
 import { visibleTo } from '../access/scope.ts';
 import { countAttempt } from '../auth/rate-limit.ts';
+import { inBooks } from '../billing/books.ts';
+import { offeredPrices } from '../billing/prices.ts';
+import { awaitPayment, payFirst } from '../billing/recurring.ts';
 import { withLease } from '../db/leases.ts';
 import { contains, pageOf, sorted } from '../db/lists.ts';
 import { asFlag } from '../db/schema.ts';
@@ -15,6 +18,7 @@ import type { Call, Handlers } from '../http/handler.ts';
 import { cancelJobs, releaseJob } from '../jobs/enqueue.ts';
 import { timestamp, type Services } from '../services.ts';
 import { SITE_PLACE } from '../sites/queries.ts';
+import { chargeFor } from './charge.ts';
 import { importCertificate } from './import.ts';
 import { certificateOffers, whyUnavailable } from './issuers.ts';
 import { refuseIfFixed } from './links.ts';
@@ -59,7 +63,9 @@ export async function countOrder(
 }
 
 async function advance(call: Call<'caller'>, certificateId: number): Promise<Certificate> {
-  await releaseJob(call, await advanceOrder(call, await getCertificate(call.db, certificateId)));
+  const certificate = await getCertificate(call.db, certificateId);
+  if (certificate.awaited_invoice !== null) throw payFirst(certificate.awaited_invoice);
+  await releaseJob(call, await advanceOrder(call, certificate));
   return showCertificate(call, certificateId);
 }
 
@@ -100,7 +106,7 @@ function refuseIfHeld(call: Call, { held_until }: CertificateRecord): void {
 }
 
 export const certificateHandlers: Handlers<typeof certificatesApi> = {
-  offers: (_input, { settings }) => certificateOffers(settings),
+  offers: async (_input, call) => certificateOffers(call.settings, await offeredPrices(call)),
   show: (_input, call) => presentCertificate(call, call.target),
   import: importCertificate,
 
@@ -139,7 +145,13 @@ export const certificateHandlers: Handlers<typeof certificatesApi> = {
       const certificate = await getCertificate(call.db, await orderRecord(call, order));
       const domainIds = await domainsToLink(call, call.target, namesOf(certificate));
       await awaitOnly(call.db, certificate.customer_id, domainIds, certificate.id);
-      return advance(call, certificate.id);
+      const charge =
+        certificate.acme_order === null &&
+        certificate.active_job_id === null &&
+        chargeFor(certificate);
+      const waits =
+        charge && (await inBooks(call, (books) => awaitPayment(books, charge, order.checkout)));
+      return (waits ? showCertificate : advance)(call, certificate.id);
     });
   },
 

@@ -4,7 +4,8 @@ import type {
   OrderedType,
 } from '../../core/api/certificates.ts';
 import { typeLabel } from '../../core/rules/certificates.ts';
-import type { IssuerSettings, ServerSettings } from '../settings.ts';
+import type { Price } from '../billing/prices.ts';
+import type { AddonPrices, IssuerSettings, ServerSettings } from '../settings.ts';
 
 /** The authority is busy or down. Nothing is wrong with the order, so it is kept. */
 export class AuthorityAwayError extends Error {
@@ -29,13 +30,17 @@ export function issuerOf(settings: ServerSettings, type: CertificateType): Issue
   return issuer;
 }
 
-export function certificateOffers(settings: ServerSettings): CertificateOffer[] {
-  const { sslPrice, wildcardSslPrice, currency, issuers } = settings;
+export function certificateOffers(
+  settings: ServerSettings,
+  priceOf: (addon: keyof AddonPrices) => Price,
+): CertificateOffer[] {
+  const { issuers } = settings;
+  const [sslPrice, wildcardSslPrice] = [priceOf('sslPrice'), priceOf('wildcardSslPrice')];
   const offer = (
     type: OrderedType,
     name: string,
     description: string,
-    price = 0,
+    { cents: price, currency }: Price = { ...sslPrice, cents: 0 },
     isWildcard = false,
   ): CertificateOffer => ({
     key: type.toLowerCase() + (isWildcard ? '_wildcard' : ''),

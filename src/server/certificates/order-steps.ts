@@ -2,12 +2,13 @@ import { generateKeyPairSync } from 'node:crypto';
 import { MINUTE } from '../../core/rules/dates.ts';
 import { covers } from '../../core/rules/domains.ts';
 import { AgentAwayError } from '../../host/operations.ts';
-import { makeLive } from '../desired/changes.ts';
+import { holdBooks } from '../billing/books.ts';
+import { startCharge } from '../billing/recurring.ts';
 import type { Db } from '../db/schema.ts';
+import { makeLive } from '../desired/changes.ts';
 import { markStale, type Ref } from '../desired/records.ts';
 import { selectDomains } from '../domains/queries.ts';
 import { timestamp, type Services } from '../services.ts';
-import type { Authority } from './acme.ts';
 import {
   awaitedRecords,
   chooseProofs,
@@ -16,6 +17,8 @@ import {
   saveOrder,
   type AcmeOrder,
 } from './acme-order.ts';
+import type { Authority } from './acme.ts';
+import { chargeFor } from './charge.ts';
 import { askForRecords } from './letters.ts';
 import { linkDomains } from './links.ts';
 import { selfSignedCertificate } from './local-authority.ts';
@@ -133,7 +136,10 @@ async function keep(
   await work.db.transaction().execute(async (db) => {
     await updateCertificate(db, id, bundleColumns(work, bundle));
 
-    await markSitesStale(db, linkedNamesOf(await getCertificate(db, id)));
+    const issued = await getCertificate(db, id);
+    await markSitesStale(db, linkedNamesOf(issued));
+    const charge = chargeFor(issued);
+    if (charge) await startCharge(await holdBooks(work, db), charge);
   });
 }
 

@@ -7,6 +7,7 @@ import { getCertificate, linkedNamesOf, namesOf, type CertificateRecord } from '
 
 /** Read from the facts, and not stored, so that no crash can leave it wrong. */
 export function certificateStatus(services: Services, row: CertificateRecord): CertificateStatus {
+  if (row.awaited_invoice !== null) return 'PENDING_PAYMENT';
   const working = row.active_job_id !== null;
   if (row.expires_at === null) {
     const order = orderOf(services, row);
@@ -49,6 +50,7 @@ export function presentCertificate(call: Call<'caller'>, row: CertificateRecord)
     dnsChallengeType: 'TXT',
     linkedDomains,
     activeJobId: row.active_job_id,
+    checkoutId: row.awaited_invoice,
     customerName: row.customer_name,
     boltId: row.bolt_id,
     environmentId: row.site_id,

@@ -1,6 +1,7 @@
-import { sql, type Updateable, type Expression, type SqlBool } from 'kysely';
+import { sql, type Expression, type SqlBool, type Updateable } from 'kysely';
 import { notFound } from '../../core/api/errors.ts';
 import { DAY } from '../../core/rules/dates.ts';
+import { awaitedInvoice } from '../billing/recurring.ts';
 import type { Db, Tables } from '../db/schema.ts';
 import { UNFINISHED } from '../jobs/queries.ts';
 import { timestamp, type Services } from '../services.ts';
@@ -22,6 +23,7 @@ export function selectCertificates(db: Db) {
       'customers.name as customer_name',
       'bolts.server_id',
       'jobs.id as active_job_id',
+      awaitedInvoice('certificate', 'certificates.id').as('awaited_invoice'),
     ])
     .select(({ selectFrom }) => {
       const users = selectFrom('domains').whereRef('certificate_id', '=', 'certificates.id');

@@ -64,7 +64,6 @@ export interface BillingTables {
     paid_at: Time | null;
     /** Why the card or the delivery last failed. */
     failure: string | null;
-    reminders: number;
     remind_at: Time | null;
     charge_at: Time | null;
   };

@@ -1,6 +1,6 @@
 import { sql, type Expression, type SelectQueryBuilder, type SqlBool } from 'kysely';
 import type { ListInput, SortedListInput } from '../../core/api/inputs.ts';
-import type { Page } from '../../core/api/output.ts';
+import type { Page, PageMeta } from '../../core/api/output.ts';
 
 /** Whether any of these lower-case columns holds the text, taken literally. */
 export function contains(
@@ -40,6 +40,24 @@ export async function countRows<DB, Table extends keyof DB, Row>(
   return Number(((await counting.executeTakeFirstOrThrow()) as { total: unknown }).total);
 }
 
+function metaOf({ page, perPage }: ListInput, shown: number, total: number): PageMeta {
+  const skipped = (page - 1) * perPage;
+  return {
+    current_page: page,
+    from: shown > 0 ? skipped + 1 : null,
+    last_page: Math.max(1, Math.ceil(total / perPage)),
+    per_page: perPage,
+    to: shown > 0 ? skipped + shown : null,
+    total,
+  };
+}
+
+/** For a short list that is not in the database. */
+export function pageIn<Row>(all: readonly Row[], input: ListInput): Page<Row> {
+  const rows = all.slice((input.page - 1) * input.perPage, input.page * input.perPage);
+  return { rows, meta: metaOf(input, rows.length, all.length) };
+}
+
 export async function pageOf<DB, Table extends keyof DB, Row, Shown>(
   query: SelectQueryBuilder<DB, Table, Row>,
   { page, perPage }: ListInput,
@@ -50,13 +68,6 @@ export async function pageOf<DB, Table extends keyof DB, Row, Shown>(
   const rows = (await query.limit(perPage).offset(skipped).execute()) as Row[];
   return {
     rows: await present(rows),
-    meta: {
-      current_page: page,
-      from: rows.length > 0 ? skipped + 1 : null,
-      last_page: Math.max(1, Math.ceil(total / perPage)),
-      per_page: perPage,
-      to: rows.length > 0 ? skipped + rows.length : null,
-      total,
-    },
+    meta: metaOf({ page, perPage }, rows.length, total),
   };
 }

@@ -5,11 +5,14 @@ import { api } from '../../core/api/registry.ts';
 import { accountHandlers } from '../account/handlers.ts';
 import { addonHandlers } from '../addons/handlers.ts';
 import { alertHandlers } from '../alerts/handlers.ts';
+import { allocationHandlers } from '../allocation/handlers.ts';
 import { auditHandlers } from '../audit/handlers.ts';
 import { authHandlers } from '../auth/handlers.ts';
+import { invoiceHandlers } from '../billing/handlers.ts';
 import { blockHandlers } from '../blocks/handlers.ts';
 import { boltHandlers } from '../bolts/handlers.ts';
 import { cacheHandlers } from '../cache/handlers.ts';
+import { planHandlers } from '../catalogue/editing.ts';
 import { catalogueHandlers } from '../catalogue/handlers.ts';
 import { cdnHandlers } from '../cdn/handlers.ts';
 import { certificateHandlers } from '../certificates/handlers.ts';
@@ -33,6 +36,7 @@ import { signupHandlers } from '../signup/handlers.ts';
 import { siteHandlers } from '../sites/handlers.ts';
 import { sshHandlers } from '../ssh/handlers.ts';
 import { statisticsHandlers } from '../statistics/handlers.ts';
+import { subscriptionHandlers } from '../subscriptions/handlers.ts';
 import { tokenHandlers } from '../tokens/handlers.ts';
 import { transferHandlers } from '../transfers/handlers.ts';
 import { userHandlers } from '../users/handlers.ts';
@@ -70,6 +74,10 @@ const HANDLERS: { [Area in keyof typeof api]: Handlers<(typeof api)[Area]> } = {
   drafts: draftHandlers,
   users: userHandlers,
   servers: serverHandlers,
+  subscriptions: subscriptionHandlers,
+  invoices: invoiceHandlers,
+  plans: planHandlers,
+  allocation: allocationHandlers,
   lockdowns: lockdownHandlers,
   blocks: blockHandlers,
   alerts: alertHandlers,

@@ -84,7 +84,10 @@ export async function startNow(services: Services, jobId: number): Promise<void>
 }
 
 /** The same, and names it in the reply. */
-export async function releaseJob(call: Call, jobId: number): Promise<void> {
+export async function releaseJob(
+  call: Services & Pick<Call, 'meta'>,
+  jobId: number,
+): Promise<void> {
   const job = await getJob(call.db, jobId);
   // The server may have come back since it was last asked.
   if (job.remedy !== null) await checkServer(call, job.server_id);

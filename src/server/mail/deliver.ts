@@ -1,5 +1,8 @@
+import { buffer } from 'node:stream/consumers';
 import { HOUR, MINUTE, SECOND } from '../../core/rules/dates.ts';
 import { messageOf } from '../../core/rules/text.ts';
+import type { DocumentKind } from '../billing/books.ts';
+import { documentPdf } from '../billing/pdf.ts';
 import { tryLease } from '../db/leases.ts';
 import type { RowOf } from '../db/schema.ts';
 import { timestamp, type Services } from '../services.ts';
@@ -8,7 +11,18 @@ import { timestamp, type Services } from '../services.ts';
 const ATTEMPTS = 16;
 const PATIENCE = 15 * SECOND;
 
-async function send({ settings, secrets }: Services, mail: RowOf<'mails'>): Promise<void> {
+async function attachmentsOf(
+  services: Services,
+  { attachment }: RowOf<'mails'>,
+): Promise<{ filename: string; content: Buffer }[]> {
+  if (!attachment) return [];
+  const [kind, id] = attachment.split(' ');
+  const { name, bytes } = await documentPdf(services, kind as DocumentKind, Number(id));
+  return [{ filename: name, content: await buffer(bytes) }];
+}
+
+async function send(services: Services, mail: RowOf<'mails'>): Promise<void> {
+  const { settings, secrets } = services;
   const { createTransport } = await import('nodemailer');
   const timeouts = {
     connectionTimeout: PATIENCE,
@@ -19,6 +33,7 @@ async function send({ settings, secrets }: Services, mail: RowOf<'mails'>): Prom
     from: { name: settings.brandName, address: settings.mailFrom ?? settings.adminEmail },
     to: { name: '', address: mail.recipient },
     subject: mail.subject,
+    attachments: await attachmentsOf(services, mail),
     text: secrets.open(mail.body),
   });
 }

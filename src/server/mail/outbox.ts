@@ -11,6 +11,8 @@ export interface Letter {
   readonly paragraphs: readonly string[];
   /** The page of the web panel that it is about. */
   readonly path?: string;
+  /** As `invoices 12`: the document whose PDF goes with it. */
+  readonly attachment?: string;
 }
 
 export async function ownerAddress({ db }: Services, customerId: number): Promise<string> {
@@ -28,6 +30,7 @@ export async function keepInOutbox(
   subject: string,
   body: string,
   status: Mail['status'],
+  attachment?: string,
 ): Promise<void> {
   const times = { send_after: timestamp(services), created_at: timestamp(services) };
   await services.db
@@ -38,6 +41,7 @@ export async function keepInOutbox(
       subject_key: nameKey(subject),
       body: services.secrets.seal(body),
       status,
+      attachment,
       attempts: 0,
       ...times,
     })
@@ -55,6 +59,7 @@ export function mailTo(services: Services, address: string, letter: Letter): Pro
     printable(letter.subject),
     body,
     smtpUrl ? 'pending' : 'outbox',
+    letter.attachment,
   );
 }
 

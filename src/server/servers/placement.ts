@@ -1,8 +1,7 @@
 import { invalid } from '../../core/api/errors.ts';
-import { hasStaffPowers, type Caller } from '../access/caller.ts';
+import type { Ordering } from '../bolts/create.ts';
 import { chooseOffer } from '../catalogue/offers.ts';
 import type { Db } from '../db/schema.ts';
-import type { Call } from '../http/handler.ts';
 import type { Services } from '../services.ts';
 import { LOCAL_SERVER } from './agent-client.ts';
 import { allServers, namedServer, NO_SUCH_SERVER, type ServerRecord } from './queries.ts';
@@ -10,14 +9,11 @@ import { allServers, namedServer, NO_SUCH_SERVER, type ServerRecord } from './qu
 /** The server that a new Bolt in each location would get. Staff can use one that is not public. */
 export async function placesFor(
   { db, settings }: Services,
-  caller: Caller,
+  asStaff: boolean,
 ): Promise<{ id: string; name: string; server?: ServerRecord }[]> {
   const open = (await allServers(db)).filter(
     ({ id, hidden, dedicated, is_public, was_ready }) =>
-      !hidden &&
-      !dedicated &&
-      (is_public || hasStaffPowers(caller)) &&
-      (was_ready || id === LOCAL_SERVER),
+      !hidden && !dedicated && (is_public || asStaff) && (was_ready || id === LOCAL_SERVER),
   );
   const best = open.toSorted((a, b) => b.is_public - a.is_public || a.is_legacy - b.is_legacy);
   return settings.locations.map((place) => ({
@@ -26,11 +22,8 @@ export async function placesFor(
   }));
 }
 
-export async function sharedServerFor(
-  call: Call<'caller'>,
-  location?: string,
-): Promise<ServerRecord> {
-  const offers = (await placesFor(call, call.caller)).flatMap(({ server, ...place }) =>
+export async function sharedServerFor(call: Ordering, location?: string): Promise<ServerRecord> {
+  const offers = (await placesFor(call, call.caller.staffPowers)).flatMap(({ server, ...place }) =>
     server ? { ...place, server } : [],
   );
   if (offers.length === 0) throw invalid({ location: 'No shared server takes new Bolts now.' });
@@ -44,13 +37,13 @@ export async function customersOn(db: Db, serverId: number): Promise<number[]> {
 
 /** Staff may name any server, and a customer a dedicated one that the customer has already. */
 export async function chosenServer(
-  call: Call<'caller'>,
+  call: Ordering,
   serverId: number,
   customerId: number,
 ): Promise<ServerRecord> {
   const server = await namedServer(call.db, serverId);
   const tenants = server.dedicated ? await customersOn(call.db, serverId) : [];
-  if (!hasStaffPowers(call.caller) && (server.hidden || !tenants.includes(customerId)))
+  if (!call.caller.staffPowers && (server.hidden || !tenants.includes(customerId)))
     throw invalid(NO_SUCH_SERVER);
   if (tenants.some((id) => id !== customerId))
     throw invalid({ serverId: 'This server is dedicated to another customer.' });

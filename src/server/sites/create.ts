@@ -71,7 +71,7 @@ export async function eraseSiteRecords(db: Db, siteId: number): Promise<void> {
 
 /** Makes a new site live. If the agent refuses, its records go, with whatever `undo` adds. */
 export async function launchSite(
-  call: Call,
+  call: Services & Pick<Call, 'meta'>,
   { siteId, jobId }: InsertedSite,
   undo?: (trx: Db) => Promise<void>,
 ): Promise<void> {

@@ -1,4 +1,5 @@
 import { beingDeleted, conflict } from '../../core/api/errors.ts';
+import { holdBooks } from '../billing/books.ts';
 import type { BoltRecord } from '../bolts/queries.ts';
 import {
   selectCertificates,
@@ -10,6 +11,7 @@ import { unlessTaken } from '../db/unique.ts';
 import { endAllAccess } from '../members/revoke.ts';
 import { customersOn } from '../servers/placement.ts';
 import type { Services } from '../services.ts';
+import { resumeForNewOwner, stopSubscription } from '../subscriptions/lifecycle.ts';
 
 /** A certificate may be used only within one customer, so each side of the Bolt's border gets its own copy. */
 async function partCertificates(db: Db, siteIds: readonly number[]): Promise<void> {
@@ -90,6 +92,12 @@ async function moveCdnOrders(
       .where('order_id', '=', id)
       .where('site_id', 'in', siteIds)
       .execute();
+    await db
+      .updateTable('recurring_charges')
+      .set({ subject_id: order_id })
+      .where('kind', '=', 'acd')
+      .where('subject_id', '=', id)
+      .execute();
     if (!(await entries.where('order_id', '=', id).executeTakeFirst()))
       await db.deleteFrom('cdn_orders').where('id', '=', id).execute();
   }
@@ -102,6 +110,8 @@ export async function handOver(
   customer_id: number,
 ): Promise<number[]> {
   const { db } = services;
+  const books = await holdBooks(services, db);
+  await stopSubscription(books, bolt.id);
   const moving = db
     .updateTable('bolts')
     .set({ customer_id, request_key: null, delete_at: null })
@@ -118,5 +128,6 @@ export async function handOver(
   await partCertificates(db, [0, ...siteIds]);
   await partOpenOrders(db, [0, ...siteIds], bolt.customer_id);
   await moveCdnOrders(db, [0, ...siteIds], customer_id);
+  await resumeForNewOwner(books, bolt.id);
   return siteIds;
 }

@@ -31,8 +31,13 @@ export function Blocked(): ReactNode {
         {!isOwn && <ButtonLink to={webPaths.bolts}>Your Bolts</ButtonLink>}
         <Button onClick={logOut}>Log out</Button>
         {supportUrl && (
-          <ButtonLink look="primary" to={supportUrl}>
+          <ButtonLink look={unpaid ? 'plain' : 'primary'} to={supportUrl}>
             Contact support
+          </ButtonLink>
+        )}
+        {unpaid && (
+          <ButtonLink look="primary" to={`${webPaths.invoices}?show=overdue`}>
+            Pay now
           </ButtonLink>
         )}
       </ButtonRow>

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { CheckoutPanel } from '../billing/CheckoutPanel.tsx';
 
 import { boltsApi } from '../../../src/core/api/bolts.ts';
 import { boltFlow } from '../../../src/core/flows/bolt/flow.ts';
@@ -68,6 +69,7 @@ function Questions({ state, send }: StepProps): ReactNode {
 }
 
 function Waiting({ state, send }: StepProps): ReactNode {
+  if (state.checkout) return <CheckoutPanel invoiceId={state.checkout.id} />;
   return (
     <>
       {state.job ? <JobSteps job={state.job} /> : state.busy && <Loading />}

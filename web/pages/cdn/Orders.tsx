@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { payInvoice } from '../../../src/core/actions/invoices.ts';
 import { cdnApi, type CdnOrder } from '../../../src/core/api/cdn.ts';
 import { CDN_TEXTS } from '../../../src/core/flows/cdn/state.ts';
 import { orderButtonText, PROVIDER_TEXTS } from '../../../src/core/rules/cdn.ts';
@@ -31,6 +32,11 @@ function OrderCard({ row: order }: { readonly row: CdnOrder }): ReactNode {
           <span className="text-muted">{facts.join(' · ')}</span>
         </div>
       </div>
+      {order.checkoutId && (
+        <ButtonLink look="primary" to={webPaths.checkout(order.checkoutId)}>
+          {payInvoice.label}
+        </ButtonLink>
+      )}
       <ButtonLink to={webPaths.cdnWizardFor(order.entries[0]?.domainId ?? 0, webPaths.orders)}>
         {button}
       </ButtonLink>

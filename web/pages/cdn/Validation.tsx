@@ -16,6 +16,7 @@ import { formatDateTime } from '../../../src/core/rules/dates.ts';
 import { statusOf } from '../../../src/core/views/status.ts';
 import { Button, Spinner } from '../../kit/Button.tsx';
 import { Notice } from '../../kit/Notice.tsx';
+import { CheckoutPanel } from '../billing/CheckoutPanel.tsx';
 import { DnsRecords } from '../domains/DnsRecords.tsx';
 import type { CdnStepProps } from './SelectDomains.tsx';
 
@@ -70,7 +71,11 @@ export function Validation(props: CdnStepProps): ReactNode {
   const { order } = props.state;
   return (
     <>
-      <Notice>{order?.status === 'pending' ? ORDER_IS_PLACED : null}</Notice>
+      {order?.checkoutId ? (
+        <CheckoutPanel invoiceId={order.checkoutId} />
+      ) : (
+        <Notice>{order?.status === 'pending' ? ORDER_IS_PLACED : null}</Notice>
+      )}
       {order?.entries.map((entry) => (
         <section key={entry.name} aria-label={entry.name} className="rounded-lg border px-4 pt-3">
           <div className="flex flex-wrap items-baseline justify-between gap-2">

@@ -10,11 +10,11 @@ import { asId } from '../../../src/core/actions/find.ts';
 import { blockedReason } from '../../../src/core/actions/form.ts';
 import { databasesApi, type Database } from '../../../src/core/api/databases.ts';
 import { hasStatus } from '../../../src/core/api/errors.ts';
-import { buildRequest } from '../../../src/core/client/request.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { databasesView } from '../../../src/core/views/databases.ts';
 import { ActionButton } from '../../actions/ActionButton.tsx';
 import { ActionForm } from '../../actions/ActionForm.tsx';
+import { downloadPath } from '../../data/download.ts';
 import { useSession } from '../../data/session.ts';
 import { useRead } from '../../data/use-read.ts';
 import { ButtonLink } from '../../kit/Button.tsx';
@@ -27,11 +27,11 @@ import { ColumnDetail } from '../../views/Cell.tsx';
 
 function Dumps({ database }: { readonly database: Database }): ReactNode {
   const { client } = useSession();
-  const { path } = buildRequest(
-    databasesApi.export,
-    { boltId: database.boltId, databaseId: database.id, gzip: true },
-    client.asStaff,
-  );
+  const path = downloadPath(client, databasesApi.export, {
+    boltId: database.boltId,
+    databaseId: database.id,
+    gzip: true,
+  });
   const buttons = (
     <ButtonRow>
       {!blockedReason(importDatabase, database) && (

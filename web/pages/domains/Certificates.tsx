@@ -10,6 +10,7 @@ import { useSite } from '../../layouts/scopes.tsx';
 import { Cell, ColumnRow } from '../../views/Cell.tsx';
 import { ListPage } from '../../views/List.tsx';
 import { RowMenu } from '../../views/Table.tsx';
+import { CheckoutPanel } from '../billing/CheckoutPanel.tsx';
 import { DnsRecords } from './DnsRecords.tsx';
 
 const { names, type, status, expires, autoRenew, linked } = certificateColumns;
@@ -45,7 +46,11 @@ export function CertificateCard({ row }: { readonly row: Certificate }): ReactNo
   const records = challengeRecords(row);
   return (
     <CertificateSummary certificate={row} aside={<RowMenu view={certificatesView} row={row} />}>
-      <Notice tone={records.length > 0 ? 'busy' : 'bad'}>{certificatesView.notice?.(row)}</Notice>
+      {row.checkoutId ? (
+        <CheckoutPanel invoiceId={row.checkoutId} />
+      ) : (
+        <Notice tone={records.length > 0 ? 'busy' : 'bad'}>{certificatesView.notice?.(row)}</Notice>
+      )}
       <DnsRecords records={records} />
       {records.length > 0 && (
         <ButtonRow>

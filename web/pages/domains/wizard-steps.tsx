@@ -25,6 +25,7 @@ import { EmptyState } from '../../kit/EmptyState.tsx';
 import { Steps } from '../../kit/JobSteps.tsx';
 import { ButtonRow } from '../../kit/Modal.tsx';
 import { Notice } from '../../kit/Notice.tsx';
+import { CheckoutPanel } from '../billing/CheckoutPanel.tsx';
 import { CertificateSummary } from './Certificates.tsx';
 import { DnsRecords, RecordBox } from './DnsRecords.tsx';
 
@@ -228,6 +229,7 @@ function Verification(props: StepProps): ReactNode {
   return (
     <>
       <Steps steps={orderProgress(certificate)} />
+      {certificate?.checkoutId && <CheckoutPanel invoiceId={certificate.checkoutId} />}
       <Notice>{records.length > 0 ? ADD_THE_RECORDS : null}</Notice>
       <DnsRecords records={records} />
       <Moves {...props} onward="Continue">

@@ -14,8 +14,8 @@ import { boltsView } from '../../../src/core/views/bolts.ts';
 import { accountsView } from '../../../src/core/views/cloud.ts';
 import { lockdownsView } from '../../../src/core/views/lockdowns.ts';
 import { customersView } from '../../../src/core/views/users.ts';
-import { actionsFor } from '../../../src/core/views/view.ts';
 import { ActionButton } from '../../actions/ActionButton.tsx';
+import { ActionButtons } from '../../actions/ActionButtons.tsx';
 import { ActionLink, ActionPage } from '../../actions/ActionPage.tsx';
 import { beginActing } from '../../data/acting.ts';
 import { notify } from '../../data/notify.ts';
@@ -30,6 +30,7 @@ import { TabLinks } from '../../kit/Tabs.tsx';
 import { ListPage } from '../../views/List.tsx';
 import { Table } from '../../views/Table.tsx';
 import { ViewDetails } from '../../views/ViewDetails.tsx';
+import { AccountCard } from '../billing/AccountCard.tsx';
 
 export function Customers(): ReactNode {
   return (
@@ -67,12 +68,16 @@ function LockdownCard({ user }: { readonly user: User }): ReactNode {
 function CustomerFrame({ children }: { children(user: User): ReactNode }): ReactNode {
   const userId = asId(useParams().userId ?? '');
   const { pathname } = useLocation();
+  const { billing } = useSession().user;
   const query = useRead(usersApi.show, { userId: userId ?? 0 }, { enabled: userId !== undefined });
   if (!userId || hasStatus(query.error, 404)) return <Navigate to={webPaths.customers} replace />;
   if (query.data && query.data.role !== 'customer') return <Navigate to={webPaths.staff} replace />;
   const tabs = (user: User): Record<string, string> => ({
     Overview: webPaths.customer(userId),
     Bolts: webPaths.customerBolts(userId),
+    ...(billing && {
+      Invoices: `${webPaths.invoices}?${new URLSearchParams({ q: user.email }).toString()}`,
+    }),
     'Audit log': `${webPaths.audit}?customerId=${user.customerId}`,
   });
   return (
@@ -99,7 +104,7 @@ function CustomerFrame({ children }: { children(user: User): ReactNode }): React
 }
 
 export function CustomerPage(): ReactNode {
-  const { role } = useSession();
+  const { billing } = useSession().user;
   return (
     <CustomerFrame>
       {(user) => (
@@ -109,12 +114,9 @@ export function CustomerPage(): ReactNode {
             <ViewDetails view={customersView} row={user} />
           </Card>
           <Card title="Support" description="Each of these is written to the audit log.">
-            <div className="flex flex-wrap items-start gap-2">
-              {actionsFor(customersView, user, role).map((action) => (
-                <ActionButton key={action.id} action={action} row={user} />
-              ))}
-            </div>
+            <ActionButtons view={customersView} row={user} />
           </Card>
+          {billing && <AccountCard customerId={user.customerId} />}
         </>
       )}
     </CustomerFrame>

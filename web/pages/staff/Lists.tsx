@@ -1,23 +1,28 @@
 import type { ReactNode } from 'react';
 import type { Values } from '../../../src/core/actions/action.ts';
 import { importForAnyDomain } from '../../../src/core/actions/certificates.ts';
+import { createPlan } from '../../../src/core/actions/plans.ts';
 import { alertsApi } from '../../../src/core/api/alerts.ts';
 import { auditApi } from '../../../src/core/api/audit.ts';
 import { certificatesApi, type Certificate } from '../../../src/core/api/certificates.ts';
 import { cloudApi } from '../../../src/core/api/cloud.ts';
 import { mailApi, type Mail } from '../../../src/core/api/mail.ts';
+import { plansApi } from '../../../src/core/api/plans.ts';
 import { sitesApi } from '../../../src/core/api/sites.ts';
 import { formatDateTime } from '../../../src/core/rules/dates.ts';
+import { admits } from '../../../src/core/rules/roles.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { alertsView, TOTALS } from '../../../src/core/views/alerts.ts';
 import { auditView } from '../../../src/core/views/audit.ts';
 import { certificateOrdersView, expiringView } from '../../../src/core/views/certificates.ts';
 import { dynamicRequestsView, lookupView } from '../../../src/core/views/cloud.ts';
 import { mailView } from '../../../src/core/views/mail.ts';
+import { catalogueView } from '../../../src/core/views/plans.ts';
 import { allSitesView } from '../../../src/core/views/site-admin.ts';
 import { statusColumn } from '../../../src/core/views/status.ts';
 import type { View } from '../../../src/core/views/view.ts';
 import { ActionButton } from '../../actions/ActionButton.tsx';
+import { useSession } from '../../data/session.ts';
 import { useRead } from '../../data/use-read.ts';
 import { Card } from '../../kit/Card.tsx';
 import { FigureTiles } from '../../kit/Figures.tsx';
@@ -116,4 +121,15 @@ export function Outbox(): ReactNode {
 
 export function AuditLog(): ReactNode {
   return <ListPage view={auditView} operation={auditApi.list} />;
+}
+
+export function Plans(): ReactNode {
+  const { role } = useSession();
+  return (
+    <ListPage
+      view={catalogueView}
+      operation={plansApi.list}
+      action={admits(createPlan.only, role) && <ActionButton look="primary" action={createPlan} />}
+    />
+  );
 }

@@ -3,9 +3,15 @@ import { JobFailedError, pendingText, unfinishedText } from '../../actions/perfo
 import { newSiteFacts } from '../../actions/wordpress.ts';
 import { boltsApi } from '../../api/bolts.ts';
 import { catalogueApi } from '../../api/catalogue.ts';
+import { hasStatus } from '../../api/errors.ts';
+import { invoicesApi } from '../../api/invoices.ts';
 import { hasEnded, jobsApi } from '../../api/jobs.ts';
 import { serversApi } from '../../api/servers.ts';
+import { subscriptionsApi } from '../../api/subscriptions.ts';
+import type { Client } from '../../client/client.ts';
 import { watchJob } from '../../client/jobs.ts';
+import { checkoutText } from '../../rules/billing.ts';
+import { SECOND } from '../../rules/dates.ts';
 import type { EffectContext, Flow } from '../flow.ts';
 import { boltDraft, type BoltEffect, type BoltEvent, type BoltWizardState } from './state.ts';
 import { boltInput } from './steps.ts';
@@ -36,8 +42,33 @@ const check: Effect = async (state, { client }) => {
   return { type: 'checked', address };
 };
 
+/** Credit may cover it at once. */
+async function order(state: BoltWizardState, client: Client): Promise<BoltEvent> {
+  const { id: invoiceId, ...made } = await client.call(subscriptionsApi.checkout, boltInput(state));
+  const checkout = await client.call(
+    made.status === 'open' ? invoicesApi.pay : invoicesApi.checkout,
+    { invoiceId },
+  );
+  return { type: 'ordered', checkout };
+}
+
+/** The server makes the Bolt when it is paid for, whether or not anyone is still watching. */
+const awaitPayment: Effect = async ({ checkout }, { client, clock, signal }) => {
+  for (;;) {
+    const latest = await client.call(invoicesApi.checkout, { invoiceId: checkout?.id ?? 0 });
+    if (latest.status === 'complete') return { type: 'paid' };
+    if (signal.aborted || latest.status === 'failed' || latest.status === 'canceled')
+      throw new Error(checkoutText(latest));
+    await clock.sleep(2 * SECOND, signal);
+  }
+};
+
 const create: Effect = async (state, { client }) => {
-  const { data: bolt, jobId, pending } = await client.send(boltsApi.create, boltInput(state));
+  const reply = await client.send(boltsApi.create, boltInput(state)).catch((error: unknown) => {
+    if (!hasStatus(error, 402)) throw error;
+  });
+  if (!reply) return order(state, client);
+  const { data: bolt, jobId, pending } = reply;
   const siteId = bolt.environments[0]?.id;
   return { type: 'created', created: { boltId: bolt.id, siteId, jobId, pending } };
 };
@@ -80,7 +111,7 @@ export const boltFlow: Flow<BoltWizardState, BoltEvent, BoltEffect> = {
   opened: { type: 'opened' },
   failed: (error) => ({ type: 'failed', error }),
   transition: boltTransition,
-  effects: { load, check, create, finish, retryJob },
+  effects: { load, check, create, awaitPayment, finish, retryJob },
   kept: ({ step, answers }) =>
     step === 'finalizing' ? `The Bolt ${answers.name.trim()}` : undefined,
 };

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Fact } from '../../actions/action.ts';
 import type { Cms, Location, Plan } from '../../api/catalogue.ts';
 import type { FieldErrors } from '../../api/errors.ts';
+import type { Checkout } from '../../api/invoices.ts';
 import type { Job } from '../../api/jobs.ts';
 
 export const BOLT_STEPS = [
@@ -64,6 +65,8 @@ export interface BoltWizardState {
   readonly offers?: Offers;
   /** The first site's host name, once the server has checked the Bolt's name. */
   readonly address?: string;
+  /** What must be paid before the Bolt is made. */
+  readonly checkout?: Checkout;
   readonly created?: Created;
   readonly job?: Job;
   readonly facts: readonly Fact[];
@@ -72,7 +75,8 @@ export interface BoltWizardState {
 }
 
 export type BoltEvent =
-  | { readonly type: 'opened' | 'next' | 'back' | 'retry' }
+  | { readonly type: 'opened' | 'next' | 'back' | 'retry' | 'paid' }
+  | { readonly type: 'ordered'; readonly checkout: Checkout }
   | { readonly type: 'answer'; readonly answers: Partial<BoltAnswers> }
   | { readonly type: 'loaded'; readonly offers: Offers; readonly boltIsGone?: boolean }
   | { readonly type: 'checked'; readonly address: string }
@@ -81,4 +85,4 @@ export type BoltEvent =
   | { readonly type: 'finished'; readonly facts: readonly Fact[]; readonly pending?: string }
   | { readonly type: 'failed'; readonly error: unknown };
 
-export type BoltEffect = 'load' | 'check' | 'create' | 'finish' | 'retryJob';
+export type BoltEffect = 'load' | 'check' | 'create' | 'awaitPayment' | 'finish' | 'retryJob';

@@ -4,9 +4,9 @@ import { customerSubject } from '../../actions/users.ts';
 import { WORDPRESS_FIELDS } from '../../actions/wordpress.ts';
 import type { boltsApi } from '../../api/bolts.ts';
 import type { InputOf } from '../../api/operation.ts';
+import { PERIOD_CHOICES, planChoice } from '../../rules/plan-texts.ts';
 import type { Period } from '../../rules/terms.ts';
 import { shellWord } from '../../rules/text.ts';
-import { planSummary } from '../../views/catalogue.ts';
 import type { BoltAnswers, BoltStep, BoltWizardState, Offers } from './state.ts';
 
 export const BOLT_STEP_TEXTS: Record<BoltStep, { label: string; title: string; intro: string }> = {
@@ -47,11 +47,6 @@ export const STEP_OF_FIELD: Readonly<Record<string, BoltStep | undefined>> = {
   adminEmail: 'installation',
 };
 
-const PERIOD_CHOICES: readonly Choice[] = [
-  { value: 'month', label: 'Monthly' },
-  { value: 'year', label: 'Annual' },
-];
-
 type BoltField = Field<keyof BoltAnswers>;
 
 function choice(name: keyof BoltAnswers, label: string, choices: readonly Choice[]): BoltField {
@@ -59,11 +54,7 @@ function choice(name: keyof BoltAnswers, label: string, choices: readonly Choice
 }
 
 function planChoices({ plans }: Offers): Choice[] {
-  return plans.map((plan) => ({
-    value: plan.id,
-    label: plan.name,
-    hint: `${plan.callToAction}. ${planSummary(plan)}.`,
-  }));
+  return plans.map(planChoice);
 }
 
 function locationChoices({ locations }: Offers): Choice[] {

@@ -8,8 +8,8 @@ import {
   type BoltEffect,
   type BoltEvent,
   type BoltStep,
-  type BoltWizardState as State,
   type Offers,
+  type BoltWizardState as State,
 } from './state.ts';
 import { boltInput, STEP_OF_FIELD } from './steps.ts';
 
@@ -75,7 +75,7 @@ function retry(state: State): BoltMove {
 
 function failed(state: State, error: unknown): State {
   const onFields = error instanceof ApiError && !state.created && showErrors(state, error.fields);
-  return onFields || { ...state, busy: false, failure: errorText(error) };
+  return onFields || { ...state, busy: false, checkout: undefined, failure: errorText(error) };
 }
 
 export function boltTransition(state: State, event: BoltEvent): BoltMove {
@@ -101,6 +101,10 @@ export function boltTransition(state: State, event: BoltEvent): BoltMove {
         : { state };
     case 'checked':
       return { state: { ...state, step: 'basics', address: event.address, busy: false } };
+    case 'ordered':
+      return begin({ ...state, checkout: event.checkout }, 'awaitPayment');
+    case 'paid':
+      return begin({ ...state, checkout: undefined }, 'create');
     case 'created':
       return begin({ ...state, created: event.created }, 'finish');
     case 'progress':

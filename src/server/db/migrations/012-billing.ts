@@ -64,7 +64,7 @@ async function addDocuments(db: AnyDb): Promise<void> {
   await withColumns(withColumns(recordTable(db, 'invoices'), document), {
     texts: 'due_at blocks_at',
     maybeTexts: 'purchase outcome voided_at paid_at failure remind_at charge_at',
-    integers: 'customer_id reminders',
+    integers: 'customer_id',
     maybeIntegers: 'bolt_id subscription_id',
     amounts: 'amount_due credit_used amount_paid',
   }).execute();

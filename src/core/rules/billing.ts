@@ -1,0 +1,55 @@
+import type { Fact } from '../actions/action.ts';
+import type { Checkout, InvoiceLine } from '../api/invoices.ts';
+import { formatDate } from './dates.ts';
+import { documentNumber } from './money.ts';
+import { capitalize } from './text.ts';
+import { formatPrice } from './units.ts';
+
+export const NOTHING_DUE = 'Nothing is due on this invoice.';
+
+export const BILLING_IS_OFF = 'Billing is turned off here.';
+
+export const POPUP_BLOCKED =
+  'The checkout popup could not be opened. Allow popups for this page, or use the link.';
+
+export function payFirstText(invoiceId: number): string {
+  return `It waits for the payment of invoice ${documentNumber('invoices', invoiceId)}: \`panel billing pay ${invoiceId}\`, or under Billing.`;
+}
+
+export function lineText({ description, from, to }: InvoiceLine): string {
+  return from && to ? `${description}, ${formatDate(from)} to ${formatDate(to)}` : description;
+}
+
+export function noDedicatedText({ name }: { name: string }): string {
+  return `The ${name} plan includes no dedicated server.`;
+}
+
+export function checkoutText({ status, number, amountDue, currency, failure }: Checkout): string {
+  return {
+    open: `${formatPrice(amountDue, currency)} is to be paid for ${number}.`,
+    paid: `${number} is paid, and what it buys is being set up.`,
+    complete: `${number} is paid. Thank you.`,
+    failed: failure ?? '',
+    canceled: `${number} has been canceled.`,
+  }[status];
+}
+
+/** The ways to pay. */
+export function payFacts({ url, bankDetails, number, status }: Checkout): Fact[] {
+  if (status !== 'open') return [];
+  const bank = bankDetails?.trim().replace(/\s*\n\s*/g, ', ');
+  return [
+    ...(url ? [{ label: 'Pay by card', value: url }] : []),
+    { label: 'Bank transfer', value: bank ?? 'Ask support for the bank details.' },
+    { label: 'Reference', value: number },
+  ];
+}
+
+export function reasonText(code: string): string {
+  return capitalize(code.replaceAll('_', ' '));
+}
+
+/** What an order that may have to be paid first still waits for. */
+export function awaitedPayment({ checkoutId }: { checkoutId: number | null }): string | undefined {
+  return checkoutId ? payFirstText(checkoutId) : undefined;
+}

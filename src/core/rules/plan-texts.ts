@@ -1,0 +1,41 @@
+import type { Choice } from '../actions/action.ts';
+import type { Plan } from '../api/catalogue.ts';
+import { priceOfTerm } from './money.ts';
+import type { PlanTerms } from './plans.ts';
+import { countOf } from './text.ts';
+import { formatDynamicRequests, formatPrice, formatStorage, UNLIMITED } from './units.ts';
+
+export const PERIOD_CHOICES: readonly Choice[] = [
+  { value: 'month', label: 'Monthly' },
+  { value: 'year', label: 'Annual' },
+];
+
+export const UNDER_CONTRACT = 'This Bolt has a custom contract. Contact support to change it.';
+
+export function planSummary({
+  sites,
+  storage,
+  dynamicRequests,
+  phpMemoryLimit,
+}: PlanTerms): string {
+  const parts = [
+    sites === UNLIMITED ? 'Unlimited sites' : countOf(sites, 'site'),
+    storage !== UNLIMITED && formatStorage(storage),
+    dynamicRequests !== UNLIMITED && `${formatDynamicRequests(dynamicRequests)} dynamic requests`,
+    `${phpMemoryLimit} MB of PHP memory`,
+  ];
+  return parts.filter(Boolean).join(', ');
+}
+
+/** Empty for someone who is not billed. */
+export function planPriceText({ price, currency, trialDays }: Plan): string {
+  if (price === null) return '';
+  if (price === 0) return 'Free';
+  const trial = trialDays > 0 ? `, after ${countOf(trialDays, 'day')} of trial` : '';
+  return `${formatPrice(price, currency)} a month or ${formatPrice(priceOfTerm(price, 'year'), currency)} a year${trial}`;
+}
+
+export function planChoice(plan: Plan): Choice {
+  const sentences = [plan.callToAction, planSummary(plan), planPriceText(plan)].filter(Boolean);
+  return { value: plan.id, label: plan.name, hint: `${sentences.join('. ')}.` };
+}

@@ -1,0 +1,49 @@
+import type { ReactNode } from 'react';
+import { openPortal } from '../../../src/core/actions/invoices.ts';
+import { invoicesApi } from '../../../src/core/api/invoices.ts';
+import { billingAccountView } from '../../../src/core/views/invoices.ts';
+import { ActionButtons } from '../../actions/ActionButtons.tsx';
+import { useSession } from '../../data/session.ts';
+import { useRead } from '../../data/use-read.ts';
+import { Button } from '../../kit/Button.tsx';
+import { Card } from '../../kit/Card.tsx';
+import { Loaded } from '../../kit/Loaded.tsx';
+import { ButtonRow } from '../../kit/Modal.tsx';
+import { ViewDetails } from '../../views/ViewDetails.tsx';
+import { usePopup } from './use-popup.tsx';
+
+function PortalButton(): ReactNode {
+  const { client } = useSession();
+  const popup = usePopup(async () => (await client.call(invoicesApi.portal, {})).url);
+  return (
+    <>
+      {popup.notice}
+      <ButtonRow>
+        <Button busy={popup.busy} onClick={popup.open}>
+          {openPortal.label}
+        </Button>
+      </ButtonRow>
+    </>
+  );
+}
+
+/** The visitor's own account, unless staff name another. */
+export function AccountCard({ customerId }: { readonly customerId?: number }): ReactNode {
+  const query = useRead(invoicesApi.account, { customerId });
+  return (
+    <Card title="Billing account">
+      <Loaded query={query}>
+        {(account) => (
+          <>
+            <ViewDetails view={billingAccountView} row={account} />
+            {customerId ? (
+              <ActionButtons view={billingAccountView} row={account} />
+            ) : (
+              account.hasPortal && <PortalButton />
+            )}
+          </>
+        )}
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,47 @@
+import { useRef, useState, type ReactNode } from 'react';
+import { errorText } from '../../../src/core/client/error-text.ts';
+import { POPUP_BLOCKED } from '../../../src/core/rules/billing.ts';
+import { Notice } from '../../kit/Notice.tsx';
+
+interface Popup {
+  readonly busy: boolean;
+  /** Why it is not open, with a link if the browser has stopped it. */
+  readonly notice: ReactNode;
+  open(): Promise<void>;
+  close(): void;
+}
+
+/** A page of the billing provider's, in a window beside the panel. */
+export function usePopup(addressOf: () => Promise<string>): Popup {
+  const [state, setState] = useState<{ busy?: boolean; failure?: string; link?: string }>({});
+  const popup = useRef<Window>(null);
+
+  const open = async (): Promise<void> => {
+    // Browsers allow a popup only during the click, which is before its address is known.
+    const opened = (popup.current = window.open('', '_blank', 'popup,width=520,height=760'));
+    setState({ busy: true });
+    try {
+      const link = await addressOf();
+      opened?.location.assign(link);
+      setState(opened ? {} : { failure: POPUP_BLOCKED, link });
+    } catch (error) {
+      opened?.close();
+      setState({ failure: errorText(error) });
+    }
+  };
+  const link = state.link && (
+    <a href={state.link} target="_blank" rel="noreferrer" className="link">
+      Open the page
+    </a>
+  );
+  return {
+    open,
+    close: () => popup.current?.close(),
+    busy: state.busy === true,
+    notice: (
+      <Notice tone="bad" action={link}>
+        {state.failure}
+      </Notice>
+    ),
+  };
+}
