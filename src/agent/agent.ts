@@ -16,6 +16,7 @@ import { namespacesCheck } from './checks/namespaces.ts';
 import { programsCheck } from './checks/programs.ts';
 import { stackHandlers, streamHandlers } from './handlers.ts';
 import { layoutOf } from './layout.ts';
+import { SiteGroups } from './limits/groups.ts';
 import { findRuntimes } from './php/runtimes.ts';
 import { findPrograms } from './programs.ts';
 import type { AgentSettings } from './settings.ts';
@@ -113,6 +114,7 @@ export class Agent {
       programs,
       runtimes,
       ids,
+      groups: await SiteGroups.open(settings.dataFolder, ids),
       log,
     });
     this.running = { stack, handlers: stackHandlers(stack), streams: streamHandlers(stack) };

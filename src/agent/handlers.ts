@@ -1,5 +1,6 @@
 import { rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { UNLIMITED } from '../core/rules/units.ts';
 import type {
   AgentInput,
   AgentOperation,
@@ -8,7 +9,7 @@ import type {
   Report,
   StreamInput,
 } from '../host/operations.ts';
-import type { SiteSpec } from '../host/specs.ts';
+import type { BoltSpec, SiteSpec } from '../host/specs.ts';
 import { errorCode } from '../system/files.ts';
 import { Turns } from '../system/waiting.ts';
 import { Deploy } from './deploy/deploy.ts';
@@ -79,6 +80,12 @@ export function stackHandlers(stack: Stack): StackHandlers {
         return deploy.logging(() => step(deploy, input));
       });
 
+  const matchBolt = async (spec: BoltSpec): Promise<void> => {
+    await databases.ensure(spec.databases);
+    await stack.connections.apply(() => [spec]);
+    await stack.quotas.limit(spec);
+  };
+
   return {
     inventory: () => ({
       site: sites.revisions(),
@@ -114,19 +121,22 @@ export function stackHandlers(stack: Stack): StackHandlers {
       turns.take(`bolt ${spec.id}`, () =>
         bolts.replace(
           spec,
-          () => databases.ensure(spec.databases),
-          (previous) => databases.ensure(previous?.databases ?? []),
+          () => matchBolt(spec),
+          async (previous) => previous && matchBolt(previous),
         ),
       ),
     async removeBolt({ boltId, folder }) {
       await turns.take(`bolt ${boltId}`, () => bolts.forget(boltId));
+      await stack.quotas.limit({ id: boltId, storage: UNLIMITED });
       await rmdir(join(machine.layout.sites, folder)).catch((error: unknown) => {
         if (errorCode(error) !== 'ENOENT') throw error;
       });
     },
     dropDatabase: ({ name }) => stack.journal.drop(name),
     databaseSizes: ({ names }) => databases.sizes(names),
-    importDatabase: (input, signal, report) => importDump(stack, input, signal, report),
+    measureBolt: ({ boltId }) => stack.diskUse.measureBolt(boltId),
+    importDatabase: (input, signal, report) =>
+      importDump(stack, input, signal, report).finally(() => stack.diskUse.expire()),
     endImport: ({ name, upload }) =>
       stack.journal.inTurn(name, () => stack.uploads.discard(upload)),
     testRepository: ({ siteId, remote }, signal) =>

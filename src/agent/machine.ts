@@ -2,6 +2,7 @@ import type { Identities } from '../host/identities.ts';
 import type { Command } from '../system/launch.ts';
 import type { Log } from '../system/log.ts';
 import type { Layout } from './layout.ts';
+import type { SiteGroups } from './limits/groups.ts';
 import type { Runtime } from './php/runtimes.ts';
 import type { Programs } from './programs.ts';
 import type { AgentSettings } from './settings.ts';
@@ -14,6 +15,7 @@ export interface Machine {
   /** The first is the default. */
   readonly runtimes: readonly Runtime[];
   readonly ids: Identities;
+  readonly groups: SiteGroups;
   readonly log: Log;
 }
 

@@ -39,6 +39,7 @@ export async function repairSite(stack: Stack, spec: SiteSpec): Promise<string[]
     ...(await removeStraySettings(stack, spec)),
   ];
   if (!isKept || !hadFolder) await applySite(stack, spec);
+  else await stack.machine.groups.apply(spec);
   // A master may have started from the damaged files, or have a deleted folder mounted.
   if (config.length > 0) await stack.php.restart(spec);
   return [

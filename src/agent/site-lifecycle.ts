@@ -43,7 +43,7 @@ async function makeLive(stack: Stack, spec: SiteSpec, previous?: SiteSpec): Prom
   const { machine, sandboxes, php, edge, cache } = stack;
   await writeSiteConfig(machine, spec);
   if (!previous || !hasSiteFolder(sandboxes, spec)) {
-    await createSiteFolders(machine, sandboxes, spec);
+    await createSiteFolders(machine, sandboxes, stack.quotas, spec);
   }
   if (previous?.identity?.apiKey !== spec.identity?.apiKey)
     await linkEnvironmentFiles(sandboxes, spec);
@@ -65,10 +65,12 @@ async function removeFiles({ machine, sandboxes }: Stack, spec: SiteSpec): Promi
 }
 
 export async function applySite(stack: Stack, spec: SiteSpec): Promise<void> {
-  // First, and never undone: a revocation or suspension must hold whatever becomes of the rest.
+  // First, and never undone: a revocation, suspension or limit must hold whatever becomes of the rest.
   const held = stack.sites.get(spec.id);
-  if (spec.revision >= (held?.revision ?? 0))
+  if (spec.revision >= (held?.revision ?? 0)) {
     await Promise.all([stack.ssh.apply(spec), held && spec.suspended && suspend(stack, held)]);
+    await stack.machine.groups.apply(spec);
+  }
   // Files that were here before this attempt are never ours to remove.
   const hadFolder = hasSiteFolder(stack.sandboxes, spec);
   const live = stack.sites.get(spec.id);
@@ -80,6 +82,7 @@ export async function applySite(stack: Stack, spec: SiteSpec): Promise<void> {
     (previous) => makeLive(stack, spec, previous),
     async (previous) => {
       if (previous) return makeLive(stack, previous, spec);
+      await stack.machine.groups.remove(spec);
       if (!hadFolder) await removeFiles(stack, spec);
       await stack.edge.unroute(spec);
     },
@@ -94,6 +97,7 @@ export async function removeSite(stack: Stack, spec: SiteSpec): Promise<void> {
   await stack.cron.end('Its site was deleted.', spec.id);
   await stack.php.kill(spec.id);
   await stack.sandboxes.endCommands(spec.id);
+  await stack.machine.groups.remove(spec);
   await stack.cache.purge(spec);
   await stack.logs.remove(spec.id);
   await removeFiles(stack, spec);

@@ -16,11 +16,14 @@ import { Cache } from './cache/varnish.ts';
 import { Cron } from './cron/cron.ts';
 import { Edge } from './edge/edge.ts';
 import { prepareLayout } from './layout.ts';
+import { Quotas } from './limits/quotas.ts';
+import { reportUnenforced, withdrawReport } from './limits/report.ts';
 import { receiveAccessLog } from './logs/access-log.ts';
 import { rotatePhpLog } from './logs/php-log.ts';
 import { SiteLogs } from './logs/site-logs.ts';
 import type { Machine } from './machine.ts';
 import { DatabaseClients } from './mariadb/clients.ts';
+import { ConnectionLimits } from './mariadb/connections.ts';
 import { Databases } from './mariadb/databases.ts';
 import { Journal } from './mariadb/journal.ts';
 import { nginxDaemon } from './origin/nginx.ts';
@@ -50,6 +53,7 @@ export class Stack {
   readonly cache: Cache;
   readonly edge: Edge;
   readonly databases: Databases;
+  readonly connections: ConnectionLimits;
   readonly databaseClients: DatabaseClients;
   readonly journal: Journal;
   readonly uploads: Uploads;
@@ -74,6 +78,7 @@ export class Stack {
     readonly bolts: SpecStore<BoltSpec>,
     readonly machines: SpecStore<MachineSpec>,
     readonly spool: Spool,
+    readonly quotas: Quotas,
     rootPassword: string,
   ) {
     this.sandboxes = new Sandboxes(machine);
@@ -88,7 +93,8 @@ export class Stack {
     });
     this.edge = new Edge(machine, sites.all(), machines.all()[0]);
     this.databases = new Databases(machine, rootPassword);
-    this.databaseClients = new DatabaseClients(machine, this.sandboxes, bolts);
+    this.connections = new ConnectionLimits(this.databases, bolts);
+    this.databaseClients = new DatabaseClients(machine, this.sandboxes, bolts, this.connections);
     this.journal = new Journal(machine, this.databases, this.databaseClients);
     this.uploads = new Uploads(machine);
     this.wordpress = new WordpressInstaller(machine, this.sandboxes);
@@ -120,6 +126,7 @@ export class Stack {
       bolts,
       machines,
       await Spool.open(layout.spool),
+      await Quotas.open(machine),
       rootPassword,
     );
     try {
@@ -147,6 +154,19 @@ export class Stack {
     await this.detach();
     await this.php.close();
     await Promise.all(this.daemons.map((daemon) => daemon.stop()));
+    await this.machine.groups.close();
+    await withdrawReport(this.machine);
+  }
+
+  /** Groups do not outlast the machine's restart, and quotas may have been turned on since the last start. */
+  private async setLimits(): Promise<void> {
+    const { groups, log } = this.machine;
+    await reportUnenforced(this.machine, { ...groups.lacking, quota: this.quotas.lacking });
+    for (const spec of this.sites.all())
+      await groups
+        .apply(spec)
+        .catch((error: unknown) => log.error(`Site ${spec.id} has no cgroup`, error));
+    for (const bolt of this.bolts.all()) await this.quotas.limit(bolt);
   }
 
   private async rotatePhpLogs(): Promise<void> {
@@ -156,6 +176,7 @@ export class Stack {
   private async bringUp(): Promise<void> {
     const { settings, log } = this.machine;
     for (const spec of this.sites.all()) await writeSiteConfig(this.machine, spec);
+    await this.setLimits();
     this.sshHostKey = await hostKey(this.machine);
     await this.ssh.load(this.sites.all());
     await this.journal.load();
@@ -167,6 +188,9 @@ export class Stack {
     if (!(await Tracked.find(this.machine.layout, 'haproxy'))?.alive) await countDowntime(this);
     this.stopAccessLog = await receiveAccessLog(this);
     await Promise.all(this.daemons.map((daemon) => daemon.start()));
+    await this.connections
+      .apply(() => this.bolts.all())
+      .catch((error: unknown) => log.error('The connection limits cannot be set', error));
     await this.spool
       .add({ kind: 'started', at: new Date().toISOString() })
       .catch((error: unknown) => log.error('The spool cannot be written', error));

@@ -18,7 +18,10 @@ export const cronEvent = z.object({
 
 const sizes = z.record(z.string(), z.number());
 
-export const figuresEvent = z.object({
+/** In KiB, by the site's id and by the database's name. */
+export const measured = z.object({ files: sizes, databases: sizes });
+
+export const figuresEvent = measured.extend({
   kind: z.literal('figures'),
   key: z.uuid(),
   /** By `siteId hour`. */
@@ -28,9 +31,6 @@ export const figuresEvent = z.object({
   ),
   /** By `host day`. */
   cdnBytes: sizes,
-  /** In KiB, by the site's id and by the database's name. */
-  files: sizes,
-  databases: sizes,
 });
 
 /** Sent for a site that has a domain at Cloudflare, whose cache must follow. */
@@ -47,4 +47,5 @@ export const machineEvent = z.discriminatedUnion('kind', [
 
 export type CronEvent = z.output<typeof cronEvent>;
 export type FiguresEvent = z.output<typeof figuresEvent>;
+export type Measured = z.output<typeof measured>;
 export type MachineEvent = z.output<typeof machineEvent>;

@@ -4,7 +4,7 @@ import { LOG_TYPES, logPiece, logQuery } from '../core/api/logs.ts';
 import { DAEMONS, machineFacts } from '../core/api/servers.ts';
 import { branchName, commitHash, deployPlan, gitUrl } from '../core/rules/git.ts';
 import { phpRuntime } from '../core/rules/php.ts';
-import { cronEvent, machineEvent } from './events.ts';
+import { cronEvent, machineEvent, measured } from './events.ts';
 import {
   boltFolder,
   boltSpec,
@@ -131,6 +131,7 @@ export const agentOperations = {
     input: z.object({ names: z.array(databaseName) }),
     output: z.record(z.string(), z.int()),
   },
+  measureBolt: { input: z.object({ boltId: recordId }), output: measured },
   importDatabase: {
     input: database.extend({ upload, replace: z.boolean(), siteIds: z.array(recordId) }),
     output: none,

@@ -3,6 +3,7 @@ import { ipRange } from '../core/rules/addresses.ts';
 import { cronCommand, cronSchedule } from '../core/rules/cron.ts';
 import { phpSettings, phpVersion } from '../core/rules/php.ts';
 import { timeZoneName } from '../core/rules/time-zones.ts';
+import { UNLIMITED } from '../core/rules/units.ts';
 import { agentPattern } from '../core/rules/user-agents.ts';
 import { variableName, variableValue } from '../core/rules/variables.ts';
 
@@ -58,6 +59,7 @@ const ssh = z.object({
     }),
   ),
 });
+const limit = z.int().min(1).or(z.literal(UNLIMITED)).default(UNLIMITED);
 const oneLine = z.string().regex(/^\P{Cc}*$/u);
 
 /** A database's user is named like the database. */
@@ -88,6 +90,8 @@ export const siteSpec = z.object({
     .optional(),
   devModeUntil: z.iso.datetime().optional(),
   php: phpSettings.extend({ version: phpVersion.optional(), memoryLimit: z.int().min(1) }),
+  /** MB, percent of one core, and a count. */
+  limits: z.object({ memory: limit, cpu: limit, processes: limit }).prefault({}),
   timeZone: timeZoneName.default('UTC'),
   ssh: ssh.default({ access: 'none', keys: [] }),
   cronjobs: z.array(cronjob).default([]),
@@ -110,6 +114,10 @@ export const boltSpec = z.object({
   id: recordId,
   revision: z.int().min(1),
   databases: z.array(databaseSpec),
+  /** For each database's user. */
+  connections: limit,
+  /** In MB. */
+  storage: z.int().min(UNLIMITED).default(UNLIMITED),
 });
 
 const expiresAt = z.iso.datetime().optional();

@@ -40,7 +40,7 @@ export function runningLines(settings: Settings, url: string, remedy: string | n
   } else if (!isRoot()) {
     lines.push(
       '',
-      'Running as an ordinary user: only namespaces keep sites apart.',
+      'Running as an ordinary user: only namespaces keep sites apart, and nothing limits them.',
       '  That is for trying and developing. Run as root to host for others.',
     );
   }

@@ -56,6 +56,7 @@ describe('the first start', () => {
     platform.data = join(privateClone(platform, isRoot && NOBODY), 'data');
     await platform.serve();
     expect(platform.server.output.stderr).toContain('Running as an ordinary user');
+    expect(platform.server.output.stderr).toContain('Memory limits are not enforced. Only root');
     const site = await expectHosting(platform);
     expect(await platform.shell(site, `ls '${platform.data}' 2>&1 || true`)).toContain(
       'No such file',

@@ -5,6 +5,8 @@ import { join } from 'node:path';
 import { connect } from 'node:tls';
 import { TEST_SETTINGS, freePort } from './ports.ts';
 
+import { branchName, removeGroup } from '../../src/agent/limits/groups.ts';
+import { survey } from '../../src/agent/limits/hierarchies.ts';
 import { boltsApi } from '../../src/core/api/bolts.ts';
 import { sitesApi } from '../../src/core/api/sites.ts';
 import { watchJob } from '../../src/core/client/jobs.ts';
@@ -155,6 +157,11 @@ export class Platform {
     return json.counters['MAIN.n_object'].value;
   }
 
+  /** The folders that hold its sites' cgroups. It has inherited our own groups. */
+  async cgroups() {
+    return (await survey()).usable.map(({ folder }) => join(folder, branchName(this.data)));
+  }
+
   /** The errors that the processes have logged. */
   loggedErrors() {
     return this.processes.flatMap(({ output }) =>
@@ -171,6 +178,7 @@ export class Platform {
       : [];
     for (const process of leftOver) sendSignal(process, 'SIGKILL');
     await waitUntil(() => leftOver.length === 0 || recordedFamily(this.data).length === 0, 10_000);
+    for (const folder of await this.cgroups()) await removeGroup(folder);
     removeFolder(this.folder);
   }
 }

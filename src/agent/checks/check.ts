@@ -7,6 +7,8 @@ export interface Problem {
 
 export interface Check<Settings = AgentSettings> {
   readonly name: string;
+  /** Sites can be hosted in spite of its problem. */
+  readonly advisory?: true;
   /** Gives the problem, or else what it found. */
   run(settings: Settings): Promise<Problem | string> | Problem | string;
 }

@@ -5,6 +5,7 @@ import { sitePaths } from '../../core/rules/site-paths.ts';
 import { countOf, messageOf } from '../../core/rules/text.ts';
 import type { CronEvent } from '../../host/events.ts';
 import type { CronSpec, SiteSpec } from '../../host/specs.ts';
+import { exitText } from '../faults.ts';
 import type { SiteLogs } from '../logs/site-logs.ts';
 import type { Machine } from '../machine.ts';
 import { niceOf } from '../php/config.ts';
@@ -127,7 +128,7 @@ export class Cron {
         ? String(signal.reason)
         : code === 0
           ? null
-          : `It exited with code ${code}.`;
+          : `It ${exitText(code)}.`;
       // PostgreSQL cannot store a NUL.
       return {
         status: reason ? 'failed' : 'completed',

@@ -8,7 +8,7 @@ import { messageOf, printable } from '../../core/rules/text.ts';
 import type { AgentInput, AgentOutput, Release, Report } from '../../host/operations.ts';
 import type { SiteSpec } from '../../host/specs.ts';
 import { exitCode, tailOf } from '../../system/launch.ts';
-import { CustomerFault } from '../faults.ts';
+import { CustomerFault, exitText } from '../faults.ts';
 import { HANDED_FOLDER, handToSite } from '../sandbox/site-config.ts';
 import type { Stack } from '../stack.ts';
 import filesScript from './files.php?raw';
@@ -94,7 +94,7 @@ export class Deploy {
     ]);
     if (code === 0) return;
     throw new CustomerFault(
-      `The build command exited with code ${code}. ${atomic ? 'The live site is untouched.' : 'The new files are in place: deploy again, or roll back.'}`,
+      `The build command ${exitText(code)}. ${atomic ? 'The live site is untouched.' : 'The new files are in place: deploy again, or roll back.'}`,
     );
   }
 

@@ -13,6 +13,7 @@ export function phpLogFiles(sandboxes: Sandboxes, spec: SiteSpec): LogFiles {
     path: phpLogPath(spec),
     async stat(file) {
       const { stdout } = await sandboxes.tryRun(spec, {
+        chore: true,
         program: 'find',
         args: [file, '-maxdepth', '0', '-type', 'f', '-printf', '%i %s'],
       });
@@ -30,7 +31,7 @@ export function phpLogFiles(sandboxes: Sandboxes, spec: SiteSpec): LogFiles {
       ];
       const { stdin, stdout, stderr } = sandboxes.start(
         spec,
-        { program: 'dd', args },
+        { chore: true, program: 'dd', args },
         AbortSignal.timeout(PATIENCE),
       );
       stdin?.end();
@@ -55,5 +56,5 @@ export async function rotatePhpLog(sandboxes: Sandboxes, spec: SiteSpec): Promis
     `${path}.1`,
     ';',
   ];
-  await sandboxes.tryRun(spec, { program: 'find', args });
+  await sandboxes.tryRun(spec, { chore: true, program: 'find', args });
 }

@@ -10,6 +10,7 @@ import type { Machine } from '../machine.ts';
 import { relayInFrames, type Streams } from '../sandbox/exec.ts';
 import type { Sandboxes } from '../sandbox/sandboxes.ts';
 import type { SpecStore } from '../spec-store.ts';
+import type { ConnectionLimits } from './connections.ts';
 import { LOCK_WAIT_SECONDS } from './databases.ts';
 
 const CONNECTION = [
@@ -50,6 +51,7 @@ export class DatabaseClients {
     private readonly machine: Machine,
     private readonly sandboxes: Sandboxes,
     private readonly bolts: SpecStore<BoltSpec>,
+    private readonly connections: ConnectionLimits,
   ) {}
 
   /** With the size of a terminal it gets one, and so line editing. */
@@ -67,11 +69,18 @@ export class DatabaseClients {
     return relayInFrames(this.sandboxes.startClient(command, streams.signal), streams);
   }
 
-  async export(name: string, gzip: boolean, { output, signal }: Streams): Promise<void> {
-    // Once bytes flow, a failure can only break the download off, and its reason is lost.
-    await buffer(this.dump(name, ['--no-data'], signal));
-    const dump = this.dump(name, [], signal);
-    return gzip ? pipeline(dump, createGzip(), output) : pipeline(dump, output);
+  export(name: string, gzip: boolean, { output, signal }: Streams): Promise<void> {
+    return this.withRoom(name, async () => {
+      // Once bytes flow, a failure can only break the download off, and its reason is lost.
+      await buffer(this.dump(name, ['--no-data'], signal));
+      const dump = this.dump(name, [], signal);
+      return gzip ? pipeline(dump, createGzip(), output) : pipeline(dump, output);
+    });
+  }
+
+  /** For work that must not fail because the site has taken all of its connections. */
+  withRoom<T>(name: string, work: () => Promise<T>): Promise<T> {
+    return this.connections.withRoom(name, work);
   }
 
   /** Throws after the last piece if the dump is not whole. */
@@ -121,13 +130,15 @@ export class DatabaseClients {
     sql: AsyncIterable<Buffer>,
     signal?: AbortSignal,
   ): Promise<[code: number, said: string, unfed: unknown]> {
-    const child = this.sandboxes.startClient(
-      this.command('mariadb', name, [...LOAD, ...options, name]),
-      signal,
-    );
-    child.stdout?.resume();
-    const fed = pipeline(sql, child.stdin as Writable).catch((error: unknown) => error);
-    return Promise.all([exitCode(child), tailOf(child.stderr), fed]);
+    return this.withRoom(name, () => {
+      const child = this.sandboxes.startClient(
+        this.command('mariadb', name, [...LOAD, ...options, name]),
+        signal,
+      );
+      child.stdout?.resume();
+      const fed = pipeline(sql, child.stdin as Writable).catch((error: unknown) => error);
+      return Promise.all([exitCode(child), tailOf(child.stderr), fed]);
+    });
   }
 
   private find(name: string): DatabaseSpec | undefined {

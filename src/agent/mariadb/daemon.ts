@@ -55,6 +55,8 @@ export function mariadbDaemon(machine: Machine, rootPassword: string): Daemon {
       ...[`--datadir=${data}`, `--tmpdir=${temp}`, `--socket=${mariadbSocket(machine)}`],
       ...[`--init-file=${initFile}`, `--secure-file-priv=${temp}`, '--local-infile=0'],
       ...['--skip-networking', '--skip-name-resolve', '--max-allowed-packet=128M'],
+      // MariaDB's own 151 would let two or three sites within their limits shut out all others.
+      '--max-connections=2000',
       ...['--character-set-server=utf8mb4', '--collation-server=utf8mb4_unicode_ci'],
       ...['--key-buffer-size=8M', '--aria-pagecache-buffer-size=16M', ...SIZES],
     ]),

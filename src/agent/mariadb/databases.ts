@@ -83,7 +83,7 @@ export class Databases {
     }
   }
 
-  private asRoot<T>(task: (sql: Connection) => Promise<T>): Promise<T> {
+  asRoot<T>(task: (sql: Connection) => Promise<T>): Promise<T> {
     return this.daemon.use(async () => {
       const sql = await this.connect();
       return task(sql).finally(() => sql.end().catch(() => undefined));

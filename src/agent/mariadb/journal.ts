@@ -94,8 +94,10 @@ export class Journal {
 
   private async snapshot(name: string, signal: AbortSignal): Promise<void> {
     const aside = this.pathOf(name, 'part');
-    const file = createWriteStream(aside, { mode: 0o600, flush: true });
-    await pipeline(this.snapshots.take(name, signal), file);
+    await this.clients.withRoom(name, () => {
+      const file = createWriteStream(aside, { mode: 0o600, flush: true });
+      return pipeline(this.snapshots.take(name, signal), file);
+    });
     await renameForGood(aside, this.pathOf(name, 'sql'));
   }
 

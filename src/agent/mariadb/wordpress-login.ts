@@ -29,7 +29,7 @@ export async function updateWordpressLogin(
   // A site that has broken its own files must still be able to take other changes.
   await sandboxes.tryRun(
     spec,
-    { program: machine.programs.php, args },
+    { chore: true, program: machine.programs.php, args },
     { input: JSON.stringify(changed) },
   );
 }

@@ -1,4 +1,5 @@
 import { enabledExtensions } from '../../core/rules/php.ts';
+import { workersWithin } from '../../core/rules/site-limits.ts';
 import { sitePaths } from '../../core/rules/site-paths.ts';
 import { shellWord } from '../../core/rules/text.ts';
 import type { SiteSpec } from '../../host/specs.ts';
@@ -65,7 +66,8 @@ opcache.jit = off
 }
 
 function fpmConfig(spec: SiteSpec): string {
-  const { max, maxIdle, maxSystem, maxRequests } = spec.php.workers;
+  const { maxIdle, maxSystem, maxRequests } = spec.php.workers;
+  const max = workersWithin(spec.limits, spec.php.workers.max);
   // FPM insists that these are in order.
   const mostIdle = Math.min(Math.max(maxIdle, maxSystem), max);
   const ready = Math.min(maxSystem, mostIdle);

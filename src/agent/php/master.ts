@@ -34,6 +34,7 @@ export function phpFingerprint(machine: Machine, spec: SiteSpec): string {
     siteEnvironment(spec),
     niceOf(spec),
     spec.legacy,
+    machine.groups.branches,
   );
 }
 
@@ -41,6 +42,7 @@ export function phpFingerprint(machine: Machine, spec: SiteSpec): string {
 export class Master {
   readonly siteId: number;
   private lastUsed = Date.now();
+  private lastAnswered = Date.now();
   private lastAccepted = 0;
   private ending = false;
   private cleaned?: Promise<void>;
@@ -102,12 +104,17 @@ export class Master {
   async observe(): Promise<void> {
     const status = await askStatus(this.controlSocket);
     const quiet = status?.working === 0 && status.accepted === this.lastAccepted + 1;
+    if (status) this.lastAnswered = Date.now();
     if (!quiet) this.lastUsed = Date.now();
     this.lastAccepted = status?.accepted ?? this.lastAccepted;
   }
 
   get idleFor(): number {
     return Date.now() - this.lastUsed;
+  }
+
+  get silentFor(): number {
+    return Date.now() - this.lastAnswered;
   }
 
   /** Lets an unpublished master finish its requests, then ends it. */

@@ -69,6 +69,7 @@ export class PhpPool {
 
   async forgetCompiled(spec: SiteSpec): Promise<void> {
     await this.sandboxes.tryRun(spec, {
+      chore: true,
       program: '/usr/bin/find',
       args: [dirname(phpFolders(spec).opcache), '-type', 'f', '-delete'],
     });
@@ -81,12 +82,7 @@ export class PhpPool {
   }
 
   kill(siteId: number): Promise<void> {
-    return this.turns.take(siteId, async () => {
-      const masters = this.all().filter((master) => master.siteId === siteId);
-      this.serving.delete(siteId);
-      this.unwakeable.delete(siteId);
-      await Promise.all(masters.map((master) => master.kill()));
-    });
+    return this.turns.take(siteId, () => this.killMasters(siteId));
   }
 
   async close(): Promise<void> {
@@ -106,7 +102,10 @@ export class PhpPool {
       await master.observe();
       await this.turns.take(master.siteId, async () => {
         const unused = master.idleFor >= limit || !master.process.alive;
-        if (unused && this.serving.get(master.siteId) === master) await this.retire(master);
+        if (this.serving.get(master.siteId) !== master) return;
+        if (unused) await this.retire(master);
+        // What its scripts left running can take every worker's place, and ends with the master.
+        else if (master.silentFor >= limit) await this.makeRoom(this.specOf(master.siteId));
       });
     };
     await Promise.all([...this.serving.values()].map(check));
@@ -124,7 +123,26 @@ export class PhpPool {
     return [...this.serving.values(), ...this.draining];
   }
 
+  private async killMasters(siteId: number): Promise<void> {
+    const masters = this.all().filter((master) => master.siteId === siteId);
+    this.serving.delete(siteId);
+    this.unwakeable.delete(siteId);
+    await Promise.all(masters.map((master) => master.kill()));
+  }
+
+  /** At its limit of processes a site has no room for a second master. Says whether one fits now. */
+  private async makeRoom(spec: SiteSpec | undefined): Promise<boolean> {
+    const { groups } = this.machine;
+    if (!spec || !(await groups.isCrowded(spec))) return true;
+    const hadMaster = this.all().some(({ siteId }) => siteId === spec.id);
+    await this.killMasters(spec.id);
+    // The kernel counts a process until it has been waited for.
+    return waitUntil(async () => !(await groups.isCrowded(spec)), hadMaster ? SECOND : 0);
+  }
+
+  /** Without room PHP stays asleep, and the next visitor tries again. */
   private async swap(spec: SiteSpec): Promise<void> {
+    if (!(await this.makeRoom(spec))) return;
     const start = (): Promise<Master> => Master.start(this.machine, this.sandboxes, spec);
     await writeSiteConfig(this.machine, spec);
     // PHP refuses to start without its folders, and the site is free to delete them.

@@ -25,6 +25,7 @@ export async function trySettings(
   ];
   const nice = niceOf(spec) === niceOf(previous) ? undefined : niceOf(spec);
   const { code, stdout, stderr } = await sandboxes.tryRun(spec, {
+    chore: true,
     program: runtime.cli,
     args,
     env: { PHP_INI_SCAN_DIR: '' },

@@ -1,9 +1,10 @@
 import { lstatSync, readlinkSync } from 'node:fs';
+import { MEBIBYTE, UNLIMITED } from '../../core/rules/units.ts';
 import type { Command } from '../../system/launch.ts';
 import { asUser, type Machine } from '../machine.ts';
 import { OPTIONS_FD, type Startable } from '../processes/tracked.ts';
 
-const TMP_BYTES = 1024 ** 3;
+const TMP_MEGABYTES = 1024;
 
 /** /bin and its like are links into /usr on most machines, and folders on some. */
 function systemFolder(path: string): string[] {
@@ -24,14 +25,19 @@ export function writable(source: string, target: string): string[] {
   return ['--bind', source, target];
 }
 
+/** /tmp counts as the site's memory, and no process could be ended to free it. */
+function tmpBytes(memory: number): number {
+  return MEBIBYTE * (memory === UNLIMITED ? TMP_MEGABYTES : Math.min(TMP_MEGABYTES, memory / 2));
+}
+
 /** The machine's programs and nothing else: none of its files, processes or environment. */
-function baseOptions(): string[] {
+function baseOptions(memory: number): string[] {
   return [
     ...['--unshare-pid', '--unshare-ipc', '--unshare-uts', '--unshare-cgroup-try', '--new-session'],
     ...readOnly('/usr'),
     ...['/bin', '/sbin', '/lib', '/lib64'].flatMap(systemFolder),
     ...['--dev', '/dev'],
-    ...['--perms', '1777', '--size', `${TMP_BYTES}`, '--tmpfs', '/tmp'],
+    ...['--perms', '1777', '--size', `${tmpBytes(memory)}`, '--tmpfs', '/tmp'],
     ...['/etc', '/run', '/cust'].flatMap((folder) => ['--perms', '755', '--dir', folder]),
     ...readOnlyIfPresent('/etc/ld.so.cache'),
   ];
@@ -43,6 +49,7 @@ export function sandboxed(
   uid: number | undefined,
   options: readonly string[],
   { program, args, env = {}, cwd = '/' }: Command,
+  memory = UNLIMITED,
 ): Startable {
   const bubblewrap = {
     program: programs.bwrap,
@@ -53,7 +60,7 @@ export function sandboxed(
   return {
     ...asUser(programs, uid, bubblewrap),
     sandboxOptions: [
-      ...baseOptions(),
+      ...baseOptions(memory),
       ...options,
       ...variables,
       '--remount-ro',

@@ -7,13 +7,14 @@ import type { SiteSpec } from '../../host/specs.ts';
 import { errorCode } from '../../system/files.ts';
 import { finish, launch, outputOf, type Command, type Finished } from '../../system/launch.ts';
 import { familyOf, identify, killAll } from '../../system/process-id.ts';
-import type { Machine } from '../machine.ts';
+import { asUser, type Machine } from '../machine.ts';
 import { sendSandboxOptions, type Startable } from '../processes/tracked.ts';
 import { readOnly, readOnlyIfPresent, sandboxed, writable } from './bubblewrap.ts';
 import { HANDED_FOLDER, siteConfigFolder, siteEnvironment, TOOLS_FOLDER } from './site-config.ts';
 
 const OWN_USER = ['--unshare-user', '--disable-userns'];
 const NO_SITE = 0;
+const CHORE_ENVIRONMENT = { LANG: 'C.UTF-8', PATH: '/usr/bin:/bin' };
 export const SHARED_FILES = [
   '/etc/php',
   '/etc/alternatives',
@@ -28,11 +29,23 @@ export interface SiteCommand extends Command {
   /** Further bubblewrap options, such as one more folder to bind. */
   readonly options?: readonly string[];
   readonly nice?: number;
+  /**
+   * Our own housekeeping, which must work for a site at its limits and so runs outside them. It may
+   * run none of the site's code, and gets none of its variables.
+   */
+  readonly chore?: true;
 }
 
 interface RunOptions {
   readonly input?: string;
   readonly signal?: AbortSignal;
+}
+
+/** Before root is given up, which alone may raise a priority. If it is refused, `nice` says so and goes on. */
+function withNice({ programs }: Machine, nice: number | undefined, command: Startable): Startable {
+  if (nice === undefined) return command;
+  const args = ['-n', `${nice - getPriority()}`, command.program, ...command.args];
+  return { ...command, program: programs.nice, args };
 }
 
 function legacyAlias({ key }: SiteSpec): string[] {
@@ -52,7 +65,7 @@ export class Sandboxes {
 
   /** For a process that outlives the agent. Its caller tracks and ends it. */
   command(spec: SiteSpec, command: SiteCommand): Startable {
-    const { layout, ids, programs, settings } = this.machine;
+    const { layout, ids, groups, settings } = this.machine;
     const config = siteConfigFolder(this.machine, spec);
     const options = [
       ...OWN_USER,
@@ -69,15 +82,11 @@ export class Sandboxes {
       ...(spec.legacy ? legacyAlias(spec) : []),
       ...(command.options ?? []),
     ];
-    const env = { ...siteEnvironment(spec), ...command.env };
-    const inside = sandboxed(this.machine, ids.site(spec.id), options, { ...command, env });
-    if (command.nice === undefined) return inside;
-    // Before root is given up, which alone may raise a priority. If it is refused, `nice` says so and goes on.
-    return {
-      ...inside,
-      program: programs.nice,
-      args: ['-n', `${command.nice - getPriority()}`, inside.program, ...inside.args],
-    };
+    const env = { ...(command.chore ? CHORE_ENVIRONMENT : siteEnvironment(spec)), ...command.env };
+    const uid = ids.site(spec.id);
+    const inside = sandboxed(this.machine, uid, options, { ...command, env }, spec.limits.memory);
+    const started = withNice(this.machine, command.nice, inside);
+    return command.chore ? started : groups.inside(spec.user, started);
   }
 
   /** Starts a command with piped streams. It ends with the signal, the site or the agent. */
@@ -124,6 +133,21 @@ export class Sandboxes {
     const emptied = await inFolder('/usr/bin/find', '/run/folder', '-mindepth', '1', '-delete');
     outputOf('Removing the files', emptied);
     await rmdir(folder);
+  }
+
+  /** `find` in a site's folder, as the site. Only from outside a user namespace can a file's project be set. */
+  findWithoutUserNamespace(
+    spec: SiteSpec,
+    expression: readonly string[],
+    signal?: AbortSignal,
+  ): Promise<Finished> {
+    const { programs, ids } = this.machine;
+    const find = { program: '/usr/bin/find', args: ['/run/folder', ...expression] };
+    const options = ['--unshare-net', ...writable(this.hostFolder(spec), '/run/folder')];
+    const asSite = asUser(programs, ids.site(spec.id), find);
+    return finish(
+      this.launch(spec.id, sandboxed(this.machine, undefined, options, asSite), signal),
+    );
   }
 
   /** Ends the commands of one site, or of all. */

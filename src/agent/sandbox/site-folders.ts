@@ -4,6 +4,7 @@ import { sitePaths } from '../../core/rules/site-paths.ts';
 import type { SiteSpec } from '../../host/specs.ts';
 import { ensureFolder } from '../../system/files.ts';
 import { PASSAGE } from '../layout.ts';
+import type { Quotas } from '../limits/quotas.ts';
 import type { Machine } from '../machine.ts';
 import { phpFolders } from '../php/config.ts';
 import { ENVIRONMENT_FILES } from './environment-files.ts';
@@ -14,7 +15,11 @@ import { HANDED_FOLDER } from './site-config.ts';
 export async function repairSiteFolders(sandboxes: Sandboxes, spec: SiteSpec): Promise<void> {
   const { home, logs, temp } = sitePaths(spec.key);
   const folders = [home, logs, temp, ...Object.values(phpFolders(spec))];
-  await sandboxes.run(spec, { program: '/bin/mkdir', args: ['-p', '-m', '700', ...folders] });
+  await sandboxes.run(spec, {
+    chore: true,
+    program: '/bin/mkdir',
+    args: ['-p', '-m', '700', ...folders],
+  });
 }
 
 /** Links, so that the files stay ours, and a change reaches PHP that is already running. */
@@ -22,6 +27,7 @@ export async function linkEnvironmentFiles(sandboxes: Sandboxes, spec: SiteSpec)
   const files = ENVIRONMENT_FILES.map((name) => `${HANDED_FOLDER}/${name}`);
   // A site that has broken its home folder must still be able to take other changes.
   await sandboxes.tryRun(spec, {
+    chore: true,
     program: '/bin/ln',
     args: ['-sf', '-t', sitePaths(spec.key).home, ...files],
   });
@@ -34,13 +40,23 @@ export function hasSiteFolder(sandboxes: Sandboxes, spec: SiteSpec): boolean {
 export async function createSiteFolders(
   { ids }: Machine,
   sandboxes: Sandboxes,
+  quotas: Quotas,
   spec: SiteSpec,
 ): Promise<void> {
   const folder = sandboxes.hostFolder(spec);
   const { home, site, webRoot } = sitePaths(spec.key);
   await ensureFolder(dirname(folder), PASSAGE);
   await ensureFolder(folder, { mode: 0o710, uid: ids.site(spec.id), gid: ids.web });
+  await quotas.enrol(sandboxes, spec);
   await repairSiteFolders(sandboxes, spec);
-  await sandboxes.run(spec, { program: '/bin/mkdir', args: ['-p', '-m', '755', site, webRoot] });
-  await sandboxes.run(spec, { program: '/bin/ln', args: ['-sfT', '../site', `${home}/site`] });
+  await sandboxes.run(spec, {
+    chore: true,
+    program: '/bin/mkdir',
+    args: ['-p', '-m', '755', site, webRoot],
+  });
+  await sandboxes.run(spec, {
+    chore: true,
+    program: '/bin/ln',
+    args: ['-sfT', '../site', `${home}/site`],
+  });
 }

@@ -37,9 +37,10 @@ Match Group ${GROUPS.password_and_keys}
 `;
 }
 
-/** Every login's shell. It does nothing but enter the site's sandbox. */
-export function loginShell({ programs }: Machine): string {
+/** Every login's shell. It does nothing but enter the site's cgroups and sandbox. */
+export function loginShell({ programs, groups }: Machine): string {
   return `#!/bin/sh
+${groups.loginLines().join('\n')}
 [ $# -eq 0 ] && set -- -l
 exec /usr/bin/env -i '${programs.bwrap}' --args 3 --setenv PS1 '\\u:\\w\\$ ' --setenv TERM "\${TERM:-dumb}" -- /bin/bash "$@" 3<"/etc/${SANDBOXES_FOLDER}/$USER"
 `;

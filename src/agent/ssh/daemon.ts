@@ -8,6 +8,7 @@ import { run } from '../../system/launch.ts';
 import { checkPort } from '../../system/sockets.ts';
 import { localAddress } from '../addresses.ts';
 import { filesIn } from '../generated.ts';
+import { LOGINS } from '../limits/groups.ts';
 import type { Machine } from '../machine.ts';
 import { Daemon } from '../processes/daemon.ts';
 import { OPTIONS_FD } from '../processes/tracked.ts';
@@ -39,7 +40,7 @@ async function answers({ settings }: Machine): Promise<boolean> {
 
 /** sshd sees the machine as it is, but for /etc and /run. It must, since logins start their sandboxes from there. */
 export function sshDaemon(machine: Machine): Daemon {
-  const { layout, programs, settings } = machine;
+  const { layout, programs, settings, groups } = machine;
   const shared = {
     login: loginShell(machine),
     'nsswitch.conf': 'passwd: files\ngroup: files\nshadow: files\n',
@@ -64,11 +65,11 @@ export function sshDaemon(machine: Machine): Daemon {
   ];
   return new Daemon(machine, {
     name: 'sshd',
-    command: {
+    command: groups.inside(LOGINS, {
       program: programs.bwrap,
       args: ['--args', `${OPTIONS_FD}`, '--', programs.sshd, '-D', '-e', '-f', '/etc/sshd_config'],
       sandboxOptions,
-    },
+    }),
     files: [
       ...filesIn(
         layout.sshConfig,

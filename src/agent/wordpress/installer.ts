@@ -31,11 +31,19 @@ export class WordpressInstaller {
   async inspect(spec: SiteSpec, database?: string): Promise<AgentOutput<'inspectWebRoot'>> {
     const { webRoot } = sitePaths(spec.key);
     const firstEntry = [`${webRoot}/`, '-mindepth', '1', '-print', '-quit'];
-    const found = await this.sandboxes.tryRun(spec, { program: 'find', args: firstEntry });
+    const found = await this.sandboxes.tryRun(spec, {
+      chore: true,
+      program: 'find',
+      args: firstEntry,
+    });
     if (found.stdout === '') return { holds: 'nothing' };
     if (database === undefined) return { holds: 'files' };
     const mention = ['-qF', `'${database}'`, `${webRoot}/wp-config.php`];
-    const { code } = await this.sandboxes.tryRun(spec, { program: 'grep', args: mention });
+    const { code } = await this.sandboxes.tryRun(spec, {
+      chore: true,
+      program: 'grep',
+      args: mention,
+    });
     return { holds: code === 0 ? 'installed' : 'files' };
   }
 
@@ -90,6 +98,6 @@ export class WordpressInstaller {
   }
 
   async discard(spec: SiteSpec): Promise<void> {
-    await this.sandboxes.run(spec, { program: 'rm', args: ['-rf', stageOf(spec)] });
+    await this.sandboxes.run(spec, { chore: true, program: 'rm', args: ['-rf', stageOf(spec)] });
   }
 }

@@ -11,6 +11,7 @@ import { agentSettingsOf } from '../parts.ts';
 import { loadSettings, type Settings } from '../settings.ts';
 import { daemonsCheck } from './daemons.ts';
 import { diskCheck } from './disk.ts';
+import { limitChecks } from './limits.ts';
 import { portsCheck } from './ports.ts';
 import { sqliteCheck } from './sqlite.ts';
 
@@ -23,10 +24,12 @@ const CHECKS: readonly Check<Settings & AgentSettings>[] = [
   diskCheck,
   portsCheck,
   daemonsCheck,
+  ...limitChecks,
 ];
 
 interface Finding {
   readonly name: string;
+  readonly advisory?: true;
   readonly result: Problem | string;
 }
 
@@ -53,14 +56,17 @@ export async function doctor(given: Given, io: Io): Promise<number> {
         problem: messageOf(error),
         fix: 'Run this as the user of `panel serve`.',
       }));
-    findings.push({ name: check.name, result });
+    findings.push({ name: check.name, advisory: check.advisory, result });
   }
-  const rows = findings.map(({ name, result }) =>
+  const rows = findings.map(({ name, advisory, result }) =>
     typeof result === 'string'
       ? { name, ok: true, detail: result }
-      : { name, ok: false, detail: remedyText(result) },
+      : { name, ok: advisory ?? false, warning: advisory, detail: remedyText(result) },
   );
-  const lines = rows.map(({ name, ok, detail }) => `${ok ? 'ok  ' : 'FAIL'}  ${name}: ${detail}`);
+  const lines = rows.map(
+    ({ name, ok, warning, detail }) =>
+      `${warning ? 'warn' : ok ? 'ok  ' : 'FAIL'}  ${name}: ${detail}`,
+  );
   io.stdout.write(`${given.json ? JSON.stringify(rows, null, 2) : lines.join('\n')}\n`);
   return rows.every(({ ok }) => ok) ? 0 : 1;
 }

@@ -17,7 +17,7 @@ const GROUPS = {
   stack: [
     ...['haproxy', 'varnish', 'varnish-modules', 'nginx', 'mariadb-server', 'bubblewrap'],
     ...['util-linux', 'openssl', 'ca-certificates', 'unzip', 'wordpress'],
-    ...['openssh-server', 'rsync', 'git', 'composer'],
+    ...['openssh-server', 'rsync', 'git', 'composer', 'quota', 'e2fsprogs'],
   ],
   tests: ['chromium-headless-shell', 'postgresql', 'tmux', 'bash-completion', 'pebble', 'sshpass'],
   compiler: ['g++', 'make', 'python3'],
