@@ -43,6 +43,7 @@ const allowance = z.object({
   available: count.describe('-1 for unlimited'),
   percent_used: count,
   threshold_warning: z.boolean().describe('The Bolt has used 80% or more'),
+  limit_reached: z.boolean().describe('The Bolt has used all of it'),
 });
 const usage = z.object({
   id: z.int(),
@@ -50,6 +51,14 @@ const usage = z.object({
   storage: allowance.describe('In MB'),
   dynamic_requests: allowance,
   memory_limit: z.object({ used: count, available: count }),
+  site_limits: z
+    .object({
+      memory: count.describe('MB'),
+      cpu: count.describe('Percent of one core'),
+      processes: count,
+      database_connections: count.describe('For each database'),
+    })
+    .describe("The site's own, or for a Bolt those that its plan gives each. -1 for unlimited"),
 });
 
 export type Figures = z.output<typeof figures>;

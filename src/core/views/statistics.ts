@@ -2,7 +2,8 @@ import type { Choice } from '../actions/action.ts';
 import type { Figures, SiteFigures, Statistics, Usage } from '../api/statistics.ts';
 import { formatDate, formatDateTime } from '../rules/dates.ts';
 import { CONTENT_TYPES, type Range } from '../rules/figures.ts';
-import { formatBytes, formatLimit, formatStorage } from '../rules/units.ts';
+import { NEARLY_FULL } from '../rules/thresholds.ts';
+import { formatBytes, formatLimit, formatStorage, UNLIMITED } from '../rules/units.ts';
 import { NONE, type Column, type View } from './view.ts';
 
 export const RANGE_CHOICES: readonly (Choice & { value: Range })[] = [
@@ -90,6 +91,30 @@ export const ALLOWANCES = [
   allowanceColumn('Dynamic requests', 'dynamic_requests', formatLimit),
 ] as const;
 
+function siteLimitsText({ memory, cpu, processes }: Usage['site_limits']): string {
+  const limits = [
+    [memory, ' MB of memory'],
+    [cpu, '% of a core'],
+    [processes, ' processes'],
+  ] as const;
+  const set = limits.filter(([limit]) => limit !== UNLIMITED);
+  return set.map(([limit, unit]) => `${limit}${unit}`).join(', ') || formatLimit(UNLIMITED);
+}
+
+function usageNotice(usage: Usage): string {
+  const sentence = (amount: string, isFull: boolean): string[] => {
+    const names = ALLOWANCES.filter(
+      ({ key }) => usage[key].threshold_warning && usage[key].limit_reached === isFull,
+    ).map(({ label }) => label.toLowerCase());
+    return names.length > 0 ? [`The Bolt has used ${amount} of its ${names.join(' and ')}.`] : [];
+  };
+  return [
+    ...sentence('all', true),
+    ...(usage.storage.limit_reached ? ['Nothing more can be added.'] : []),
+    ...sentence(`${NEARLY_FULL}% or more`, false),
+  ].join(' ');
+}
+
 export const usageView: View<Usage> = {
   title: 'Billable usage',
   purpose: "What counts towards the Bolt's plan. Cached requests do not.",
@@ -104,13 +129,12 @@ export const usageView: View<Usage> = {
       label: 'PHP memory',
       text: ({ memory_limit: { used, available } }) => `${used} MB of ${available} MB`,
     },
+    { label: 'Site limits', text: ({ site_limits }) => siteLimitsText(site_limits) },
+    {
+      label: 'Connections',
+      text: ({ site_limits }) =>
+        `${formatLimit(site_limits.database_connections)} for each database`,
+    },
   ],
-  notice(usage) {
-    const near = ALLOWANCES.filter(({ key }) => usage[key].threshold_warning).map(({ label }) =>
-      label.toLowerCase(),
-    );
-    return near.length > 0
-      ? `The Bolt has used most or all of its plan's ${near.join(' and ')}.`
-      : null;
-  },
+  notice: (usage) => usageNotice(usage) || null,
 };

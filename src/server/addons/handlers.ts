@@ -14,6 +14,7 @@ import { pageOf } from '../db/lists.ts';
 import { asFlag, type Db, type RowOf } from '../db/schema.ts';
 import { unlessTaken } from '../db/unique.ts';
 import type { Call, Handlers } from '../http/handler.ts';
+import { renewBoltLimits } from '../limits/resources.ts';
 import { memoryAllowed, phpSettingsOf } from '../php/settings.ts';
 import { timestamp } from '../services.ts';
 import { changeSite } from '../sites/change.ts';
@@ -71,6 +72,7 @@ async function change(
     if (!row) throw notFound('Add-on');
     const isOnNow = isOn(await partsOf(db, 'site_addons', call.target.id));
     if (isOnNow !== isOn(before)) await adjustPhp(call, db, row.addon, isOnNow);
+    await renewBoltLimits(db, call.target.id);
   });
   return present(row as AddonRow);
 }

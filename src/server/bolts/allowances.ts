@@ -7,8 +7,8 @@ import { addonsOfBolts } from '../addons/queries.ts';
 import { planOf } from '../catalogue/plans.ts';
 import type { Db, RowOf } from '../db/schema.ts';
 import type { Services } from '../services.ts';
-import { megabytes, rowsSince, sumOf } from '../statistics/figures.ts';
-import { storageOf } from '../statistics/record.ts';
+import { rowsSince, sumOf } from '../statistics/figures.ts';
+import { storageUsed } from '../statistics/storage.ts';
 import type { BoltRecord } from './queries.ts';
 
 /** What a whole Bolt may use, or does use. */
@@ -53,10 +53,9 @@ export function usageMonth({ clock }: Services, bolt: BoltRecord): { start: Date
 export async function useOf(services: Services, bolt: BoltRecord): Promise<Amounts> {
   const { db } = services;
   const rows = await rowsSince(db, bolt.id, null, formatDate(usageMonth(services, bolt).start));
-  const sizes = [...(await storageOf(db, bolt.id)).values()];
   return {
     sites: Number(bolt.site_count),
-    storage: megabytes(sizes.reduce((sum, size) => sum + size, 0)),
+    storage: await storageUsed(db, bolt.id),
     requests: sumOf(rows, 'dynamic'),
   };
 }

@@ -1,6 +1,9 @@
 import { databasesOfBolt, databaseSpecOf, markUsersStale } from '../databases/queries.ts';
 import type { RowOf } from '../db/schema.ts';
 import type { DesiredKind } from '../desired/records.ts';
+import { connectionsOf } from '../limits/resources.ts';
+import { allowancesOf } from './allowances.ts';
+import { getBolt } from './queries.ts';
 
 export const desiredBolt: DesiredKind<{ databases: RowOf<'databases'>[] }> = {
   capture: async (db, id) => ({ databases: await databasesOfBolt(db, id) }),
@@ -18,9 +21,15 @@ export const desiredBolt: DesiredKind<{ databases: RowOf<'databases'>[] }> = {
   },
 
   async push(services, agent, id, revision) {
-    const databases = (await databasesOfBolt(services.db, id)).map((row) =>
-      databaseSpecOf(services, row),
-    );
-    return agent.call('applyBolt', { id, revision, databases });
+    const { db } = services;
+    const bolt = await getBolt(db, id);
+    const databases = (await databasesOfBolt(db, id)).map((row) => databaseSpecOf(services, row));
+    return agent.call('applyBolt', {
+      id,
+      revision,
+      databases,
+      connections: await connectionsOf(db, bolt),
+      storage: (await allowancesOf(db, bolt)).storage,
+    });
   },
 };

@@ -12,6 +12,7 @@ import type { Db, RowOf, Tables } from '../db/schema.ts';
 import { changeForGood, changeLive, makeLive } from '../desired/changes.ts';
 import type { Call, Handlers } from '../http/handler.ts';
 import { startedJob } from '../jobs/enqueue.ts';
+import { refuseIfStorageFull } from '../limits/storage.ts';
 import { randomPassword } from '../secrets.ts';
 import { agentFor, type AgentClient } from '../servers/agent-client.ts';
 import { timestamp } from '../services.ts';
@@ -106,6 +107,7 @@ const create: DatabaseHandlers['create'] = async (
   if (siteId) await reachUser(call, siteId, boltId);
   else if (permissionsAt(call.caller, { ...boltPlace(call.target), siteId: null }).length === 0)
     throw invalid({ siteId: 'You are limited to some sites, so choose the one that will use it.' });
+  await refuseIfStorageFull(call, boltId);
   const id = await changeLogin(call, boltId, async (db) => {
     const others = await databasesOfBolt(db, boltId);
     if (others.length >= DATABASE_LIMIT)
@@ -210,6 +212,7 @@ export const databaseHandlers: DatabaseHandlers = {
   },
 
   async import({ file, replace }, call) {
+    await refuseIfStorageFull(call, call.target.bolt_id);
     const upload = await passUpload(call, await agentOf(call));
     return startedJob(
       call,

@@ -15,6 +15,7 @@ import type { Db } from './schema.ts';
 import * as staff from './migrations/011-staff.ts';
 
 import * as billing from './migrations/012-billing.ts';
+import * as limits from './migrations/013-limits.ts';
 
 /** A released migration never changes. Add the next number. */
 const MIGRATIONS = {
@@ -30,6 +31,7 @@ const MIGRATIONS = {
   '010-teams': teams,
   '011-staff': staff,
   '012-billing': billing,
+  '013-limits': limits,
 };
 
 export async function migrate(db: Db): Promise<void> {

@@ -23,6 +23,13 @@ export interface StaffTables {
   site_addons: Row & { site_id: number; addon: AddonKey; enabled: Flag };
   /** Kept beside `site_figures`, which is too large to sum for a list of all Bolts. */
   bolt_months: { bolt_id: number; month: string; dynamic: number };
+  /** The highest threshold that has been mailed. For requests, `period` is the usage month's first day. */
+  usage_warnings: {
+    bolt_id: number;
+    kind: 'storage' | 'requests';
+    percent: number;
+    period: string;
+  };
   alerts: Row & {
     /** One alert holds a cause at a time. It lets go a while after it is resolved. */
     cause: string | null;

@@ -5,6 +5,7 @@ import { conflict } from '../../core/api/errors.ts';
 import { contains, pageOf } from '../db/lists.ts';
 import { findRepository, getRepository, planOf } from '../git/repositories.ts';
 import type { Call, Handlers } from '../http/handler.ts';
+import { refuseIfStorageFull } from '../limits/storage.ts';
 import { liveAgent } from '../sites/live.ts';
 import { passUpload } from '../uploads.ts';
 import { startDeployment } from './job.ts';
@@ -32,11 +33,13 @@ export const deploymentHandlers: Handlers<typeof deploymentsApi> = {
 
   async fromGit({ siteId, ref }, call) {
     const plan = planOf(await getRepository(call.db, siteId));
+    await refuseIfStorageFull(call, call.target.bolt_id);
     return show(call, await startDeployment(call, call.target, { source: 'git', plan, ref }));
   },
 
   async fromUpload(input, call) {
     const plan = planOf(await findRepository(call.db, input.siteId), input);
+    await refuseIfStorageFull(call, call.target.bolt_id);
     const upload = await passUpload(call, await liveAgent(call, call.target));
     return show(
       call,

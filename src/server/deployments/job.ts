@@ -8,6 +8,7 @@ import { findRepository, getRepository, recordContact, remoteOf } from '../git/r
 import type { Call } from '../http/handler.ts';
 import type { JobContext, JobDefinition } from '../jobs/definition.ts';
 import { enqueueJob, releaseJob } from '../jobs/enqueue.ts';
+import { refuseIfStorageFull } from '../limits/storage.ts';
 import { timestamp } from '../services.ts';
 import { liveAgent, refuseIfDeleted } from '../sites/live.ts';
 import { getSite, sitePlace, type SiteRecord } from '../sites/queries.ts';
@@ -41,6 +42,8 @@ async function fetchCode(job: Job): Promise<void> {
     await getDeployment(db, siteId, deploymentId),
   ];
   const agent = await liveAgent(job, site);
+  // A push is refused here, where the site's history shows why, and not to the git host.
+  if (source !== 'rollback') await refuseIfStorageFull(job, site.bolt_id);
   const isFromGit = source === 'git' || source === 'push';
   // A rollback needs the repository only for a commit whose release has gone.
   const repository = isFromGit

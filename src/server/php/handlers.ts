@@ -3,6 +3,7 @@ import { phpApi, WORKER_MEMBERS } from '../../core/api/php.ts';
 import { extensionId, LEGACY_PHP, memoryOptions, runtimeFor } from '../../core/rules/php.ts';
 import { changeForGood } from '../desired/changes.ts';
 import type { Handlers } from '../http/handler.ts';
+import { renewBoltLimits } from '../limits/resources.ts';
 import { getServer } from '../servers/queries.ts';
 import { changeSite } from '../sites/change.ts';
 import { liveAgent } from '../sites/live.ts';
@@ -44,6 +45,7 @@ export const phpHandlers: Handlers<typeof phpApi> = {
         .set({ php_settings: JSON.stringify(settings) })
         .where('id', '=', input.siteId)
         .execute();
+      await renewBoltLimits(trx, input.siteId);
     });
   },
 

@@ -10,6 +10,7 @@ import { track, untrack } from '../desired/records.ts';
 import { syncInternalDomains } from '../domains/queries.ts';
 import type { Call } from '../http/handler.ts';
 import { releaseJob } from '../jobs/enqueue.ts';
+import { renewBoltLimits } from '../limits/resources.ts';
 import { pinPhpVersions } from '../php/settings.ts';
 import { timestamp, type Services } from '../services.ts';
 import { enqueueWordpressInstall, type WordpressOptions } from '../wordpress/install-job.ts';
@@ -66,6 +67,7 @@ export async function insertSite(
 export async function eraseSiteRecords(db: Db, siteId: number): Promise<void> {
   await untrack(db, { kind: 'site', id: siteId });
   await handOverCertificates(db, siteId);
+  await renewBoltLimits(db, siteId);
   await db.deleteFrom('sites').where('id', '=', siteId).execute();
 }
 

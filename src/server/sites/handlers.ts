@@ -11,6 +11,7 @@ import { changeForGood, changeLive } from '../desired/changes.ts';
 import { checkRedirects, redirectColumns } from '../domains/redirects.ts';
 import type { Call, Handlers } from '../http/handler.ts';
 import { cancelJobs, enqueueOnce, startedJob } from '../jobs/enqueue.ts';
+import { refuseIfStorageFull } from '../limits/storage.ts';
 import { mailAlert } from '../mail/outbox.ts';
 import { changesPhp, updatePhp } from '../php/settings.ts';
 import { timestamp } from '../services.ts';
@@ -70,6 +71,7 @@ export const siteHandlers: Handlers<typeof sitesApi> = {
   optimizeWordpress,
 
   async create(input, call) {
+    await refuseIfStorageFull(call, call.target.id);
     const inserted = await withCalledBolt(call, (bolt) => {
       checkRoom(bolt);
       const insertion = call.db

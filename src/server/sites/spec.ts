@@ -5,6 +5,7 @@ import type { RowOf } from '../db/schema.ts';
 import type { DesiredKind } from '../desired/records.ts';
 import { domainsOfSite } from '../domains/queries.ts';
 import { confirmCertificates, deriveDomainSpecs, restoreDomains } from '../domains/spec.ts';
+import { limitsOfSite, renewBoltLimits } from '../limits/resources.ts';
 import { phpSettingsOf } from '../php/settings.ts';
 import type { Services } from '../services.ts';
 import { deriveSshSpec } from '../ssh/queries.ts';
@@ -35,6 +36,7 @@ export async function deriveSiteSpec(
       version: site.php_version ?? undefined,
       memoryLimit: site.php_memory_limit,
     },
+    limits: limitsOfSite(site, site),
     timeZone: site.time_zone,
     ssh: await deriveSshSpec(services.db, site),
     cronjobs: (await partsOf(services.db, 'cronjobs', id)).map(
@@ -101,6 +103,7 @@ export const desiredSite: DesiredKind<SiteImage> = {
     await restoreParts(db, 'site_variables', id, variables);
     await restoreParts(db, 'site_addons', id, addons);
     await restoreDomains(db, id, domains);
+    await renewBoltLimits(db, id);
     const site = db.updateTable('sites').where('id', '=', id);
     await site.set(settings).execute();
     // Another site may have taken the old title while the change was pending.

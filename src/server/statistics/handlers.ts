@@ -9,17 +9,18 @@ import {
 } from '../../core/api/statistics.ts';
 import { formatDate } from '../../core/rules/dates.ts';
 import { periodsOf, type Range } from '../../core/rules/figures.ts';
+import { siteLimitsOf } from '../../core/rules/site-limits.ts';
+import { FULL, hasReached, NEARLY_FULL } from '../../core/rules/thresholds.ts';
 import { UNLIMITED } from '../../core/rules/units.ts';
 import { permissionsAt, visibleTo } from '../access/scope.ts';
 import { allowancesOf, usageMonth } from '../bolts/allowances.ts';
 import { boltPlace, getBolt } from '../bolts/queries.ts';
 import { planOf } from '../catalogue/plans.ts';
 import type { Call, Handlers } from '../http/handler.ts';
+import { connectionsOf, limitsOfSite } from '../limits/resources.ts';
 import { selectSites, SITE_PLACE, type SiteRecord } from '../sites/queries.ts';
 import { figuresOf, megabytes, rowsSince, seriesOf, sumOf, type FigureRow } from './figures.ts';
-import { storageOf } from './record.ts';
-
-const WARNING_PERCENT = 80;
+import { storageOf } from './storage.ts';
 
 type Scope = { readonly boltId: number; readonly siteIds: readonly number[] | null };
 
@@ -73,15 +74,14 @@ function only(metric: Metric, figures: Figures): Record<string, number | null> {
 
 /** `used` is the site's or Bolt's own, and what is left is always the Bolt's. */
 function allowance(used: number, usedByBolt: number, available: number): Usage['storage'] {
-  if (available === UNLIMITED)
-    return { used, left: UNLIMITED, available, percent_used: 0, threshold_warning: false };
-  const percent = (part: number): number => Math.round((1000 * part) / Math.max(available, 1)) / 10;
+  const isLimited = available !== UNLIMITED;
   return {
     used,
-    left: Math.max(0, Math.round(100 * (available - usedByBolt)) / 100),
+    left: isLimited ? Math.max(0, Math.round(100 * (available - usedByBolt)) / 100) : UNLIMITED,
     available,
-    percent_used: percent(used),
-    threshold_warning: percent(usedByBolt) >= WARNING_PERCENT,
+    percent_used: isLimited ? Math.round((1000 * used) / Math.max(available, 1)) / 10 : 0,
+    threshold_warning: hasReached(NEARLY_FULL, usedByBolt, available),
+    limit_reached: hasReached(FULL, usedByBolt, available),
   };
 }
 
@@ -98,9 +98,10 @@ async function usageOf(call: Call, { boltId, siteIds }: Scope): Promise<Usage> {
     megabytes(parts.reduce((sum, [, size]) => sum + size, 0));
   const sites = await db
     .selectFrom('sites')
-    .select(['id', 'php_memory_limit'])
+    .select(['id', 'php_memory_limit', 'php_settings'])
     .where('bolt_id', '=', boltId)
     .execute();
+  const site = siteIds?.length === 1 && sites.find(({ id }) => isOwn(id));
   return {
     id: siteIds?.length === 1 ? (siteIds[0] ?? boltId) : boltId,
     billing_period: { from: start.toISOString(), to: end.toISOString() },
@@ -119,6 +120,10 @@ async function usageOf(call: Call, { boltId, siteIds }: Scope): Promise<Usage> {
         ...sites.filter(({ id }) => isOwn(id)).map((site) => site.php_memory_limit),
       ),
       available: plan.phpMemoryLimit,
+    },
+    site_limits: {
+      ...(site ? limitsOfSite(bolt, site) : siteLimitsOf(plan)),
+      database_connections: await connectionsOf(db, bolt),
     },
   };
 }

@@ -1,19 +1,17 @@
 import { sql } from 'kysely';
 import { DAY } from '../../core/rules/dates.ts';
 import { DAY_LENGTH, HOUR_LENGTH, MONTH_LENGTH, type Counts } from '../../core/rules/figures.ts';
-import type { FiguresEvent } from '../../host/events.ts';
+import type { FiguresEvent, Measured } from '../../host/events.ts';
 import { recordTraffic } from '../cdn/traffic.ts';
-import { databasesOfBolt, recordsOf } from '../databases/queries.ts';
 import type { Db } from '../db/schema.ts';
+import { warnOfUsage } from '../limits/warnings.ts';
 import { timestamp, type Services } from '../services.ts';
+import { storageOf } from './storage.ts';
 
 const HOURS_KEPT = 2 * DAY;
 const DAYS_KEPT = 400 * DAY;
 /** More than a machine sends before it hears that they are stored. */
 const BATCHES_KEPT = 10_000;
-
-/** The row of a Bolt's databases that no site uses. */
-const NO_SITE = 0;
 
 interface Owner {
   readonly bolt_id: number;
@@ -53,26 +51,6 @@ async function addCounts(db: Db, owner: Owner, hour: string, counts: Counts): Pr
     .execute();
 }
 
-/** In KiB, by site. A database counts for the first site that uses it. */
-export async function storageOf(db: Db, boltId: number): Promise<Map<number, number>> {
-  const sites = await db
-    .selectFrom('sites')
-    .select(['id', 'files_size'])
-    .where('bolt_id', '=', boltId)
-    .execute();
-  const sizes = new Map([
-    [NO_SITE, 0],
-    ...sites.map(({ id, files_size }) => [id, files_size ?? 0] as const),
-  ]);
-  for (const {
-    sites: [first],
-    size,
-  } of await recordsOf(db, await databasesOfBolt(db, boltId))) {
-    sizes.set(first?.id ?? NO_SITE, (sizes.get(first?.id ?? NO_SITE) ?? 0) + (size ?? 0));
-  }
-  return sizes;
-}
-
 /** Sites are measured one at a time, but a period's rows are summed, so all of the Bolt's are written. */
 async function storeStorage(db: Db, bolt_id: number, hour: string): Promise<void> {
   const sizes = await storageOf(db, bolt_id);
@@ -93,29 +71,54 @@ async function storeStorage(db: Db, bolt_id: number, hour: string): Promise<void
   }
 }
 
+/** By site. */
+async function boltsOn(db: Db, serverId: number): Promise<Map<number, number>> {
+  const sites = await db
+    .selectFrom('sites')
+    .innerJoin('bolts', 'bolts.id', 'sites.bolt_id')
+    .select(['sites.id', 'bolt_id'])
+    .where('server_id', '=', serverId)
+    .execute();
+  return new Map(sites.map(({ id, bolt_id }) => [id, bolt_id]));
+}
+
+/** Gives the Bolts that have had a site measured, or whose databases have changed in size. */
 async function storeSizes(
   services: Services,
   serverId: number,
-  { files, databases }: FiguresEvent,
+  { files, databases }: Measured,
   boltOf: Map<number, number>,
-): Promise<void> {
+): Promise<Set<number>> {
   const { db } = services;
   const there = db.selectFrom('bolts').select('id').where('server_id', '=', serverId);
-  for (const [name, size] of Object.entries(databases))
-    await db
+  const resized: number[] = [];
+  for (const [name, size] of Object.entries(databases)) {
+    const changed = await db
       .updateTable('databases')
       .set({ size })
       .where('db_name', '=', name)
       .where('bolt_id', 'in', there)
-      .execute();
+      .where('size', 'is distinct from', size)
+      .returning('bolt_id')
+      .executeTakeFirst();
+    if (changed) resized.push(changed.bolt_id);
+  }
   const measured = Object.keys(files)
     .map(Number)
     .filter((id) => boltOf.has(id));
   for (const id of measured)
     await db.updateTable('sites').set({ files_size: files[id] }).where('id', '=', id).execute();
   const hour = timestamp(services).slice(0, HOUR_LENGTH);
-  for (const boltId of new Set(measured.flatMap((id) => boltOf.get(id) ?? [])))
-    await storeStorage(db, boltId, hour);
+  const bolts = new Set(measured.flatMap((id) => boltOf.get(id) ?? []));
+  for (const boltId of bolts) await storeStorage(db, boltId, hour);
+  return new Set([...bolts, ...resized]);
+}
+
+/** For sizes that were asked for. They come in the machine's next batch too, which warns of them. */
+export function recordSizes(services: Services, serverId: number, sizes: Measured): Promise<void> {
+  return services.db.transaction().execute(async (db) => {
+    await storeSizes({ ...services, db }, serverId, sizes, await boltsOn(db, serverId));
+  });
 }
 
 /** A machine speaks only for its own sites, and each of its batches counts once. */
@@ -136,20 +139,17 @@ export function recordFigures(
       .deleteFrom('counted_batches')
       .where('id', '<', fresh.id - BATCHES_KEPT)
       .execute();
-    const sites = await db
-      .selectFrom('sites')
-      .innerJoin('bolts', 'bolts.id', 'sites.bolt_id')
-      .select(['sites.id', 'bolt_id'])
-      .where('server_id', '=', serverId)
-      .execute();
-    const boltOf = new Map(sites.map(({ id, bolt_id }) => [id, bolt_id]));
+    const boltOf = await boltsOn(db, serverId);
+    const requests = new Set<number>();
     for (const [key, counts] of Object.entries(event.counts)) {
       const [site, hour = ''] = key.split(' ');
       const bolt_id = boltOf.get(Number(site));
       if (bolt_id) await addCounts(db, { bolt_id, site_id: Number(site) }, hour, counts);
+      if (bolt_id && counts.dynamic) requests.add(bolt_id);
     }
     await recordTraffic(db, serverId, event.cdnBytes);
-    await storeSizes({ ...services, db }, serverId, event, boltOf);
+    const storage = await storeSizes({ ...services, db }, serverId, event, boltOf);
+    await warnOfUsage({ ...services, db }, { storage, requests });
   });
 }
 

@@ -5,6 +5,7 @@ import { withLease } from '../db/leases.ts';
 import { pendingReason } from '../desired/changes.ts';
 import type { Handlers } from '../http/handler.ts';
 import { startedJob } from '../jobs/enqueue.ts';
+import { refuseIfStorageFull } from '../limits/storage.ts';
 import { liveAgent, refuseIfDeleted } from '../sites/live.ts';
 import { getSite, internalUrl } from '../sites/queries.ts';
 import { enqueueWordpressInstall, HAS_FILES, type StoredLogin } from './install-job.ts';
@@ -13,6 +14,7 @@ type SiteHandlers = Handlers<typeof sitesApi>;
 
 export const installWordpress: SiteHandlers['installWordpress'] = async (input, call) => {
   const { siteId } = input;
+  await refuseIfStorageFull(call, call.target.bolt_id);
   const jobId = await withLease(call, contentsLease(call.target.bolt_id), async () => {
     const site = await getSite(call.db, siteId);
     refuseIfDeleted(site);
