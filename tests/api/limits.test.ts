@@ -88,10 +88,12 @@ it('the notice tells nearly full from full', async () => {
   expect(await notice()).toBeNull();
   await store(999.9);
   await serve(800);
-  expect(await notice()).toBe('The Bolt has used 80% or more of its storage and dynamic requests.');
+  expect(await notice()).toBe(
+    'The Bolt has used at least 80% of its storage and dynamic requests.',
+  );
   await store(1000);
   expect(await notice()).toBe(
-    'The Bolt has used all of its storage. Nothing more can be added. The Bolt has used 80% or more of its dynamic requests.',
+    'The Bolt has used all of its storage and at least 80% of its dynamic requests. Nothing more can be added.',
   );
 });
 

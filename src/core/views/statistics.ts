@@ -101,18 +101,17 @@ function siteLimitsText({ memory, cpu, processes }: Usage['site_limits']): strin
   return set.map(([limit, unit]) => `${limit}${unit}`).join(', ') || formatLimit(UNLIMITED);
 }
 
-function usageNotice(usage: Usage): string {
-  const sentence = (amount: string, isFull: boolean): string[] => {
+/** Its first sentence fits on the one line that the TUI has for it. */
+function usageNotice(usage: Usage): string | null {
+  const share = (amount: string, isFull: boolean): string[] => {
     const names = ALLOWANCES.filter(
       ({ key }) => usage[key].threshold_warning && usage[key].limit_reached === isFull,
     ).map(({ label }) => label.toLowerCase());
-    return names.length > 0 ? [`The Bolt has used ${amount} of its ${names.join(' and ')}.`] : [];
+    return names.length > 0 ? [`${amount} of its ${names.join(' and ')}`] : [];
   };
-  return [
-    ...sentence('all', true),
-    ...(usage.storage.limit_reached ? ['Nothing more can be added.'] : []),
-    ...sentence(`${NEARLY_FULL}% or more`, false),
-  ].join(' ');
+  const shares = [...share('all', true), ...share(`at least ${NEARLY_FULL}%`, false)];
+  const outcome = usage.storage.limit_reached ? ' Nothing more can be added.' : '';
+  return shares.length > 0 ? `The Bolt has used ${shares.join(' and ')}.${outcome}` : null;
 }
 
 export const usageView: View<Usage> = {
@@ -136,5 +135,5 @@ export const usageView: View<Usage> = {
         `${formatLimit(site_limits.database_connections)} for each database`,
     },
   ],
-  notice: (usage) => usageNotice(usage) || null,
+  notice: usageNotice,
 };
