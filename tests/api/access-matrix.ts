@@ -43,7 +43,31 @@ const BOLT_READERS = [...READERS, 'billing', 'elsewhere'];
 const each = (area, names, callers) =>
   Object.fromEntries(names.split(' ').map((name) => [`${area}.${name}`, callers]));
 
+const PAYERS = [...OWNERS, 'billing'];
+const INVOICE_READERS = [...PAYERS, 'boltAdmin', 'readOnlyToken'];
+/** What is the whole account's is closed to a token of one Bolt. */
+const ACCOUNT_READERS = ['owner', 'readOnlyToken', 'staff', 'admin', 'acting'];
+
 export const ALLOWED = {
+  'invoices.list': SIGNED_IN,
+  ...each('invoices', 'show pdf checkout', INVOICE_READERS),
+  'invoices.pay': PAYERS,
+  ...each('invoices', 'recordPayment void refund credit', ['staff', 'admin']),
+  ...each('invoices', 'listNotes account', UNLIMITED),
+  'invoices.notePdf': ACCOUNT_READERS,
+  ...each('invoices', 'updateAccount run', STAFF),
+  'invoices.portal': inPerson(WRITERS),
+  'invoices.stripeEvent': CALLERS,
+  ...each('subscriptions', 'show suggest preview', INVOICE_READERS),
+  ...each('subscriptions', 'update quota withdraw', PAYERS),
+  ...each('subscriptions', 'cancel restore', OWNERS),
+  'subscriptions.contract': ['staff', 'admin'],
+  'subscriptions.checkout': WRITERS,
+  'plans.list': STAFF,
+  ...each('plans', 'create update', ['admin']),
+  ...each('allocation', 'bucket list', ACCOUNT_READERS),
+  'allocation.allocate': OWNERS.filter((caller) => caller !== 'boltToken'),
+  'allocation.grant': STAFF,
   'auth.login': CALLERS,
   'auth.useLink': CALLERS,
   'auth.userInfo': except('anonymous', 'siteKey'),

@@ -105,6 +105,13 @@ async function newWorld() {
   });
   const { id: orderId } = await owner.client.call(api.cdn.orderFor, { domain: name });
   const { stranger } = people;
+  const customerId = owner.user.account_id;
+  const terms = { boltId: bolt.id, price: 1000 };
+  await asAdmin(server)(api.subscriptions.contract, terms);
+  const [{ id: invoiceId }] = (await owner.client.call(api.invoices.list, {})).rows;
+  await asAdmin(server)(api.subscriptions.contract, { ...terms, price: undefined });
+  const [{ id: noteId }] = (await owner.client.call(api.invoices.listNotes, {})).rows;
+  await asAdmin(server)(api.allocation.grant, { customerId, sites: 10, storage: 100 });
   await owner.client.call(api.members.invite, { boltId: bolt.id, mail: stranger.email });
   const { id: invitationId } = (
     await owner.client.call(api.members.list, { boltId: bolt.id })
@@ -122,6 +129,10 @@ async function newWorld() {
     token: transfer.token,
     staffInputs: await staffInputs(site),
     ids: {
+      invoiceId,
+      noteId,
+      customerId,
+      key: 'pro',
       invitationId,
       sessionId,
       transferId: transfer.id,
@@ -183,6 +194,8 @@ async function accountInputOf({ id }) {
   const own = Object.entries(world.staffInputs).filter(([pattern]) => new RegExp(pattern).test(id));
   if (own.length > 0) return Object.assign({}, ...own.map(([, input]) => input));
   if (/^transfers/.test(id)) return { token: world.token, email: people.stranger.email };
+  if (id === 'subscriptions.preview') return { plan: 'business' };
+  if (id === 'plans.create') return { key: unique('plan') };
   if (/^search/.test(id)) return { q: 'a' };
   if (!/^(signup|account|auth.giveCode)/.test(id)) return {};
   const codes = { token: 'spent', mfa_token: 'spent', otp: '123456', code: '123456' };
@@ -279,7 +292,7 @@ test.each(Object.keys(ALLOWED))('%s', async (row) => {
     !HARMLESS.test(row) &&
     ('needs' in op.access ||
       op.danger === 'destroy' ||
-      /^(cdn|members|transfers|lockdowns|blocks|servers)\.|disconnect/.test(id));
+      /^(cdn|members|transfers|lockdowns|blocks|servers|allocation)\.|disconnect/.test(id));
   let isChanged = false;
   await server.services.db.deleteFrom('rate_limits').execute();
   const ask = async (caller) => {
@@ -295,9 +308,10 @@ test.each(Object.keys(ALLOWED))('%s', async (row) => {
   for (const caller of callersFor(row)) {
     const { status, text } = await ask(caller);
     // 409 and 503 come from the handler: the job has not failed, or there is no agent.
-    const refusedInput = /validateDns|certificates.import|ssh.grant|^account\./.test(id)
-      ? [422]
-      : [];
+    const refusedInput =
+      /validateDns|certificates.import|ssh.grant|invoices.(refund|credit)|^account\./.test(id)
+        ? [422]
+        : [];
     const expected = ALLOWED[row].includes(caller)
       ? [200, 201, 202, 204, 409, 503, ...refusedInput]
       : REFUSED;

@@ -7,6 +7,7 @@ import { webPaths } from '../../src/core/rules/web-paths.ts';
 import { createUser, unique } from '../support/people.ts';
 import { textAt, visit } from '../support/visit.ts';
 import { ACCOUNT_CASES } from './account-cases.ts';
+import { BILLING_CASES } from './billing-cases.ts';
 import { DATABASE_CASES } from './database-cases.ts';
 import { DOMAIN_CASES } from './domain-cases.ts';
 import { GIT_CASES } from './git-cases.ts';
@@ -46,6 +47,7 @@ export const CASES = {
   ...SPEED_CASES,
   ...ACCOUNT_CASES,
   ...STAFF_CASES,
+  ...BILLING_CASES,
   'bolts.rename': async (platform) => becomes(await boltScene(platform), { name: 'web-shop' }),
   async 'sites.create'(platform) {
     const scene = await boltScene(platform);

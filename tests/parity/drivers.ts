@@ -12,9 +12,14 @@ function choiceText(field, values) {
   return hint ?? label;
 }
 
+/** What the server would ask is not known here, except that it is yes or no. */
+function confirmationOf(action, row) {
+  return action.consult ? { question: 'It applies' } : row && action.confirm?.(row);
+}
+
 /** Runs the very line that the TUI shows as the equivalent command. */
 export async function throughCli({ platform, action, person, row, values, exitCode = 0 }) {
-  const confirmation = row && action.confirm?.(row);
+  const confirmation = confirmationOf(action, row);
   const answer = confirmation?.typed
     ? ` --confirm '${confirmation.typed}'`
     : confirmation
@@ -29,7 +34,7 @@ export async function throughCli({ platform, action, person, row, values, exitCo
   expect(code, stderr).toBe(exitCode);
 }
 
-async function openInTui(tui, { action, row, place, creates, site, key, ownPage, ownKey }) {
+async function openInTui(tui, { action, row, place, creates, site, key, opens, ownPage, ownKey }) {
   await tui.jump(place);
   if (action.subject?.isOwn) await tui.sees('a actions');
   if (ownKey) await tui.press(ownKey).then(() => tui.sees(`${row.currency}`));
@@ -37,6 +42,7 @@ async function openInTui(tui, { action, row, place, creates, site, key, ownPage,
     await tui.find(site.title);
     await tui.press(...key);
     await tui.loses('matching');
+    if (opens) await tui.sees(opens);
     if (creates) return tui.press('n');
   }
   if (!row) return tui.press('n');
@@ -51,7 +57,7 @@ async function openInTui(tui, { action, row, place, creates, site, key, ownPage,
 /** A choice shows its hint while it is chosen, and its label in brackets. */
 function chosenInTui(field, values) {
   const { label, hint } = field.choices.find(({ value }) => value === values[field.name]);
-  return new RegExp(hint ?? `[[‹] ?${label}`);
+  return new RegExp(hint?.split(/\$|(?<=.{50}) /)[0] ?? `[[‹] ?${label}`);
 }
 
 async function answerInTui(tui, field, { values, search, searches }) {
@@ -92,7 +98,8 @@ export async function throughTui(scene) {
     if (field.name in values) await answerInTui(tui, field, scene);
     await tui.press(KEYS.enter);
   }
-  const confirmation = row && action.confirm?.(row);
+  const confirmation = confirmationOf(action, row);
+  if (action.consult) await tui.sees(confirmation.question);
   if (confirmation)
     await tui.press(...(confirmation.typed ? [confirmation.typed, KEYS.enter] : ['y']));
   await tui.sees(`$ panel ${action.command.name}`);
@@ -138,7 +145,7 @@ async function fillOnWeb(page, { action, row, values, creates, ownPage, searches
   const form = page.locator('form', { has: button(page, action.label) });
   const fields = fieldsToAsk(action, values, false, row).filter(({ name }) => name in values);
   for (const field of fields) await answerInWeb(form, field, values, searches);
-  const confirmation = row && action.confirm?.(row);
+  const confirmation = confirmationOf(action, row);
   const confirmBy = async (within) =>
     confirmation?.typed && within.getByLabel('to confirm').fill(confirmation.typed);
   if (fields.length === 0) await confirmBy(form);

@@ -6,7 +6,10 @@ import { CASES } from './cases.ts';
 
 /** Performs every action through one front end. Each has a file of its own, so that they run side by side. */
 export function testEveryAction(drive, more = {}) {
-  const world = usePlatformWithAuthorities({ PANEL_PROXIES: '192.0.2.0/24' });
+  const world = usePlatformWithAuthorities({
+    PANEL_PROXIES: '192.0.2.0/24',
+    PANEL_BILLING_SECONDS: '3600',
+  });
   const { platform } = world;
   addSecondPhp(platform);
 

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
+import { runSql } from '../parity/scenes.ts';
 import { createBolt } from '../support/api-server.ts';
 import {
   button,
@@ -31,7 +32,17 @@ describe('every page', () => {
     );
     // These lead elsewhere at once, and have tests of their own.
     const { login, auth, blocked, signup, postSignup, sso, siteRedirect, userProfile } = webPaths;
-    const passing = [login, auth, blocked, signup, postSignup, sso, siteRedirect, userProfile];
+    const passing = [
+      webPaths.billing,
+      login,
+      auth,
+      blocked,
+      signup,
+      postSignup,
+      sso,
+      siteRedirect,
+      userProfile,
+    ];
     const { json: domain } = await platform.panel(
       `domains add ${'long-name-'.repeat(5)}x.com --site ${id} --ssl self-signed --json`,
     );
@@ -55,7 +66,20 @@ describe('every page', () => {
     await platform.json('staff servers update 1 --dedicated');
     const customer = await createUser(platform, 'customer', MARKUP);
     await platform.json(`staff lockdown create ${customer.email}`);
+    const { user, client } = await createUser(platform, 'customer', MARKUP);
+    runSql(platform, 'update customers set had_trial = 1 where id = ?', user.account_id);
+    const { bolt: billed } = await createBolt(
+      { client },
+      { name: MARKUP, plan: 'pro', site: false },
+    );
+    await platform.json('staff invoices credit 1 --amount 5');
+    await platform.json(`staff customers bucket ${user.account_id} --sites 5`);
     const special = {
+      invoice: [1],
+      checkout: [1],
+      allocation: [user.account_id],
+      plan: [billed.id],
+      switchPlan: [billed.id],
       siteSshKey: [boltId, id, 1],
       siteDatabase: [boltId, id, 1],
       database: [boltId, 1],

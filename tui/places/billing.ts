@@ -42,7 +42,7 @@ function invoiceKeys(shell: Shell, invoice: Invoice): Binding[] {
 }
 
 export function invoicesScreen(within?: Values): Screen {
-  return listScreen<Invoice>({
+  return listScreen({
     view: invoicesView,
     operation: invoicesApi.list,
     within,
@@ -50,7 +50,7 @@ export function invoicesScreen(within?: Values): Screen {
     create: creates(runBillingNow),
     createLabel: 'run billing',
     enter: (row) =>
-      detailScreen({
+      detailScreen<Invoice>({
         view: invoicesView,
         row,
         load: (client) => client.call(invoicesApi.show, { invoiceId: row.id }),
@@ -71,12 +71,13 @@ function noteKeys(shell: Shell, { id: noteId }: CreditNote): Binding[] {
 }
 
 export function notesScreen(within?: Values): Screen {
-  return listScreen<CreditNote>({
+  return listScreen({
     view: notesView,
     operation: invoicesApi.listNotes,
     within,
     keys: noteKeys,
-    enter: (row) => detailScreen({ view: notesView, row, more: lineFacts, keys: noteKeys }),
+    enter: (row) =>
+      detailScreen<CreditNote>({ view: notesView, row, more: lineFacts, keys: noteKeys }),
   });
 }
 

@@ -18,7 +18,8 @@ export function Allocation(): ReactNode {
     { customerId: customerId ?? 0 },
     { enabled: customerId !== undefined },
   );
-  if (!customerId || hasStatus(query.error, 404)) return <Navigate to={webPaths.landing} replace />;
+  if (!customerId || hasStatus(query.error, 404) || hasStatus(query.error, 409))
+    return <Navigate to={webPaths.landing} replace />;
   return (
     <Loaded query={query}>
       {(bucket) => (

@@ -1,0 +1,146 @@
+import { beforeEach, describe, expect, test } from 'vitest';
+import { api } from '../../src/core/api/registry.ts';
+import { DAY, MINUTE } from '../../src/core/rules/dates.ts';
+import { createBolt } from '../support/api-server.ts';
+import { useBilling } from '../support/billing.ts';
+import { unique } from '../support/people.ts';
+const books = useBilling({ cards: true, PANEL_STRIPE_SECONDS: '1' });
+const { stripe, server } = books;
+
+beforeEach(() => void Object.assign(stripe, { events: [], declines: false, isSilent: false }));
+
+/** A Bolt that is ordered and paid for on Stripe's page. The panel has not heard of it yet. */
+async function paidAtStripe() {
+  const customer = await books.regular();
+  const order = { name: unique('bolt'), plan: 'pro', site: false };
+  await expect(customer.call(api.bolts.create, order)).rejects.toMatchObject({ status: 402 });
+  const { id: invoiceId } = await customer.call(api.subscriptions.checkout, order);
+  stripe.pay((await customer.call(api.invoices.pay, { invoiceId })).url);
+  const state = async () => ({
+    status: (await customer.call(api.invoices.checkout, { invoiceId })).status,
+    paid: (await customer.call(api.invoices.show, { invoiceId })).amountPaid,
+    bolts: (await customer.call(api.bolts.list)).meta.total,
+    credit: (await customer.call(api.invoices.account)).credit,
+  });
+  return { customer, invoiceId, state, events: stripe.events.splice(0) };
+}
+
+const OPEN = { status: 'open', paid: 0, bolts: 0, credit: {} };
+const DONE = { status: 'complete', paid: 2900, bolts: 1, credit: {} };
+
+async function withSavedCard() {
+  const { customer, invoiceId, events } = await paidAtStripe();
+  await stripe.deliver(events);
+  return { customer, invoiceId };
+}
+
+/** Makes the next invoice without the clock, which would renew every other customer's Bolt too. */
+async function nextInvoice(customer) {
+  await customer.bolt({ plan: 'business' });
+  return (await customer.last()).id;
+}
+
+describe('an event', () => {
+  test('counts once, in any order, however often it comes', async () => {
+    const { state, events } = await paidAtStripe();
+    expect(await state()).toEqual(OPEN);
+    const expired = { ...events[1], type: 'checkout.session.expired' };
+    await stripe.deliver([expired, ...events.toReversed()]);
+    await Promise.all([stripe.deliver(events), stripe.deliver(events), stripe.deliver([expired])]);
+    expect(await state()).toEqual(DONE);
+  });
+
+  test('is refused with a wrong, old or missing signature', async () => {
+    const {
+      state,
+      events: [event],
+    } = await paidAtStripe();
+    const unsigned = await server.request('POST', 'billing/stripe-webhook', { body: event });
+    expect([
+      await stripe.send(event, { secret: 'whsec_other' }),
+      await stripe.send(event, { age: 400 }),
+      unsigned.status,
+    ]).toEqual([400, 400, 400]);
+    expect(await state()).toEqual(OPEN);
+  });
+
+  test('counts only with the right invoice, amount and currency', async () => {
+    const {
+      state,
+      events: [intent, session],
+    } = await paidAtStripe();
+    const changed = (event, values) => ({
+      ...event,
+      data: { object: { ...event.data.object, ...values } },
+    });
+    await stripe.deliver([
+      changed(intent, { amount_received: 2899 }),
+      changed(intent, { currency: 'nok' }),
+      changed(intent, { metadata: { ...intent.data.object.metadata, panel_invoice: '999' } }),
+      changed(intent, { metadata: {} }),
+      changed(session, { payment_status: 'unpaid' }),
+    ]);
+    expect(await state()).toEqual(OPEN);
+    await stripe.deliver([session]);
+    expect(await state()).toEqual(DONE);
+  });
+});
+
+test('a Bolt that cannot be made any more leaves its price as credit', async () => {
+  const { customer, invoiceId, state, events } = await paidAtStripe();
+  const { description } = await customer.call(api.invoices.checkout, { invoiceId });
+  await customer.bolt({ name: /bolt-\d+/.exec(description)[0] });
+  await stripe.deliver(events);
+  expect(await state()).toEqual({ status: 'failed', paid: 2900, bolts: 1, credit: { USD: 2900 } });
+});
+
+test.each([
+  ['within the day that Stripe keeps the key', 10 * MINUTE],
+  ['after Stripe has forgotten the key', 2 * DAY],
+])('a time-out never charges twice, %s', async (_when, pause) => {
+  const { customer } = await withSavedCard();
+  const invoiceId = await nextInvoice(customer);
+  stripe.isSilent = true;
+  await books.run();
+  stripe.isSilent = false;
+  expect((await customer.last()).amountDue).toBe(9900);
+  await expect(customer.call(api.invoices.pay, { invoiceId })).rejects.toThrow('under way');
+
+  if (pause > DAY) stripe.forgetKeys();
+  server.advanceClock(pause);
+  await books.run();
+  expect((await customer.last()).status).toBe('paid');
+  await stripe.deliver();
+  expect(stripe.chargesFor(invoiceId)).toHaveLength(1);
+  expect(await customer.notes()).toEqual([]);
+});
+
+test('a refund goes back to the card once, and one made at Stripe is booked too', async () => {
+  const { customer, invoiceId } = await withSavedCard();
+  const refund = (amount) => books.staff.call(api.invoices.refund, { invoiceId, amount });
+  expect(await refund(1000)).toMatchObject({ status: 'refunded', amountRefunded: 1000 });
+  stripe.refund({ payment_intent: stripe.chargesFor(invoiceId)[0].id, amount: 400 });
+  const events = stripe.events.splice(0);
+  await stripe.deliver([...events, ...events]);
+  expect((await customer.last()).amountRefunded).toBe(1400);
+  await expect(refund(1600)).rejects.toThrow('$15.00');
+  expect((await customer.call(api.invoices.account)).credit).toEqual({});
+});
+
+test('Accelerated Domains waits for its invoice', async () => {
+  const customer = await books.regular();
+  const { site } = await createBolt(customer);
+  const { name } = await customer.call(api.domains.create, {
+    siteId: site.id,
+    name: `${unique('name')}.example.com`,
+  });
+  const { id: orderId, checkoutId } = await customer.call(api.cdn.orderFor, { domain: name });
+  await expect(books.staff.call(api.cdn.fulfil, { orderId })).rejects.toMatchObject({
+    status: 402,
+  });
+  await books.payByCard(customer, checkoutId);
+  await books.staff.call(api.cdn.fulfil, { orderId });
+  expect(await customer.invoices()).toMatchObject([{ id: checkoutId, status: 'paid' }]);
+  const { addons } = await customer.call(api.subscriptions.show, { boltId: site.boltId });
+  expect(addons).toMatchObject([{ period: 'month', price: server.services.settings.acdPrice }]);
+});
