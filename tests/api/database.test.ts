@@ -1,8 +1,10 @@
-import { sql } from 'kysely';
+import { basename } from 'node:path';
+import { Migrator, sql } from 'kysely';
 import { afterAll, expect, inject, onTestFinished, test } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
 import { MINUTE } from '../../src/core/rules/dates.ts';
 import { tryLease } from '../../src/server/db/leases.ts';
+import { openDatabase } from '../../src/server/db/open.ts';
 import { startServer } from '../../src/server/server.ts';
 import { createBolt, newDatabase, serverOptions } from '../support/api-server.ts';
 import { removeFolder, scratchFolder } from '../support/folders.ts';
@@ -27,6 +29,35 @@ test('a second start migrates nothing, makes no second admin and keeps the data'
     undefined,
     'kept',
   ]);
+});
+
+test("an older audit log's entries are found by their site and customer after the upgrade", async () => {
+  const options = serverOptions(folder, await newDatabase(folder));
+  const db = await openDatabase(options.settings.database, options.log);
+  const files = Object.entries(
+    import.meta.glob('../../src/server/db/migrations/0*', { eager: true }),
+  );
+  const getMigrations = async () =>
+    Object.fromEntries(files.map(([path, migration]) => [basename(path, '.ts'), migration]));
+  await new Migrator({ db, provider: { getMigrations } }).migrateTo('010-teams');
+  const entry = { created_at: '2026-01-01', actor: 'old', operation: 'a.b', status: 200, ip: '' };
+  for (const input of [
+    { siteId: '7' },
+    { siteId: 7, customerId: 8 },
+    { siteId: 77 },
+    { siteId: 'x' },
+  ])
+    await db
+      .insertInto('audit_entries')
+      .values({ ...entry, input: JSON.stringify(input) })
+      .execute();
+  await db.destroy();
+  const { url, stop } = await startServer(options);
+  onTestFinished(stop);
+  const { client } = await signIn(url, ADMIN);
+  const ids = async (filter) =>
+    (await client.call(api.audit.list, filter)).rows.map(({ id }) => id);
+  expect([await ids({ siteId: 7 }), await ids({ customerId: 8 })]).toEqual([[2, 1], [2]]);
 });
 
 test('data of a newer version, or under another key, is refused', async () => {

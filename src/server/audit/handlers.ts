@@ -1,42 +1,43 @@
-import { sql, type Expression, type SqlBool } from 'kysely';
+import { sql } from 'kysely';
 import { auditApi } from '../../core/api/audit.ts';
+import { allOperations } from '../../core/api/registry.ts';
 import type { JsonObject } from '../../core/client/envelope.ts';
 import { contains, pageOf } from '../db/lists.ts';
 import type { Handlers } from '../http/handler.ts';
 
-/** The input is JSON as it was sent, where an id may be a number or text. */
-function names(member: string, ids: readonly number[]): Expression<SqlBool> {
-  const endings = ids.flatMap((id) => [`"${id}"`, `${id},`, `${id}}`]);
-  const tests = endings.map((ending) => contains(`"${member}":${ending}`, 'input'));
-  return sql`(${sql.join([sql`1 = 0`, ...tests], sql` or `)})`;
+/** Matched here, so that the database can use its index. */
+function operationsHolding(text: string): string[] {
+  return ['', ...allOperations.map(({ id }) => id).filter((id) => id.toLowerCase().includes(text))];
 }
 
 export const auditHandlers: Handlers<typeof auditApi> = {
-  async list(input, { db }) {
+  list(input, { db }) {
     const { q, result, actor, operation, customerId, siteId, since, until } = input;
-    const operationKey = sql`lower(operation)`;
-    let query = db
-      .selectFrom('audit_entries')
-      .selectAll()
-      .where(contains(q, 'actor', operationKey, 'ip', sql`lower(input)`))
-      .where(contains(actor, 'actor'))
-      .where(contains(operation, operationKey));
+    let query = db.selectFrom('audit_entries').selectAll().where(contains(actor, 'actor'));
+    if (q)
+      query = query.where(({ eb, or }) =>
+        or([
+          contains(q, 'actor', 'ip', sql`lower(input)`),
+          eb('operation', 'in', operationsHolding(q)),
+        ]),
+      );
+    if (operation) query = query.where('operation', 'in', operationsHolding(operation));
     if (result) query = query.where('status', result === 'done' ? '<' : '>=', 400);
     if (since) query = query.where('created_at', '>=', since);
     if (until) query = query.where('created_at', '<=', `${until}T23:59:59.999Z`);
-    if (siteId) query = query.where(names('siteId', [siteId]));
-    if (customerId) {
-      const users = db.selectFrom('users').select('id').where('customer_id', '=', customerId);
-      const userIds = (await users.execute()).map(({ id }) => id);
-      query = query.where(({ eb, or, and }) =>
+    if (siteId) query = query.where('site_id', '=', siteId);
+    if (customerId)
+      query = query.where(({ eb, or }) =>
         or([
           eb('acting_for', '=', customerId),
-          eb('user_id', 'in', users),
-          names('customerId', [customerId]),
-          and([eb('operation', 'like', 'users.%'), names('userId', userIds)]),
+          eb('customer_id', '=', customerId),
+          eb(
+            'user_id',
+            'in',
+            db.selectFrom('users').select('id').where('customer_id', '=', customerId),
+          ),
         ]),
       );
-    }
     return pageOf(query.orderBy('id', 'desc'), input, (rows) =>
       rows.map((row) => ({
         ...row,

@@ -1,6 +1,8 @@
+import { id } from '../../core/api/inputs.ts';
 import type { Operation } from '../../core/api/operation.ts';
-import type { JsonObject } from '../../core/client/envelope.ts';
+import { objectOf, type JsonObject } from '../../core/client/envelope.ts';
 import { isActingForAnother, type Caller } from '../access/caller.ts';
+import type { Db } from '../db/schema.ts';
 import { timestamp, type Services } from '../services.ts';
 
 const LONGEST_VALUE = 255;
@@ -9,6 +11,8 @@ interface Attempt {
   readonly op: Operation;
   readonly caller: Caller | undefined;
   readonly input: JsonObject;
+  /** The record that the access rule loaded. */
+  readonly target?: object;
   readonly status: number;
   readonly ip: string;
 }
@@ -30,6 +34,19 @@ function keptInput({ op, input }: Attempt): string {
   return JSON.stringify(Object.fromEntries(kept));
 }
 
+/** The site and the customer that it was done to, by its record or else by its input. */
+function subjectOf(db: Db, { op, input, target }: Attempt) {
+  const record = objectOf(target);
+  const idIn = (value: unknown): number | null => id.safeParse(value).data ?? null;
+  const userId = op.id.startsWith('users.') ? idIn(input.userId) : null;
+  return {
+    site_id: idIn(record.site_id ?? input.siteId ?? (op.access.for === 'site' && record.id)),
+    customer_id: userId
+      ? db.selectFrom('users').select('customer_id').where('id', '=', userId)
+      : idIn(record.customer_id ?? input.customerId),
+  };
+}
+
 /** Never fails the request: by now its change has been made or refused. */
 export async function recordAudit(services: Services, attempt: Attempt): Promise<void> {
   const { op, caller, status, ip } = attempt;
@@ -43,6 +60,7 @@ export async function recordAudit(services: Services, attempt: Attempt): Promise
       actor: actorOf(caller),
       user_id: caller?.kind === 'person' ? caller.actor.id : null,
       acting_for: caller && isActingForAnother(caller) ? caller.actsAs.customer_id : null,
+      ...subjectOf(services.db, attempt),
       operation: op.id,
       status,
       input: keptInput(attempt),

@@ -365,6 +365,9 @@ export interface Tables extends StaffTables {
     actor: string;
     user_id: number | null;
     acting_for: number | null;
+    /** Whose record it was done to. */
+    customer_id: number | null;
+    site_id: number | null;
     operation: string;
     status: number;
     input: Json;

@@ -69,14 +69,16 @@ async function serve(
     if (objectOf(target).deleted_at) throw notFound('Resource');
   };
   let caller = op.access.for === 'anyone' ? undefined : await identify();
+  let reached: object | undefined;
   const audit = (status: number): Promise<void> =>
-    recordAudit(services, { op, caller, input: raw, status, ip: http.ip });
+    recordAudit(services, { op, caller, input: raw, target: reached, status, ip: http.ip });
   const meta: ReplyMeta = {};
   let result: unknown;
   try {
     caller &&= await underPrefix(caller);
     if (caller) checkAccount(services, op, caller);
     const { input, target } = await admit(services.db, op, caller, raw);
+    reached = target;
     if (caller && hasRawBody(op)) watchAccess(reply, admitAgain);
     result = await handler(input, { ...services, caller, target, meta, http });
   } catch (error) {

@@ -1,5 +1,13 @@
-import { sql } from 'kysely';
-import { addText, goesWith, index, recordTable, required, type AnyDb } from './builder.ts';
+import { sql, type RawBuilder } from 'kysely';
+import {
+  addText,
+  goesWith,
+  index,
+  onPostgres,
+  recordTable,
+  required,
+  type AnyDb,
+} from './builder.ts';
 
 async function addColumns(db: AnyDb): Promise<void> {
   await addText(db, 'sites', 'disabled_reason', 'reverse_proxy');
@@ -12,10 +20,66 @@ async function addColumns(db: AnyDb): Promise<void> {
       .execute();
   await sql`insert into desired_states (kind, record_id, server_id, revision, applied_revision)
     select 'machine', id, id, 1, 0 from servers`.execute(db);
-  await index(db, 'bolts', 'server_id');
-  await index(db, 'users', 'role', 'name_key');
-  await index(db, 'users', 'signup_state');
-  await index(db, 'audit_entries', 'operation', 'created_at');
+}
+
+/** The id that an entry's input has under this name, as a number or as text. */
+function idInInput(db: AnyDb, name: string): RawBuilder<unknown> {
+  const path = `"${name}":"?([0-9]{1,9})[",}]`;
+  return onPostgres(db)
+    ? sql`cast(substring(input from ${sql.lit(path)}) as integer)`
+    : sql`nullif(cast(input ->> ${sql.lit(name)} as integer), 0)`;
+}
+
+async function addAuditSubjects(db: AnyDb): Promise<void> {
+  for (const column of ['customer_id', 'site_id'])
+    await db.schema.alterTable('audit_entries').addColumn(column, 'integer').execute();
+  await sql`update audit_entries
+    set site_id = ${idInInput(db, 'siteId')}, customer_id = case when operation like 'users.%'
+      then (select customer_id from users where users.id = ${idInInput(db, 'userId')})
+      else ${idInInput(db, 'customerId')} end
+    where input like '%Id":%'`.execute(db);
+}
+
+/** Those with many columns let a list be counted, searched and paged without reading its table. */
+const INDEXES = [
+  ['bolts', 'server_id'],
+  ['users', 'role', 'name_key'],
+  ['users', 'signup_state'],
+  ['sites', 'title_key', 'id', 'bolt_id'],
+  ['sites', 'internal_name', 'bolt_id'],
+  ['domains', 'name', 'id', 'site_id', 'is_internal'],
+  ['databases', 'db_name', 'name_key', 'bolt_id'],
+  ['certificates', 'domain', 'id', 'type'],
+  ['certificates', 'expires_at'],
+  ['jobs', 'finished_at'],
+  ['mails', 'created_at'],
+  ['site_figures', 'span', 'period'],
+  ['audit_entries', 'operation', 'created_at'],
+  ['audit_entries', 'created_at'],
+  ['audit_entries', 'user_id'],
+  ['audit_entries', 'status'],
+] as const;
+
+/** Each holds the few rows that meet its condition. */
+const PARTIAL_INDEXES = [
+  ['bolts', 'deleted_at', 'deleted_at is not null'],
+  ['sites', 'deleted_at', 'deleted_at is not null'],
+  ['sites', 'disabled_reason', 'disabled_reason is not null'],
+  ['sites', 'php_version', 'php_version is null'],
+  ['desired_states', 'server_id', 'applied_revision < revision'],
+  ['audit_entries', 'acting_for', 'acting_for is not null'],
+  ['audit_entries', 'customer_id', 'customer_id is not null'],
+  ['audit_entries', 'site_id', 'site_id is not null'],
+] as const;
+
+async function addIndexes(db: AnyDb): Promise<void> {
+  for (const name of ['sites_title_key', 'sites_internal_name', 'domains_name'])
+    await db.schema.dropIndex(name).execute();
+  for (const [table, ...columns] of INDEXES) await index(db, table, ...columns);
+  for (const [table, column, condition] of PARTIAL_INDEXES)
+    await sql
+      .raw(`create index ${table}_${column} on ${table} (${column}) where ${condition}`)
+      .execute(db);
 }
 
 async function addMonths(db: AnyDb): Promise<void> {
@@ -33,6 +97,8 @@ async function addMonths(db: AnyDb): Promise<void> {
 
 export async function up(db: AnyDb): Promise<void> {
   await addColumns(db);
+  await addAuditSubjects(db);
+  await addIndexes(db);
   await addMonths(db);
   await recordTable(db, 'lockdowns')
     .addColumn('customer_id', 'integer', (column) => goesWith('customers')(column).unique())

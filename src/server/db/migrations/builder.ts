@@ -19,13 +19,18 @@ export function goesWith(table: string): (column: Column) => Column {
   return (column) => belongsTo(table)(column).onDelete('cascade');
 }
 
+export function onPostgres(db: AnyDb): boolean {
+  return db.getExecutor().adapter instanceof PostgresAdapter;
+}
+
 /** A table with `created_at` and an id that is never used twice, since uids are made from ids. */
 export function recordTable(db: AnyDb, name: string): CreateTableBuilder<string, string> {
-  const onPostgres = db.getExecutor().adapter instanceof PostgresAdapter;
   return db.schema
     .createTable(name)
     .addColumn('id', 'integer', (id) =>
-      onPostgres ? id.primaryKey().generatedByDefaultAsIdentity() : id.primaryKey().autoIncrement(),
+      onPostgres(db)
+        ? id.primaryKey().generatedByDefaultAsIdentity()
+        : id.primaryKey().autoIncrement(),
     )
     .addColumn('created_at', 'text', required);
 }
