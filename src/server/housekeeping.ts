@@ -1,5 +1,6 @@
 import { DAY } from '../core/rules/dates.ts';
 import { retireInternalCertificates } from './certificates/internal.ts';
+import { refreshStatistics } from './db/open.ts';
 import { syncInternalDomains } from './domains/queries.ts';
 import { timestamp, type Services } from './services.ts';
 import { forgetOldFigures } from './statistics/record.ts';
@@ -7,7 +8,8 @@ import { forgetOldFigures } from './statistics/record.ts';
 const HISTORY_KEPT = 90 * DAY;
 
 export async function keepHouse(services: Services): Promise<void> {
-  const { db } = services;
+  const { db, settings } = services;
+  await refreshStatistics(db, settings.database);
   const now = timestamp(services);
   // An expired API token stays listed until its owner revokes it.
   await db

@@ -299,6 +299,29 @@ test('a lookup finds the Bolt and customer by a database, its user, a domain or 
   ]);
 });
 
+test('a lookup puts the exact name before older ones that only hold it', async () => {
+  const found = [];
+  for (const name of ['myexact.example.com', 'exact.example.com']) {
+    const { site } = await createBolt(staff);
+    await call(api.domains.create, { siteId: site.id, name });
+    found.unshift({ id: site.boltId });
+  }
+  expect(await rowsOf(api.cloud.lookup, { q: 'exact.example.com' })).toMatchObject(found);
+});
+
+test('a list has its order and its total on every page, and beyond the last', async () => {
+  for (const name of ['paged-c', 'paged-a', 'paged-b']) await createBolt(staff, { name });
+  const pageAt = async (page) => {
+    const { rows, meta } = await call(api.sites.list, { q: 'paged-', perPage: 2, page });
+    return [meta.total, ...rows.map(({ title }) => title)];
+  };
+  expect(await Promise.all([1, 2, 3].map(pageAt))).toEqual([
+    [3, 'paged-a', 'paged-b'],
+    [3, 'paged-c'],
+    [3],
+  ]);
+});
+
 test("dynamic requests are summed by Bolt and month, against the plan and the sites' add-ons", async () => {
   const [{ site: quiet }, { site: busy }] = [await createBolt(staff), await createBolt(staff)];
   await call(api.addons.add, { siteId: busy.id, addon: 'requests' });
@@ -333,4 +356,17 @@ test('the audit log is narrowed by site, result and day', async () => {
     await statuses({ result: 'done' }),
     await statuses({ since: '2999-01-01' }),
   ]).toEqual([[422, 200], [200], []]);
+});
+
+test("the audit log of a customer or a site has what was done to them by a record's own id", async () => {
+  const owner = await createUser(server);
+  const { id: siteId } = (await createBolt(owner)).site;
+  const cronjob = { siteId, schedule: '0 0 1 1 *', command: 'true' };
+  const { id: cronjobId } = await owner.client.call(api.cronjobs.create, cronjob);
+  await staff.client.call(api.cronjobs.delete, { cronjobId });
+  for (const filter of [{ siteId }, { customerId: owner.user.account_id }])
+    expect(await rowsOf(api.audit.list, { ...filter, operation: 'cronjobs' })).toMatchObject([
+      { operation: 'cronjobs.delete', actor: staff.email },
+      { operation: 'cronjobs.create' },
+    ]);
 });

@@ -1,8 +1,8 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { usePlatformWithAuthorities } from '../support/pebble.ts';
 import { makeCertificate } from '../support/pem.ts';
 import { recorded } from '../support/processes.ts';
-import { textAt } from '../support/visit.ts';
+import { textAt, visit } from '../support/visit.ts';
 
 const world = usePlatformWithAuthorities();
 const { platform, dns } = world;
@@ -39,6 +39,15 @@ it("add, check and order from the CLI: a client that trusts only Pebble's root l
   });
   for (const name of ordered.json.names)
     expect(await secure(name)).toContain(`${platform.address(name, 'https')}/wp-includes/`);
+});
+
+it("an order by HTTP succeeds while the authority's address is blocked", async () => {
+  const site = await siteAt('a.blocked.com');
+  await dns.point('a.blocked.com');
+  await platform.json('staff ip-blocks create 127.0.0.0/8');
+  onTestFinished(() => platform.json('staff ip-blocks delete 127.0.0.0/8'));
+  const { status } = await platform.json('certs order a.blocked.com --challenge http');
+  expect([status, (await visit(site.internalUrl)).status]).toEqual(['ACTIVE', 403]);
 });
 
 describe('by DNS', () => {

@@ -7,7 +7,7 @@ import {
   type Standing,
 } from '../../core/rules/permissions.ts';
 import { lockedError } from '../lockdowns/locked.ts';
-import type { Caller, Person } from './caller.ts';
+import { hasStaffPowers, type Caller, type Person } from './caller.ts';
 
 /** Where a record stands. Without a site it is the Bolt itself, or something of the whole Bolt. */
 export interface Place {
@@ -79,6 +79,11 @@ function ownOrShared(
     });
   const own = among(at.customer, [person.actsAs.customer_id]);
   return sql`(${sql.join([own, ...shared], sql` or `)})`;
+}
+
+/** Lists then need no joins to learn whose each row is. */
+export function seesEverything(caller: Caller): boolean {
+  return hasStaffPowers(caller) && caller.scope.boltId === null && caller.scope.siteId === null;
 }
 
 /** The SQL twin of `permissionsAt`, for lists: the rows at which the caller has a read permission. */

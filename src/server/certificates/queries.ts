@@ -60,7 +60,7 @@ export async function updateCertificate(
 /** In use, near its end, and with no renewal on the way that has yet to fail. */
 export function isExpiring(services: Services): Expression<SqlBool> {
   return sql`(certificates.expires_at < ${timestamp(services, 30 * DAY)}
-    and sites.deleted_at is null
+    and certificates.site_id not in (select id from sites where deleted_at is not null)
     and exists (select 1 from domains where certificate_id = certificates.id)
     and (auto_renew = 0 or failure is not null or renew_at < ${timestamp(services, -DAY)}))`;
 }

@@ -4,7 +4,7 @@ import { authApi } from '../../core/api/auth.ts';
 import type { CloudOverview, Shield } from '../../core/api/cloud.ts';
 import { DAY } from '../../core/rules/dates.ts';
 import { isInForce } from '../blocks/spec.ts';
-import { isExpiring, selectCertificates } from '../certificates/queries.ts';
+import { isExpiring } from '../certificates/queries.ts';
 import { countRows } from '../db/lists.ts';
 import { timestamp, type Services } from '../services.ts';
 import { selectGrants, selectKeys } from '../ssh/queries.ts';
@@ -26,7 +26,9 @@ export async function countOverview(services: Services): Promise<CloudOverview> 
     bolts: await countRows(db.selectFrom('bolts').where('deleted_at', 'is', null)),
     sites: await countRows(db.selectFrom('sites').where('deleted_at', 'is', null)),
     servers: await countRows(db.selectFrom('servers')),
-    expiringCertificates: await countRows(selectCertificates(db).where(isExpiring(services))),
+    expiringCertificates: await countRows(
+      db.selectFrom('certificates').where(isExpiring(services)),
+    ),
     alerts: Object.fromEntries(
       ALERT_KINDS.map((kind) => [kind, ofKind(kind)]),
     ) as CloudOverview['alerts'],

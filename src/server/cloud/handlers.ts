@@ -66,19 +66,32 @@ export const cloudHandlers: Handlers<typeof cloudApi> = {
   dynamicRequests(input, call) {
     const month = input.month ?? timestamp(call).slice(0, MONTH_LENGTH);
     const dynamic = sql<number>`coalesce(bolt_months.dynamic, 0)`;
+    const customers = call.db.selectFrom('customers');
     const query = call.db
       .selectFrom('bolts')
-      .innerJoin('customers', 'customers.id', 'bolts.customer_id')
       .leftJoin('bolt_months', (join) =>
         join.onRef('bolt_id', '=', 'bolts.id').on('month', '=', month),
       )
       .select(['bolts.id', 'bolts.name', 'plan', 'customer_id as customerId'])
-      .select(['customers.name as customerName', dynamic.as('dynamicRequests')])
+      .select(dynamic.as('dynamicRequests'))
       .where('deleted_at', 'is', null)
-      .where(contains(input.q, 'name_key', 'internal_name', sql`lower(customers.name)`))
+      .where(({ eb, or }) =>
+        or([
+          contains(input.q, 'name_key', 'internal_name'),
+          eb(
+            'customer_id',
+            'in',
+            customers.where(contains(input.q, sql`lower(customers.name)`)).select('customers.id'),
+          ),
+        ]),
+      )
       .orderBy(dynamic, 'desc')
       .orderBy('bolts.id');
     return pageOf(query, input, async (rows) => {
+      const owners = await customers
+        .select(['id', 'name'])
+        .where('id', 'in', [0, ...rows.map(({ customerId }) => customerId)])
+        .execute();
       const addons = await addonsOfBolts(
         call.db,
         rows.map(({ id }) => id),
@@ -86,7 +99,8 @@ export const cloudHandlers: Handlers<typeof cloudApi> = {
       return rows.map((row) => {
         const plan = planOf(call.settings, row.plan);
         const allowance = withAddons(requestsOf(plan.dynamicRequests), 'requests', addons(row.id));
-        return { ...row, month, planName: plan.name, allowance };
+        const customerName = owners.find(({ id }) => id === row.customerId)?.name ?? '';
+        return { ...row, month, customerName, planName: plan.name, allowance };
       });
     });
   },

@@ -15,20 +15,31 @@ function wantedIn(text: string): string {
   return folder ?? domainIn(text) ?? text.replace(/['"`]/g, '').replace(/@(localhost|%)$/, '');
 }
 
+/** `shop_db1` is a part of `shop_db12` too, which may be another customer's. */
+function isExactly(wanted: string, internal: string): Expression<SqlBool> {
+  return sql`(bolts.internal_name = ${internal} or bolts.id in (
+    select bolt_id from databases where db_name = ${wanted}
+    union all select bolt_id from sites where internal_name = ${internal}
+    union all select bolt_id from sites where id in (select site_id from domains where name = ${wanted})))`;
+}
+
 export function lookUp(input: ListInput, { db }: Services): Promise<Page<LookupMatch>> {
   const wanted = wantedIn(input.q ?? '');
   const holds = (text: string, ...columns: string[]): Expression<SqlBool> =>
     text ? contains(text, ...columns) : sql`1 = 0`;
   const internal = wanted.replace('_', '-');
   const domains = db.selectFrom('domains').select('site_id').where(holds(wanted, 'domains.name'));
-  const sites = db
-    .selectFrom('sites')
-    .where(({ eb, or }) =>
-      or([holds(internal, 'sites.internal_name'), eb('sites.id', 'in', domains)]),
-    );
+  const named = db.selectFrom('sites').where(holds(internal, 'sites.internal_name'));
   const databases = db
     .selectFrom('databases')
     .where(holds(wanted, 'db_name', 'databases.name_key'));
+  const matches = db
+    .selectFrom('bolts')
+    .select('bolts.id as bolt_id')
+    .where(holds(internal, 'bolts.internal_name'))
+    .unionAll(named.select('sites.bolt_id'))
+    .unionAll(db.selectFrom('sites').select('sites.bolt_id').where('sites.id', 'in', domains))
+    .unionAll(databases.select('databases.bolt_id'));
   const query = db
     .selectFrom('bolts')
     .innerJoin('customers', 'customers.id', 'bolts.customer_id')
@@ -41,18 +52,20 @@ export function lookUp(input: ListInput, { db }: Services): Promise<Page<LookupM
     ])
     .select(['customers.name as customerName', 'servers.hostname as serverName'])
     .select(OWNER_EMAIL.as('email'))
-    .where(({ eb, or }) =>
-      or([
-        holds(internal, 'bolts.internal_name'),
-        eb('bolts.id', 'in', sites.select('sites.bolt_id')),
-        eb('bolts.id', 'in', databases.select('databases.bolt_id')),
-      ]),
-    )
+    .where('bolts.id', 'in', matches)
+    .orderBy(isExactly(wanted, internal), 'desc')
     .orderBy('bolts.id');
 
   return pageOf(query, input, async (rows) => {
     const bolts = [0, ...rows.map(({ id }) => id)];
-    const siteIds = sites.select('sites.id').where('sites.bolt_id', 'in', bolts);
+    const siteIds = db
+      .selectFrom('sites')
+      .leftJoin('domains', 'domains.site_id', 'sites.id')
+      .select('sites.id')
+      .where('sites.bolt_id', 'in', bolts)
+      .where(({ or }) =>
+        or([holds(internal, 'sites.internal_name'), holds(wanted, 'domains.name')]),
+      );
     const databaseIds = databases.select('databases.id').where('databases.bolt_id', 'in', bolts);
     const uses = db.selectFrom('site_databases');
     const usedDatabases = uses.select('database_id as id').where('site_id', 'in', siteIds);

@@ -4,8 +4,8 @@ import { conflict, notFound } from '../../core/api/errors.ts';
 import type { ParsedInputOf } from '../../core/api/operation.ts';
 import type { Page } from '../../core/api/output.ts';
 import { describeSchedule, nextRun } from '../../core/rules/cron-times.ts';
-import { permissionsAt, placeOfSitePart, visibleTo } from '../access/scope.ts';
-import { contains, pageOf } from '../db/lists.ts';
+import { permissionsAt, placeOfSitePart } from '../access/scope.ts';
+import { contains, pageByIds, pageOf } from '../db/lists.ts';
 import { asFlag, type Db } from '../db/schema.ts';
 import { changeLive, makeLive } from '../desired/changes.ts';
 import type { Call, Handlers } from '../http/handler.ts';
@@ -13,7 +13,7 @@ import { agentFor } from '../servers/agent-client.ts';
 import { timestamp, type Services } from '../services.ts';
 import { refuseIfDeleted } from '../sites/live.ts';
 import { partsOf } from '../sites/parts.ts';
-import { isSuspended, SITE_PLACE } from '../sites/queries.ts';
+import { isSuspended, isReadableSite, siteIds } from '../sites/queries.ts';
 import { findCronjob, selectCronjobs, type CronjobRecord } from './queries.ts';
 import { presentRun, recordRun } from './runs.ts';
 
@@ -45,16 +45,21 @@ async function show(call: Call<'caller'>, id: number): Promise<Cronjob> {
 }
 
 function list(input: Input<'list'>, call: Call<'caller'>): Promise<Page<Cronjob>> {
-  let query = selectCronjobs(call.db)
-    .where(visibleTo(call.caller, 'site.read', SITE_PLACE))
+  const { db } = call;
+  let query = db
+    .selectFrom('cronjobs')
+    .select('cronjobs.id')
+    .where(isReadableSite(db, call.caller, 'cronjobs.site_id'))
     .where(contains(input.q, sql`lower(command)`, sql`lower(comment)`));
   if (input.siteId) query = query.where('site_id', '=', input.siteId);
-  if (input.serverId) query = query.where('server_id', '=', input.serverId);
+  if (input.serverId)
+    query = query.where('site_id', 'in', siteIds(db).where('server_id', '=', input.serverId));
   // The plug-ins that use a site key read no second page.
   const perPage = call.caller.kind === 'site-key' ? CRONJOBS_PER_SITE : input.perPage;
-  return pageOf(query.orderBy('cronjobs.id'), { ...input, perPage }, (rows) =>
-    rows.map((row) => present(call, row)),
-  );
+  return pageByIds(query.orderBy('cronjobs.id'), { ...input, perPage }, async (ids) => {
+    const rows = await selectCronjobs(db).where('cronjobs.id', 'in', ids).execute();
+    return rows.map((row) => present(call, row));
+  });
 }
 
 export async function insertCronjob(

@@ -4,7 +4,7 @@ import type { Permission } from '../../core/rules/permissions.ts';
 import { nameKey } from '../../core/rules/text.ts';
 import type { DatabaseSpec } from '../../host/specs.ts';
 import type { Caller } from '../access/caller.ts';
-import { permissionsAt, visibleTo, type Place } from '../access/scope.ts';
+import { permissionsAt, seesEverything, visibleTo, type Place } from '../access/scope.ts';
 import type { Db, RowOf } from '../db/schema.ts';
 import { markStale } from '../desired/records.ts';
 import { randomPassword } from '../secrets.ts';
@@ -60,14 +60,16 @@ export function databaseSpecOf({ secrets }: Services, row: DatabaseRow): Databas
 
 /** A member who is limited to some sites sees only the databases that those use. */
 export function selectDatabases(db: Db, caller: Caller) {
-  const place = { ...SITE_PLACE, bolt: 'databases.bolt_id', site: 'used.site_id' };
+  const all = db.selectFrom('databases').selectAll().orderBy('id');
+  if (seesEverything(caller)) return all;
+  const place = { ...SITE_PLACE, site: 'used.site_id' };
   const visible = db
     .selectFrom('databases')
     .innerJoin('bolts', 'bolts.id', 'databases.bolt_id')
     .leftJoin('site_databases as used', 'used.database_id', 'databases.id')
     .select('databases.id')
     .where(visibleTo(caller, 'database.read', place));
-  return db.selectFrom('databases').selectAll().where('id', 'in', visible).orderBy('id');
+  return all.where('id', 'in', visible);
 }
 
 export async function recordsOf(db: Db, rows: readonly DatabaseRow[]): Promise<DatabaseRecord[]> {

@@ -40,14 +40,17 @@ export async function countRows<DB, Table extends keyof DB, Row>(
   return Number(((await counting.executeTakeFirstOrThrow()) as { total: unknown }).total);
 }
 
+/** `uncounted` is for a caller that reads the rows alone. */
 export async function pageOf<DB, Table extends keyof DB, Row, Shown>(
   query: SelectQueryBuilder<DB, Table, Row>,
-  { page, perPage }: ListInput,
+  { page, perPage, uncounted }: ListInput & { uncounted?: boolean },
   present: (rows: Row[]) => Shown[] | Promise<Shown[]>,
 ): Promise<Page<Shown>> {
   const skipped = (page - 1) * perPage;
-  const total = await countRows(query);
   const rows = (await query.limit(perPage).offset(skipped).execute()) as Row[];
+  // A page with room left is the last, which spares a search its second pass.
+  const isLast = rows.length < perPage && (rows.length > 0 || page === 1);
+  const total = isLast || uncounted ? skipped + rows.length : await countRows(query);
   return {
     rows: await present(rows),
     meta: {
@@ -59,4 +62,17 @@ export async function pageOf<DB, Table extends keyof DB, Row, Shown>(
       total,
     },
   };
+}
+
+/** For rows that take many joins: `ids` is counted and paged without them, and `load` has them. */
+export function pageByIds<DB, Table extends keyof DB, Shown extends { id: number }>(
+  ids: SelectQueryBuilder<DB, Table, { id: number }>,
+  input: ListInput,
+  load: (ids: number[]) => Promise<Shown[]>,
+): Promise<Page<Shown>> {
+  return pageOf(ids, input, async (rows) => {
+    const order = rows.map(({ id }) => id);
+    const loaded = order.length > 0 ? await load(order) : [];
+    return loaded.toSorted((a, b) => order.indexOf(a.id) - order.indexOf(b.id));
+  });
 }

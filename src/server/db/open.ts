@@ -2,6 +2,7 @@ import type BetterSqlite from 'better-sqlite3';
 import {
   Kysely,
   PostgresDialect,
+  sql,
   SqliteAdapter,
   SqliteDialect,
   type Dialect,
@@ -11,6 +12,7 @@ import type { Log } from '../../system/log.ts';
 import type { Db, Tables } from './schema.ts';
 
 const STATEMENTS_KEPT = 500;
+const MAPPED_BYTES = 2 ** 31;
 
 export function isPostgres(database: string): boolean {
   return /^postgres(ql)?:\/\//.test(database);
@@ -56,10 +58,10 @@ function keepingStatements(database: BetterSqlite.Database): SqliteDatabase {
     get inTransaction() {
       return database.inTransaction;
     },
-    prepare(sql) {
+    prepare(text) {
       if (kept.size >= STATEMENTS_KEPT) kept.clear();
-      const statement = kept.get(sql) ?? database.prepare(sql);
-      kept.set(sql, statement);
+      const statement = kept.get(text) ?? database.prepare(text);
+      kept.set(text, statement);
       return statement;
     },
   };
@@ -74,9 +76,17 @@ async function sqliteDialect(path: string): Promise<Dialect> {
       // A change that we acknowledge must survive a power cut.
       database.pragma('synchronous = FULL');
       database.pragma('foreign_keys = ON');
+      // A search reads a whole table, and a system call for each page would be most of its time.
+      database.pragma(`mmap_size = ${MAPPED_BYTES}`);
       return Promise.resolve(keepingStatements(database));
     },
   });
+}
+
+/** Without statistics SQLite joins large tables from the wrong end. PostgreSQL gathers its own. */
+export async function refreshStatistics(db: Db, database: string): Promise<void> {
+  // The mask means every table whose size has changed much, each from a sample.
+  if (!isPostgres(database)) await sql`pragma optimize = 0x10012`.execute(db);
 }
 
 /** Loads the driver. Nothing is opened until the first query. */

@@ -4,14 +4,13 @@ import { conflict, invalid } from '../../core/api/errors.ts';
 import type { ParsedInputOf } from '../../core/api/operation.ts';
 import type { Page } from '../../core/api/output.ts';
 import { domainIn } from '../../core/rules/domains.ts';
-import { visibleTo } from '../access/scope.ts';
 import { certificatesFor, linkCertificate, unlinkCertificate } from '../certificates/links.ts';
-import { contains, pageOf, sorted } from '../db/lists.ts';
+import { contains, pageByIds, sorted } from '../db/lists.ts';
 import { asFlag } from '../db/schema.ts';
 import { changeLive } from '../desired/changes.ts';
 import type { Call, Handlers } from '../http/handler.ts';
 import { refuseIfDeleted } from '../sites/live.ts';
-import { getSite, internalDomain, SITE_PLACE } from '../sites/queries.ts';
+import { getSite, internalDomain, isReadableSite, siteIds } from '../sites/queries.ts';
 import { createDomain } from './create.ts';
 import { recordMismatch, strayIpv6 } from './dns.ts';
 import { presentDomains, showDomain } from './present.ts';
@@ -24,18 +23,23 @@ function list(
   call: Call<'caller'>,
 ): Promise<Page<Domain>> {
   const { siteId, boltId, domainId, customerId, readonly, name, q } = input;
-  let query = selectDomains(call.db)
-    .where(visibleTo(call.caller, 'site.read', SITE_PLACE))
+  const { db } = call;
+  const sites = siteIds(db);
+  let query = db
+    .selectFrom('domains')
+    .select('domains.id')
+    .where(isReadableSite(db, call.caller, 'domains.site_id'))
     .where(contains(q && (domainIn(q) ?? q), 'domains.name'))
-    .where('sites.deleted_at', 'is', null);
+    .where('site_id', 'not in', sites.where('sites.deleted_at', 'is not', null));
   if (siteId) query = query.where('domains.site_id', '=', siteId);
-  if (boltId) query = query.where('sites.bolt_id', '=', boltId);
-  if (customerId) query = query.where('bolts.customer_id', '=', customerId);
+  if (boltId) query = query.where('site_id', 'in', sites.where('bolts.id', '=', boltId));
+  if (customerId) query = query.where('site_id', 'in', sites.where('customer_id', '=', customerId));
   if (readonly !== undefined) query = query.where('is_internal', '=', asFlag(readonly));
   if (domainId) query = query.where('domains.id', '=', domainId);
   if (name !== undefined) query = query.where('domains.name', '=', name);
-  return pageOf(sorted(query, input, { title: 'domains.name', id: 'domains.id' }), input, (rows) =>
-    presentDomains(call, rows),
+  const ordered = sorted(query, input, { title: 'domains.name', id: 'domains.id' });
+  return pageByIds(ordered, input, async (ids) =>
+    presentDomains(call, await selectDomains(db).where('domains.id', 'in', ids).execute()),
   );
 }
 

@@ -73,10 +73,8 @@ function kindsFor({ caller }: Call<'caller'>): readonly Kind[] {
 }
 
 async function find(kind: Kind, q: string, call: Call<'caller'>): Promise<Found[]> {
-  const rows = await FINDERS[kind](
-    { q, page: 1, perPage: OF_EACH_KIND, sort: 'title', direction: 'asc' },
-    call,
-  );
+  const first = { page: 1, perPage: OF_EACH_KIND, uncounted: true };
+  const rows = await FINDERS[kind]({ ...first, q, sort: 'title', direction: 'asc' }, call);
   return rows.map((row) => ({ ...row, kind }));
 }
 

@@ -1,7 +1,8 @@
-import { sql } from 'kysely';
+import { sql, type Expression, type SqlBool } from 'kysely';
 import { notFound } from '../../core/api/errors.ts';
 import { siteKey } from '../../core/rules/site-paths.ts';
-import type { Place } from '../access/scope.ts';
+import type { Caller } from '../access/caller.ts';
+import { seesEverything, visibleTo, type Place } from '../access/scope.ts';
 import type { Db } from '../db/schema.ts';
 import { UNFINISHED } from '../jobs/queries.ts';
 import { lockTypeOf } from '../lockdowns/locked.ts';
@@ -9,9 +10,19 @@ import type { ServerSettings } from '../settings.ts';
 
 export const SITE_PLACE = {
   customer: 'bolts.customer_id',
-  bolt: 'sites.bolt_id',
+  bolt: 'bolts.id',
   site: 'sites.id',
 };
+
+export function siteIds(db: Db) {
+  return db.selectFrom('sites').innerJoin('bolts', 'bolts.id', 'sites.bolt_id').select('sites.id');
+}
+
+/** Whether the caller may read the site whose id is in this column. */
+export function isReadableSite(db: Db, caller: Caller, column: string): Expression<SqlBool> {
+  if (seesEverything(caller)) return sql`1 = 1`;
+  return sql`${sql.ref(column)} in ${siteIds(db).where(visibleTo(caller, 'site.read', SITE_PLACE))}`;
+}
 
 const LIVE_DEPLOYMENT = sql<number>`(select id from deployments where site_id = sites.id and applied_at is not null order by applied_at desc limit 1)`;
 
