@@ -1,6 +1,7 @@
 import type { Method } from '../../src/core/api/operation.ts';
 import { decodeError, objectOf } from '../../src/core/client/envelope.ts';
 import { parseJson, readText } from '../../src/core/client/transport.ts';
+import { printableJson } from '../../src/core/rules/text.ts';
 import { UsageError } from '../../src/terminal/errors.ts';
 import { textOf } from '../../src/terminal/joined.ts';
 import { EXIT, parameter, type Command, type CommandContext } from '../command.ts';
@@ -25,8 +26,7 @@ async function callApi({ given, io, session }: CommandContext): Promise<number> 
   const response = await transport({ method, path: apiPath(String(given.path)), headers, body });
   const answer = await readText(response.body);
   const json = parseJson(answer);
-  if (answer !== '')
-    io.stdout.write(`${json === undefined ? answer : JSON.stringify(json, null, 2)}\n`);
+  if (answer !== '') io.stdout.write(`${json === undefined ? answer : printableJson(json)}\n`);
   if (response.status >= 300) throw decodeError(response.status, json);
   return objectOf(objectOf(json).meta).pending ? EXIT.pending : 0;
 }

@@ -55,7 +55,7 @@ function chosenValue(field: Field, choices: readonly Choice[], typed: string): s
   );
   if (choice) return choice.value;
   throw new UsageError(
-    `"${typed}" is not a ${flagName(field.name, field).replaceAll('-', ' ')}. Choose one of ${choices.map(wordOf).join(', ')}.`,
+    `"${typed}" is not a choice for ${flagName(field.name, field).replaceAll('-', ' ')}. Choose one of ${choices.map(wordOf).join(', ')}.`,
   );
 }
 

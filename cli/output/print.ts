@@ -1,5 +1,5 @@
 import { onceWarning, type Fact } from '../../src/core/actions/action.ts';
-import { printable } from '../../src/core/rules/text.ts';
+import { printable, printableJson } from '../../src/core/rules/text.ts';
 import { listNotice, visibleColumns, type Column, type View } from '../../src/core/views/view.ts';
 import { UsageError } from '../../src/terminal/errors.ts';
 import type { Io } from '../../src/terminal/io.ts';
@@ -59,8 +59,7 @@ export async function printData(
 ): Promise<void> {
   const { given, io } = printing;
   const rows = narrow(printing, [data].flat() as Flat[]);
-  if (given.json)
-    io.stdout.write(`${JSON.stringify(Array.isArray(data) ? rows : rows[0], null, 2)}\n`);
+  if (given.json) io.stdout.write(`${printableJson(Array.isArray(data) ? rows : rows[0])}\n`);
   else
     await printCells(
       io,

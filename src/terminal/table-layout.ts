@@ -2,6 +2,7 @@ import stringWidth from 'string-width';
 
 export const COLUMN_GAP = 2;
 const NARROWEST = 6;
+const TIME = /^\d{4}-\d\d-\d\d \d\d:\d\d$/;
 
 const graphemes = new Intl.Segmenter();
 
@@ -16,16 +17,19 @@ export function fit(text: string, width: number): string {
   return width < 1 ? '' : fit(`${kept}…`, width);
 }
 
-/** Each column's width. While the table is too wide, its widest column gives way. */
+/** Each column's width. While the table is too wide, its widest column gives way. Times hold out longer. */
 export function columnWidths(rows: readonly (readonly string[])[], available: number): number[] {
   const widths = (rows[0] ?? []).map((_cell, column) =>
     rows.reduce((widest, row) => Math.max(widest, stringWidth(row[column] ?? '')), 0),
   );
   let excess = widths.reduce((sum, width) => sum + width + COLUMN_GAP, -COLUMN_GAP) - available;
+  const holdsTimes = widths.map((_width, at) => rows.some((row) => TIME.test(row[at] ?? '')));
   for (; excess > 0; excess--) {
-    const widest = Math.max(...widths);
+    const others = widths.map((width, at) => (holdsTimes[at] ? 0 : width));
+    const giving = Math.max(...others) > 2 * NARROWEST ? others : widths;
+    const widest = Math.max(...giving);
     if (widest <= NARROWEST) break;
-    widths[widths.lastIndexOf(widest)] = widest - 1;
+    widths[giving.lastIndexOf(widest)] = widest - 1;
   }
   return widths;
 }

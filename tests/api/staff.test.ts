@@ -220,6 +220,9 @@ describe('servers', () => {
     const dedicated = async ({ client }) =>
       (await client.call(api.servers.dedicated, {})).rows.map(({ hostname }) => hostname);
     expect([await dedicated(owner), await dedicated(stranger)]).toEqual([['own.example.com'], []]);
+    expect(await refusalOf(call(api.cloud.rebuild, { serverId: own.id }))).toMatchObject({
+      message: 'This server has never been ready, so there is no config to rebuild.',
+    });
     expect(await refusalOf(call(api.servers.delete, { serverId: own.id }))).toMatchObject({
       status: 409,
     });

@@ -421,6 +421,17 @@ it('a site that is down comes up on the home screen, leads to the site, and goes
   await tui.loses(/site down/i);
 });
 
+it("the audit log shows whole times and a block's address, and its JSON holds no escape code", async () => {
+  const title = '\u009b2J\u202e';
+  await refusalOf(call(api.bolts.create, { name: title }));
+  const { stdout, json } = await platform.panel('staff audit --result refused --json');
+  expect([json[0].input.name, /[\u009b\u202e]/.test(stdout)]).toEqual([title, false]);
+  await call(api.blocks.blockIp, { ipAddress: '192.0.2.200', serverId: 1 });
+  const tui = await tuiAs(platform, platform.admin);
+  await tui.jump('audit');
+  await tui.sees(/192\.0\.2\.200 .* done +\d{4}-\d\d-\d\d \d\d:\d\d/);
+});
+
 describe('staff who act for a customer', () => {
   let person, staff, site;
   beforeAll(async () => {

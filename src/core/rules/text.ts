@@ -12,6 +12,13 @@ export function printable(text: string): string {
   return text.replace(ESCAPE_SEQUENCES, '').replace(CONTROLS, ' ');
 }
 
+/** JSON escapes only the first 32 control characters by itself, and terminals obey others too. */
+export function printableJson(value: unknown): string {
+  return JSON.stringify(value, null, 2).replace(CONTROLS, (sign) =>
+    sign === '\n' ? sign : `\\u${sign.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
 /** The form in which two names are compared and searched. */
 export function nameKey(name: string): string {
   return name.trim().normalize('NFC').toLowerCase();

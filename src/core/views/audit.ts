@@ -5,16 +5,17 @@ import { formatDateTime } from '../rules/dates.ts';
 import { tabsOn } from './filters.ts';
 import { NONE, type Column, type View } from './view.ts';
 
-/** The record that the input names by id, or else the name or address that it gives. */
+/** The first that fits says most. A block's server, for one, says less than its address. */
+const TELLING = [
+  /^(ipAddress|userAgent)$/,
+  /^(site|bolt|job|token|customer|user|server|block|alert)Id$/,
+  /^(username|email|name|flow|hostname)$/,
+];
+
 function about({ input }: AuditEntry): string {
+  const members = Object.entries(input);
   const [name = '', value] =
-    Object.entries(input).find(([member]) =>
-      /^(site|bolt|job|token|customer|user|server|block|alert)Id$/.test(member),
-    ) ??
-    Object.entries(input).find(([member]) =>
-      /^(username|email|name|flow|ipAddress|userAgent|hostname)$/.test(member),
-    ) ??
-    [];
+    TELLING.flatMap((names) => members.filter(([member]) => names.test(member)))[0] ?? [];
   if (typeof value !== 'string' && typeof value !== 'number') return NONE;
   return name.endsWith('Id') ? `${name.slice(0, -2)} ${value}` : `${value}`;
 }

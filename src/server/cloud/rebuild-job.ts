@@ -135,7 +135,8 @@ export async function startRebuild(
     ({ was_ready }) => was_ready,
   );
   const first = servers.find(({ status }) => status === 'online') ?? servers[0];
-  if (!first) throw conflict('No server has been ready yet, so there is no config to rebuild.');
+  const none = named ? 'This server has never been ready' : 'No server has been ready yet';
+  if (!first) throw conflict(`${none}, so there is no config to rebuild.`);
   return enqueueJob(call, rebuildJob, {
     title: `Rebuild the config of ${site?.title ?? (serverId ? first.hostname : 'all servers')}`,
     input: { serverIds: servers.map(({ id }) => id), siteId },

@@ -10,7 +10,7 @@ export const BODY_LIMIT = 1024 * 1024;
 export function knownError(error: unknown): ApiError | undefined {
   if (error instanceof ApiError) return error;
   if (error instanceof AgentAwayError) {
-    return new ApiError(503, `The site's server is not available. ${error.message}`);
+    return new ApiError(503, `The hosting server is not available. ${error.message}`);
   }
   if (error instanceof AgentRefusal) {
     return conflict(`The server refused this, and nothing was changed. ${error.message}`);
