@@ -1,3 +1,4 @@
+import type { Expression } from 'kysely';
 import { id } from '../../core/api/inputs.ts';
 import type { Operation } from '../../core/api/operation.ts';
 import { objectOf, type JsonObject } from '../../core/client/envelope.ts';
@@ -34,15 +35,20 @@ function keptInput({ op, input }: Attempt): string {
   return JSON.stringify(Object.fromEntries(kept));
 }
 
+interface Subject {
+  readonly site_id: number | null;
+  readonly customer_id: Expression<number> | number | null;
+}
+
 /** The site and the customer that it was done to, by its record or else by its input. */
-function subjectOf(db: Db, { op, input, target }: Attempt) {
+function subjectOf(db: Db, { op, input, target }: Attempt): Subject {
   const record = objectOf(target);
   const idIn = (value: unknown): number | null => id.safeParse(value).data ?? null;
   const userId = op.id.startsWith('users.') ? idIn(input.userId) : null;
   return {
     site_id: idIn(record.site_id ?? input.siteId ?? (op.access.for === 'site' && record.id)),
     customer_id: userId
-      ? db.selectFrom('users').select('customer_id').where('id', '=', userId)
+      ? db.selectFrom('users').select('customer_id').where('id', '=', userId).$asScalar()
       : idIn(record.customer_id ?? input.customerId),
   };
 }

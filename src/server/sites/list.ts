@@ -1,3 +1,4 @@
+import type { Expression } from 'kysely';
 import type { ParsedInputOf } from '../../core/api/operation.ts';
 import type { Page } from '../../core/api/output.ts';
 import type { Site, sitesApi } from '../../core/api/sites.ts';
@@ -10,20 +11,22 @@ import { presentSite } from './present.ts';
 import { isReadableSite, selectSites } from './queries.ts';
 
 /** The sites whose title, or one of whose domains, holds this text or pasted address. */
-function sitesHolding(db: Db, text: string) {
+function sitesHolding(db: Db, text: string): Expression<number> {
   const domains = db.selectFrom('domains').where(contains(domainIn(text) ?? text, 'domains.name'));
   return db
     .selectFrom('sites')
     .select('id')
     .where(contains(text, 'title_key'))
-    .unionAll(domains.select('site_id as id'));
+    .unionAll(domains.select('site_id as id'))
+    .$asScalar();
 }
 
-function sitesWithDomain(db: Db, text: string) {
+function sitesWithDomain(db: Db, text: string): Expression<number> {
   return db
     .selectFrom('domains')
     .select('site_id')
-    .where('name', '=', domainIn(text) ?? text);
+    .where('name', '=', domainIn(text) ?? text)
+    .$asScalar();
 }
 
 export function listSites(
