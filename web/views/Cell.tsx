@@ -9,11 +9,15 @@ interface CellProps<Row> {
   readonly row: Row;
 }
 
+const DATE_OR_TIME = /^[\d :-]+$/;
+
 export function Cell<Row>({ column, row }: CellProps<Row>): ReactNode {
   const text = column.text(row);
   if (column.tone) return <Badge tone={column.tone(row)}>{text}</Badge>;
   if (column.copy && text !== NONE) return <Copyable label={column.label} value={text} />;
-  return <span className={column.dim ? 'text-muted tabular-nums' : undefined}>{text}</span>;
+  if (!column.dim) return <span>{text}</span>;
+  const wrapping = DATE_OR_TIME.test(text) ? 'whitespace-nowrap' : '';
+  return <span className={`text-muted tabular-nums ${wrapping}`}>{text}</span>;
 }
 
 /** Some columns side by side, as on a card. */

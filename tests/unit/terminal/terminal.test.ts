@@ -55,4 +55,5 @@ test('tables count cells, not characters, and the widest column gives way', () =
   expect(fit('商店商店', 5)).toBe('商店…');
   expect(stringWidth(fit('🙂 café', 10))).toBe(10);
   expect(columnWidths([['id', 'x'.repeat(50), 'y'.repeat(10)]], 40)).toEqual([2, 24, 10]);
+  expect(columnWidths([['x'.repeat(20), '2027-01-01 12:00']], 32)).toEqual([14, 16]);
 });
