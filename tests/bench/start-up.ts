@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { PANEL } from '../support/commands.ts';
 import { Platform } from '../support/platform.ts';
+import { median } from './timing.ts';
 
 const ROUNDS = 41;
 const SITES = 10;
@@ -21,9 +22,7 @@ function medians(env) {
   const rounds = Array.from({ length: ROUNDS }, () =>
     COMMANDS.map(({ args }) => milliseconds(args, env)),
   );
-  return COMMANDS.map(
-    (_, index) => rounds.map((round) => round[index]).sort((a, b) => a - b)[ROUNDS >> 1],
-  );
+  return COMMANDS.map((_, index) => median(rounds.map((round) => round[index])));
 }
 
 export async function startUp() {
