@@ -5,19 +5,18 @@ import type { ParsedInputOf } from '../../core/api/operation.ts';
 import { RECORD_NOT_FOUND } from '../../core/rules/certificates.ts';
 import { formatDateTime, HOUR } from '../../core/rules/dates.ts';
 import { domainIn } from '../../core/rules/domains.ts';
-import { visibleTo } from '../access/scope.ts';
 import { countAttempt } from '../auth/rate-limit.ts';
 import { inBooks } from '../billing/books.ts';
 import { offeredPrices } from '../billing/prices.ts';
 import { awaitPayment, payFirst } from '../billing/recurring.ts';
 import { withLease } from '../db/leases.ts';
-import { contains, pageOf, sorted } from '../db/lists.ts';
+import { contains, pageByIds, sorted } from '../db/lists.ts';
 import { asFlag } from '../db/schema.ts';
 import { domainsOfSite } from '../domains/queries.ts';
 import type { Call, Handlers } from '../http/handler.ts';
 import { cancelJobs, releaseJob } from '../jobs/enqueue.ts';
 import { timestamp, type Services } from '../services.ts';
-import { SITE_PLACE } from '../sites/queries.ts';
+import { isReadableSite } from '../sites/queries.ts';
 import { chargeFor } from './charge.ts';
 import { importCertificate } from './import.ts';
 import { certificateOffers, whyUnavailable } from './issuers.ts';
@@ -112,8 +111,10 @@ export const certificateHandlers: Handlers<typeof certificatesApi> = {
 
   list(input, call) {
     const { siteId, name, q } = input;
-    let query = selectCertificates(call.db)
-      .where(visibleTo(call.caller, 'site.read', SITE_PLACE))
+    let query = call.db
+      .selectFrom('certificates')
+      .select('certificates.id')
+      .where(isReadableSite(call.db, call.caller, 'certificates.site_id'))
       .where(contains(q && (domainIn(q) ?? q), 'certificates.names'));
     if (name !== undefined) query = query.where('domain', '=', name);
     if (siteId) {
@@ -132,7 +133,10 @@ export const certificateHandlers: Handlers<typeof certificatesApi> = {
     if (input.show === 'pending')
       query = query.where('certificates.expires_at', 'is', null).where('failure', 'is', null);
     const ordered = sorted(query, input, { title: 'domain', id: 'certificates.id' });
-    return pageOf(ordered, input, (rows) => rows.map((row) => presentCertificate(call, row)));
+    return pageByIds(ordered, input, async (ids) => {
+      const rows = await selectCertificates(call.db).where('certificates.id', 'in', ids).execute();
+      return rows.map((row) => presentCertificate(call, row));
+    });
   },
 
   order(order, call) {
