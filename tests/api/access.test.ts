@@ -195,6 +195,7 @@ async function accountInputOf({ id }) {
   if (own.length > 0) return Object.assign({}, ...own.map(([, input]) => input));
   if (/^transfers/.test(id)) return { token: world.token, email: people.stranger.email };
   if (id === 'subscriptions.preview') return { plan: 'business' };
+  if (id === 'invoices.updateAccount') return { currency: 'USD' };
   if (id === 'plans.create') return { key: unique('plan') };
   if (/^search/.test(id)) return { q: 'a' };
   if (!/^(signup|account|auth.giveCode)/.test(id)) return {};

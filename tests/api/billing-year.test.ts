@@ -88,7 +88,7 @@ test("a year in a customer's life, with 25% tax", async () => {
   );
   expect(await customer.notes()).toEqual([]);
   const mails = await server.services.db
-    .selectFrom('mail')
+    .selectFrom('mails')
     .select('subject')
     .where('recipient', '=', customer.email)
     .orderBy('id')

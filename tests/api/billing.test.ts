@@ -4,11 +4,11 @@ import { describe, expect, test } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
 import { DAY } from '../../src/core/rules/dates.ts';
 import { runBilling } from '../../src/server/billing/run.ts';
-import { placesFor } from '../../tui/places/places.ts';
 import { adoptOlderBolts } from '../../src/server/subscriptions/lifecycle.ts';
+import { placesFor } from '../../tui/places/places.ts';
 import { useBilling } from '../support/billing.ts';
 import { unique } from '../support/people.ts';
-const books = useBilling({ PANEL_CURRENCIES: 'USD,EUR' });
+const books = useBilling({ PANEL_OTHER_CURRENCIES: 'EUR' });
 const { server } = books;
 
 const staffCall = (op, input) => books.staff.call(op, input);
@@ -137,10 +137,10 @@ test('the PDF holds names in Latin, Greek and Cyrillic script, and the figures',
   for (const part of [
     name,
     (await customer.last()).number,
-    '$29.00',
+    '29.00 USD',
     '25%',
-    '$7.25',
-    '$36.25',
+    '7.25 USD',
+    '36.25 USD',
     'IBAN',
   ])
     expect(text).toContain(part);

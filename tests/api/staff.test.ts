@@ -210,7 +210,8 @@ describe('servers', () => {
       [3],
     ]);
 
-    const onOwn = (person, more) => createBolt(person, { serverId: own.id, site: false, ...more });
+    const onOwn = (person, more) =>
+      createBolt(person, { serverId: own.id, plan: 'enterprise', site: false, ...more });
     expect(await refusalOf(onOwn(owner))).toMatchObject({ status: 422 });
     await onOwn(staff, { customerId: owner.user.account_id });
     expect((await onOwn(owner)).bolt).toMatchObject({ dedicated: true, serverId: own.id });

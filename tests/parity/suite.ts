@@ -9,6 +9,7 @@ export function testEveryAction(drive, more = {}) {
   const world = usePlatformWithAuthorities({
     PANEL_PROXIES: '192.0.2.0/24',
     PANEL_BILLING_SECONDS: '3600',
+    PANEL_OTHER_CURRENCIES: 'EUR',
   });
   const { platform } = world;
   addSecondPhp(platform);

@@ -8,7 +8,12 @@ import { useStripe } from './stripe.ts';
 
 /** A session would end while the clock is moved on. */
 async function withToken(server, person) {
-  const { token } = await person.client.call(api.tokens.create, { name: 'years' });
+  const { id, token } = await person.client.call(api.tokens.create, { name: 'years' });
+  await server.services.db
+    .updateTable('credentials')
+    .set({ expires_at: '9999' })
+    .where('id', '=', id)
+    .execute();
   const { client } = await openSession({ url: server.url, token });
   return {
     ...person,

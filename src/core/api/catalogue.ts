@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { planTerms } from '../rules/plans.ts';
+import { shownTerms } from '../rules/plans.ts';
 import { operation } from './operation.ts';
 import { document, plain } from './output.ts';
 
-export const plan = planTerms.extend({
+export const plan = shownTerms.extend({
   callToAction: z.string(),
   price: z
     .int()

@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import { priceList } from '../rules/money.ts';
 import { shortText } from '../rules/names.ts';
-import { PLAN_LIMITS, planId, planTerms } from '../rules/plans.ts';
+import { PLAN_LIMITS, planId, shownTerms } from '../rules/plans.ts';
 import { flag, listInput, wholeNumber } from './inputs.ts';
 import { operation } from './operation.ts';
 import { one, page } from './output.ts';
 
-const editedPlan = planTerms.extend({
+const editedPlan = shownTerms.extend({
   id: z.int().describe('Its place in the catalogue'),
   key: z.string().describe('What `plan` names it by'),
   prices: z.record(z.string(), z.int()).describe('Cents a month, by currency'),

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { amountFrom } from '../rules/money.ts';
 import { optionalRemark, shortText } from '../rules/names.ts';
 import { PERMISSIONS } from '../rules/permissions.ts';
-import { planTerms } from '../rules/plans.ts';
+import { shownTerms } from '../rules/plans.ts';
 import { PERIODS } from '../rules/terms.ts';
 import { boltsApi } from './bolts.ts';
 import { plan } from './catalogue.ts';
@@ -20,7 +20,7 @@ const subscription = z.object({
   boltName: z.string(),
   status: z.enum(['in_trial', 'active', 'non_renewing', 'cancelled']),
   billed: z.boolean().describe("False with billing off, and for the provider's own Bolts"),
-  plan: planTerms,
+  plan: shownTerms,
   customer: z.object({ id: z.int(), name: z.string() }),
   billing_period: z.literal(1),
   billing_period_unit: z.enum(PERIODS),

@@ -40,6 +40,22 @@ export const planTerms = z.object({
   databaseConnections: PLAN_LIMITS.databaseConnections.default(UNLIMITED),
 });
 
+type ShownLimits = {
+  [Name in keyof typeof PLAN_LIMITS]: z.ZodType<z.output<(typeof PLAN_LIMITS)[Name]>>;
+};
+
+/** The same in an answer, where a number is never text. */
+export const shownTerms = z.object({
+  id: z.string(),
+  name: z.string(),
+  ...(Object.fromEntries(
+    Object.entries(PLAN_LIMITS).map(([name, { description }]) => [
+      name,
+      (name === 'dedicated' ? z.boolean() : z.number()).meta({ description }),
+    ]),
+  ) as unknown as ShownLimits),
+});
+
 export type PlanTerms = z.output<typeof planTerms>;
 
 export function addToLimit(allowed: number, more: number): number {
