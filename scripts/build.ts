@@ -30,6 +30,15 @@ const partsPlugin: Plugin = {
     ),
 };
 
+/** PDFKit's Unicode tables, in the form that needs no file beside the bundle. */
+const embeddedTables: Plugin = {
+  name: 'embedded-tables',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^#binary-trie$/ }, ({ resolveDir }) => ({
+      path: join(resolveDir, 'binaryTrie.browser.js'),
+    })),
+};
+
 const COMMON: BuildOptions = {
   absWorkingDir: ROOT,
   bundle: true,
@@ -96,6 +105,7 @@ async function buildNodeParts(): Promise<Metafile[]> {
       ...MODULES,
       entryPoints: ['src/platform/server-process.ts'],
       outfile: 'dist/server.js',
+      plugins: [embeddedTables],
     }),
   ]);
   return results.flatMap(({ metafile }) => metafile ?? []);

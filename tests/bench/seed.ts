@@ -1,5 +1,7 @@
 import { sql } from 'kysely';
 import { DAY } from '../../src/core/rules/dates.ts';
+import { planTerms } from '../../src/core/rules/plans.ts';
+import { termsText } from '../../src/server/catalogue/plans.ts';
 import { timestamp } from '../../src/server/services.ts';
 
 const SERVERS = 100;
@@ -67,9 +69,15 @@ function hosting({ day, sealed, baseDomain }) {
       {
         ...{ id: ID, customer_id: oneOf(CUSTOMERS), server_id: oneOf(SERVERS) },
         ...{ name: named('Bolt '), name_key: named('bolt '), internal_name: `'bolt-' || (${ID})` },
+        plan_terms: text(termsText(planTerms.parse({ id: 'pro', name: 'Pro', sites: 10 }))),
         ...{ plan: text('pro'), period: text('month'), term_anchor: day(-9) },
         ...{ deleted_at: every(199, day(-1)), erase_at: every(199, day(9)) },
       },
+    ],
+    [
+      'subscriptions',
+      BOLTS,
+      { bolt_id: ID, currency: text('USD'), items: text('[]'), renews_at: day(20) },
     ],
     ['bolt_months', BOLTS, { bolt_id: ID, month: `substr(${day(0)}, 1, 7)`, dynamic: 'n % 977' }],
     [

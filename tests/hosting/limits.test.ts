@@ -15,7 +15,8 @@ const SMALL = {
   ...{ id: 'small', name: 'Small', price: 0, sites: 5, storage: 10, phpMemoryLimit: 64 },
   ...{ siteMemory: 192, siteCpu: 50, siteProcesses: 40, databaseConnections: 3 },
 };
-const platform = usePlatform({ PANEL_PLANS: JSON.stringify([SMALL]) });
+const ROOMY = { ...SMALL, id: 'roomy', name: 'Roomy', siteMemory: 512 };
+const platform = usePlatform({ PANEL_PLANS: JSON.stringify([SMALL, ROOMY]) });
 const call = (operation, input) => platform.admin.client.call(operation, input);
 const exec = (site, ...command) =>
   platform.panel(['exec', '--site', `${site.id}`, '--', ...command]);
@@ -80,6 +81,14 @@ describe.runIf(isRoot)('a site', () => {
 
     const { git } = await connectedOn(platform, FILES, { build: 'php greedy.php' });
     expect((await git('deploy')).stderr).toContain('runs out of memory');
+  });
+
+  it("follows its Bolt's plan up and down", async () => {
+    const switchTo = (plan) => call(api.subscriptions.update, { boltId: site.boltId, plan });
+    await switchTo('roomy');
+    expect(await textAt(`${site.internalUrl}/greedy.php`)).toBe('took it');
+    await switchTo('small');
+    expect(await reading(site, 'memory.max', 'memory.limit_in_bytes')).toBe(`${192 << 20}`);
   });
 
   it('is slowed to its share of a core', async () => {

@@ -95,11 +95,7 @@ it('leads a blocked customer to the invoice, says when the popup is stopped, and
   await fillLogin(page, person);
   await heading(page, 'Your account is blocked');
   await page.getByRole('link', { name: 'Pay now' }).click();
-  await page
-    .getByRole('tab', { name: 'All' })
-    .or(page.getByRole('link', { name: 'All', exact: true }))
-    .or(button(page, 'All'))
-    .click();
+  await page.getByRole('link', { name: 'All', exact: true }).click();
   await page.getByRole('link', { name: invoice.number }).click();
   const [download] = await Promise.all([
     page.waitForEvent('download'),
@@ -136,11 +132,7 @@ it('gives the ways to pay in the CLI, which exits 8 until it is paid', async () 
 
 it('opens the TUI of a blocked customer at the invoices, where p pays', async () => {
   const { person, invoice } = await blockedPerson();
-  const tui = await openTui({
-    ...platform.env,
-    PANEL_URL: platform.url,
-    PANEL_TOKEN: person.token,
-  });
+  const tui = await openTui(platform.env, { url: platform.url, token: person.token });
   await tui.sees(`blocked until ${invoice.number} is paid`);
   await tui.press('p');
   await tui.sees(`${stripe.url}/pay/`);

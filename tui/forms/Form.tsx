@@ -4,7 +4,7 @@ import { labelOf, type Choice, type Field, type Values } from '../../src/core/ac
 import type { FieldErrors } from '../../src/core/api/errors.ts';
 import type { Binding } from '../keys/keyboard.ts';
 import { useKeys } from '../keys/use-keys.ts';
-import { ACCENT, Line, Said } from '../kit/Line.tsx';
+import { ACCENT, Line, Paragraph, Said } from '../kit/Line.tsx';
 import { shownText, TextInput } from '../kit/TextInput.tsx';
 import { BodySizeContext } from '../shell.ts';
 import { ChoiceInput } from './ChoiceInput.tsx';
@@ -14,6 +14,8 @@ const YES_NO: readonly Choice[] = [
   { value: 'false', label: 'no' },
   { value: 'true', label: 'yes' },
 ];
+
+const TITLE_HEIGHT = 2;
 
 interface InputProps {
   readonly field: Field;
@@ -78,7 +80,7 @@ export function Form({
   submitsAnywhere,
   onChange,
 }: FormProps): ReactNode {
-  const { width } = useContext(BodySizeContext);
+  const { width, height } = useContext(BodySizeContext);
   const [focus, setFocus] = useState({ name: initialFocus, errorCount: 0, errors });
   if (focus.errors !== errors) {
     // A refusal moves the focus to its first field. Errors that go while one types do not.
@@ -105,9 +107,14 @@ export function Form({
     { keys: ['shift+tab', 'up'], label: 'previous field', quiet: true, run: move(-1) },
   ]);
   const labelWidth = Math.max(...fields.map(({ label }) => label.length)) + 2;
+  // Each field takes two lines. A form that is too long scrolls with the focus.
+  const room = Math.max(1, Math.floor((height - TITLE_HEIGHT) / 2));
+  const first = Math.max(0, index + 1 - room);
   return fields.map((field, position) => {
+    if (position < first) return null;
     const [value, focused] = [`${(values[field.name] ?? '') as string}`, position === index];
     const note = noteFor(field, value, errors[field.name]);
+    const look = errors[field.name] ? ({ tone: 'bad' } as const) : { dim: true };
     const indent = Math.max(2, Math.min(labelWidth + 2, width - note.length));
     return (
       <Fragment key={field.name}>
@@ -122,11 +129,13 @@ export function Form({
             onChange={(next) => onChange(field.name, next)}
           />
         </Line>
-        <Line>
-          <Said {...(errors[field.name] ? { tone: 'bad' } : { dim: true })}>
-            {' '.repeat(indent) + note}
-          </Said>
-        </Line>
+        {focused && note.length > width - 2 ? (
+          <Paragraph {...look}>{note}</Paragraph>
+        ) : (
+          <Line>
+            <Said {...look}>{' '.repeat(indent) + note}</Said>
+          </Line>
+        )}
       </Fragment>
     );
   });

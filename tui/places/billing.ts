@@ -89,7 +89,7 @@ export async function billingScreen(client: Client, customerId?: number): Promis
     opens(shell, 'I', 'invoices', () => invoicesScreen({ customerId: id })),
     opens(shell, 'N', 'credit notes', () => notesScreen({ customerId: id })),
     ...(hasPortal && customerId === undefined
-      ? [{ keys: ['c'], label: 'card', run: () => startAction(shell, openPortal) }]
+      ? [{ keys: ['C'], label: 'card', run: () => startAction(shell, openPortal) }]
       : []),
   ];
   return {

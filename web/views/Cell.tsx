@@ -9,14 +9,14 @@ interface CellProps<Row> {
   readonly row: Row;
 }
 
-const DATE_OR_TIME = /^[\d :-]+$/;
+const NUMBER_OR_TIME = /^[A-Z]{0,3}[\d :-]{1,20}$/;
 
 export function Cell<Row>({ column, row }: CellProps<Row>): ReactNode {
   const text = column.text(row);
   if (column.tone) return <Badge tone={column.tone(row)}>{text}</Badge>;
   if (column.copy && text !== NONE) return <Copyable label={column.label} value={text} />;
-  if (!column.dim) return <span>{text}</span>;
-  const wrapping = DATE_OR_TIME.test(text) ? 'whitespace-nowrap' : '';
+  const wrapping = NUMBER_OR_TIME.test(text) ? 'whitespace-nowrap' : '';
+  if (!column.dim) return <span className={wrapping}>{text}</span>;
   return <span className={`text-muted tabular-nums ${wrapping}`}>{text}</span>;
 }
 

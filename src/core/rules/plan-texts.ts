@@ -30,12 +30,12 @@ export function planSummary({
 /** Empty for someone who is not billed. */
 export function planPriceText({ price, currency, trialDays }: Plan): string {
   if (price === null) return '';
-  if (price === 0) return 'Free';
+  if (price === 0) return 'No charge';
   const trial = trialDays > 0 ? `, after ${countOf(trialDays, 'day')} of trial` : '';
   return `${formatPrice(price, currency)} a month or ${formatPrice(priceOfTerm(price, 'year'), currency)} a year${trial}`;
 }
 
 export function planChoice(plan: Plan): Choice {
-  const sentences = [plan.callToAction, planSummary(plan), planPriceText(plan)].filter(Boolean);
+  const sentences = [planPriceText(plan), planSummary(plan), plan.callToAction].filter(Boolean);
   return { value: plan.id, label: plan.name, hint: `${sentences.join('. ')}.` };
 }

@@ -1,5 +1,5 @@
 import type { Fact } from '../actions/action.ts';
-import { BILLING_ACCOUNT_ACTIONS, INVOICE_ACTIONS } from '../actions/invoices.ts';
+import { BILLING_ACCOUNT_ACTIONS, billingSubject, INVOICE_ACTIONS } from '../actions/invoices.ts';
 import type { BillingAccount, CreditNote, Invoice } from '../api/invoices.ts';
 import { lineText, reasonText } from '../rules/billing.ts';
 import { formatDate } from '../rules/dates.ts';
@@ -109,7 +109,8 @@ export const billingAccountView: View<BillingAccount> = {
   title: 'Billing',
   purpose: 'What the account owes, and how it pays.',
   empty: '',
-  columns: [
+  columns: [{ label: 'Account', text: (row) => billingSubject.nameOf(row) }],
+  details: [
     { label: 'Currency', text: ({ currency }) => currency },
     { label: 'Due', text: (row) => sums(row.due) },
     { label: 'Credit', text: ({ credit }) => sums(credit) },
