@@ -31,7 +31,6 @@ export function commandLine(action: Action, subjectWord: string, values: Values)
     const isDefault =
       !action.edits && field?.kind !== 'pick' && value === (field?.initial ?? false);
     const isUntouched = action.edits && field && !(member in values);
-    const isImplied = !field && member !== action.subject?.key;
     if (positions.includes(member) || isDefault || isUntouched) return [];
     const flag = `--${value === false ? 'no-' : ''}${flagName(member, field)}`;
     return typeof value === 'boolean' || field?.kind === 'secret'

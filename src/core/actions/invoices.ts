@@ -94,7 +94,7 @@ function amountField(otherwise: string): Field<'amount'> {
   };
 }
 
-export const recordPayment = action({
+const recordPayment = action({
   ...byStaff,
   id: 'invoices.recordPayment',
   label: 'Record payment',
@@ -119,7 +119,7 @@ export const recordPayment = action({
       : `${number} is paid.`,
 });
 
-export const voidInvoice = action({
+const voidInvoice = action({
   ...byStaff,
   id: 'invoices.void',
   label: 'Void invoice',
@@ -134,7 +134,7 @@ export const voidInvoice = action({
   success: ({ number }) => `${number} is void.`,
 });
 
-export const refundInvoice = action({
+const refundInvoice = action({
   ...byStaff,
   id: 'invoices.refund',
   label: 'Refund',
@@ -152,7 +152,7 @@ export const refundInvoice = action({
       : `${formatPrice(amountRefunded, currency)} of ${number} has been refunded.`,
 });
 
-export const creditInvoice = action({
+const creditInvoice = action({
   ...byStaff,
   id: 'invoices.credit',
   label: 'Issue credit note',
@@ -196,7 +196,7 @@ const onAccount = {
   command: { name: 'staff customers billing', arguments: ['customerId'] },
 } as const;
 
-export const setCurrency = action({
+const setCurrency = action({
   ...onAccount,
   id: 'invoices.setCurrency',
   label: 'Change currency',
@@ -212,7 +212,7 @@ export const setCurrency = action({
   success: ({ currency }) => `New purchases are in ${currency}.`,
 });
 
-export const setPaysFirst = action({
+const setPaysFirst = action({
   ...onAccount,
   id: 'invoices.setPaysFirst',
   label: 'Change payment terms',

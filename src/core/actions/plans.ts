@@ -73,7 +73,7 @@ const onPlan = {
   command: { name: 'staff plans update', arguments: ['planId'] },
 } as const;
 
-export const editPlan = action({
+const editPlan = action({
   ...onPlan,
   id: 'plans.edit',
   label: 'Edit offer',
@@ -88,7 +88,7 @@ export const editPlan = action({
   success: ({ name }) => `The offer of ${name} has changed. Its Bolts keep their price.`,
 });
 
-export const setPlanLimits = action({
+const setPlanLimits = action({
   ...onPlan,
   id: 'plans.setLimits',
   label: 'Change limits',

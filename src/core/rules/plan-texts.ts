@@ -28,7 +28,7 @@ export function planSummary({
 }
 
 /** Empty for someone who is not billed. */
-export function planPriceText({ price, currency, trialDays }: Plan): string {
+function planPriceText({ price, currency, trialDays }: Plan): string {
   if (price === null) return '';
   if (price === 0) return 'No charge';
   const trial = trialDays > 0 ? `, after ${countOf(trialDays, 'day')} of trial` : '';

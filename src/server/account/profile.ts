@@ -1,6 +1,5 @@
 import { sql } from 'kysely';
-import { accountApi, type Customer, type Profile } from '../../core/api/account.ts';
-import type { ParsedInputOf } from '../../core/api/operation.ts';
+import { type Customer, type Profile } from '../../core/api/account.ts';
 import { formatDateTime } from '../../core/rules/dates.ts';
 import { splitName } from '../../core/rules/names.ts';
 import { isMfaRequired } from '../auth/mfa-required.ts';
@@ -12,8 +11,7 @@ import type { Call } from '../http/handler.ts';
 import { mailTo } from '../mail/outbox.ts';
 import type { Services } from '../services.ts';
 import { getUser } from '../users/accounts.ts';
-
-type Details = ParsedInputOf<typeof accountApi.updateCustomer>;
+import { detailsOf, type Details } from './details.ts';
 
 export function picturePath({ picture_key }: RowOf<'users'>): string | null {
   return picture_key && `/v1/pictures/${picture_key}`;
@@ -53,17 +51,6 @@ export async function showProfile(call: Call<'account'>): Promise<Profile> {
 
 function getCustomer(db: Db, id: number): Promise<RowOf<'customers'>> {
   return db.selectFrom('customers').selectAll().where('id', '=', id).executeTakeFirstOrThrow();
-}
-
-export function detailsOf({ details }: RowOf<'customers'>): Required<Omit<Details, 'accountType'>> {
-  return {
-    company: '',
-    vatNumber: '',
-    address: '',
-    postalCode: '',
-    city: '',
-    ...(JSON.parse(details ?? '{}') as Details),
-  };
 }
 
 export async function showCustomer(call: Call<'account'>): Promise<Customer> {

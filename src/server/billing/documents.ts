@@ -15,10 +15,10 @@ import {
   type InvoiceRow,
   type NoteRow,
 } from './books.ts';
+import { applyCredit } from './credit.ts';
 import { mailInvoice, mailNote } from './letters.ts';
 import type { Payer } from './payer.ts';
 import type { Purchase } from './purchases.ts';
-import { applyCredit } from './settle.ts';
 
 export interface Draft {
   readonly payer: Pick<Payer, 'id' | 'address' | 'email'>;
@@ -32,7 +32,7 @@ type Totals = Pick<InvoiceRow, 'subtotal' | 'tax' | 'total'>;
 const WHOLE = 100_000;
 
 /** Tax is rounded once for each rate. */
-export function taxesOf(
+function taxesOf(
   lines: readonly InvoiceLine[],
   currency: string,
 ): { rate: number; amount: number }[] {

@@ -13,6 +13,7 @@ import { sendRefund } from '../stripe/cards.ts';
 import { openCardPage, openPortal } from '../stripe/pages.ts';
 import { takeStripeEvent } from '../stripe/webhook.ts';
 import { getInvoice, inBooks, IS_OWED, type NoteRow } from './books.ts';
+import { applyCredit } from './credit.ts';
 import { creditable, creditPart } from './documents.ts';
 import { calledAccount, updatePayer } from './payer.ts';
 import { documentPdf } from './pdf.ts';
@@ -27,7 +28,7 @@ import { refuseUnknownCurrency, refuseUnpayable } from './prices.ts';
 import { deliver } from './purchases.ts';
 import { orderRefund } from './refunds.ts';
 import { runBilling } from './run.ts';
-import { applyCredit, bookPayment, voidInvoice } from './settle.ts';
+import { bookPayment, voidInvoice } from './settle.ts';
 
 const INVOICE_PLACE = { customer: 'invoices.customer_id', bolt: 'invoices.bolt_id' };
 

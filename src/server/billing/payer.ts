@@ -1,6 +1,6 @@
 import type { Updateable } from 'kysely';
 import { notFound } from '../../core/api/errors.ts';
-import { detailsOf } from '../account/profile.ts';
+import { detailsOf } from '../account/details.ts';
 import type { Db, RowOf, Tables } from '../db/schema.ts';
 import type { Call } from '../http/handler.ts';
 import type { Services } from '../services.ts';

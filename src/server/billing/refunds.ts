@@ -4,9 +4,9 @@ import { formatPrice } from '../../core/rules/units.ts';
 import type { Db, RowOf } from '../db/schema.ts';
 import { timestamp } from '../services.ts';
 import { getInvoice, totalOf, updateInvoice, type Books, type InvoiceRow } from './books.ts';
+import { addToNote, applyCredit } from './credit.ts';
 import { creditable, creditPart } from './documents.ts';
 import { refuseUnpayable } from './prices.ts';
-import { addToNote, applyCredit } from './settle.ts';
 
 type RefundRow = RowOf<'refunds'>;
 type PaymentRow = RowOf<'payments'>;
@@ -45,7 +45,7 @@ function unusedNotes(db: Db, invoiceId: number): Promise<Taken> {
 }
 
 /** Credit that has been used on other invoices has been given back once already. */
-export async function refundable(db: Db, invoice: InvoiceRow): Promise<number> {
+async function refundable(db: Db, invoice: InvoiceRow): Promise<number> {
   const unspent = totalOf(await unusedNotes(db, invoice.id)) + (await creditable(db, invoice));
   return Math.min(totalOf(await refundablePayments(db, invoice.id)), unspent);
 }

@@ -51,7 +51,7 @@ function unusedLine(
 }
 
 /** Charges the items that are not charged yet, from `from` to the end of the term that it is in. */
-export function chargeRest(state: SubscriptionState, from: string): Step {
+function chargeRest(state: SubscriptionState, from: string): Step {
   const { bolt, payer, currency, deal } = state;
   const { start, end: to } = termAt(state.anchor, deal.period, from);
   const lines: InvoiceLine[] = [];
