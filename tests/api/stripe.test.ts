@@ -4,7 +4,12 @@ import { DAY, MINUTE } from '../../src/core/rules/dates.ts';
 import { createBolt } from '../support/api-server.ts';
 import { useBilling } from '../support/billing.ts';
 import { unique } from '../support/people.ts';
-const books = useBilling({ cards: true, PANEL_STRIPE_SECONDS: '1' });
+const books = useBilling({
+  cards: true,
+  PANEL_STRIPE_SECONDS: '1',
+  PANEL_OTHER_CURRENCIES: 'JPY KWD',
+  PANEL_ADDON_PRICES: 'JPY: { acdPrice: 99950 }',
+});
 const { stripe, server } = books;
 
 beforeEach(() => void Object.assign(stripe, { events: [], declines: false, isSilent: false }));
@@ -143,4 +148,96 @@ test('Accelerated Domains waits for its invoice', async () => {
   expect(await customer.invoices()).toMatchObject([{ id: checkoutId, status: 'paid' }]);
   const { addons } = await customer.call(api.subscriptions.show, { boltId: site.boltId });
   expect(addons).toMatchObject([{ period: 'month', price: server.services.settings.acdPrice }]);
+});
+
+describe('an amount that is too small for a card is written off', () => {
+  const payAllBut = (invoiceId, rest) =>
+    books.staff.call(api.invoices.recordPayment, { invoiceId, amount: 9900 - rest });
+
+  test('when the saved card is charged', async () => {
+    const { customer } = await withSavedCard();
+    await payAllBut(await nextInvoice(customer), 30);
+    await books.run();
+    expect(await customer.last()).toMatchObject({ status: 'paid', failure: null });
+    expect(await customer.notes()).toMatchObject([{ total: 30, reasonCode: 'write_off' }]);
+  });
+
+  test('when the customer goes to pay', async () => {
+    const { customer } = await withSavedCard();
+    const invoiceId = await nextInvoice(customer);
+    await payAllBut(invoiceId, 49);
+    expect(await customer.call(api.invoices.pay, { invoiceId })).toMatchObject({
+      status: 'complete',
+      url: null,
+    });
+  });
+});
+
+test('a customer whom Stripe no longer knows is told so, and can pay', async () => {
+  const { customer } = await withSavedCard();
+  const invoiceId = await nextInvoice(customer);
+  const forget = () =>
+    server.services.db
+      .updateTable('customers')
+      .set({ stripe_customer: 'cus_0' })
+      .where('id', '=', customer.id)
+      .execute();
+  await forget();
+  await books.run();
+  expect((await customer.last()).failure).toBe('There is no saved card.');
+  await forget();
+  await books.payByCard(customer, invoiceId);
+  expect((await customer.last()).status).toBe('paid');
+});
+
+test.each([
+  ['JPY', '2999', 374_900, 3749],
+  ['KWD', '9.99', 1249, 12_490],
+])('%s is charged and refunded in its own unit', async (currency, price, total, atStripe) => {
+  const key = currency.toLowerCase();
+  await books.staff.call(api.plans.create, { key, name: key, prices: `${currency}=${price}` });
+  const customer = await books.regular({ country: 'NO' });
+  await books.staff.call(api.invoices.updateAccount, { customerId: customer.id, currency });
+  const order = { name: unique('bolt'), plan: key, site: false };
+  const { id: invoiceId } = await customer.call(api.subscriptions.checkout, order);
+  await books.payByCard(customer, invoiceId);
+  expect(await customer.last()).toMatchObject({ total, currency, status: 'paid' });
+  expect(stripe.chargesFor(invoiceId)).toMatchObject([{ amount: atStripe }]);
+  await books.staff.call(api.invoices.refund, { invoiceId });
+  expect(stripe.events).toMatchObject([{ data: { object: { amount: atStripe } } }]);
+});
+
+test('a price in the settings is rounded to what can be paid', async () => {
+  const customer = await books.regular();
+  await books.staff.call(api.invoices.updateAccount, { customerId: customer.id, currency: 'JPY' });
+  const { site } = await createBolt(customer);
+  const name = `${unique('name')}.example.com`;
+  await customer.call(api.domains.create, { siteId: site.id, name });
+  await customer.call(api.cdn.orderFor, { domain: name });
+  expect((await customer.last()).total).toBe(100_000);
+});
+
+describe('one request that is changed after its checkout', () => {
+  const order = (customer, name) =>
+    customer.call(api.subscriptions.checkout, {
+      name,
+      plan: 'pro',
+      site: false,
+      requestKey: 'one-request',
+    });
+
+  test('leaves one invoice to pay', async () => {
+    const customer = await books.regular();
+    await order(customer, unique('bolt'));
+    await order(customer, unique('bolt'));
+    expect(await customer.invoices()).toMatchObject([{ status: 'voided' }, { status: 'pending' }]);
+  });
+
+  test('gives credit if it has made another Bolt by the time that it is paid', async () => {
+    const customer = await books.regular();
+    const { id: invoiceId } = await order(customer, unique('bolt'));
+    await customer.bolt({ requestKey: 'one-request' });
+    await books.payByCard(customer, invoiceId);
+    expect((await customer.call(api.invoices.account)).credit).toEqual({ USD: 2900 });
+  });
 });

@@ -25,8 +25,8 @@ async function withToken(server, person) {
   };
 }
 
-/** An API server whose billing runs only when a test says so. `cards` adds Stripe. */
-export function useBilling({ cards, ...settings } = {}) {
+/** An API server whose billing runs only when a test says so. `cards` adds Stripe, `prepare` other stand-ins. */
+export function useBilling({ cards, prepare, ...settings } = {}) {
   const env = {
     PANEL_BILLING_SECONDS: '3600',
     PANEL_TAX_RATES: 'NO: 25',
@@ -35,8 +35,10 @@ export function useBilling({ cards, ...settings } = {}) {
   };
   const stripe =
     cards && useStripe(env, () => ({ url: server.url, now: server.services.clock.now() }));
+  const standIns = prepare?.(env);
   const server = useApiServer(env);
   const books = {
+    ...standIns,
     server,
     stripe,
     run: () => books.staff.call(api.invoices.run),

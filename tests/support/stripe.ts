@@ -18,6 +18,12 @@ function nested(form) {
 }
 
 const refusal = (status, type, message, more) => [status, { error: { type, message, ...more } }];
+const TOO_SMALL = refusal(400, 'invalid_request_error', 'The amount must be at least 50.', {
+  code: 'amount_too_small',
+});
+const MISSING = refusal(404, 'invalid_request_error', 'No such object.', {
+  code: 'resource_missing',
+});
 const listOf = (data) => ({ object: 'list', has_more: false, data });
 
 /**
@@ -81,6 +87,8 @@ export function useStripe(env, panel) {
     'POST customers/id': (form, customer) => Object.assign(customer, form),
     'POST checkout/sessions'(form) {
       const { currency, unit_amount } = form.line_items[0].price_data;
+      if (unit_amount < 50) return TOO_SMALL;
+      if (!objects.has(form.customer)) return MISSING;
       const state = { status: 'open', payment_status: 'unpaid', payment_intent: null };
       const session = make('cs', 'checkout.session', {
         ...form,
@@ -95,6 +103,7 @@ export function useStripe(env, panel) {
       return session;
     },
     'POST payment_intents'(form) {
+      if (form.amount < 50) return TOO_SMALL;
       const intent = charge(form);
       return intent.status === 'succeeded'
         ? intent
@@ -133,7 +142,7 @@ export function useStripe(env, panel) {
       ? result
       : result
         ? [200, structuredClone(result)]
-        : refusal(404, 'invalid_request_error', 'No such object.');
+        : MISSING;
     if (key) replies.set(key, { form, reply });
     return reply;
   }

@@ -1,3 +1,4 @@
+import { sql, type RawBuilder } from 'kysely';
 import { ApiError, forbidden, notFound } from '../../core/api/errors.ts';
 import { id } from '../../core/api/inputs.ts';
 import { hasStaffRights } from '../../core/rules/roles.ts';
@@ -12,17 +13,23 @@ import type { Caller, Membership, Person } from './caller.ts';
 
 const STAFF_ONLY = 'This is for staff only.';
 
-async function membershipsOf(db: Db, user: RowOf<'users'>): Promise<Membership[]> {
+async function membershipsOf(
+  db: Db,
+  user: RowOf<'users'>,
+  ownersUnpaid: RawBuilder<unknown> = sql`0`,
+): Promise<Membership[]> {
   const rows = await db
     .selectFrom('bolt_members')
     .innerJoin('bolts', 'bolts.id', 'bolt_members.bolt_id')
     .selectAll('bolt_members')
     .select(lockTypeOf('bolts.customer_id').as('lock_type'))
+    .select(ownersUnpaid.as('unpaid'))
     .where('user_id', '=', user.id)
     .execute();
-  return rows.map(({ bolt_id, role, site_ids, lock_type }) => ({
+  return rows.map(({ bolt_id, role, site_ids, lock_type, unpaid }) => ({
     boltId: bolt_id,
     lockedOut: lock_type !== null,
+    ownerOwes: Number(unpaid) > 0,
     role,
     siteIds: siteLimitOf({ site_ids }),
   }));
@@ -60,7 +67,7 @@ async function personCaller(services: Services, secret: string): Promise<Person 
     kind: 'person',
     actor,
     actsAs: actor,
-    memberships: await membershipsOf(db, actor),
+    memberships: await membershipsOf(db, actor, blockingInvoices(services, 'bolts.customer_id')),
     staffPowers: false,
     unpaidInvoices: Number(actor.unpaid),
     locked: actor.lock_type !== null,

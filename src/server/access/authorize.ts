@@ -27,7 +27,13 @@ import { lockedError } from '../lockdowns/locked.ts';
 import type { Services } from '../services.ts';
 import { findSite, sitePlace, type SiteRecord } from '../sites/queries.ts';
 import { isActingForAnother, type Caller, type Person } from './caller.ts';
-import { permissionsAt, placeOfSitePart, refuseIfLockedOut, type Place } from './scope.ts';
+import {
+  permissionsAt,
+  placeOfSitePart,
+  refuseIfLockedOut,
+  refuseIfOwnerOwes,
+  type Place,
+} from './scope.ts';
 
 export interface Targets {
   readonly bolt: BoltRecord;
@@ -162,6 +168,11 @@ function checkParents(op: Operation, raw: JsonObject, target: object): void {
   }
 }
 
+function boltIdOf({ access }: Operation, target: Targets[keyof Targets]): number | null {
+  if (access.for === 'bolt') return target.id;
+  return 'bolt_id' in target ? target.bolt_id : null;
+}
+
 /** A restored Bolt must be as it was left. A removal that has failed may still be finished. */
 async function checkArchive(db: Db, op: Operation, target: Targets[keyof Targets]): Promise<void> {
   if (
@@ -171,7 +182,7 @@ async function checkArchive(db: Db, op: Operation, target: Targets[keyof Targets
     ('removes' in target && target.removes)
   )
     return;
-  const boltId = op.access.for === 'bolt' ? target.id : 'bolt_id' in target && target.bolt_id;
+  const boltId = boltIdOf(op, target);
   if (boltId) await refuseIfArchived(db, boltId);
 }
 
@@ -205,6 +216,7 @@ export async function admit(
   checkPermissions(permissions, [access.needs]);
   const input = parseInput(op.input, raw);
   checkPermissions(permissions, access.alsoNeeds?.(input as never) ?? []);
+  if (op.danger !== 'read' && !op.whileUnpaid) refuseIfOwnerOwes(caller, boltIdOf(op, target) ?? 0);
   await checkArchive(db, op, target);
   return { input, target };
 }

@@ -8,6 +8,8 @@ export interface Membership {
   readonly siteIds: readonly number[] | null;
   /** The Bolt's owner is locked down. */
   readonly lockedOut: boolean;
+  /** The Bolt's owner is blocked for unpaid invoices. */
+  readonly ownerOwes: boolean;
 }
 
 /** How far a credential reaches, whatever its holder's rights are. */

@@ -1,4 +1,5 @@
 import { sql, type Expression, type SqlBool } from 'kysely';
+import { ApiError } from '../../core/api/errors.ts';
 import { OWNER_LOCKED } from '../../core/client/error-text.ts';
 import {
   permissionsOf,
@@ -39,6 +40,16 @@ function standingOf(person: Person, { customerId, boltId, siteId }: Place): Stan
 export function refuseIfLockedOut(caller: Caller, place: Place): void {
   if (caller.kind === 'person' && standingOf(caller, place)?.lockedOut)
     throw lockedError(OWNER_LOCKED);
+}
+
+/** Or a second account would get an owner round the block. Not 403002, since the member has nothing to pay. */
+export function refuseIfOwnerOwes(caller: Caller, boltId: number): void {
+  if (caller.kind !== 'person' || caller.staffPowers) return;
+  if (caller.memberships.some((member) => member.boltId === boltId && member.ownerOwes))
+    throw new ApiError(
+      403,
+      "The Bolt's owner has unpaid invoices. Nothing can be changed until they are paid.",
+    );
 }
 
 /** Empty where the caller must not learn that the record exists. */

@@ -60,11 +60,10 @@ export const invoiceHandlers: Handlers<typeof invoicesApi> = {
 
   async pay({ invoiceId }, call) {
     if (call.target.amount_due === 0) throw conflict(NOTHING_DUE);
-    return showCheckout(
-      call,
-      invoiceId,
-      call.settings.stripe && (await openCardPage(call, invoiceId)),
-    );
+    const url = call.settings.stripe && (await openCardPage(call, invoiceId));
+    // Without a page, the rest may have been written off.
+    if (!url) await deliver(call, invoiceId);
+    return showCheckout(call, invoiceId, url);
   },
 
   async recordPayment({ invoiceId, amount, currency, reference = randomUUID() }, call) {

@@ -1,5 +1,5 @@
 import { invalid } from '../../core/api/errors.ts';
-import { amountText, coinOf } from '../../core/rules/money.ts';
+import { amountText, coinOf, share } from '../../core/rules/money.ts';
 import type { CataloguePlan } from '../catalogue/plans.ts';
 import type { Call } from '../http/handler.ts';
 import type { AddonPrices, ServerSettings } from '../settings.ts';
@@ -10,9 +10,16 @@ export interface Price {
   readonly currency: string;
 }
 
+/** The settings can name cents in a currency that has none. */
+function payable(cents: number | undefined, currency: string): number | undefined {
+  return cents && share(cents, 1, 1, currency);
+}
+
 /** A plan that costs nothing does so in every currency. */
 export function planPriceIn({ prices }: CataloguePlan, currency: string): number | undefined {
-  return prices[currency] ?? (Object.values(prices).some(Boolean) ? undefined : 0);
+  return (
+    payable(prices[currency], currency) ?? (Object.values(prices).some(Boolean) ? undefined : 0)
+  );
 }
 
 /** In the payer's currency, or else in the first that the plan is sold in. */
@@ -27,10 +34,8 @@ export function addonPriceIn(
   addon: keyof AddonPrices,
   currency: string,
 ): number | undefined {
-  return (
-    settings.addonPrices[currency]?.[addon] ??
-    (currency === settings.currency ? settings[addon] : undefined)
-  );
+  const own = currency === settings.currency ? settings[addon] : undefined;
+  return payable(settings.addonPrices[currency]?.[addon] ?? own, currency);
 }
 
 export function addonPriceFor(
@@ -40,7 +45,7 @@ export function addonPriceFor(
 ): Price {
   const cents = addonPriceIn(settings, addon, payer.currency);
   return cents === undefined
-    ? { cents: settings[addon], currency: settings.currency }
+    ? { cents: addonPriceIn(settings, addon, settings.currency) ?? 0, currency: settings.currency }
     : { cents, currency: payer.currency };
 }
 

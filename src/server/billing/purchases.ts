@@ -34,6 +34,11 @@ function purchaseOf({ purchase }: InvoiceRow): Purchase | undefined {
   return purchase ? (JSON.parse(purchase) as Purchase) : undefined;
 }
 
+function isSameOrder(one: NewBolt, other: NewBolt): boolean {
+  const hasSameKey = one.requestKey !== undefined && one.requestKey === other.requestKey;
+  return hasSameKey || nameKey(one.name) === nameKey(other.name);
+}
+
 /** Asking again for the same Bolt gives the same invoice. */
 export async function orderBolt(call: Call<'account'>, input: NewBolt): Promise<number> {
   const order = await checkNewBolt(call, input);
@@ -59,8 +64,8 @@ export async function orderBolt(call: Call<'account'>, input: NewBolt): Promise<
       .where('amount_due', '>', 0);
     for (const invoice of await open.execute()) {
       const earlier = purchaseOf(invoice);
-      if (earlier?.kind !== 'bolt' || nameKey(earlier.input.name) !== nameKey(input.name)) continue;
-      if (invoice.lines !== JSON.stringify(lines)) {
+      if (earlier?.kind !== 'bolt' || !isSameOrder(earlier.input, input)) continue;
+      if (invoice.lines !== JSON.stringify(lines) || invoice.currency !== currency) {
         await cancelPurchase(books, invoice.id, 'It was ordered again on other terms.');
         continue;
       }

@@ -1,5 +1,5 @@
 import type { NewBolt } from '../../core/api/bolts.ts';
-import { forbidden, invalid } from '../../core/api/errors.ts';
+import { conflict, forbidden, invalid } from '../../core/api/errors.ts';
 import { INSTALL_WORDPRESS } from '../../core/api/jobs.ts';
 import { noDedicatedText } from '../../core/rules/billing.ts';
 import { firstSiteTitle, internalStem } from '../../core/rules/names.ts';
@@ -136,6 +136,10 @@ async function repeatAnswer({ db, meta }: Ordering, bolt: BoltRecord): Promise<n
   return bolt.id;
 }
 
+function isBoughtWith(bolt: BoltRecord, { plan, invoice }: Prepaid): boolean {
+  return bolt.plan === plan.id && bolt.created_at >= (invoice.paid_at ?? '');
+}
+
 export async function createBolt(
   call: Ordering,
   input: NewBolt,
@@ -148,6 +152,8 @@ export async function createBolt(
     const made = await ownBolts(call.db, customerId)
       .where('request_key', '=', requestKey)
       .executeTakeFirst();
+    if (made && prepaid && !isBoughtWith(made, prepaid))
+      throw conflict(`The same request has made the Bolt ${made.name} meanwhile.`);
     return made ? repeatAnswer(call, made) : createNew(call, input, prepaid);
   });
 }

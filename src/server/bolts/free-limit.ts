@@ -4,12 +4,18 @@ import type { ResultOf } from '../../core/api/operation.ts';
 import { countOf } from '../../core/rules/text.ts';
 import { UNLIMITED } from '../../core/rules/units.ts';
 import type { Services } from '../services.ts';
+import type { Deal } from '../subscriptions/state.ts';
 
 const FREE_PLAN = 'free';
 
 /** Held while a Bolt comes to a customer, so that a count of its Bolts still holds. */
 export function ownershipLease(customerId: number): string {
   return `Bolts of customer ${customerId}`;
+}
+
+/** The plan that a Bolt is to be on. A downgrade takes its place among the free Bolts when it is scheduled. */
+function comingPlan({ plan, scheduled }: { plan: string; scheduled: string | null }): string {
+  return (JSON.parse(scheduled ?? '{}') as Partial<Deal>).plan?.id ?? plan;
 }
 
 export async function freeBoltsOf(
@@ -21,15 +27,16 @@ export async function freeBoltsOf(
     .select('is_provider')
     .where('id', '=', customerId)
     .executeTakeFirst();
-  const free = db
+  const bolts = await db
     .selectFrom('bolts')
-    .select('id')
+    .leftJoin('subscriptions', 'subscriptions.bolt_id', 'bolts.id')
+    .select(['plan', 'scheduled'])
     .where('customer_id', '=', customerId)
-    .where('plan', '=', FREE_PLAN)
-    .where('deleted_at', 'is', null);
+    .where('deleted_at', 'is', null)
+    .execute();
   const [limit, used] = [
     customer?.is_provider ? UNLIMITED : settings.freeBolts,
-    (await free.execute()).length,
+    bolts.filter((bolt) => [bolt.plan, comingPlan(bolt)].includes(FREE_PLAN)).length,
   ];
   return { limit, used, limit_reached: limit !== UNLIMITED && used >= limit };
 }

@@ -9,6 +9,7 @@ import { unlessTaken } from '../db/unique.ts';
 import type { Handlers } from '../http/handler.ts';
 import { startedJob } from '../jobs/enqueue.ts';
 import { internalDomain } from '../sites/queries.ts';
+import { loadState } from '../subscriptions/state.ts';
 import { archive, beginErasure, restoreBolt, scheduleDeletion, withCalledBolt } from './archive.ts';
 import { checkNewBolt, createBolt, customerFor, NAME_TAKEN, serverFor } from './create.ts';
 import { freeBoltsOf, ownershipLease, refuseBeyondFreeLimit } from './free-limit.ts';
@@ -73,8 +74,10 @@ export const boltHandlers: BoltHandlers = {
     const { caller, target } = call;
     call.meta.pending = await withLease(call, ownershipLease(target.customer_id), () =>
       withCalledBolt(call, async (bolt) => {
-        if (bolt.deleted_at !== null && !hasStaffPowers(caller))
-          await refuseBeyondFreeLimit(call, bolt.customer_id, bolt.plan);
+        if (bolt.deleted_at !== null && !hasStaffPowers(caller)) {
+          const { scheduled } = await loadState(call, boltId);
+          await refuseBeyondFreeLimit(call, bolt.customer_id, scheduled?.plan?.id ?? bolt.plan);
+        }
         return restoreBolt(call, bolt);
       }),
     );

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type Stripe from 'stripe';
 import { getInvoice, inBooks, type InvoiceRow } from '../billing/books.ts';
-import { bookPayment } from '../billing/settle.ts';
+import { creditPart } from '../billing/documents.ts';
+import { applyCredit, bookPayment } from '../billing/settle.ts';
 import type { Db, RowOf } from '../db/schema.ts';
 import { timestamp, type Services } from '../services.ts';
 import { fromStripe } from './client.ts';
@@ -54,6 +55,16 @@ export async function failAttempt(db: Db, id: number): Promise<boolean> {
     .where('id', '=', id)
     .where('status', '=', 'open');
   return (await open.returning('id').executeTakeFirst()) !== undefined;
+}
+
+/** For an amount below Stripe's minimum, which would otherwise block a customer who has no way to pay it. */
+export function writeOff(services: Services, attempt: Attempt): Promise<void> {
+  return inBooks(services, async (books) => {
+    const invoice = await getInvoice(books.db, attempt.invoice_id);
+    if (!(await failAttempt(books.db, attempt.id)) || invoice.amount_due === 0) return;
+    await creditPart(books, invoice, Math.min(attempt.amount, invoice.amount_due), 'write_off');
+    await applyCredit(books, invoice.customer_id);
+  });
 }
 
 /** What Stripe gives back with each event about it. */

@@ -16,9 +16,19 @@ import {
   receive,
   receivedIn,
   updateAttempt,
+  writeOff,
   type Attempt,
 } from './attempts.ts';
-import { askStripe, idOf, isRefusal, noteSilence, openStripe, toStripe } from './client.ts';
+import {
+  askStripe,
+  findCustomer,
+  idOf,
+  isRefusal,
+  isTooSmall,
+  noteSilence,
+  openStripe,
+  toStripe,
+} from './client.ts';
 import { closePage } from './pages.ts';
 /** Stripe remembers a key for a day. After that, sending it again could charge again. */
 const KEY_LIFETIME = 23 * HOUR;
@@ -94,11 +104,14 @@ async function ask(
     );
   const intent = await (maySend ? send() : lookFor(stripe, attempt, customer)).catch(
     (error: unknown) => {
-      if (maySend && isRefusal(error)) return error.message;
+      if (maySend && isRefusal(error)) return error;
       throw error;
     },
   );
-  if (typeof intent === 'string') return declined(services, attempt, intent);
+  if (intent instanceof Error)
+    return isTooSmall(intent)
+      ? writeOff(services, attempt)
+      : declined(services, attempt, intent.message);
   if (!intent) return void (await failAttempt(services.db, attempt.id));
   await updateAttempt(services.db, attempt.id, { stripe_id: intent.id });
   if (intent.status === 'succeeded') await receive(services, receivedIn(intent));
@@ -111,8 +124,7 @@ async function ask(
 }
 
 async function defaultCard(stripe: Stripe, customer: string): Promise<string | undefined> {
-  const found = await stripe.customers.retrieve(customer);
-  return found.deleted ? undefined : idOf(found.invoice_settings.default_payment_method);
+  return idOf((await findCustomer(stripe, customer))?.invoice_settings.default_payment_method);
 }
 
 async function collect(

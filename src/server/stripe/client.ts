@@ -5,17 +5,20 @@ import { coinOf } from '../../core/rules/money.ts';
 import type { Services } from '../services.ts';
 /** Stripe counts these in hundredths, although they have no such coin. */
 const KEPT_IN_CENTS = ['ISK', 'UGX'];
+const IN_THOUSANDTHS = ['BHD', 'JOD', 'KWD', 'OMR', 'TND'];
 
+/** The cents in Stripe's unit. */
 function unitOf(currency: string): number {
+  if (IN_THOUSANDTHS.includes(currency)) return 0.1;
   return KEPT_IN_CENTS.includes(currency) ? 1 : coinOf(currency);
 }
 
 export function toStripe(cents: number, currency: string): number {
-  return cents / unitOf(currency);
+  return Math.round(cents / unitOf(currency));
 }
 
 export function fromStripe(amount: number, currency: string): number {
-  return amount * unitOf(currency);
+  return Math.round(amount * unitOf(currency));
 }
 
 export async function openStripe({ settings: { stripe } }: Services): Promise<Stripe> {
@@ -36,6 +39,26 @@ export async function openStripe({ settings: { stripe } }: Services): Promise<St
 export function isRefusal(error: unknown): error is Error {
   const { type } = error as { type?: string };
   return type === 'StripeCardError' || type === 'StripeInvalidRequestError';
+}
+
+function hasCode(error: unknown, code: string): boolean {
+  return isRefusal(error) && 'code' in error && error.code === code;
+}
+
+/** Stripe's minimum depends on the currency and on the provider's account, so only Stripe can tell. */
+export function isTooSmall(error: unknown): boolean {
+  return hasCode(error, 'amount_too_small');
+}
+
+/** Nothing if it has been deleted there, or was made with another key, such as the one for tests. */
+export async function findCustomer(
+  stripe: Stripe,
+  id: string,
+): Promise<Stripe.Customer | undefined> {
+  const found = await stripe.customers.retrieve(id).catch((error: unknown) => {
+    if (!hasCode(error, 'resource_missing')) throw error;
+  });
+  return found && !found.deleted ? found : undefined;
 }
 
 /** For a call that someone is waiting for. */

@@ -16,14 +16,16 @@ import {
   metadataOf,
   paymentLease,
   updateAttempt,
+  writeOff,
   type Attempt,
 } from './attempts.ts';
-import { askStripe, toStripe } from './client.ts';
+import { askStripe, findCustomer, isTooSmall, toStripe } from './client.ts';
 /** Stripe's page lasts for a day. */
 const PAGE_LIFETIME = 23 * HOUR;
 
 async function customerAtStripe(services: Services, stripe: Stripe, payer: Payer): Promise<string> {
-  if (payer.stripeCustomer) return payer.stripeCustomer;
+  const known = payer.stripeCustomer;
+  if (known && (await findCustomer(stripe, known))) return known;
   const { id } = await stripe.customers.create({
     email: payer.email,
     name: payer.address.split('\n')[0],
@@ -31,9 +33,9 @@ async function customerAtStripe(services: Services, stripe: Stripe, payer: Payer
   // Of two that are made at once, the first stays.
   await services.db
     .updateTable('customers')
-    .set({ stripe_customer: id })
+    .set({ stripe_customer: id, stripe_card: null })
     .where('id', '=', payer.id)
-    .where('stripe_customer', 'is', null)
+    .where('stripe_customer', known ? '=' : 'is', known)
     .execute();
   return (await getPayer(services, payer.id)).stripeCustomer ?? id;
 }
@@ -53,13 +55,17 @@ export async function closePage(
   return true;
 }
 
-async function newPage(services: Services, stripe: Stripe, invoice: InvoiceRow): Promise<string> {
+async function newPage(
+  services: Services,
+  stripe: Stripe,
+  invoice: InvoiceRow,
+  attempt: Attempt,
+): Promise<string> {
   const customer = await customerAtStripe(
     services,
     stripe,
     await getPayer(services, invoice.customer_id),
   );
-  const attempt = await beginAttempt(services, invoice, 'checkout');
   const [metadata, back] = [metadataOf(attempt), linkTo(services, webPaths.checkout(invoice.id))];
   const price_data = {
     currency: invoice.currency.toLowerCase(),
@@ -85,10 +91,26 @@ async function newPage(services: Services, stripe: Stripe, invoice: InvoiceRow):
   return url ?? '';
 }
 
+/** Nothing if too little is due for a card. That is written off, unless it is the whole price of an offer. */
+async function pageOrWriteOff(
+  services: Services,
+  stripe: Stripe,
+  invoice: InvoiceRow,
+): Promise<string | undefined> {
+  const attempt = await beginAttempt(services, invoice, 'checkout');
+  try {
+    return await newPage(services, stripe, invoice, attempt);
+  } catch (error) {
+    if (!isTooSmall(error) || (invoice.purchase && invoice.amount_due === invoice.total))
+      throw error;
+    return void (await writeOff(services, attempt));
+  }
+}
+
 const UNDER_WAY = 'A card payment of this invoice is under way. Look again in a moment.';
 
 /** An invoice has one open page at a time. */
-export function openCardPage(services: Services, invoiceId: number): Promise<string> {
+export function openCardPage(services: Services, invoiceId: number): Promise<string | undefined> {
   return withLease(services, paymentLease(invoiceId), () =>
     askStripe(services, async (stripe) => {
       const invoice = await getInvoice(services.db, invoiceId);
@@ -102,7 +124,7 @@ export function openCardPage(services: Services, invoiceId: number): Promise<str
       if (open?.url && isCurrent) return open.url;
       if (open && (open.kind === 'card' || !(await closePage(services, stripe, open))))
         throw conflict(UNDER_WAY);
-      return newPage(services, stripe, invoice);
+      return pageOrWriteOff(services, stripe, invoice);
     }),
   );
 }

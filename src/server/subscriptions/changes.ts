@@ -24,9 +24,8 @@ import { refuseBeyondFreeLimit } from '../bolts/free-limit.ts';
 import { choosePlan, termsText, type CataloguePlan } from '../catalogue/plans.ts';
 import type { Call } from '../http/handler.ts';
 import { timestamp, type Services } from '../services.ts';
-import { storageBlocks } from './lifecycle.ts';
 import { hasPaidTerm, switchNow, type Step } from './proration.ts';
-import type { Deal, SubscriptionState } from './state.ts';
+import { storageBlocks, type Deal, type SubscriptionState } from './state.ts';
 
 export interface Wish {
   readonly plan?: string;
@@ -71,7 +70,7 @@ export function refuseBelowUse(
     });
 }
 
-async function refuseIfTooSmall(
+export async function refuseIfTooSmall(
   services: Services,
   field: string,
   { bolt }: SubscriptionState,

@@ -1,5 +1,4 @@
 import { ApiError, conflict } from '../../core/api/errors.ts';
-import { STORAGE_BLOCK_GB } from '../../core/api/subscriptions.ts';
 import { share } from '../../core/rules/money.ts';
 import { planTerms } from '../../core/rules/plans.ts';
 import { UNLIMITED } from '../../core/rules/units.ts';
@@ -12,8 +11,16 @@ import { applyCredit } from '../billing/settle.ts';
 import { selectBolts, termOf, type BoltRecord } from '../bolts/queries.ts';
 import { allPlans, type CataloguePlan } from '../catalogue/plans.ts';
 import { timestamp, type Services } from '../services.ts';
-import { endNow, nextTerm, switchNow, type Step } from './proration.ts';
-import { itemsOf, loadState, saveState, type Item, type SubscriptionState } from './state.ts';
+import { termFrom, whyOutgrown } from './outgrown.ts';
+import { endNow, switchNow, type Step } from './proration.ts';
+import {
+  itemsOf,
+  loadState,
+  saveState,
+  storageBlocks,
+  type Item,
+  type SubscriptionState,
+} from './state.ts';
 
 /** What staff have voided or credited of an invoice is not given back a second time. */
 async function withinWhatIsLeft(
@@ -31,7 +38,7 @@ async function withinWhatIsLeft(
             ...item,
             charged: {
               ...charged,
-              amount: share(charged.amount, left, invoice.total, state.currency),
+              returnable: share(charged.amount, left, invoice.total, state.currency),
             },
           }
         : item,
@@ -76,7 +83,7 @@ export async function renew(books: Books, boltId: number): Promise<SubscriptionS
   const { renewsAt, bolt } = state;
   const isCancelled = bolt.delete_at !== null && renewsAt !== null && bolt.delete_at <= renewsAt;
   if (renewsAt === null || renewsAt > timestamp(books) || isCancelled) return state;
-  await book(books, nextTerm(state, renewsAt));
+  await book(books, await termFrom(books, state, renewsAt));
   return renew(books, boltId);
 }
 
@@ -152,8 +159,10 @@ export async function resumeSubscription(
   change: Partial<SubscriptionState> = {},
 ): Promise<void> {
   const state = { ...(await loadState(books, boltId)), ...change };
-  const deal = { ...state.deal, ...state.scheduled };
-  await book(books, switchNow({ ...state, scheduled: null }, deal, timestamp(books)));
+  const waits = (await whyOutgrown(books, state)) !== undefined;
+  const deal = waits ? state.deal : { ...state.deal, ...state.scheduled };
+  const scheduled = waits ? state.scheduled : null;
+  await book(books, switchNow({ ...state, scheduled }, deal, timestamp(books)));
   await resumeCharges(books, boltId);
 }
 
@@ -176,10 +185,6 @@ export async function resumeForNewOwner(books: Books, boltId: number): Promise<v
     contract: null,
     scheduled: null,
   });
-}
-
-export function storageBlocks(megabytes: number): number {
-  return megabytes / 1024 / STORAGE_BLOCK_GB;
 }
 
 /** Bolts from before there was billing get their plan as it is now, and pay from their next term. */

@@ -40,7 +40,7 @@ function unusedLine(
   const { from, to, taxRate } = charged;
   const whole = daysBetween(from, to);
   const amount = share(
-    -charged.amount,
+    -(charged.returnable ?? charged.amount),
     Math.min(whole, daysBetween(now, to, rounding)),
     whole,
     currency,

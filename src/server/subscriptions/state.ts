@@ -1,3 +1,4 @@
+import { STORAGE_BLOCK_GB } from '../../core/api/subscriptions.ts';
 import type { PlanTerms } from '../../core/rules/plans.ts';
 import type { Period } from '../../core/rules/terms.ts';
 import type { Books } from '../billing/books.ts';
@@ -24,6 +25,8 @@ export interface Deal {
 /** What has been billed for an item in the present term, and so can be given back. */
 export interface Charged {
   readonly amount: number;
+  /** Less what staff have voided or credited. Worked out anew for each change. */
+  readonly returnable?: number;
   readonly taxRate: number;
   readonly from: string;
   readonly to: string;
@@ -48,6 +51,10 @@ export interface SubscriptionState {
   readonly renewsAt: string | null;
   readonly scheduled: Partial<Deal> | null;
   readonly contract: string | null;
+}
+
+export function storageBlocks(megabytes: number): number {
+  return megabytes / 1024 / STORAGE_BLOCK_GB;
 }
 
 export function itemName(plan: PlanTerms, period: Period): string {
