@@ -30,7 +30,7 @@ export function checkoutText({ status, number, amountDue, currency, failure }: C
     paid: `${number} is paid, and what it buys is being set up.`,
     complete: `${number} is paid. Thank you.`,
     failed: failure ?? '',
-    canceled: `${number} has been canceled.`,
+    canceled: `${number} has been canceled. To go on, place the order anew.`,
   }[status];
 }
 

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type Stripe from 'stripe';
 import { getInvoice, inBooks, type InvoiceRow } from '../billing/books.ts';
+import { applyCredit } from '../billing/credit.ts';
 import { creditPart } from '../billing/documents.ts';
-import { applyCredit, bookPayment } from '../billing/settle.ts';
+import { bookPayment } from '../billing/settle.ts';
 import type { Db, RowOf } from '../db/schema.ts';
 import { timestamp, type Services } from '../services.ts';
 import { fromStripe } from './client.ts';

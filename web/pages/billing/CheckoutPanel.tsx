@@ -13,7 +13,7 @@ import { usePopup } from './use-popup.tsx';
 function Ways({ checkout }: { readonly checkout: Checkout }): ReactNode {
   const { client } = useSession();
   const popup = usePopup(
-    async () => (await client.call(invoicesApi.pay, { invoiceId: checkout.id })).url ?? '',
+    async () => (await client.call(invoicesApi.pay, { invoiceId: checkout.id })).url,
   );
   const closePopup = useEffectEvent(() => popup.close());
   const hasEnded = checkout.status !== 'open';

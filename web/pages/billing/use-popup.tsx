@@ -12,7 +12,7 @@ interface Popup {
 }
 
 /** A page of the billing provider's, in a window beside the panel. */
-export function usePopup(addressOf: () => Promise<string>): Popup {
+export function usePopup(addressOf: () => Promise<string | null>): Popup {
   const [state, setState] = useState<{ busy?: boolean; failure?: string; link?: string }>({});
   const popup = useRef<Window>(null);
 
@@ -22,8 +22,10 @@ export function usePopup(addressOf: () => Promise<string>): Popup {
     setState({ busy: true });
     try {
       const link = await addressOf();
-      opened?.location.assign(link);
-      setState(opened ? {} : { failure: POPUP_BLOCKED, link });
+      // Without an address there is nothing left to do there.
+      if (link) opened?.location.assign(link);
+      else opened?.close();
+      setState(opened || !link ? {} : { failure: POPUP_BLOCKED, link });
     } catch (error) {
       opened?.close();
       setState({ failure: errorText(error) });
