@@ -63,23 +63,22 @@ describe('every page', () => {
     );
     await platform.panel(`deploy ${folderWith(platform.folder, { 'a.txt': 'a' })} --site ${id}`);
     await platform.panel(`cdn create ${domain.name}`);
-    await platform.json('staff servers update 1 --dedicated');
-    const customer = await createUser(platform, 'customer', MARKUP);
-    await platform.json(`staff lockdown create ${customer.email}`);
     const { user, client } = await createUser(platform, 'customer', MARKUP);
     runSql(platform, 'update customers set had_trial = 1 where id = ?', user.account_id);
     const { bolt: billed } = await createBolt(
       { client },
       { name: MARKUP, plan: 'pro', site: false },
     );
-    await platform.json('staff invoices credit 1 --amount 5');
+    // This leaves an invoice and a credit note, and the server with one customer's Bolts.
+    await platform.json(`staff transfer ${billed.id} --to ${platform.admin.email} --yes`);
     await platform.json(`staff customers bucket ${user.account_id} --sites 5`);
+    await platform.json('staff servers update 1 --dedicated');
+    const customer = await createUser(platform, 'customer', MARKUP);
+    await platform.json(`staff lockdown create ${customer.email}`);
     const special = {
       invoice: [1],
       checkout: [1],
       allocation: [user.account_id],
-      plan: [billed.id],
-      switchPlan: [billed.id],
       siteSshKey: [boltId, id, 1],
       siteDatabase: [boltId, id, 1],
       database: [boltId, 1],
