@@ -67,7 +67,7 @@ describe('every page', () => {
     runSql(platform, 'update customers set had_trial = 1 where id = ?', user.account_id);
     const { bolt: billed } = await createBolt(
       { client },
-      { name: MARKUP, plan: 'pro', site: false },
+      { name: `${MARKUP} 2`, plan: 'pro', site: false },
     );
     // This leaves an invoice and a credit note, and the server with one customer's Bolts.
     await platform.json(`staff transfer ${billed.id} --to ${platform.admin.email} --yes`);
