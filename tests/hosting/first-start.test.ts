@@ -22,11 +22,22 @@ import { textAt, visit } from '../support/visit.ts';
 const NOBODY = 65534;
 const SYSTEM_FOLDERS = ['/usr/sbin', '/usr/bin'];
 
-/** The built program, with its native modules, below a folder that only its owner can enter. */
+/** The built program, with its native modules and its font, below a folder that only its owner can enter. */
 function privateClone(platform, uid) {
   const home = join(platform.folder, 'home');
-  const natives = ['better-sqlite3', 'bindings', 'file-uri-to-path', '@node-rs'];
-  for (const path of ['package.json', 'bin', 'dist', ...natives.map((n) => `node_modules/${n}`)]) {
+  const unbundled = [
+    'better-sqlite3',
+    'bindings',
+    'file-uri-to-path',
+    '@node-rs',
+    'dejavu-fonts-ttf',
+  ];
+  for (const path of [
+    'package.json',
+    'bin',
+    'dist',
+    ...unbundled.map((n) => `node_modules/${n}`),
+  ]) {
     const filter = (source) => !/\/(deps|obj|obj\.target)$/.test(source);
     cpSync(join(ROOT, path), join(home, 'clone', path), { recursive: true, filter });
   }

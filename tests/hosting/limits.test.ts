@@ -227,7 +227,8 @@ it('a full Bolt is refused what would add to it, loses nothing, and is let on on
     error: expect.stringMatching(FULL),
   });
   expect(await live()).toBe('two');
-  const { rows } = await call(api.mail.list, { q: site.title });
+  // There is one for 80% too, if the site was measured while the file was being written.
+  const { rows } = await call(api.mail.list, { q: `${site.title} has used 100%` });
   expect(rows.map(({ subject }) => subject)).toEqual([
     `${site.title} has used 100% of its storage`,
   ]);

@@ -54,7 +54,7 @@ export async function openTui(env, target, { everyFrame = true } = {}) {
     /** Filters the list down to one row. */
     async find(name) {
       await tui.press(`/${name}${KEYS.enter}`);
-      await tui.sees(`1 matching "${name}"`);
+      await tui.sees(` 1 matching "${name}"`);
     },
   };
   // Ink listens for keys only once its first effects have run.

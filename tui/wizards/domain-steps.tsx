@@ -186,7 +186,7 @@ function Verification(props: StepProps): ReactNode {
       {certificate?.checkoutId && (
         <Paragraph tone="busy">{payFirstText(certificate.checkoutId)}</Paragraph>
       )}
-      <ValueList values={values} height={4} level="dialog" />{' '}
+      <ValueList values={values} height={4} level="dialog" />
     </>
   );
 }
