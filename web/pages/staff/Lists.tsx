@@ -106,6 +106,7 @@ export function ExpiringSsl(): ReactNode {
 function MailCard({ row }: { readonly row: Mail }): ReactNode {
   return (
     <Card
+      role="group"
       title={row.subject}
       description={`To ${row.recipient}, ${formatDateTime(row.createdAt)} UTC`}
       aside={<Cell column={statusColumn} row={row} />}
