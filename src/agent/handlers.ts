@@ -12,6 +12,7 @@ import type {
 import type { BoltSpec, SiteSpec } from '../host/specs.ts';
 import { errorCode } from '../system/files.ts';
 import { Turns } from '../system/waiting.ts';
+import { backupHandlers, downloadBackup } from './backups/handlers.ts';
 import { Deploy } from './deploy/deploy.ts';
 import { testRepository } from './deploy/git.ts';
 import { lastingFacts, presentFacts } from './facts.ts';
@@ -21,6 +22,7 @@ import { readLog } from './logs/reading.ts';
 import { importDump } from './mariadb/import.ts';
 import { Tracked } from './processes/tracked.ts';
 import { repairMachine, repairSite } from './rebuild.ts';
+import { requireSite } from './require-site.ts';
 import { execInSite, type Streams } from './sandbox/exec.ts';
 import { applySite, removeSite } from './site-lifecycle.ts';
 import type { Stack } from './stack.ts';
@@ -41,12 +43,6 @@ export type StreamHandlers = {
   readonly [Name in AgentStream]: (input: StreamInput<Name>, streams: Streams) => Promise<void>;
 };
 
-function requireSite(stack: Stack, siteId: number): SiteSpec {
-  const spec = stack.sites.get(siteId);
-  if (!spec) throw new Error(`Site ${siteId} is not on this machine.`);
-  return spec;
-}
-
 export function streamHandlers(stack: Stack): StreamHandlers {
   return {
     exec: ({ siteId, command }, streams) =>
@@ -54,6 +50,7 @@ export function streamHandlers(stack: Stack): StreamHandlers {
     openDatabase: ({ name, ...terminal }, streams) =>
       stack.databaseClients.shell(name, terminal, streams),
     exportDatabase: ({ name, gzip }, streams) => stack.databaseClients.export(name, gzip, streams),
+    downloadBackup: (stored, streams) => downloadBackup(stack, stored, streams),
     async upload({ upload }, { input, output }) {
       await stack.uploads.receive(upload, input);
       output.end();
@@ -87,6 +84,7 @@ export function stackHandlers(stack: Stack): StackHandlers {
   };
 
   return {
+    ...backupHandlers(stack),
     inventory: () => ({
       site: sites.revisions(),
       bolt: bolts.revisions(),

@@ -13,6 +13,11 @@ const FOLDERS = {
   spool: ['data', 'agent/spool'],
   uploads: ['data', 'agent/uploads'],
   journal: ['data', 'agent/journal'],
+  replacements: ['data', 'agent/replacements'],
+  commits: ['data', 'agent/commits'],
+  /** Where a backup's dumps wait for restic. */
+  dumps: ['data', 'agent/dumps'],
+  restic: ['data', 'agent/restic'],
   /** The operator's own programs for sites. */
   tools: ['data', 'tools'],
   logs: ['data', 'logs'],
@@ -63,6 +68,10 @@ export async function prepareLayout(layout: Layout, ids: Identities): Promise<vo
     spool: OURS,
     uploads: OURS,
     journal: OURS,
+    replacements: OURS,
+    commits: OURS,
+    dumps: OURS,
+    restic: OURS,
     tools: { mode: 0o755 },
     logs: OURS,
     siteLogs: OURS,

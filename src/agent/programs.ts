@@ -14,6 +14,7 @@ const NAMES = [
   'mariadb-dump',
   'git',
   'rsync',
+  'restic',
   'openssl',
   'sshd',
   'ssh-keygen',

@@ -1,4 +1,13 @@
-export interface AgentSettings {
+export interface BackupSettings {
+  /** A folder, or restic's name for a place on SFTP or S3. */
+  readonly backupRepository: string;
+  readonly backupSshKeyFile?: string;
+  readonly backupS3AccessKey?: string;
+  readonly backupS3SecretKey?: string;
+  readonly backupS3Region?: string;
+}
+
+export interface AgentSettings extends BackupSettings {
   readonly dataFolder: string;
   /** Sockets and generated config. Its path is short and has no character that needs quoting. */
   readonly runFolder: string;

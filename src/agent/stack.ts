@@ -6,12 +6,14 @@ import {
   machineSpec,
   siteSpec,
   type BoltSpec,
-  type SiteSpec,
   type MachineSpec,
+  type SiteSpec,
 } from '../host/specs.ts';
 import { readOrCreateSecret } from '../system/files.ts';
 import { closeServer } from '../system/sockets.ts';
 import { repeat, type Loop } from '../system/waiting.ts';
+import { Restic } from './backups/restic.ts';
+import { removeDumps } from './backups/take.ts';
 import { Cache } from './cache/varnish.ts';
 import { Cron } from './cron/cron.ts';
 import { Edge } from './edge/edge.ts';
@@ -22,6 +24,7 @@ import { receiveAccessLog } from './logs/access-log.ts';
 import { rotatePhpLog } from './logs/php-log.ts';
 import { SiteLogs } from './logs/site-logs.ts';
 import type { Machine } from './machine.ts';
+import { Maintenance } from './maintenance.ts';
 import { DatabaseClients } from './mariadb/clients.ts';
 import { ConnectionLimits } from './mariadb/connections.ts';
 import { Databases } from './mariadb/databases.ts';
@@ -31,6 +34,8 @@ import { PhpPool } from './php/pool.ts';
 import { startWakeServer } from './php/wake-server.ts';
 import type { Daemon } from './processes/daemon.ts';
 import { Tracked } from './processes/tracked.ts';
+import { Commits } from './replace/commits.ts';
+import { Replacements } from './replace/replacements.ts';
 import { Sandboxes } from './sandbox/sandboxes.ts';
 import { writeSiteConfig } from './sandbox/site-config.ts';
 import { SpecStore } from './spec-store.ts';
@@ -55,7 +60,11 @@ export class Stack {
   readonly databases: Databases;
   readonly connections: ConnectionLimits;
   readonly databaseClients: DatabaseClients;
+  readonly maintenance: Maintenance;
+  readonly commits: Commits;
   readonly journal: Journal;
+  readonly replacements = new Replacements(this);
+  readonly restic: Restic;
   readonly uploads: Uploads;
   readonly wordpress: WordpressInstaller;
   readonly logs: SiteLogs;
@@ -95,7 +104,16 @@ export class Stack {
     this.databases = new Databases(machine, rootPassword);
     this.connections = new ConnectionLimits(this.databases, bolts);
     this.databaseClients = new DatabaseClients(machine, this.sandboxes, bolts, this.connections);
-    this.journal = new Journal(machine, this.databases, this.databaseClients);
+    this.maintenance = new Maintenance(machine.layout.maintenance);
+    this.commits = new Commits(machine.layout.commits);
+    this.journal = new Journal(
+      machine,
+      this.databases,
+      this.databaseClients,
+      this.maintenance,
+      this.commits,
+    );
+    this.restic = new Restic(machine);
     this.uploads = new Uploads(machine);
     this.wordpress = new WordpressInstaller(machine, this.sandboxes);
     this.daemons = [
@@ -169,6 +187,10 @@ export class Stack {
     for (const bolt of this.bolts.all()) await this.quotas.limit(bolt);
   }
 
+  private openSites(): SiteSpec[] {
+    return this.sites.all().filter(({ id }) => !this.maintenance.isClosed(id));
+  }
+
   private async rotatePhpLogs(): Promise<void> {
     for (const spec of this.php.awake()) await rotatePhpLog(this.sandboxes, spec);
   }
@@ -180,6 +202,8 @@ export class Stack {
     this.sshHostKey = await hostKey(this.machine);
     await this.ssh.load(this.sites.all());
     await this.journal.load();
+    await this.replacements.load();
+    await removeDumps(this.machine);
     await this.php.adopt();
     this.wakeServer = await startWakeServer(this.machine, this.php);
     await this.counters
@@ -200,11 +224,13 @@ export class Stack {
     this.loops = [
       ...this.daemons.map((daemon) => repeat(SUPERVISION_PAUSE, () => daemon.supervise(), report)),
       repeat(idleCheckPause, () => this.php.sleepIdle(), report),
-      repeat(SECOND, () => this.cron.tick(this.sites.all()), report),
+      repeat(SECOND, () => this.cron.tick(this.openSites()), report),
       repeat(SECOND, () => this.ssh.endExpired(), report),
       repeat(SECOND, () => this.logs.flush(), report),
       repeat(MINUTE, () => this.rotatePhpLogs(), report),
       repeat(SECOND, () => this.journal.recover(), report),
+      repeat(SECOND, () => this.replacements.recover(), report),
+      repeat(HOUR, () => this.commits.sweep(), report),
       repeat(SECOND, () => this.counters.save(), report),
       repeat(SECOND, () => this.diskUse.measureNext(), report),
       repeat(settings.probeSeconds * SECOND, () => probeSites(this), report),

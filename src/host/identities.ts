@@ -8,6 +8,8 @@ export interface Identities {
   readonly ssh?: number;
   /** Runs MariaDB's clients, which belong to no site. */
   readonly databaseClient?: number;
+  /** Runs restic, and owns a local repository. */
+  readonly backup?: number;
   site(siteId: number): number | undefined;
 }
 
@@ -27,6 +29,7 @@ export function identities(uidBase: number): Identities {
     database: uidBase + 3,
     ssh: uidBase + 4,
     databaseClient: uidBase + 7,
+    backup: uidBase + 8,
     site: (siteId) => uidBase + FIRST_SITE + siteId,
   };
 }

@@ -4,6 +4,7 @@ import { LOG_TYPES, logPiece, logQuery } from '../core/api/logs.ts';
 import { DAEMONS, machineFacts } from '../core/api/servers.ts';
 import { branchName, commitHash, deployPlan, gitUrl } from '../core/rules/git.ts';
 import { phpRuntime } from '../core/rules/php.ts';
+import { backupOperations, storedBackup } from './backups.ts';
 import { cronEvent, machineEvent, measured } from './events.ts';
 import {
   boltFolder,
@@ -73,6 +74,7 @@ const release = site.extend({ releaseId: recordId, plan: deployPlan });
 
 /** Each is `POST /<name>` with JSON, and is answered in lines of `AgentAnswer`. All but `startCronjob` may be repeated without harm. */
 export const agentOperations = {
+  ...backupOperations,
   status: { input: none, output: machineStatus },
   inventory: {
     input: none,
@@ -168,6 +170,8 @@ export const agentStreams = {
     rows: z.int().min(1).optional(),
   }),
   exportDatabase: database.extend({ gzip: z.boolean() }),
+  /** As a gzipped tar. */
+  downloadBackup: storedBackup,
   /** Keeps the body for a job. */
   upload: z.object({ upload }),
 };

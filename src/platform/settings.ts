@@ -15,6 +15,7 @@ const LISTS = ['phpRuntimes', 'plans', 'locations', 'addonPrices', 'taxRates'];
 
 const SET_TOGETHER = [
   ['stripeSecretKey', 'stripeWebhookSecret'],
+  ['backupS3AccessKey', 'backupS3SecretKey'],
   ['sectigoEabKid', 'sectigoEabKey'],
   ['namecheapEabKid', 'namecheapEabKey'],
   ['twilioSid', 'twilioToken', 'twilioFrom'],
@@ -25,6 +26,7 @@ const SET_TOGETHER = [
 export interface Settings extends SettingValues {
   readonly data: string;
   readonly location: string;
+  readonly backupRepository: string;
   /** The names that the operator has set, in any of the three ways. */
   readonly chosen: readonly string[];
 }
@@ -87,6 +89,26 @@ function check(values: JsonObject): SettingValues {
   throw new UsageError(faults.join('\n'));
 }
 
+function backupPlace(
+  { backupRepository: named, backupSshKeyFile, backupS3AccessKey }: SettingValues,
+  data: string,
+): string {
+  const place = named?.replace(/(?<=[^:])\/+$/, '') ?? `${data}-backups`;
+  if (place.startsWith('sftp:') && !backupSshKeyFile)
+    throw new UsageError('An SFTP repository needs the setting backupSshKeyFile.');
+  if (place.startsWith('s3:') && !backupS3AccessKey)
+    throw new UsageError(
+      'An S3 repository needs the settings backupS3AccessKey and backupS3SecretKey.',
+    );
+  if (/^(sftp|s3):/.test(place)) return place;
+  const folder = dataFolderOf(place, {}, false);
+  if (`${folder}/`.startsWith(`${data}/`))
+    throw new UsageError(
+      'The setting backupRepository names a folder within the data folder, and would be lost with it.',
+    );
+  return folder;
+}
+
 /** A flag wins over a variable, and a variable over the file. */
 export function loadSettings(given: Given, env: Environment): Settings {
   const flags = Object.entries(given).filter(
@@ -111,6 +133,7 @@ export function loadSettings(given: Given, env: Environment): Settings {
     ...values,
     location,
     data: dataFolder(values.data),
+    backupRepository: backupPlace(values, dataFolder(values.data)),
     wordpressSource: /^(latest$|debian$|https?:\/\/)/.test(source) ? source : resolve(source),
     chosen: Object.keys({ ...file, ...direct }),
   };

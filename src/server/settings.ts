@@ -84,6 +84,8 @@ export interface ServerSettings extends BillingSettings {
   readonly requireMfa: 'nobody' | 'staff' | 'everyone';
   readonly freeBolts: number;
   readonly archiveDays: number;
+  /** `HH:MM` in UTC, or `off`. */
+  readonly backupTime: string;
   readonly termsUrl?: string;
   readonly learningUrl?: string;
   readonly feedbackUrl?: string;

@@ -1,5 +1,5 @@
 import { createReadStream, createWriteStream, existsSync } from 'node:fs';
-import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { readdir, readFile, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { SECOND } from '../../core/rules/dates.ts';
@@ -9,6 +9,8 @@ import { PRIVATE_FILE, removeForGood, renameForGood, writeWhole } from '../../sy
 import { Turns } from '../../system/waiting.ts';
 import { CustomerFault } from '../faults.ts';
 import type { Machine } from '../machine.ts';
+import { Maintenance } from '../maintenance.ts';
+import { Commits } from '../replace/commits.ts';
 import type { DatabaseClients } from './clients.ts';
 import type { Databases } from './databases.ts';
 import { Snapshots } from './snapshots.ts';
@@ -16,13 +18,35 @@ import { Snapshots } from './snapshots.ts';
 const RETRY_PAUSE = 30 * SECOND;
 
 /**
- * `json` lists the closed sites. The others are the snapshot's definitions, named for how far things
+ * `json` is the entry. The others are the snapshot's definitions, named for how far things
  * have come: `part` is being taken, `sql` is whole and the truth, and `emptied` is on its way back.
  */
 type Ending = 'json' | 'part' | 'sql' | 'emptied';
 
+interface Entry {
+  readonly siteIds: readonly number[];
+  /** Of the replacement that it is a part of. Once that is committed, the snapshot is obsolete. */
+  readonly key?: string;
+}
+
 function sentence(error: unknown): string {
   return messageOf(error).replace(/\.?$/, '.');
+}
+
+/** Runs `undo`, which says what could not come back, and gives the error that tells how it went. */
+export async function undone(
+  cause: unknown,
+  undo: () => Promise<string[]>,
+  asItWas: string,
+): Promise<unknown> {
+  try {
+    const lacking = (await undo()).join(' ');
+    if (!lacking && !(cause instanceof CustomerFault)) return cause;
+    return new CustomerFault(`${sentence(cause)} ${lacking || asItWas}`);
+  } catch (error) {
+    if (error instanceof AgentAwayError) return error;
+    return new Error(`${sentence(cause)} ${messageOf(error)}`);
+  }
 }
 
 /** MariaDB cannot roll back DDL, so a change is made between a snapshot and its removal, behind the maintenance page. */
@@ -36,6 +60,8 @@ export class Journal {
     private readonly machine: Machine,
     private readonly databases: Databases,
     private readonly clients: DatabaseClients,
+    private readonly maintenance: Maintenance,
+    private readonly commits: Commits,
   ) {
     this.snapshots = new Snapshots(databases, clients);
   }
@@ -46,7 +72,7 @@ export class Journal {
       if (!file.endsWith('.json')) continue;
       const name = basename(file, '.json');
       this.unfinished.set(name, 0);
-      await this.closeSites(name);
+      await this.maintenance.close(name, (await this.entryOf(name)).siteIds);
     }
   }
 
@@ -60,26 +86,42 @@ export class Journal {
     return this.turns.take(name, task);
   }
 
+  /** Taken in one order, so that two callers cannot wait for each other. */
+  inTurns<T>(names: readonly string[], task: () => Promise<T>): Promise<T> {
+    const [first, ...rest] = [...new Set(names)].sort();
+    return first === undefined ? task() : this.inTurn(first, () => this.inTurns(rest, task));
+  }
+
   /** If `apply` throws, the database is put back, and the error says how that went. Call in the database's turn. */
   async change(
     name: string,
-    { siteIds, replace }: { siteIds: readonly number[]; replace: boolean },
+    how: Entry & { replace: boolean },
     signal: AbortSignal,
     apply: () => Promise<void>,
   ): Promise<void> {
     await this.settle(name);
-    await writeWhole(this.pathOf(name, 'json'), JSON.stringify(siteIds), PRIVATE_FILE);
     try {
-      await this.closeSites(name);
-      await this.snapshot(name, signal);
-      if (replace) await this.snapshots.empty(name, signal);
+      await this.begin(name, how, signal);
       await apply();
       await removeForGood(this.pathOf(name, 'sql'));
     } catch (error) {
-      throw await this.undo(name, error);
+      const undo = async (): Promise<string[]> => [(await this.settle(name)) ?? []].flat();
+      throw await undone(error, undo, 'The database is as it was.');
     }
     // The change stands, and what is left to tidy is tried again.
     await this.settle(name).catch(() => undefined);
+  }
+
+  /** Closes the sites and takes the snapshot. Call in the database's turn, between two calls of `settle`. */
+  async begin(
+    name: string,
+    { replace, ...entry }: Entry & { replace: boolean },
+    signal: AbortSignal,
+  ): Promise<void> {
+    await writeWhole(this.pathOf(name, 'json'), JSON.stringify(entry), PRIVATE_FILE);
+    await this.maintenance.close(name, entry.siteIds);
+    await this.snapshot(name, signal);
+    if (replace) await this.snapshots.empty(name, signal);
   }
 
   /** Drops a database, and with it whatever waits to be put back. */
@@ -101,29 +143,19 @@ export class Journal {
     await renameForGood(aside, this.pathOf(name, 'sql'));
   }
 
-  /** Gives the error to throw. */
-  private async undo(name: string, cause: unknown): Promise<unknown> {
-    try {
-      const lacking = await this.settle(name);
-      if (!lacking && !(cause instanceof CustomerFault)) return cause;
-      return new CustomerFault(`${sentence(cause)} ${lacking ?? 'The database is as it was.'}`);
-    } catch (error) {
-      if (error instanceof AgentAwayError) return error;
-      return new Error(`${sentence(cause)} ${messageOf(error)}`);
-    }
-  }
-
   /** Puts the snapshot back if there is one, and opens the sites. Says what could not come back. */
-  private async settle(name: string): Promise<string | undefined> {
+  async settle(name: string): Promise<string | undefined> {
     if (!existsSync(this.pathOf(name, 'json'))) return undefined;
     this.unfinished.set(name, Date.now() + RETRY_PAUSE);
+    const { key } = await this.entryOf(name);
+    if (key && this.commits.has(key)) await removeForGood(this.pathOf(name, 'sql'));
     const lacking = await this.restore(name).catch((error: unknown) => {
       if (error instanceof AgentAwayError) throw error;
       throw new Error(
         `${name} is not yet back as it was: ${sentence(error)} Its snapshot is kept and its sites stay closed, and this is tried again.`,
       );
     });
-    await this.openSites(name);
+    await this.maintenance.open(name);
     await this.snapshots.discard(name);
     for (const ending of ['part', 'json'] as const)
       await rm(this.pathOf(name, ending), { force: true });
@@ -153,21 +185,8 @@ export class Journal {
     return lacking;
   }
 
-  private async closeSites(name: string): Promise<void> {
-    for (const sign of await this.closedSigns(name)) await writeFile(sign, '');
-  }
-
-  /** A site stays closed while another of its databases waits to be put back. */
-  private async openSites(name: string): Promise<void> {
-    const others = [...this.unfinished.keys()].filter((other) => other !== name);
-    const held = await Promise.all(others.map((other) => this.closedSigns(other).catch(() => [])));
-    for (const sign of await this.closedSigns(name))
-      if (!held.flat().includes(sign)) await rm(sign, { force: true });
-  }
-
-  private async closedSigns(name: string): Promise<string[]> {
-    const siteIds = JSON.parse(await readFile(this.pathOf(name, 'json'), 'utf8')) as number[];
-    return siteIds.map((id) => join(this.machine.layout.maintenance, `${id}`));
+  private async entryOf(name: string): Promise<Entry> {
+    return JSON.parse(await readFile(this.pathOf(name, 'json'), 'utf8')) as Entry;
   }
 
   private pathOf(name: string, ending: Ending): string {

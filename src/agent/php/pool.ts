@@ -81,6 +81,16 @@ export class PhpPool {
     await waitUntil(() => ![...this.draining].some(({ siteId }) => siteId === spec.id), timeout);
   }
 
+  /** For a site that is closed: its last requests get `timeout` to end, and then its PHP sleeps. */
+  async endRequests(siteId: number, timeout: number): Promise<void> {
+    await this.turns.take(siteId, async () => {
+      const master = this.serving.get(siteId);
+      if (master) await this.retire(master);
+    });
+    await waitUntil(() => ![...this.draining].some((master) => master.siteId === siteId), timeout);
+    await this.kill(siteId);
+  }
+
   kill(siteId: number): Promise<void> {
     return this.turns.take(siteId, () => this.killMasters(siteId));
   }

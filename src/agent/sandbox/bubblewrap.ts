@@ -1,8 +1,9 @@
 import { lstatSync, readlinkSync } from 'node:fs';
 import { MEBIBYTE, UNLIMITED } from '../../core/rules/units.ts';
 import type { Command } from '../../system/launch.ts';
-import { asUser, type Machine } from '../machine.ts';
+import { asUser } from '../machine.ts';
 import { OPTIONS_FD, type Startable } from '../processes/tracked.ts';
+import type { Programs } from '../programs.ts';
 
 const TMP_MEGABYTES = 1024;
 
@@ -45,7 +46,7 @@ function baseOptions(memory: number): string[] {
 
 /** `command` inside bubblewrap, which itself runs as `uid`. */
 export function sandboxed(
-  { programs }: Machine,
+  { programs }: { readonly programs: Pick<Programs, 'bwrap' | 'setpriv'> },
   uid: number | undefined,
   options: readonly string[],
   { program, args, env = {}, cwd = '/' }: Command,

@@ -29,6 +29,7 @@ export const LIMIT_LABELS: Record<Limit, string> = {
   siteCpu: 'Site CPU',
   siteProcesses: 'Site processes',
   databaseConnections: 'Database connections',
+  backupDays: 'Days of backups',
 };
 
 function limitField(name: Limit): Field<Limit> {

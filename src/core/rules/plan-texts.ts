@@ -17,12 +17,14 @@ export function planSummary({
   storage,
   dynamicRequests,
   phpMemoryLimit,
+  backupDays,
 }: PlanTerms): string {
   const parts = [
     sites === UNLIMITED ? 'Unlimited sites' : countOf(sites, 'site'),
     storage !== UNLIMITED && formatStorage(storage),
     dynamicRequests !== UNLIMITED && `${formatDynamicRequests(dynamicRequests)} dynamic requests`,
     `${phpMemoryLimit} MB of PHP memory`,
+    `${countOf(backupDays, 'day')} of backups`,
   ];
   return parts.filter(Boolean).join(', ');
 }

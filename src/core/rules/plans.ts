@@ -19,6 +19,7 @@ export const PLAN_LIMITS = {
   siteCpu: limit.describe('Percent of one core, for one site'),
   siteProcesses: limit.describe('For one site'),
   databaseConnections: limit.describe('For one database user'),
+  backupDays: wholeNumber(1, 3650).describe('How long a backup is kept'),
 };
 
 export const planId = shortText
@@ -38,6 +39,7 @@ export const planTerms = z.object({
   siteCpu: PLAN_LIMITS.siteCpu.default(UNLIMITED),
   siteProcesses: PLAN_LIMITS.siteProcesses.default(UNLIMITED),
   databaseConnections: PLAN_LIMITS.databaseConnections.default(UNLIMITED),
+  backupDays: PLAN_LIMITS.backupDays.default(14),
 });
 
 type ShownLimits = {

@@ -1,5 +1,6 @@
 import type { Location, Plan } from '../api/catalogue.ts';
 import type { PlanTerms } from '../rules/plans.ts';
+import { countOf } from '../rules/text.ts';
 import { formatDynamicRequests, formatLimit, formatPrice, formatStorage } from '../rules/units.ts';
 import { NONE, type Column, type View } from './view.ts';
 
@@ -8,6 +9,7 @@ export const PLAN_COLUMNS: readonly Column<Omit<PlanTerms, 'id'>>[] = [
   { label: 'Storage', text: (plan) => formatStorage(plan.storage) },
   { label: 'Dynamic requests', text: (plan) => formatDynamicRequests(plan.dynamicRequests) },
   { label: 'PHP memory', text: (plan) => `${plan.phpMemoryLimit} MB` },
+  { label: 'Backups', text: (plan) => countOf(plan.backupDays, 'day') },
 ];
 
 export const plansView: View<Plan> = {

@@ -17,7 +17,7 @@ const GROUPS = {
   stack: [
     ...['haproxy', 'varnish', 'varnish-modules', 'nginx', 'mariadb-server', 'bubblewrap'],
     ...['util-linux', 'openssl', 'ca-certificates', 'unzip', 'wordpress'],
-    ...['openssh-server', 'rsync', 'git', 'composer', 'quota', 'e2fsprogs'],
+    ...['openssh-server', 'rsync', 'restic', 'git', 'composer', 'quota', 'e2fsprogs'],
   ],
   tests: [
     'chromium-headless-shell',

@@ -10,6 +10,7 @@ import * as deploys from './migrations/007-deploys.ts';
 import * as speed from './migrations/008-speed.ts';
 import * as cdn from './migrations/009-cdn.ts';
 import * as teams from './migrations/010-teams.ts';
+import * as backups from './migrations/016-backups.ts';
 import type { Db } from './schema.ts';
 
 import * as staff from './migrations/011-staff.ts';
@@ -32,6 +33,7 @@ const MIGRATIONS = {
   '011-staff': staff,
   '012-billing': billing,
   '013-limits': limits,
+  '016-backups': backups,
 };
 
 export async function migrate(db: Db): Promise<void> {

@@ -13,11 +13,12 @@ import type { Transfer } from '../../core/api/transfers.ts';
 import type { Counter } from '../../core/rules/figures.ts';
 import type { UserRole } from '../../core/rules/roles.ts';
 import type { Period } from '../../core/rules/terms.ts';
+import type { BackupTables } from './backup-tables.ts';
 import type { BillingTables } from './billing-tables.ts';
 import type { Flag, Json, Row, Sealed, Time } from './columns.ts';
 import type { StaffTables } from './staff-tables.ts';
 
-export interface Tables extends StaffTables, BillingTables {
+export interface Tables extends StaffTables, BillingTables, BackupTables {
   platform_values: { name: string; value: string };
   customers: Row & {
     name: string;
@@ -143,6 +144,10 @@ export interface Tables extends StaffTables, BillingTables {
     php_memory_limit: number;
     php_version: string | null;
     php_settings: Json | null;
+    /** Its newest whole backup, why the one after that failed, and when its last nightly one was ordered. */
+    backed_up_at: Time | null;
+    backup_problem: string | null;
+    nightly_backup_at: Time | null;
     dev_mode_until: Time | null;
     cloudflare_lock: Generated<Flag>;
     /** In KiB, as it was last measured. */

@@ -5,6 +5,7 @@ import type { ServerRecord } from '../servers/queries.ts';
 import type { Services } from '../services.ts';
 
 export interface JobContext<Input> extends Services {
+  readonly id: number;
   /** JSON, and never a secret. */
   readonly input: Input;
   readonly server: ServerRecord;

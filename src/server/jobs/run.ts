@@ -75,6 +75,7 @@ export class JobRun {
     const server = await getServer(services.db, job.server_id);
     return {
       ...services,
+      id: job.id,
       server,
       agent: agentFor(services, server),
       signal: this.stopper.signal,

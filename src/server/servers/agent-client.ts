@@ -2,6 +2,7 @@ import { request, type IncomingMessage } from 'node:http';
 import type { Readable } from 'node:stream';
 import { ApiError } from '../../core/api/errors.ts';
 import { DAY, MINUTE, SECOND } from '../../core/rules/dates.ts';
+import { backupOperations } from '../../host/backups.ts';
 import {
   AgentAwayError,
   agentOperations,
@@ -40,6 +41,7 @@ const TIMEOUTS: Partial<Record<AgentOperation, number>> = {
   // Their jobs' own limits come first.
   ...Object.fromEntries(
     [
+      ...Object.keys(backupOperations),
       'importDatabase',
       'endImport',
       'fetchRelease',
