@@ -25,7 +25,7 @@ const AS_IT_IS = `SET innodb_strict_mode = 0, check_constraint_checks = 0, time_
   system_versioning_alter_history = KEEP`;
 
 /** The driver's own placeholders would split a name at its dots. */
-function quoted(...names: string[]): string {
+export function quoted(...names: string[]): string {
   return names.map((name) => `\`${name.replaceAll('`', '``')}\``).join('.');
 }
 

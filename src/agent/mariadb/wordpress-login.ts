@@ -3,6 +3,7 @@ import type { DatabaseSpec, SiteSpec } from '../../host/specs.ts';
 import type { Machine } from '../machine.ts';
 import type { Sandboxes } from '../sandbox/sandboxes.ts';
 import { HANDED_FOLDER, handToSite } from '../sandbox/site-config.ts';
+import configFile from '../wordpress/config-file.php?raw';
 import passwordScript from './wp-password.php?raw';
 
 /** A new password must not take down the WordPress that uses the old one. */
@@ -16,7 +17,10 @@ export async function updateWordpressLogin(
     previous?.databases.some((old) => old.name === name && old.password === password) ?? true;
   const changed = spec.databases.filter((database) => !isKnown(database));
   if (changed.length === 0) return;
-  await handToSite(machine, spec, { 'wp-password.php': passwordScript });
+  await handToSite(machine, spec, {
+    'config-file.php': configFile,
+    'wp-password.php': passwordScript,
+  });
   const { webRoot, site } = sitePaths(spec.key);
   const args = [
     '-n',
