@@ -78,6 +78,8 @@ export const siteSpec = z.object({
   cacheMode: z.enum(['none', 'static', 'all']),
   /** Visitors get a page of ours, and nothing of the site runs. Its files stay. */
   suspended: z.boolean().optional(),
+  /** It has yet to go live, so WordPress's cron does not run and its mail is held. */
+  onHold: z.boolean().optional(),
   /** Its sandbox has the old name for its folder too. */
   legacy: z.boolean().optional(),
   /** Another machine answers its visitors. */

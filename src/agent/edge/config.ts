@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { cacheSocket } from '../cache/varnish.ts';
+import { guardRules } from '../guards/edge.ts';
 import type { Machine } from '../machine.ts';
 import { PROBE_PATH } from '../origin/config.ts';
 import { REQUEST_SECONDS } from '../php/config.ts';
@@ -8,6 +9,7 @@ const FILES = {
   config: 'haproxy.cfg',
   hosts: 'hosts.map',
   modes: 'modes.map',
+  guards: 'guards.map',
   redirects: 'redirects.map',
   cdn: 'cdn.map',
   challenges: 'challenges.map',
@@ -132,6 +134,8 @@ frontend visitors
   http-request set-var(txn.to) ssl_fc,iif(https,http),concat(@,txn.host),map(${paths.redirects}) unless { var(txn.probe) -m found }
   http-request redirect code 301 location %[var(txn.to)]%[pathq] if METH_GET { var(txn.to) -m found }
   http-request redirect code 308 location %[var(txn.to)]%[pathq] if { var(txn.to) -m found }
+
+  ${guardRules(paths.guards)}
 
   http-request del-header Connection
   http-request del-header Forwarded

@@ -5,6 +5,7 @@ import type { MachineSpec, SiteSpec } from '../../host/specs.ts';
 import { ensureFolder } from '../../system/files.ts';
 import { checkPort } from '../../system/sockets.ts';
 import { driftLines, ensureFiles, type Drift, type Generated } from '../generated.ts';
+import { guardEntry } from '../guards/edge.ts';
 import { asUser, type Machine } from '../machine.ts';
 import { Daemon } from '../processes/daemon.ts';
 import { edgePaths, type EdgePaths } from './config.ts';
@@ -56,6 +57,7 @@ export class Edge {
   route(spec: SiteSpec): Promise<void> {
     return this.daemon.use(async () => {
       await this.api.setEntry(this.paths.modes, spec.key, settingsEntry(spec));
+      await this.api.setEntry(this.paths.guards, spec.key, guardEntry(spec));
       await this.replace(spec.id, spec);
     });
   }
@@ -64,6 +66,7 @@ export class Edge {
     return this.daemon.use(async () => {
       await this.replace(id);
       await this.api.deleteEntry(this.paths.modes, key);
+      await this.api.deleteEntry(this.paths.guards, key);
     });
   }
 

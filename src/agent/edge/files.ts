@@ -3,6 +3,7 @@ import type { MachineSpec, SiteSpec } from '../../host/specs.ts';
 import type { Ownership } from '../../system/files.ts';
 import { run } from '../../system/launch.ts';
 import type { Generated } from '../generated.ts';
+import { guardEntry } from '../guards/edge.ts';
 import type { Machine } from '../machine.ts';
 import { PAGES } from '../pages.ts';
 import { fingerprintOf } from '../processes/daemon.ts';
@@ -14,7 +15,7 @@ import { listEntry } from './runtime-api.ts';
 export const READABLE: Ownership = { mode: 0o644 };
 
 export type Tables = Record<
-  (typeof ROUTE_MAPS)[number] | 'modes' | (typeof BLOCK_MAPS)[number],
+  (typeof ROUTE_MAPS)[number] | 'modes' | 'guards' | (typeof BLOCK_MAPS)[number],
   Map<string, string>
 >;
 
@@ -35,6 +36,7 @@ export function tablesOf(
 ): Tables {
   return {
     modes: new Map(sites.map((spec) => [spec.key, settingsEntry(spec)])),
+    guards: new Map(sites.map((spec) => [spec.key, guardEntry(spec)])),
     ...mapEntries(settings, routesOf(sites).values()),
     ...blockTables(blocks),
   };

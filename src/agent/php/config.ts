@@ -3,8 +3,10 @@ import { workersWithin } from '../../core/rules/site-limits.ts';
 import { sitePaths } from '../../core/rules/site-paths.ts';
 import { shellWord } from '../../core/rules/text.ts';
 import type { SiteSpec } from '../../host/specs.ts';
+import { GUARD_SCRIPT, isGuarded } from '../guards/files.ts';
 import type { Machine } from '../machine.ts';
 import { fingerprintOf } from '../processes/daemon.ts';
+import { HANDED_FOLDER } from '../sandbox/handed-folder.ts';
 import { runtimeOf, type Runtime } from './runtimes.ts';
 
 export const STATUS_PATH = '/_status';
@@ -62,6 +64,7 @@ session.gc_probability = 1
 opcache.file_cache = ${opcache}
 opcache.revalidate_freq = 0
 opcache.jit = off
+${isGuarded(spec) ? `auto_prepend_file = ${HANDED_FOLDER}/${GUARD_SCRIPT}` : ''}
 `;
 }
 

@@ -3,13 +3,14 @@ import { sitePaths } from '../../core/rules/site-paths.ts';
 import type { SiteSpec } from '../../host/specs.ts';
 import { ensureFolder } from '../../system/files.ts';
 import { ensureFiles, filesIn, type Drift } from '../generated.ts';
+import { guardFiles } from '../guards/files.ts';
 import type { Machine } from '../machine.ts';
 import { loginFiles } from '../mariadb/logins.ts';
 import { phpCommands, phpFiles } from '../php/config.ts';
 import { environmentFiles } from './environment-files.ts';
+import { HANDED_FOLDER } from './handed-folder.ts';
 
-/** Where the site sees the files that we hand it. */
-export const HANDED_FOLDER = '/etc/panel';
+export { HANDED_FOLDER };
 
 export const TOOLS_FOLDER = '/opt/tools';
 
@@ -60,6 +61,7 @@ export async function handToSite(
 export async function writeSiteConfig(machine: Machine, spec: SiteSpec): Promise<Drift[]> {
   const files = {
     ...identityFiles(machine, spec),
+    ...guardFiles(spec),
     ...phpFiles(machine, spec),
     ...environmentFiles(spec),
     ...loginFiles(spec),

@@ -83,6 +83,7 @@ const site = z.object({
   devMode: z.boolean(),
   devModeUntil: z.string().nullable(),
   cloudflareLock: z.boolean().describe("Its own domains answer the operator's proxies alone"),
+  onHold: z.boolean().describe('Until it goes live, its cron does not run and its mail is held'),
   cms: z.string().nullable().describe('What the panel installed here'),
   hasUnseenPassword: z.boolean().describe("WordPress's admin password has not been shown yet"),
   activeJobId: z.int().nullable(),

@@ -16,6 +16,7 @@ import * as staff from './migrations/011-staff.ts';
 
 import * as billing from './migrations/012-billing.ts';
 import * as limits from './migrations/013-limits.ts';
+import * as goingLive from './migrations/014-going-live.ts';
 
 /** A released migration never changes. Add the next number. */
 const MIGRATIONS = {
@@ -32,6 +33,7 @@ const MIGRATIONS = {
   '011-staff': staff,
   '012-billing': billing,
   '013-limits': limits,
+  '014-going-live': goingLive,
 };
 
 export async function migrate(db: Db): Promise<void> {

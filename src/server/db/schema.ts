@@ -145,6 +145,7 @@ export interface Tables extends StaffTables, BillingTables {
     php_settings: Json | null;
     dev_mode_until: Time | null;
     cloudflare_lock: Generated<Flag>;
+    on_hold: Generated<Flag>;
     /** In KiB, as it was last measured. */
     files_size: number | null;
     api_key: Sealed;

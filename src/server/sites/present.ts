@@ -86,6 +86,7 @@ export function presentSite(call: Services & { caller: Caller }, site: SiteRecor
     devMode: devModeEnd(call, site) !== null,
     devModeUntil: devModeEnd(call, site),
     cloudflareLock: site.cloudflare_lock === 1,
+    onHold: site.on_hold === 1,
     cms: site.cms,
     hasUnseenPassword: site.cms !== null && site.wordpress_login !== null,
     activeJobId: site.job_id,

@@ -28,6 +28,7 @@ export async function deriveSiteSpec(
     internalDomain: name,
     domains: await deriveDomainSpecs(services, site),
     cacheMode: site.cache_mode,
+    onHold: site.on_hold === 1 || undefined,
     legacy: site.is_legacy === 1 || undefined,
     proxy: proxyTargetOf(site.reverse_proxy ?? ''),
     devModeUntil: site.dev_mode_until ?? undefined,
@@ -40,7 +41,12 @@ export async function deriveSiteSpec(
     timeZone: site.time_zone,
     ssh: await deriveSshSpec(services.db, site),
     cronjobs: (await partsOf(services.db, 'cronjobs', id)).map(
-      ({ id, schedule, command, active }) => ({ id, schedule, command, active: active === 1 }),
+      ({ id, schedule, command, active }) => ({
+        id,
+        schedule,
+        command,
+        active: active === 1 && site.on_hold === 0,
+      }),
     ),
     variables: (await partsOf(services.db, 'site_variables', id)).map(({ name, value }) => ({
       name,
@@ -72,6 +78,7 @@ const SETTINGS = [
   'dev_mode_until',
   'cloudflare_lock',
   'reverse_proxy',
+  'on_hold',
 ] as const;
 
 type SiteImage = Pick<RowOf<'sites'>, (typeof SETTINGS)[number]> & {
