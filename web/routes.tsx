@@ -22,6 +22,8 @@ const domains = (): Promise<typeof import('./pages/domains/pages.ts')> =>
 const tools = (): Promise<typeof import('./pages/tools/pages.ts')> =>
   import('./pages/tools/pages.ts');
 const git = (): Promise<typeof import('./pages/git/pages.ts')> => import('./pages/git/pages.ts');
+const backups = (): Promise<typeof import('./pages/backups/pages.ts')> =>
+  import('./pages/backups/pages.ts');
 const databases = (): Promise<typeof import('./pages/databases/pages.ts')> =>
   import('./pages/databases/pages.ts');
 const statistics = (): Promise<typeof import('./pages/statistics/Statistics.tsx')> =>
@@ -66,6 +68,8 @@ const SHELL_ROUTES = (
       <Route path={webPaths.sites(BOLT)} element={later(bolts, 'BoltSites')} />
       <Route path={webPaths.createSite(BOLT)} element={later(sites, 'CreateSite')} />
       <Route path={webPaths.databases(BOLT)} element={later(databases, 'BoltDatabases')} />
+      <Route path={webPaths.boltBackups(BOLT)} element={later(backups, 'BoltBackups')} />
+      <Route path={webPaths.backup(BOLT, ':backupId')} element={later(backups, 'BackupPage')} />
       <Route path={webPaths.createDatabase(BOLT)} element={later(databases, 'CreateDatabase')} />
       <Route path={webPaths.databaseResult(BOLT)} element={later(databases, 'DatabaseResult')} />
       <Route
@@ -98,6 +102,8 @@ const SHELL_ROUTES = (
       <Route path={webPaths.logs(BOLT, SITE)} element={later(tools, 'Logs')} />
       <Route path={webPaths.access(BOLT, SITE)} element={later(tools, 'Access')} />
       <Route path={webPaths.siteSshKey(BOLT, SITE, ':keyId')} element={later(tools, 'KeyPage')} />
+      <Route path={webPaths.backups(BOLT, SITE)} element={later(backups, 'SiteBackups')} />
+      <Route path={webPaths.siteCopy(BOLT, SITE)} element={later(backups, 'SiteCopies')} />
       <Route path={webPaths.git(BOLT, SITE)} element={later(git, 'GitPage')} />
       <Route
         path={webPaths.siteDatabases(BOLT, SITE)}
@@ -157,6 +163,7 @@ const ROUTES = (
       <Route path={webPaths.createBolt} element={later(bolts, 'BoltWizard')} />
       <Route element={<SiteScope />}>
         <Route path={webPaths.addDomain(BOLT, SITE)} element={later(domains, 'DomainWizard')} />
+        <Route path={webPaths.newSiteCopy(BOLT, SITE)} element={later(backups, 'CopyWizard')} />
         <Route path={webPaths.connectGit(BOLT, SITE)} element={later(git, 'GitWizard')} />
       </Route>
       {SHELL_ROUTES}

@@ -167,3 +167,19 @@ export function confirmedByYes(action: Action): Command {
     confirmation: action.confirm || action.consult ? 'yes' : undefined,
   });
 }
+
+/** A deletion, which `--skip-backup` makes the other action. */
+export function deletionCommand<Row extends Identified>(
+  usual: Action<Row>,
+  skipping: Action<Row>,
+): Command {
+  const command = actionCommand(usual, { confirmation: 'typed' });
+  return {
+    ...command,
+    parameters: [
+      ...command.parameters,
+      parameter('--skip-backup', 'Take no last backup. For when that one fails'),
+    ],
+    run: (context) => runAction(context, context.given.skipBackup ? skipping : usual),
+  };
+}

@@ -75,6 +75,34 @@ export const commands: Command[] = [
     run: onMachine('doctor'),
   },
   {
+    name: 'platform backup',
+    summary: "Back up every site, and the panel's database, keys and settings",
+    parameters: [
+      ...DATA_FLAGS,
+      DEMO_DATA_FLAG,
+      parameter('--no-sites', 'Leave the sites with the backups that they have'),
+      parameter('--new-key', 'Make and show a new recovery key, as when the old one is lost'),
+      parameter('--json', 'Print JSON'),
+    ],
+    examples: ['panel platform backup'],
+    run: onMachine('backUp'),
+  },
+  {
+    name: 'platform restore',
+    summary: 'Bring the panel back into an empty data folder. Its sites follow when it starts',
+    parameters: [
+      ...DATA_FLAGS,
+      parameter(
+        '--backup-repository <place>',
+        'Where the backups are. Default: beside the data folder',
+      ),
+      parameter('--key-stdin', 'Read the recovery key from stdin'),
+      parameter('--json', 'Print JSON'),
+    ],
+    examples: ['panel platform restore --backup-repository /mnt/backups'],
+    run: onMachine('restore'),
+  },
+  {
     name: 'staff users reset-password',
     summary: "Reset a lost admin or staff password, on the panel's own machine",
     parameters: [

@@ -1,6 +1,7 @@
 import {
   createSite,
   deleteSite,
+  deleteSiteWithoutBackup,
   NO_API_KEY,
   refreshApiKey,
   renameSite,
@@ -15,10 +16,10 @@ import {
 } from '../../src/core/actions/wordpress.ts';
 import { sitesApi } from '../../src/core/api/sites.ts';
 import { sitesView } from '../../src/core/views/sites.ts';
-import { actionCommand } from '../builders/action-command.ts';
+import { NoMatchError } from '../../src/terminal/errors.ts';
+import { actionCommand, deletionCommand } from '../builders/action-command.ts';
 import { updateCommand } from '../builders/update-command.ts';
 import { listCommand, showCommand } from '../builders/view-commands.ts';
-import { NoMatchError } from '../../src/terminal/errors.ts';
 import type { Command } from '../command.ts';
 import { resolveTarget, subjectParameters } from '../input/targets.ts';
 
@@ -52,7 +53,7 @@ export const commands: Command[] = [
     },
   },
   actionCommand(refreshApiKey, { confirmation: 'yes' }),
-  actionCommand(deleteSite, { confirmation: 'typed' }),
+  deletionCommand(deleteSite, deleteSiteWithoutBackup),
   actionCommand(installWordpress),
   { ...actionCommand(optimizeWordpress), summary: sitesApi.optimizeWordpress.summary },
   actionCommand(showWordpressPassword),

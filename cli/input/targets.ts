@@ -18,6 +18,7 @@ const DESCRIPTIONS: Record<string, string> = {
   grant: "The grant's id, or its key's comment or fingerprint",
   database: "The database's id or name. A site that has only one need not name it",
   job: "The job's id",
+  backup: "The backup's id",
   user: "The user's email address, or id in the list",
   session: "The session's id",
   invitation: "The invitation's id, or its Bolt's name",
@@ -36,6 +37,7 @@ const DESCRIPTIONS: Record<string, string> = {
 
 const EXAMPLES: Record<string, string> = {
   jobId: '12',
+  backupId: '12',
   alertId: '12',
   invoiceId: '12',
   noteId: '12',

@@ -20,6 +20,7 @@ import { ownLogFiles } from './logs/log-files.ts';
 import { phpLogFiles } from './logs/php-log.ts';
 import { readLog } from './logs/reading.ts';
 import { importDump } from './mariadb/import.ts';
+import { overwriteHandlers } from './overwrite/handlers.ts';
 import { Tracked } from './processes/tracked.ts';
 import { repairMachine, repairSite } from './rebuild.ts';
 import { requireSite } from './require-site.ts';
@@ -85,6 +86,7 @@ export function stackHandlers(stack: Stack): StackHandlers {
 
   return {
     ...backupHandlers(stack),
+    ...overwriteHandlers(stack),
     inventory: () => ({
       site: sites.revisions(),
       bolt: bolts.revisions(),

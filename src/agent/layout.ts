@@ -54,6 +54,10 @@ export function layoutOf({ dataFolder, runFolder }: AgentSettings): Layout {
   return Object.fromEntries(entries) as Layout;
 }
 
+export function hostKeyPath(layout: Layout): string {
+  return join(layout.state, 'ssh_host_key');
+}
+
 /** Anyone may walk through to a name that they know, and nobody may list. */
 export const PASSAGE: Ownership = { mode: 0o711 };
 const OURS: Ownership = { mode: 0o700 };

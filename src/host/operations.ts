@@ -6,6 +6,7 @@ import { branchName, commitHash, deployPlan, gitUrl } from '../core/rules/git.ts
 import { phpRuntime } from '../core/rules/php.ts';
 import { backupOperations, storedBackup } from './backups.ts';
 import { cronEvent, machineEvent, measured } from './events.ts';
+import { overwriteOperations } from './overwrite.ts';
 import {
   boltFolder,
   boltSpec,
@@ -75,6 +76,7 @@ const release = site.extend({ releaseId: recordId, plan: deployPlan });
 /** Each is `POST /<name>` with JSON, and is answered in lines of `AgentAnswer`. All but `startCronjob` may be repeated without harm. */
 export const agentOperations = {
   ...backupOperations,
+  ...overwriteOperations,
   status: { input: none, output: machineStatus },
   inventory: {
     input: none,

@@ -30,6 +30,7 @@ export function runningLines(settings: Settings, url: string, remedy: string | n
       `http://<site>.${baseDomain}:${httpPort} and https://<site>.${baseDomain}:${httpsPort}`,
     ],
     ['Data', data],
+    ['Backups', settings.backupRepository],
   ]);
   if (remedy !== null) {
     lines.push(

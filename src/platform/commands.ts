@@ -9,6 +9,8 @@ const COMMANDS: Record<PlatformCommand, () => Promise<Run>> = {
   agent: async () => (await import('./serve.ts')).serveAgent,
   setup: async () => (await import('./setup/setup.ts')).setup,
   doctor: async () => (await import('./doctor/doctor.ts')).doctor,
+  backUp: async () => (await import('./recovery/backup.ts')).backUpPlatform,
+  restore: async () => (await import('./recovery/restore.ts')).restorePlatform,
   resetPassword: async () => (await import('./reset-password.ts')).resetPassword,
 };
 

@@ -4,7 +4,7 @@ import { parseJson } from '../core/client/transport.ts';
 import { errorCode, readIfExists } from '../system/files.ts';
 import { identify, isAlive, type ProcessId } from '../system/process-id.ts';
 
-export type Part = 'server' | 'agent';
+export type Part = 'server' | 'agent' | 'backup';
 
 function lockPath(data: string, part: Part): string {
   return join(data, `${part}.lock`);

@@ -8,6 +8,10 @@ export function serverFolderOf({ data }: Settings): string {
   return join(data, 'server');
 }
 
+export function secretKeyPath({ data }: Settings): string {
+  return join(data, 'secret.key');
+}
+
 export function databaseOf(settings: Settings): string {
   return settings.databaseUrl ?? join(serverFolderOf(settings), 'panel.db');
 }

@@ -9,9 +9,10 @@ import { openDemo } from './demo/demo.ts';
 import { runUntilSignal, type Lifetime } from './lifetime.ts';
 import { refuseIfRunning, type Part } from './lock.ts';
 import { EDGE_PORTS, settlePorts, type PortName } from './ports.ts';
+import { backUpPlatformNightly } from './recovery/nightly.ts';
 import { superviseServer } from './server-child.ts';
 import type { ServerStarted } from './server-messages.ts';
-import { loadSettings, type Settings } from './settings.ts';
+import { chosenValues, loadSettings, type Settings } from './settings.ts';
 import { claimDataFolder, startAgent, startServerPart } from './start-parts.ts';
 
 const NO_AGENT =
@@ -60,6 +61,7 @@ async function serveAll(
   await demo?.remember(settings);
   const agent = withAgent ? await startAgent(lifetime, settings, 'stop') : undefined;
   const started = await startServerPart(lifetime, settings, dist);
+  if (agent) backUpPlatformNightly(lifetime, settings, chosenValues(given, io.env));
   const { url, firstAdmin } = started;
 
   const lines = runningLines(settings, url, agent ? agent.status().remedy : NO_AGENT);

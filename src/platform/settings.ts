@@ -109,16 +109,21 @@ function backupPlace(
   return folder;
 }
 
-/** A flag wins over a variable, and a variable over the file. */
-export function loadSettings(given: Given, env: Environment): Settings {
+/** As the operator wrote them. A flag wins over a variable, and a variable over the file. */
+export function chosenValues(given: Given, env: Environment): JsonObject {
   const flags = Object.entries(given).filter(
     ([name, value]) => NAMES.includes(name) && value !== undefined,
   );
   const direct: JsonObject = { ...fromEnvironment(env), ...Object.fromEntries(flags) };
-  const dataFolder = (data: unknown): string => dataFolderOf(data, env, given.demo === true);
+  const data = dataFolderOf(direct.data, env, given.demo === true);
   const named = textOf(given, 'config') ?? env.PANEL_CONFIG;
-  const file = fromFile(named || join(dataFolder(direct.data), 'settings.yaml'), Boolean(named));
-  const values = check({ ...file, ...direct });
+  return { ...fromFile(named || join(data, 'settings.yaml'), Boolean(named)), ...direct };
+}
+
+export function loadSettings(given: Given, env: Environment): Settings {
+  const chosen = chosenValues(given, env);
+  const values = check(chosen);
+  const data = dataFolderOf(values.data, env, given.demo === true);
 
   const location = values.location ?? values.locations[0]?.id ?? '';
   if (!values.locations.some(({ id }) => id === location)) {
@@ -132,9 +137,9 @@ export function loadSettings(given: Given, env: Environment): Settings {
   return {
     ...values,
     location,
-    data: dataFolder(values.data),
-    backupRepository: backupPlace(values, dataFolder(values.data)),
+    data,
+    backupRepository: backupPlace(values, data),
     wordpressSource: /^(latest$|debian$|https?:\/\/)/.test(source) ? source : resolve(source),
-    chosen: Object.keys({ ...file, ...direct }),
+    chosen: Object.keys(chosen),
   };
 }

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { Agent } from '../agent/agent.ts';
 import { remedyText } from '../agent/checks/check.ts';
 import { dataFolderCheck } from '../agent/checks/data-folder.ts';
@@ -9,7 +8,13 @@ import { createLog } from '../system/log.ts';
 import { prepareFolders } from './folders.ts';
 import type { Lifetime } from './lifetime.ts';
 import { lockPart, type Part } from './lock.ts';
-import { agentSettingsOf, databaseOf, serverFolderOf, serverSettingsOf } from './parts.ts';
+import {
+  agentSettingsOf,
+  databaseOf,
+  secretKeyPath,
+  serverFolderOf,
+  serverSettingsOf,
+} from './parts.ts';
 import { superviseServer } from './server-child.ts';
 import type { ServerStarted } from './server-messages.ts';
 import type { Settings } from './settings.ts';
@@ -44,7 +49,7 @@ export async function startServerPart(
   distFolder: string,
 ): Promise<ServerStarted> {
   const uid = identities(settings.uidBase).server;
-  const keyPath = join(settings.data, 'secret.key');
+  const keyPath = secretKeyPath(settings);
   if (!existsSync(keyPath) && existsSync(databaseOf(settings))) {
     throw new Error(
       `${keyPath} is missing, and the database's secrets cannot be read without it. Put it back.`,

@@ -3,6 +3,8 @@ import { HOUR, SECOND } from '../core/rules/dates.ts';
 import type { Log } from '../system/log.ts';
 import { repeat, type Loop } from '../system/waiting.ts';
 import { watchCloud } from './alerts/scan.ts';
+import { expireBackups } from './backups/expiry.ts';
+import { orderNightlyBackups } from './backups/nightly.ts';
 import { loadFont } from './billing/pdf.ts';
 import { runBilling } from './billing/run.ts';
 import { attendDeletions } from './bolts/archive.ts';
@@ -77,6 +79,8 @@ function startBackgroundWork(services: Services, signal: AbortSignal): Loop[] {
     repeat(SECOND, () => attendCdn(services, signal), report),
     repeat(SECOND, () => forwardPurges(services), report),
     repeat(2 * SECOND, () => attendDeletions(services), report),
+    repeat(2 * SECOND, () => orderNightlyBackups(services), report),
+    repeat(services.settings.alertSeconds * SECOND, () => expireBackups(services, signal), report),
     repeat(services.settings.alertSeconds * SECOND, () => watchCloud(services, signal), report),
     repeat(
       services.settings.billingSeconds * SECOND,

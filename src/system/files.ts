@@ -15,7 +15,7 @@ export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
-async function own(path: string, { mode, uid, gid }: Ownership): Promise<void> {
+export async function own(path: string, { mode, uid, gid }: Ownership): Promise<void> {
   if ((uid ?? gid) !== undefined) await chown(path, uid ?? -1, gid ?? -1);
   await chmod(path, mode);
 }

@@ -3,7 +3,8 @@ import type { Io } from './io.ts';
 /** A command's flags and arguments, by their camel-case names. */
 export type Given = Readonly<Record<string, string | string[] | boolean | undefined>>;
 
-export type PlatformCommand = 'serve' | 'agent' | 'setup' | 'doctor' | 'resetPassword';
+export type PlatformCommand =
+  'serve' | 'agent' | 'setup' | 'doctor' | 'resetPassword' | 'backUp' | 'restore';
 
 /** The parts that the CLI hands over to. The entry point supplies them; the CLI imports neither. */
 export interface Joined {

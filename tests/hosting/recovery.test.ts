@@ -1,97 +1,159 @@
-import { describe, expect, it } from 'vitest';
-import { processesUsing, recorded, recordedFamily } from '../support/processes.ts';
-import { isAlive } from '../../src/system/process-id.ts';
-import { ownPlatform, usePlatform } from '../support/use-platform.ts';
-import { textAt, visit } from '../support/visit.ts';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { api } from '../../src/core/api/registry.ts';
+import {
+  backUp,
+  fingerprint,
+  setVersion,
+  sqlIn,
+  versionedSite,
+  versionsOf,
+} from '../support/backups.ts';
+import { removeFolder } from '../support/folders.ts';
+import { createUser, signIn } from '../support/people.ts';
+import { S3_KEY, s3Bucket } from '../support/s3.ts';
+import { makeKey } from '../support/ssh.ts';
+import { ownPlatform } from '../support/use-platform.ts';
+import { textAt } from '../support/visit.ts';
 
-const DAEMONS = ['haproxy', 'varnish', 'nginx', 'mariadb', 'sshd'];
-const daemonsOf = ({ data }) => DAEMONS.map((name) => recorded(data)[name]?.main.pid);
+const unfinished = async ({ admin }) =>
+  (await admin.client.call(api.jobs.list, { status: 'unfinished' })).rows;
 
-describe('after SIGKILL of `panel serve`', () => {
-  it('the next start adopts the daemons, and every acknowledged change is there', async () => {
-    const platform = await ownPlatform().serve();
-    const site = await platform.createSite({ wordpress: true });
-    await platform.panel(`sites update ${site.id} --title Renamed --state staging`);
-    await platform.panel(`cache mode all --site ${site.id}`);
-    await visit(site.internalUrl);
-    const before = daemonsOf(platform);
+/** Stopped first, so that the agent hears of no end of the job and dies in the middle of it. */
+async function killAll(platform, apiPid) {
+  process.kill(apiPid, 'SIGSTOP');
+  platform.server.child.kill('SIGKILL');
+  process.kill(apiPid, 'SIGKILL');
+  await platform.server.done;
+}
 
-    await platform.server.end('SIGKILL');
-    expect((await visit(`${site.internalUrl}/?p=0`)).status).toBeLessThan(400);
-    await platform.serve();
-
-    expect(daemonsOf(platform)).toEqual(before);
-    const changes = { title: 'Renamed', state: 'staging', cacheMode: 'all', status: 'online' };
-    expect(await platform.show(site)).toMatchObject(changes);
-    expect((await visit(site.internalUrl)).cache).toBe('HIT');
-
-    const family = recordedFamily(platform.data);
-    expect((await platform.server.end('SIGTERM')).code).toBe(0);
-    expect(family.filter(isAlive)).toEqual([]);
-    expect(processesUsing(platform.data)).toEqual([]);
-  });
-
-  it('the next start replaces daemons that died too, or whose settings changed', async () => {
-    const platform = await ownPlatform().serve();
-    const site = await platform.createSite({ wordpress: true });
-    await platform.server.end('SIGKILL');
-    for (const { pid } of recorded(platform.data).mariadb.family) process.kill(pid, 'SIGKILL');
-    delete platform.env.PANEL_HTTP_PORT;
-
-    await platform.serve();
-    const moved = await platform.show(site);
-    expect(moved.internalUrl).not.toBe(site.internalUrl);
-    expect(await textAt(moved.internalUrl)).toContain(`<title>${site.title}`);
-    expect(await textAt(site.internalUrl)).toContain('ECONNREFUSED');
-  });
-
-  it('a job that was under way is finished', async () => {
-    const platform = await ownPlatform().serve();
-    const { json: job } = await platform.panel('bolts create my-shop --wordpress --no-wait --json');
-    const steps = async () => (await platform.panel(`jobs show ${job.id} --json`)).json.steps;
-    await expect.poll(async () => (await steps())[0].status, { interval: 1 }).toBe('completed');
-    await platform.server.end('SIGKILL');
-
-    await platform.serve();
-    expect((await platform.panel(`jobs wait ${job.id}`)).code).toBe(0);
-    const { json: site } = await platform.panel('sites show my-shop --json');
-    expect(await textAt(site.internalUrl)).toContain('<title>my-shop');
-    expect((await platform.panel('db list --bolt my-shop --json')).json).toHaveLength(1);
-  });
-});
-
-it('SIGTERM leaves no process, not even a command or its background child', async () => {
+it('leaves the old site or the new one when everything is killed during a copy or a restore', async () => {
   const platform = await ownPlatform().serve();
-  const site = await platform.createSite({
-    files: { 'index.php': '<?php exec("setsid sleep 600 >/dev/null &");' },
-  });
-  await visit(site.internalUrl);
-  const command = platform.panel(`exec --site ${site.id} -- sleep 601`);
-  await expect
-    .poll(() => processesUsing(platform.data))
-    .toEqual(expect.arrayContaining(['sleep 600 ', 'sleep 601 ']));
-  const family = recordedFamily(platform.data);
+  const [source, target] = [
+    await versionedSite(platform, 'new'),
+    await versionedSite(platform, 'old'),
+  ];
+  const page = `<?php $login = parse_ini_file('/etc/panel/my.cnf'); $sql = new mysqli('localhost', $login['user'], $login['password'], $login['user']);
+    echo file_get_contents('version.txt'), ' ', $sql->query('SELECT name FROM version')->fetch_column(), ' ', $sql->query('SELECT COUNT(*) FROM bulk')->fetch_column();`;
+  for (const site of [source, target]) {
+    await platform.writeFile(site, 'index.php', page);
+    await sqlIn(
+      platform,
+      site,
+      'CREATE TABLE bulk AS SELECT seq, MD5(seq) AS text FROM seq_1_to_100000',
+    );
+  }
+  const backup = await backUp(platform, target);
+  const { client } = platform.admin;
+  const copy = () =>
+    client.call(api.copies.start, {
+      siteId: source.id,
+      targetId: target.id,
+      files: true,
+      database: true,
+      skipBackup: true,
+    });
+  const restore = () => client.call(api.backups.restore, { backupId: backup.id, skipBackup: true });
+  const state = (folder) => readdirSync(join(platform.data, 'agent', folder));
+  const isLoading = () => state('journal').some((name) => name.endsWith('.sql'));
+  const shows = (version) =>
+    expect.poll(() => textAt(target.internalUrl)).toBe(`${version} ${version} 100000`);
 
-  expect((await platform.server.end('SIGTERM')).code).toBe(0);
-  expect((await command).code).not.toBe(0);
-  expect(family.filter(isAlive)).toEqual([]);
-  expect(processesUsing(platform.data)).toEqual([]);
-  expect(platform.loggedErrors()).toEqual([]);
+  for (const [begin, moment, meanwhile, after] of [
+    [copy, isLoading, 'old', 'new'],
+    [restore, isLoading, 'new', 'old'],
+    [copy, () => state('commits').length === 3, 'new', 'new'],
+  ]) {
+    const apiPid = platform.apiPid();
+    const job = await begin();
+    await expect.poll(moment, { interval: 2 }).toBe(true);
+    await killAll(platform, apiPid);
+    const agent = await platform.launch('agent');
+    await shows(meanwhile);
+    await agent.end('SIGTERM');
+    await platform.serve();
+    await expect.poll(() => unfinished(platform)).toEqual([]);
+    expect((await client.call(api.jobs.show, { jobId: job.id })).status).toBe('completed');
+    await shows(after);
+    expect([...state('journal'), ...state('replacements')]).toEqual([]);
+  }
 });
 
-describe('a process that dies is started again:', () => {
-  const platform = usePlatform();
-  let site;
+it('gives back every site from an S3 repository and the recovery key, once the data folder is gone', async () => {
+  const bucket = await s3Bucket();
+  const s3 = {
+    PANEL_BACKUP_REPOSITORY: bucket.repository,
+    PANEL_BACKUP_S3_ACCESS_KEY: S3_KEY,
+    PANEL_BACKUP_S3_SECRET_KEY: 'secret',
+  };
+  const platform = await ownPlatform({ ...s3, PANEL_BRAND_NAME: 'Fjord: Hosting' }).serve();
+  const owner = await createUser(platform);
+  const site = await versionedSite(platform, 'one', { person: owner });
+  const onMachine = (words, options) =>
+    platform.panel(`platform ${words} --data ${platform.data}`, options);
 
-  it.each([...DAEMONS, 'php'])('%s', async (name) => {
-    site ??= await platform.createSite({ wordpress: true });
-    const isUp = async () => (await textAt(site.internalUrl)).includes(`<title>${site.title}`);
-    expect(await isUp()).toBe(true);
-    const find = () =>
-      Object.entries(recorded(platform.data)).find(([n]) => n.startsWith(name))?.[1].main;
-    const dead = find();
+  const { recoveryKey, failedSites } = (await onMachine('backup --json')).json;
+  expect([recoveryKey, failedSites]).toEqual([expect.stringMatching(/^(\w{4}-){9}\w{4}$/), 0]);
+  const again = await onMachine('backup --no-sites');
+  expect([again.code, again.stdout + again.stderr]).toEqual([
+    0,
+    expect.not.stringContaining(recoveryKey),
+  ]);
+  // A backup that the platform's own knows nothing of.
+  await setVersion(platform, site, 'two');
+  await backUp(platform, site);
+  const whole = await fingerprint(platform, site);
+  expect((await onMachine('restore --key-stdin', { input: recoveryKey })).stderr).toContain(
+    'holds a platform already',
+  );
+  await platform.server.end('SIGTERM');
+  removeFolder(platform.data);
+  delete platform.env.PANEL_BRAND_NAME;
 
-    process.kill(dead.pid, 'SIGKILL');
-    await expect.poll(async () => (await isUp()) && (find() ?? dead).pid !== dead.pid).toBe(true);
+  expect((await onMachine('restore --key-stdin', { input: '0'.repeat(40) })).stderr).toContain(
+    'no platform backup for this recovery key',
+  );
+  const restored = await onMachine('restore --key-stdin --json', {
+    input: ` ${recoveryKey.toUpperCase().replaceAll('-', ' ')}\r\n`,
   });
+  expect(restored.json, restored.stderr).toMatchObject({ sites: 1 });
+  expect(readFileSync(join(platform.data, 'settings.yaml'), 'utf8')).toContain('Fjord: Hosting');
+  expect(statSync(join(platform.data, 'settings.yaml')).mode & 0o777).toBe(0o600);
+  for (const name of Object.keys(s3)) delete platform.env[name];
+  await platform.serve();
+  await expect.poll(() => unfinished(platform)).toEqual([]);
+  expect(await textAt(`${site.internalUrl}/version.txt`)).toBe('two');
+  expect(await fingerprint(platform, site)).toBe(whole);
+  const { client } = await signIn(platform.url, owner);
+  expect(await client.call(api.sites.show, { siteId: site.id })).toMatchObject({
+    status: 'online',
+    sshHostKey: site.sshHostKey,
+    apikey: site.apikey,
+  });
+  expect(existsSync(`${platform.data}-backups`)).toBe(false);
+});
+
+it('backs up to an SFTP server, the platform itself each night', async () => {
+  // Its own site is that server, which the platform reaches over loopback like any other.
+  const platform = await ownPlatform().serve();
+  const [store, site] = [await platform.createSite(), await versionedSite(platform, 'one')];
+  const key = makeKey(platform.folder);
+  await platform.json(`ssh-keys add ${key.path}.pub --site ${store.id}`);
+  await platform.json(`access set keys --site ${store.id}`);
+  await platform.server.end('SIGTERM');
+  Object.assign(platform.env, {
+    PANEL_BACKUP_REPOSITORY: `sftp://${store.internalName}@127.0.0.1:${store.sshPort}/backups/`,
+    PANEL_BACKUP_SSH_KEY_FILE: key.path,
+    PANEL_BACKUP_TIME: new Date(Date.now() - 3_600_000).toISOString().slice(11, 16),
+  });
+  await platform.serve();
+  expect((await platform.panel(`platform backup --no-sites --data ${platform.data}`)).code).toBe(0);
+  const backup = await backUp(platform, site);
+  await setVersion(platform, site, 'two');
+  await platform.json(`backups restore ${backup.id} --yes --skip-backup`);
+  expect(await versionsOf(platform, site)).toEqual(['one', 'one']);
+  await expect.poll(() => existsSync(join(platform.data, 'platform-backup.at'))).toBe(true);
+  expect(await platform.shell(store, 'ls ~/backups/platform-*/snapshots | wc -l')).toBe('2\n');
+  expect(platform.loggedErrors()).toEqual([]);
 });

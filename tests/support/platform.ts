@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect } from 'node:tls';
-import { TEST_SETTINGS, freePort } from './ports.ts';
+import { freePort, TEST_SETTINGS } from './ports.ts';
 
 import { branchName, removeGroup } from '../../src/agent/limits/groups.ts';
 import { survey } from '../../src/agent/limits/hierarchies.ts';
@@ -33,6 +33,8 @@ export class Platform {
       PANEL_ADMIN_PASSWORD: ADMIN.password,
       PANEL_WORDPRESS_SOURCE: 'debian',
       PANEL_WORDPRESS_OFFLINE: 'true',
+      // Or a run that passes the hour would get backups that it has not asked for.
+      PANEL_BACKUP_TIME: 'off',
       ...TEST_SETTINGS,
       ...env,
     };

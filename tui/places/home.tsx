@@ -8,6 +8,7 @@ import { detailScreen } from '../screens/DetailScreen.tsx';
 import { HOME_HEADER_HEIGHT, HomeHeader } from '../screens/HomeHeader.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
 import type { Screen } from '../shell.ts';
+import { backupsScreen, siteBackupsScreen } from './backups.ts';
 import { screenOfCustomer } from './customers.ts';
 import { certificateScreen } from './domains.ts';
 import { jobScreen, siteScreen } from './hosting.ts';
@@ -21,6 +22,12 @@ async function subjectScreen({ kind, subjectId: id }: Alert, client: Client): Pr
       return screenOfServer(client, id);
     case 'site_down':
       return siteScreen(await client.call(sitesApi.show, { siteId: id }));
+    case 'backup_failed':
+    case 'backup_overdue':
+      // The platform's own has no site.
+      return id === 0
+        ? backupsScreen()
+        : siteBackupsScreen(await client.call(sitesApi.show, { siteId: id }));
     case 'job_failed':
       return jobScreen(await client.call(jobsApi.show, { jobId: id }));
     case 'certificate_expiring':

@@ -27,6 +27,7 @@ import { statisticsScreen } from '../screens/StatisticsScreen.tsx';
 import { summaryScreen } from '../screens/SummaryScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
 import { startBoltWizard } from '../wizards/BoltWizard.tsx';
+import { backupsScreen, copiesScreen, siteBackupsScreen } from './backups.ts';
 import { planScreen } from './billing.ts';
 import { databasesScreen, siteDatabasesScreen } from './databases.ts';
 import { certificatesScreen, domainsScreen } from './domains.ts';
@@ -93,6 +94,8 @@ function siteKeys(shell: Shell, site: Site): Binding[] {
     opens(shell, 'A', 'granted access', () => grantsScreen(site)),
     opens(shell, 'v', 'variables', () => variablesScreen(site)),
     opens(shell, 'd', 'databases', () => siteDatabasesScreen(site)),
+    opens(shell, 'b', 'backups', () => siteBackupsScreen(site)),
+    opens(shell, 'O', 'site copy', () => copiesScreen(site)),
     opens(shell, 'J', 'jobs', () => jobsScreen({ siteId })),
     ...(site.dedicated
       ? [
@@ -167,6 +170,7 @@ function boltKeys(shell: Shell, bolt: Bolt): Binding[] {
     },
     opens(shell, 'S', 'statistics', () => statisticsScreen(within)),
     opens(shell, 'd', 'databases', () => databasesScreen(bolt)),
+    opens(shell, 'b', 'backups', () => backupsScreen(bolt.id)),
     opens(shell, 'J', 'jobs', () => jobsScreen(within)),
   ];
 }

@@ -14,6 +14,7 @@ import { tokensView } from '../../src/core/views/tokens.ts';
 import { listScreen } from '../screens/ListScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
 import { accountScreen, sessionsScreen } from './account.tsx';
+import { backupsScreen } from './backups.ts';
 import { allocationScreen, billingScreen, invoicesScreen, notesScreen } from './billing.ts';
 import { ordersScreen } from './cdn.ts';
 import { databasesScreen } from './databases.ts';
@@ -40,6 +41,7 @@ const PLACES: readonly Place[] = [
   { name: 'certificates', screen: () => certificatesScreen() },
   { name: 'cdn', screen: ordersScreen },
   { name: 'databases', screen: () => databasesScreen() },
+  { name: 'backups', screen: () => backupsScreen() },
   { name: 'cronjobs', screen: () => cronjobsScreen() },
   { name: 'ssh-keys', screen: () => keysScreen() },
   { name: 'jobs', screen: () => jobsScreen() },

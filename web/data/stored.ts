@@ -1,6 +1,6 @@
 import { useSyncExternalStore } from 'react';
 
-type Key = 'theme' | 'expiry' | 'redirectPath' | 'verificationEmail';
+type Key = 'theme' | 'expiry' | 'redirectPath' | 'verificationEmail' | 'copies';
 
 export function stored(key: Key): string | null {
   return localStorage.getItem(key);

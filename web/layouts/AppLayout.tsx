@@ -1,8 +1,9 @@
 import { ChevronDown, Menu as MenuIcon, X } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
 import { Link, Outlet, useLocation, useNavigate } from 'react-router';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
 import { startChat } from '../data/chat.ts';
+import { useFollowedCopies } from '../data/followed-copies.ts';
 import { lookForNewVersion } from '../data/new-version.ts';
 import { useBrand, useSession } from '../data/session.ts';
 import { Button, ButtonLink } from '../kit/Button.tsx';
@@ -13,6 +14,10 @@ import { SearchEverywhere } from './Finder.tsx';
 import { ProfileMenu } from './ProfileMenu.tsx';
 import { Sidebar } from './Sidebar.tsx';
 import { useStaffItems } from './staff-navigation.ts';
+
+const CopyNotices = lazy(async () => ({
+  default: (await import('./CopyNotices.tsx')).CopyNotices,
+}));
 
 function MoreMenu(): ReactNode {
   const navigate = useNavigate();
@@ -79,6 +84,7 @@ function TopBar(): ReactNode {
 export function AppLayout({ sidebar = true }: { readonly sidebar?: boolean }): ReactNode {
   const { user } = useSession();
   const { pathname } = useLocation();
+  const copies = useFollowedCopies(user.user_id);
   useEffect(() => startChat(user), [user]);
   useEffect(() => void lookForNewVersion(), [pathname]);
   return (
@@ -98,6 +104,7 @@ export function AppLayout({ sidebar = true }: { readonly sidebar?: boolean }): R
           <Outlet />
         </main>
       </div>
+      <Suspense>{copies.length > 0 && <CopyNotices copies={copies} />}</Suspense>
     </div>
   );
 }

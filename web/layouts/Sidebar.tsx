@@ -23,7 +23,7 @@ export function Sidebar({ onNavigate }: { readonly onNavigate?: () => void }): R
       {!boltId && section.title && (
         <p className="truncate px-2.5 pt-3 pb-1.5 font-semibold">{section.title}</p>
       )}
-      {section.items.map(({ label, to, count, icon: Icon }) => (
+      {section.items.map(({ label, to, count, badge, icon: Icon }) => (
         <Link
           key={to}
           to={to}
@@ -33,6 +33,7 @@ export function Sidebar({ onNavigate }: { readonly onNavigate?: () => void }): R
         >
           <Icon aria-hidden className="size-4" /> {label}
           {Boolean(count) && <span className="ml-auto text-xs tabular-nums">{count}</span>}
+          {badge && <span className="ml-auto text-xs">{badge}</span>}
         </Link>
       ))}
     </nav>

@@ -1,5 +1,6 @@
 import {
   Activity,
+  ArchiveRestore,
   AtSign,
   Blocks,
   Boxes,
@@ -7,6 +8,7 @@ import {
   ChartLine,
   ChartPie,
   Clock,
+  Copy,
   CreditCard,
   Database,
   Gauge,
@@ -52,6 +54,7 @@ export interface NavItem extends Crumb {
   /** It is for the sites of dedicated Bolts alone. */
   readonly dedicated?: true;
   readonly count?: number;
+  readonly badge?: string;
 }
 
 /** What the sidebar and the breadcrumbs show in one part of the panel. */
@@ -110,6 +113,7 @@ function boltSection(id: number, { billing }: UserInfo, bolt?: Bolt): Section {
     { label: 'Overview', to: webPaths.bolt(id), icon: LayoutDashboard },
     { label: 'Sites', to: webPaths.sites(id), icon: Globe },
     { label: 'Databases', to: webPaths.databases(id), icon: Database },
+    { label: 'Backups', to: webPaths.boltBackups(id), icon: ArchiveRestore },
     { label: 'Statistics', to: webPaths.statistics(id), icon: ChartLine },
     { label: 'Users and access', to: webPaths.members(id), icon: Users },
     ...(bolt?.permissions.includes('billing.read') ? [plan] : []),
@@ -126,6 +130,8 @@ function siteSection(boltId: number, id: number, title = 'Site', boltName = 'Bol
     { label: 'Redirection', to: webPaths.redirection(boltId, id), icon: Signpost },
     { label: 'Git', to: webPaths.git(boltId, id), icon: GitBranch },
     { label: 'Databases', to: webPaths.siteDatabases(boltId, id), icon: Database },
+    { label: 'Backups', to: webPaths.backups(boltId, id), icon: ArchiveRestore },
+    { label: 'Site copy', to: webPaths.siteCopy(boltId, id), icon: Copy, badge: 'Beta' },
     { label: 'Access', to: webPaths.access(boltId, id), icon: Terminal },
     { label: 'Cronjobs', to: webPaths.cronjobs(boltId, id), icon: Clock },
     { label: 'Variables', to: webPaths.variables(boltId, id), icon: Braces },

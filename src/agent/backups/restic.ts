@@ -72,7 +72,7 @@ export class Restic {
     repository: BackupRepository,
     snapshots: readonly string[],
     isAll: boolean,
-    signal: AbortSignal,
+    signal?: AbortSignal,
   ): Promise<void> {
     const { name } = repository;
     return this.turns.take(name, async () => {

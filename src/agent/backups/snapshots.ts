@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
 import { json } from 'node:stream/consumers';
 import * as z from 'zod';
 import { parseJson } from '../../core/client/transport.ts';
@@ -106,6 +108,27 @@ export function readStored(
   return restic.read(repository, { args: ['dump', snapshot, `/${path}`], signal });
 }
 
+async function digestOf(bytes: AsyncIterable<Buffer>): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const piece of bytes) hash.update(piece);
+  return hash.digest('hex');
+}
+
+/** Reads a file back from the repository, and throws unless it is the one on disk. */
+export async function checkStored(
+  restic: Restic,
+  stored: StoredBackup,
+  path: string,
+  file: string,
+  signal?: AbortSignal,
+): Promise<void> {
+  if (
+    (await digestOf(readStored(restic, stored, path, signal))) !==
+    (await digestOf(createReadStream(file)))
+  )
+    throw new Error(`The repository does not give back ${path} as it was written.`);
+}
+
 export function dumpPath(database: string): string {
   return `${DATABASES}/${database}.sql`;
 }
@@ -113,7 +136,7 @@ export function dumpPath(database: string): string {
 export async function expireBackups(
   restic: Restic,
   { repository, forget, keep, strayBefore }: AgentInput<'expireBackups'>,
-  signal: AbortSignal,
+  signal?: AbortSignal,
 ): Promise<void> {
   const all = await listSnapshots(restic, repository, signal);
   const old = all.filter(

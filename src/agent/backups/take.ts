@@ -1,5 +1,4 @@
-import { createHash } from 'node:crypto';
-import { createReadStream, createWriteStream } from 'node:fs';
+import { createWriteStream } from 'node:fs';
 import { mkdtemp, readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -14,11 +13,11 @@ import { wholeDump } from '../mariadb/whole-dump.ts';
 import { STAGES } from '../replace/stage.ts';
 import type { Stack } from '../stack.ts';
 import {
+  checkStored,
   DATABASES,
   dumpPath,
   FILES,
   listSnapshots,
-  readStored,
   takeSnapshot,
 } from './snapshots.ts';
 
@@ -33,12 +32,6 @@ function hostOf(siteId: number): string {
 export async function removeDumps({ layout }: Machine): Promise<void> {
   for (const name of await readdir(layout.dumps))
     await rm(join(layout.dumps, name), { recursive: true });
-}
-
-async function digestOf(bytes: AsyncIterable<Buffer>): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const piece of bytes) hash.update(piece);
-  return hash.digest('hex');
 }
 
 async function hasFiles({ sandboxes }: Stack, spec: SiteSpec): Promise<boolean> {
@@ -60,11 +53,7 @@ async function checkDumps(
   let bytes = 0;
   for (const name of names) {
     const file = join(folder, `${name}.sql`);
-    if (
-      (await digestOf(readStored(restic, stored, dumpPath(name), signal))) !==
-      (await digestOf(createReadStream(file)))
-    )
-      throw new Error(`The repository does not give back the dump of ${name} as it was written.`);
+    await checkStored(restic, stored, dumpPath(name), file, signal);
     bytes += (await stat(file)).size;
   }
   return bytes;

@@ -8,6 +8,7 @@ import { run } from '../../system/launch.ts';
 import { checkPort } from '../../system/sockets.ts';
 import { localAddress } from '../addresses.ts';
 import { filesIn } from '../generated.ts';
+import { hostKeyPath } from '../layout.ts';
 import { LOGINS } from '../limits/groups.ts';
 import type { Machine } from '../machine.ts';
 import { Daemon } from '../processes/daemon.ts';
@@ -16,13 +17,9 @@ import { readOnly, readOnlyIfPresent, writable } from '../sandbox/bubblewrap.ts'
 import { SHARED_FILES } from '../sandbox/sandboxes.ts';
 import { loginShell, sshdConfig } from './config.ts';
 
-function hostKeyPath({ layout }: Machine): string {
-  return join(layout.state, 'ssh_host_key');
-}
-
 /** The public half. The key is made on first use. */
 export async function hostKey(machine: Machine): Promise<string> {
-  const [path, program] = [hostKeyPath(machine), machine.programs['ssh-keygen']];
+  const [path, program] = [hostKeyPath(machine.layout), machine.programs['ssh-keygen']];
   if (!existsSync(path))
     await run({ program, args: ['-q', '-t', 'ed25519', '-N', '', '-C', '', '-f', path] });
   return (await readFile(`${path}.pub`, 'utf8')).trim();
@@ -60,7 +57,7 @@ export function sshDaemon(machine: Machine): Daemon {
       '/run/sshd',
     ],
     ...writable(layout.sshConfig, '/etc'),
-    ...readOnly(hostKeyPath(machine), '/etc/host_key'),
+    ...readOnly(hostKeyPath(layout), '/etc/host_key'),
     ...[...SHARED_FILES, '/etc/ld.so.cache'].flatMap(readOnlyIfPresent),
   ];
   return new Daemon(machine, {

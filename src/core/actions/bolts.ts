@@ -91,7 +91,7 @@ export const eraseBolt = action({
   operation: boltsApi.erase,
   command: { name: 'bolts erase', arguments: ['boltId'] },
   confirm: ({ name }) => ({
-    question: `This erases the files and databases of ${name} for good.`,
+    question: `This erases the files, databases and backups of ${name} for good.`,
     typed: name,
   }),
   success: (_job, { name }) => `${name} has been erased.`,

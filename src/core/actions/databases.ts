@@ -2,6 +2,7 @@ import { databasesApi, type Database } from '../api/databases.ts';
 import { beingDeleted } from '../api/errors.ts';
 import { listAll } from '../client/paging.ts';
 import { action, type Fact, type Field, type Subject } from './action.ts';
+import { SKIP_BACKUP_FIELD, withoutBackup } from './overwrite.ts';
 import { boltSubject, siteSubject, whyDeleted } from './subjects.ts';
 
 export const databaseSubject: Subject<Database> = {
@@ -111,6 +112,7 @@ export const importDatabase = action({
   fields: [
     { name: 'file', label: 'Dump', hint: 'A .sql or .sql.gz file', kind: 'upload' },
     { name: 'replace', label: 'Empty the database first', kind: 'switch' },
+    SKIP_BACKUP_FIELD,
   ],
   command: { name: 'db import', arguments: ['databaseId', 'file'] },
   example: { file: 'dump.sql.gz' },
@@ -129,11 +131,16 @@ export const deleteDatabase = action({
   command: { name: 'db delete', arguments: ['databaseId'] },
   example: {},
   confirm: ({ name, environments }) => ({
-    question: `This deletes ${name} and all its data for good.${environments.length > 0 ? ` It is used by ${environments.join(', ')}.` : ''}`,
+    question: `This deletes ${name} and all its data${environments.length > 0 ? `, after a last backup. It is used by ${environments.join(', ')}.` : ' for good.'}`,
     typed: name,
   }),
   success: (_job, { name }) => `The database ${name} has been deleted.`,
 });
+
+export const deleteDatabaseWithoutBackup = withoutBackup(
+  deleteDatabase,
+  ({ environments }) => environments.length > 0,
+);
 
 export const connectDatabase = action({
   id: 'databases.connect',

@@ -1,4 +1,4 @@
-import { hasEnded, jobsApi, type Job } from '../api/jobs.ts';
+import { hasEnded, jobsApi, OVERWRITE_JOBS, type Job } from '../api/jobs.ts';
 import { action, type Subject } from './action.ts';
 import { findById } from './find.ts';
 
@@ -17,7 +17,12 @@ export function whyNotCancelable(job: Pick<Job, 'status' | 'cancelable'>): strin
   return job.cancelable ? undefined : 'A deletion cannot be stopped halfway.';
 }
 
-export function whyNotRetryable({ status }: Pick<Job, 'status'>): string | undefined {
+export function whyNotRetryable({
+  status,
+  kind,
+}: Pick<Job, 'status' | 'kind'>): string | undefined {
+  if (OVERWRITE_JOBS.includes(kind))
+    return 'Start a copy or a restore anew, so that it is checked against the sites as they are now.';
   return status === 'failed' || status === 'canceled'
     ? undefined
     : 'Only a failed or canceled job can be run again.';

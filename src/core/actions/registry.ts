@@ -2,6 +2,7 @@ import { ACCOUNT_ACTIONS, editDetails, revokeSession } from './account.ts';
 import type { Action } from './action.ts';
 import { acknowledgeAlert } from './alerts.ts';
 import { allocate, grantBucket } from './allocation.ts';
+import { createBackup, restoreBackup } from './backups.ts';
 import { BLOCK_ACTIONS } from './blocks.ts';
 import {
   deleteBolt,
@@ -32,6 +33,7 @@ import {
   setAutoRenewal,
   unlinkCertificate,
 } from './certificates.ts';
+import { undoCopy } from './copies.ts';
 import {
   createCronjob,
   deleteCronjob,
@@ -44,6 +46,7 @@ import {
   connectDatabase,
   createDatabase,
   deleteDatabase,
+  deleteDatabaseWithoutBackup,
   disconnectDatabase,
   importDatabase,
   renameDatabase,
@@ -82,6 +85,7 @@ import { addAddon, ADDON_ACTIONS, SITE_ADMIN_ACTIONS } from './site-admin.ts';
 import {
   createSite,
   deleteSite,
+  deleteSiteWithoutBackup,
   refreshApiKey,
   renameSite,
   setSiteState,
@@ -178,6 +182,11 @@ export const allActions: readonly Action[] = [
   resetDatabasePassword,
   importDatabase,
   deleteDatabase,
+  deleteDatabaseWithoutBackup,
+  deleteSiteWithoutBackup,
+  createBackup,
+  restoreBackup,
+  undoCopy,
   connectDatabase,
   disconnectDatabase,
   scheduleDeletion,

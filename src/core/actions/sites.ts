@@ -1,6 +1,7 @@
 import { beingDeleted } from '../api/errors.ts';
 import { sitesApi } from '../api/sites.ts';
 import { action, labelOf, type Choice, type Field } from './action.ts';
+import { withoutBackup } from './overwrite.ts';
 import { boltSubject, siteSubject, whyDeleted } from './subjects.ts';
 import { newSiteFacts, WORDPRESS_FIELDS } from './wordpress.ts';
 
@@ -105,8 +106,13 @@ export const deleteSite = action({
   command: { name: 'sites delete', arguments: ['siteId'] },
   example: {},
   confirm: (site) => ({
-    question: `This takes ${site.title} offline and deletes its files for good. Its databases stay in the Bolt.`,
+    question: `This takes ${site.title} offline and deletes its files, after a last backup. Its databases stay in the Bolt.`,
     typed: site.title,
   }),
   success: (_job, site) => `${site.title} has been deleted.`,
 });
+
+export const deleteSiteWithoutBackup = withoutBackup(
+  deleteSite,
+  (site) => site.isDeleted || site.backupProblem !== null,
+);

@@ -8,6 +8,8 @@ export const ALERT_KINDS = [
   'server_down',
   'site_down',
   'low_disk',
+  'backup_failed',
+  'backup_overdue',
   'job_failed',
   'certificate_expiring',
   'account_waiting',

@@ -6,6 +6,7 @@ import { flag, id, idList, listInput, searchText, uploadName, wholeNumber } from
 import { jobResource } from './jobs.ts';
 import { operation } from './operation.ts';
 import { download, nothing, one, page, stream } from './output.ts';
+import { skipBackup } from './overwrite.ts';
 
 const database = z.object({
   id: z.int(),
@@ -138,7 +139,7 @@ export const databasesApi = {
     summary: 'Delete a database and its user',
     method: 'DELETE',
     path: ONE,
-    input: databaseInput,
+    input: databaseInput.extend({ skipBackup }),
     danger: 'destroy',
   }),
   connect: operation({
@@ -173,6 +174,7 @@ export const databasesApi = {
     input: databaseInput.extend({
       file: uploadName.default('a dump'),
       replace: flag.default(false).describe('Empty the database first'),
+      skipBackup,
     }),
     rawBody: true,
   }),

@@ -3,13 +3,15 @@ import * as z from 'zod';
 import { operation } from './operation.ts';
 import { nothing, plain } from './output.ts';
 
-export type FlowId = 'bolt' | 'cdn' | 'signup' | `${'domain' | 'git' | 'cdn'}-${number}`;
+export type FlowId = 'bolt' | 'cdn' | 'signup' | `${'domain' | 'git' | 'cdn' | 'copy'}-${number}`;
 
 const draftInput = z.object({
   flow: z
     .string()
-    .regex(/^(bolt|cdn|(domain|git|cdn)-\d{1,10})$/)
-    .describe('`bolt`, `domain-<siteId>`, `git-<siteId>`, `cdn` or `cdn-<domainId>`'),
+    .regex(/^(bolt|cdn|(domain|git|cdn|copy)-\d{1,10})$/)
+    .describe(
+      '`bolt`, `domain-<siteId>`, `git-<siteId>`, `copy-<siteId>`, `cdn` or `cdn-<domainId>`',
+    ),
 });
 const state = z.record(z.string(), z.unknown(), "The state must be a wizard's JSON object");
 const draft = {

@@ -19,6 +19,7 @@ export type Topic =
   | 'mail'
   | 'databases'
   | 'git'
+  | 'backups'
   | 'jobs'
   | 'drafts'
   | 'users'
@@ -47,6 +48,7 @@ export type Access<Input = never> =
   | ResourceAccess<'order', Input>
   | ResourceAccess<'cronjob', Input>
   | ResourceAccess<'database', Input>
+  | ResourceAccess<'backup', Input>
   | ResourceAccess<'invoice', Input>
   | ResourceAccess<'job', Input>;
 

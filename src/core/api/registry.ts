@@ -4,6 +4,7 @@ import { alertsApi } from './alerts.ts';
 import { allocationApi } from './allocation.ts';
 import { auditApi } from './audit.ts';
 import { authApi } from './auth.ts';
+import { backupsApi } from './backups.ts';
 import { blocksApi } from './blocks.ts';
 import { boltsApi } from './bolts.ts';
 import { cacheApi } from './cache.ts';
@@ -11,6 +12,7 @@ import { catalogueApi } from './catalogue.ts';
 import { cdnApi } from './cdn.ts';
 import { certificatesApi } from './certificates.ts';
 import { cloudApi } from './cloud.ts';
+import { copiesApi } from './copies.ts';
 import { cronjobsApi } from './cronjobs.ts';
 import { databasesApi } from './databases.ts';
 import { deploymentsApi } from './deployments.ts';
@@ -58,6 +60,8 @@ export const api = {
   ssh: sshApi,
   databases: databasesApi,
   git: gitApi,
+  backups: backupsApi,
+  copies: copiesApi,
   cache: cacheApi,
   cdn: cdnApi,
   php: phpApi,

@@ -10,6 +10,7 @@ import { flag, id, oneOf, searchText, sortedListInput, wholeNumber } from './inp
 import { jobResource } from './jobs.ts';
 import { operation } from './operation.ts';
 import { one, page, plain, stream } from './output.ts';
+import { skipBackup } from './overwrite.ts';
 
 export const SITE_STATES = ['production', 'staging', 'development'] as const;
 export const CACHE_MODES = ['none', 'static', 'all'] as const;
@@ -85,6 +86,8 @@ const site = z.object({
   cloudflareLock: z.boolean().describe("Its own domains answer the operator's proxies alone"),
   onHold: z.boolean().describe('Until it goes live, its cron does not run and its mail is held'),
   cms: z.string().nullable().describe('What the panel installed here'),
+  backedUpAt: z.string().nullable().describe('When its newest backup was taken'),
+  backupProblem: z.string().nullable().describe('Why the one after that failed'),
   hasUnseenPassword: z.boolean().describe("WordPress's admin password has not been shown yet"),
   activeJobId: z.int().nullable(),
   activeJobKind: z.string().nullable(),
@@ -257,7 +260,7 @@ export const sitesApi = {
     method: 'DELETE',
     path: 'environments/{siteId}',
     access: { for: 'site', needs: 'site.delete' },
-    input: siteInput,
+    input: siteInput.extend({ skipBackup }),
     output: one(jobResource),
     status: 202,
     danger: 'destroy',

@@ -120,6 +120,11 @@ export const webPaths = {
   siteDatabases: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/databases`,
   siteDatabase: (boltId: Id, siteId: Id, databaseId: Id): string =>
     `${site(boltId, siteId)}/databases/settings/${databaseId}/database`,
+  boltBackups: (boltId: Id): string => `${bolt(boltId)}/backups`,
+  backup: (boltId: Id, backupId: Id): string => `${bolt(boltId)}/backups/${backupId}`,
+  backups: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/backups`,
+  siteCopy: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/site-copy`,
+  newSiteCopy: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/site-copy/create`,
   git: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/git`,
   connectGit: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/git/connect`,
   php: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/php-settings`,

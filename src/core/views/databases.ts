@@ -1,5 +1,6 @@
 import {
   deleteDatabase,
+  deleteDatabaseWithoutBackup,
   disconnectDatabase,
   importDatabase,
   renameDatabase,
@@ -51,6 +52,7 @@ export const databasesView: View<Database> = {
     importDatabase,
     disconnectDatabase,
     deleteDatabase,
+    deleteDatabaseWithoutBackup,
   ],
 };
 

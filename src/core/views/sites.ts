@@ -1,4 +1,5 @@
 import { labelOf } from '../actions/action.ts';
+import { createBackup } from '../actions/backups.ts';
 import { cacheChoices, devModeNotice, purgeEverything, setCacheMode } from '../actions/cache.ts';
 import { addDomain } from '../actions/domains.ts';
 import {
@@ -9,6 +10,7 @@ import {
 } from '../actions/redirects.ts';
 import {
   deleteSite,
+  deleteSiteWithoutBackup,
   refreshApiKey,
   renameSite,
   setSiteState,
@@ -18,7 +20,9 @@ import {
 import { resetSshPassword, setSshAccess, sshCommand } from '../actions/ssh.ts';
 import { installWordpress, showWordpressPassword } from '../actions/wordpress.ts';
 import type { Site } from '../api/sites.ts';
+import { formatDateTime } from '../rules/dates.ts';
 import { httpsTarget, originUrl, proxyNotice } from '../rules/redirects.ts';
+import { backupNotice } from './backups.ts';
 import { createdColumn, locationColumn } from './columns.ts';
 import { siteStateTone, statusColumn } from './status.ts';
 import { NONE, type Column, type View } from './view.ts';
@@ -73,6 +77,10 @@ export const sitesView: View<Site> = {
     phpMemory,
     { label: 'SSH', text: (site) => (site.ssh ? sshCommand(site) : 'off') },
     siteColumns.git,
+    {
+      label: 'Last backup',
+      text: ({ backedUpAt }) => (backedUpAt ? `${formatDateTime(backedUpAt)} UTC` : 'none yet'),
+    },
     { label: 'Time zone', text: (site) => site.timeZone },
     createdColumn,
   ],
@@ -92,9 +100,11 @@ export const sitesView: View<Site> = {
     refreshApiKey,
     installWordpress,
     showWordpressPassword,
+    createBackup,
     deleteSite,
+    deleteSiteWithoutBackup,
   ],
-  notice: (site) => site.notice ?? proxyNotice(site) ?? devModeNotice(site),
+  notice: (site) => site.notice ?? proxyNotice(site) ?? backupNotice(site) ?? devModeNotice(site),
   sharedNotice: (site) => (site.enabled ? site.notice : null),
 };
 

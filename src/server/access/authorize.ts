@@ -9,6 +9,7 @@ import { BILLING_IS_OFF } from '../../core/rules/billing.ts';
 import type { Permission } from '../../core/rules/permissions.ts';
 import { admits } from '../../core/rules/roles.ts';
 import { needsMfaSetup } from '../auth/mfa-required.ts';
+import { findBackup, type BackupRecord } from '../backups/queries.ts';
 import { findInvoice, invoicePlace, type InvoiceRow } from '../billing/books.ts';
 import { boltPlace, findBolt, refuseIfArchived, type BoltRecord } from '../bolts/queries.ts';
 import { findOrder, orderPermissions, type OrderRecord } from '../cdn/queries.ts';
@@ -43,6 +44,7 @@ export interface Targets {
   readonly order: OrderRecord;
   readonly cronjob: CronjobRecord;
   readonly database: DatabaseRecord;
+  readonly backup: BackupRecord;
   readonly job: JobRecord;
   readonly invoice: InvoiceRow;
 }
@@ -95,6 +97,7 @@ export const reach = {
     'site.read',
   ),
   cronjob: reaching<CronjobRecord>('Cronjob', findCronjob, placeOfSitePart, 'site.read'),
+  backup: reaching<BackupRecord>('Backup', findBackup, placeOfSitePart, 'site.logs'),
   database: reachDatabase,
   order: reachOrder,
   invoice: reaching('Invoice', findInvoice, invoicePlace, 'billing.read'),

@@ -2,6 +2,8 @@ import type { AlertKind } from '../../core/api/alerts.ts';
 import { DAY, formatDate } from '../../core/rules/dates.ts';
 import { formatStorage } from '../../core/rules/units.ts';
 import { webPaths } from '../../core/rules/web-paths.ts';
+import { failedBackups, overdueBackups } from '../backups/alerts.ts';
+import { backupJob, nightlyBackupJob } from '../backups/backup-job.ts';
 import { isExpiring, selectCertificates } from '../certificates/queries.ts';
 import { allServers, reportOf, type ServerRecord } from '../servers/queries.ts';
 import { timestamp, type Services } from '../services.ts';
@@ -65,6 +67,8 @@ const failedJobs: Finder = async (services) => {
     .selectFrom('jobs')
     .select(['id', 'title', 'error', 'finished_at'])
     .where('status', '=', 'failed')
+    // These have an alert of their own, which ends with the next backup that works.
+    .where('kind', 'not in', [backupJob.kind, nightlyBackupJob.kind])
     .where('finished_at', '>', timestamp(services, -DAY))
     .execute();
   return jobs.map(({ id, title, error, finished_at }) => ({
@@ -115,6 +119,8 @@ export const CAUSES: Record<AlertKind, Finder> = {
   server_down: serversDown,
   site_down: sitesDown,
   low_disk: lowDisks,
+  backup_failed: failedBackups,
+  backup_overdue: overdueBackups,
   job_failed: failedJobs,
   certificate_expiring: expiringCertificates,
   account_waiting: waitingAccounts,

@@ -1,6 +1,7 @@
 import { ALERT_KINDS, type AlertKind } from '../../core/api/alerts.ts';
 import { HOUR } from '../../core/rules/dates.ts';
 import { nameKey, printable } from '../../core/rules/text.ts';
+import { mailOwnersOfBackups } from '../backups/alerts.ts';
 import type { RowOf } from '../db/schema.ts';
 import { refreshFacts } from '../servers/monitor.ts';
 import { allServers } from '../servers/queries.ts';
@@ -59,6 +60,7 @@ export function scanAlerts(
     const raised: AlertRow[] = [];
     for (const kind of kinds) raised.push(...(await follow({ ...services, db }, kind)));
     await mailAlerts({ ...services, db }, raised);
+    await mailOwnersOfBackups({ ...services, db }, raised);
   });
 }
 

@@ -18,7 +18,7 @@ interface Attempt {
   readonly ip: string;
 }
 
-function actorOf(caller: Caller | undefined): string {
+export function actorOf(caller: Caller | undefined): string {
   if (!caller) return 'anonymous';
   return caller.kind === 'person' ? caller.actor.email : `key of site ${caller.scope.siteId}`;
 }

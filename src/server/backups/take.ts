@@ -1,5 +1,6 @@
 import type { Insertable } from 'kysely';
 import type { BackupKind } from '../../core/api/backups.ts';
+import { EXTRA_BACKUPS_KEPT } from '../../core/rules/backups.ts';
 import { DAY } from '../../core/rules/dates.ts';
 import { AgentRefusal } from '../../host/operations.ts';
 import { getBolt } from '../bolts/queries.ts';
@@ -11,12 +12,12 @@ import { agentFor } from '../servers/agent-client.ts';
 import { timestamp, type Services } from '../services.ts';
 import { findSite, getSite, type SiteRecord } from '../sites/queries.ts';
 import { originOf } from './origin.ts';
-import { repositoryLabel, repositoryOf } from './repositories.ts';
+import { repositoryOf } from './repositories.ts';
 
 interface Taking {
   readonly note?: string;
-  /** A database that the job itself has just made. */
-  readonly exceptDatabase?: number;
+  /** Those that the job itself has just made. */
+  readonly exceptDatabases?: readonly number[];
   readonly unlessEmpty?: boolean;
 }
 
@@ -37,13 +38,8 @@ export async function recordFor(
     name: known.find(({ db_name }) => db_name === dbName)?.name ?? dbName,
   }));
   return {
-    ...{
-      site_id: site.id,
-      bolt_id: bolt.id,
-      customer_id: bolt.customer_id,
-      server_id: bolt.server_id,
-    },
-    repository: repositoryLabel(bolt),
+    site_id: site.id,
+    bolt_id: bolt.id,
     kind,
     site_title: site.title,
     origin: JSON.stringify(originOf(services, site)),
@@ -69,6 +65,19 @@ export function recordBackup(services: Services, values: Values): Promise<number
       )
       .where('id', '=', values.site_id)
       .execute();
+    const newest = trx
+      .selectFrom('backups')
+      .select('id')
+      .where('site_id', '=', values.site_id)
+      .where('kind', '!=', 'nightly')
+      .where('snapshot', 'is not', null)
+      .orderBy('id', 'desc');
+    const surplus = (await newest.execute()).slice(EXTRA_BACKUPS_KEPT).map((row) => row.id);
+    await trx
+      .updateTable('backups')
+      .set({ expires_at: values.created_at })
+      .where('id', 'in', [0, ...surplus])
+      .execute();
     return id;
   });
 }
@@ -78,16 +87,16 @@ export async function backUp(
   job: JobContext<unknown>,
   siteId: number,
   kind: BackupKind,
-  { note, exceptDatabase, unlessEmpty = false }: Taking = {},
+  { note, exceptDatabases = [], unlessEmpty = false }: Taking = {},
 ): Promise<number | null> {
   const site = await getSite(job.db, siteId);
   const databases = (await databasesOfSite(job.db, siteId))
-    .filter(({ id }) => id !== exceptDatabase)
+    .filter(({ id }) => !exceptDatabases.includes(id))
     .map(({ db_name }) => db_name);
   const values = { ...(await recordFor(job, site, kind, databases)), note, job_id: job.id };
   const input = {
     siteId,
-    repository: repositoryOf(job, values.repository),
+    repository: await repositoryOf(job, site.bolt_id),
     databases,
     unlessEmpty,
   };

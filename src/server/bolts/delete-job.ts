@@ -1,5 +1,6 @@
 import { HOUR } from '../../core/rules/dates.ts';
 import { folderName } from '../../core/rules/site-paths.ts';
+import { eraseBackups } from '../backups/expiry.ts';
 import { eraseDatabase } from '../databases/erase.ts';
 import { databasesOfBolt } from '../databases/queries.ts';
 import { withLease } from '../db/leases.ts';
@@ -45,6 +46,7 @@ export const deleteBoltJob: JobDefinition<{ boltId: number }> = {
   steps: [
     { label: 'Remove the sites', run: removeSites },
     { label: 'Drop the databases', run: dropDatabases },
+    { label: 'Remove the backups', run: eraseBackups },
     { label: 'Remove the Bolt', run: removeBolt },
   ],
 };

@@ -13,13 +13,13 @@ import { agentFor } from '../servers/agent-client.ts';
 import { timestamp, type Services } from '../services.ts';
 import { refuseIfDeleted } from '../sites/live.ts';
 import { partsOf } from '../sites/parts.ts';
-import { isSuspended, isReadableSite, siteIds } from '../sites/queries.ts';
+import { isReadableSite, isSuspended, siteIds } from '../sites/queries.ts';
 import { findCronjob, selectCronjobs, type CronjobRecord } from './queries.ts';
 import { presentRun, recordRun } from './runs.ts';
 
 type Input<Name extends keyof typeof cronjobsApi> = ParsedInputOf<(typeof cronjobsApi)[Name]>;
 
-const CRONJOBS_PER_SITE = 100;
+export const CRONJOBS_PER_SITE = 100;
 
 function present({ caller, clock }: Call<'caller'>, row: CronjobRecord): Cronjob {
   const { id, command, schedule, comment, notifications, time_zone: timeZone } = row;

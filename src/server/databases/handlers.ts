@@ -20,6 +20,7 @@ import { refuseIfDeleted } from '../sites/live.ts';
 import { passUpload } from '../uploads.ts';
 import { deleteDatabaseJob, enqueueOnDatabase, importJob } from './jobs.ts';
 import {
+  DATABASE_LIMIT,
   databasesOfBolt,
   insertDatabase,
   markUsersStale,
@@ -33,8 +34,6 @@ import { withFreshSizes } from './sizes.ts';
 
 type DatabaseHandlers = Handlers<typeof databasesApi>;
 type Relation = ParsedInputOf<typeof databasesApi.connect>;
-
-const DATABASE_LIMIT = 100;
 
 function list(
   { boltId, siteId, name, ...input }: ParsedInputOf<typeof databasesApi.list>,
@@ -172,7 +171,7 @@ export const databaseHandlers: DatabaseHandlers = {
     return show(call, databaseId, password);
   },
 
-  delete: async (_input, call) =>
+  delete: async ({ skipBackup }, call) =>
     startedJob(
       call,
       await enqueueOnDatabase(
@@ -180,7 +179,7 @@ export const databaseHandlers: DatabaseHandlers = {
         deleteDatabaseJob,
         call.target,
         `Delete database ${call.target.name}`,
-        {},
+        { skipBackup },
       ),
     ),
 
@@ -211,7 +210,7 @@ export const databaseHandlers: DatabaseHandlers = {
     };
   },
 
-  async import({ file, replace }, call) {
+  async import({ file, replace, skipBackup }, call) {
     await refuseIfStorageFull(call, call.target.bolt_id);
     const upload = await passUpload(call, await agentOf(call));
     return startedJob(
@@ -221,7 +220,7 @@ export const databaseHandlers: DatabaseHandlers = {
         importJob,
         call.target,
         `Import ${file} into ${call.target.name}`,
-        { upload, replace },
+        { upload, replace, skipBackup },
       ),
     );
   },

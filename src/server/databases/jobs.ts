@@ -1,23 +1,48 @@
+import type { BackupKind } from '../../core/api/backups.ts';
 import { notFound } from '../../core/api/errors.ts';
-import { HOUR, MINUTE } from '../../core/rules/dates.ts';
+import { HOUR } from '../../core/rules/dates.ts';
+import { backUpFirst } from '../backups/take.ts';
 import type { JobContext, JobDefinition } from '../jobs/definition.ts';
 import { enqueueOnce } from '../jobs/enqueue.ts';
 import type { Services } from '../services.ts';
 import { eraseDatabase } from './erase.ts';
-import { databasePlace, findDatabase, usersOf, type DatabaseRecord } from './queries.ts';
+import {
+  databasePlace,
+  findDatabase,
+  findDatabaseRecord,
+  usersOf,
+  type DatabaseRecord,
+} from './queries.ts';
 
-type Job<More = unknown> = JobContext<{ databaseId: number } & More>;
+type Job<More = unknown> = JobContext<{ databaseId: number; skipBackup?: boolean } & More>;
+
+/** A database is backed up with a site that uses it. One that is empty has nothing to lose. */
+function backUpStep(kind: BackupKind): JobDefinition<Job['input']>['steps'][number] {
+  return {
+    label: 'Back up a site that uses it',
+    async run(job) {
+      const database = await findDatabaseRecord(job.db, job.input.databaseId);
+      const [site] = database?.sites ?? [];
+      if (!database || !site || !job.server.was_ready) return;
+      const sizes = await job.agent.call('databaseSizes', { names: [database.db_name] });
+      if (sizes[database.db_name])
+        await backUpFirst(job, site.id, kind, { note: `Of the database ${database.name}` });
+    },
+  };
+}
 
 interface Import {
   readonly upload: string;
   readonly replace: boolean;
+  readonly skipBackup: boolean;
 }
 
 export const deleteDatabaseJob: JobDefinition<Job['input']> = {
   kind: 'delete-database',
-  timeout: 30 * MINUTE,
+  timeout: 12 * HOUR,
   removes: true,
   steps: [
+    backUpStep('before_deletion'),
     {
       label: 'Drop the database and its user',
       async run(job) {
@@ -44,7 +69,7 @@ async function runDump(job: Job<Import>): Promise<void> {
 export const importJob: JobDefinition<Job<Import>['input']> = {
   kind: 'import-database',
   timeout: 6 * HOUR,
-  steps: [{ label: 'Take a snapshot and run the dump', run: runDump }],
+  steps: [backUpStep('before_import'), { label: 'Take a snapshot and run the dump', run: runDump }],
   async cleanUp(job) {
     const name = (await findDatabase(job.db, job.input.databaseId))?.db_name;
     if (name) await job.agent.call('endImport', { name, upload: job.input.upload });

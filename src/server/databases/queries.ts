@@ -11,6 +11,8 @@ import { randomPassword } from '../secrets.ts';
 import { timestamp, type Services } from '../services.ts';
 import { SITE_PLACE } from '../sites/queries.ts';
 
+export const DATABASE_LIMIT = 100;
+
 type DatabaseRow = RowOf<'databases'>;
 
 export interface DatabaseRecord extends DatabaseRow {

@@ -2,14 +2,10 @@ import type { BackupKind } from '../../core/api/backups.ts';
 import type { Json, Row, Time } from './columns.ts';
 
 export interface BackupTables {
-  /** With no foreign keys, since a backup outlives its site and its Bolt. */
+  /** Its site is no foreign key, since a backup outlives it. */
   backups: Row & {
     site_id: number;
     bolt_id: number;
-    customer_id: number;
-    server_id: number;
-    /** What its repository's name and password are derived from. */
-    repository: string;
     kind: BackupKind;
     site_title: string;
     /** The site's `Origin`: what a restore into another site must rewrite. */

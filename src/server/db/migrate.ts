@@ -19,6 +19,8 @@ import * as billing from './migrations/012-billing.ts';
 import * as limits from './migrations/013-limits.ts';
 import * as goingLive from './migrations/014-going-live.ts';
 
+const NEWER = 'it was written by a newer Bolt Panel. Install that version again.';
+
 /** A released migration never changes. Add the next number. */
 const MIGRATIONS = {
   '001-accounts': accounts,
@@ -38,12 +40,17 @@ const MIGRATIONS = {
   '016-backups': backups,
 };
 
-export async function migrate(db: Db): Promise<void> {
+export async function migrate(db: Db, upTo?: string): Promise<void> {
+  if (upTo !== undefined && !(upTo in MIGRATIONS))
+    throw new Error(`The backup cannot be opened: ${NEWER}`);
   const provider = { getMigrations: () => Promise.resolve(MIGRATIONS) };
-  const { error } = await new Migrator({ db, provider }).migrateToLatest();
+  const migrator = new Migrator({ db, provider });
+  const { error } = await (upTo === undefined
+    ? migrator.migrateToLatest()
+    : migrator.migrateTo(upTo));
   if (!error) return;
   const reason = messageOf(error).includes('previously executed migration')
-    ? 'it was written by a newer Bolt Panel. Install that version again.'
+    ? NEWER
     : messageOf(error);
   throw new Error(`The database cannot be opened: ${reason}`, { cause: error });
 }

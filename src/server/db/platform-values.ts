@@ -1,6 +1,14 @@
 import type { Db } from './schema.ts';
 
-async function read(db: Db, name: string): Promise<string | undefined> {
+export async function setPlatformValue(db: Db, name: string, value: string): Promise<void> {
+  await db
+    .insertInto('platform_values')
+    .values({ name, value })
+    .onConflict((known) => known.column('name').doUpdateSet({ value }))
+    .execute();
+}
+
+export async function readPlatformValue(db: Db, name: string): Promise<string | undefined> {
   const query = db.selectFrom('platform_values').select('value').where('name', '=', name);
   return (await query.executeTakeFirst())?.value;
 }
@@ -11,7 +19,7 @@ export async function platformValue(
   name: string,
   make: () => Promise<string> | string,
 ): Promise<string> {
-  const kept = await read(db, name);
+  const kept = await readPlatformValue(db, name);
   if (kept !== undefined) return kept;
   await db
     .insertInto('platform_values')

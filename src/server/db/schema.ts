@@ -147,7 +147,7 @@ export interface Tables extends StaffTables, BillingTables, BackupTables {
     /** Its newest whole backup, why the one after that failed, and when its last nightly one was ordered. */
     backed_up_at: Time | null;
     backup_problem: string | null;
-    nightly_backup_at: Time | null;
+    nightly_backup_at: Generated<Time>;
     dev_mode_until: Time | null;
     cloudflare_lock: Generated<Flag>;
     on_hold: Generated<Flag>;

@@ -8,6 +8,7 @@ import { alertHandlers } from '../alerts/handlers.ts';
 import { allocationHandlers } from '../allocation/handlers.ts';
 import { auditHandlers } from '../audit/handlers.ts';
 import { authHandlers } from '../auth/handlers.ts';
+import { backupHandlers } from '../backups/handlers.ts';
 import { invoiceHandlers } from '../billing/handlers.ts';
 import { blockHandlers } from '../blocks/handlers.ts';
 import { boltHandlers } from '../bolts/handlers.ts';
@@ -17,6 +18,7 @@ import { catalogueHandlers } from '../catalogue/handlers.ts';
 import { cdnHandlers } from '../cdn/handlers.ts';
 import { certificateHandlers } from '../certificates/handlers.ts';
 import { cloudHandlers } from '../cloud/handlers.ts';
+import { copyHandlers } from '../copies/handlers.ts';
 import { cronjobHandlers } from '../cronjobs/handlers.ts';
 import { databaseHandlers } from '../databases/handlers.ts';
 import { deploymentHandlers } from '../deployments/handlers.ts';
@@ -65,6 +67,8 @@ const HANDLERS: { [Area in keyof typeof api]: Handlers<(typeof api)[Area]> } = {
   ssh: sshHandlers,
   databases: databaseHandlers,
   git: gitHandlers,
+  backups: backupHandlers,
+  copies: copyHandlers,
   cache: cacheHandlers,
   cdn: cdnHandlers,
   php: phpHandlers,

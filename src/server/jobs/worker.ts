@@ -1,12 +1,14 @@
 import { hasEnded } from '../../core/api/jobs.ts';
 import { SECOND } from '../../core/rules/dates.ts';
 import { repeat, type Loop } from '../../system/waiting.ts';
+import { backupJob, nightlyBackupJob } from '../backups/backup-job.ts';
 import { deleteBoltJob } from '../bolts/delete-job.ts';
 import { CERTIFICATE_JOBS } from '../certificates/order-jobs.ts';
 import { rebuildJob } from '../cloud/rebuild-job.ts';
 import { deleteDatabaseJob, importJob } from '../databases/jobs.ts';
 import { tryLease, type Lease } from '../db/leases.ts';
 import { deployJob } from '../deployments/job.ts';
+import { copyJob, recoverJob, restoreJob } from '../overwrite/jobs.ts';
 import { timestamp, type Services } from '../services.ts';
 import { deleteSiteJob } from '../sites/delete-job.ts';
 import { installWordpressJob } from '../wordpress/install-job.ts';
@@ -18,6 +20,11 @@ const DEFINITIONS: readonly JobDefinition[] = [
   installWordpressJob,
   deleteSiteJob,
   deleteBoltJob,
+  backupJob,
+  nightlyBackupJob,
+  copyJob,
+  restoreJob,
+  recoverJob,
   deployJob,
   importJob,
   deleteDatabaseJob,

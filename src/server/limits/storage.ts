@@ -12,7 +12,7 @@ import { storageText } from './warnings.ts';
 const PATIENCE = 20 * SECOND;
 
 /** A machine that is away or slow leaves the last sizes. It sends the new ones when it has them. */
-async function measureAgain(services: Services, bolt: BoltRecord): Promise<void> {
+export async function measureAgain(services: Services, bolt: BoltRecord): Promise<void> {
   const sizes = await agentFor(services, { id: bolt.server_id })
     .call('measureBolt', { boltId: bolt.id }, AbortSignal.timeout(PATIENCE))
     .catch(() => undefined);

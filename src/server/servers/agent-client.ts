@@ -38,10 +38,14 @@ const TIMEOUTS: Partial<Record<AgentOperation, number>> = {
   installWordpress: 10 * MINUTE,
   databaseSizes: 5 * SECOND,
   testRepository: MINUTE,
+  inspectSite: 5 * MINUTE,
+  findNewer: MINUTE,
   // Their jobs' own limits come first.
   ...Object.fromEntries(
     [
       ...Object.keys(backupOperations),
+      'stageFiles',
+      'overwriteSite',
       'importDatabase',
       'endImport',
       'fetchRelease',

@@ -1,4 +1,5 @@
-import { MINUTE } from '../../core/rules/dates.ts';
+import { HOUR } from '../../core/rules/dates.ts';
+import { backUpFirst } from '../backups/take.ts';
 import { withLease } from '../db/leases.ts';
 import { leaseName } from '../desired/records.ts';
 import type { JobContext, JobDefinition } from '../jobs/definition.ts';
@@ -19,11 +20,16 @@ export function eraseSite(job: JobContext<unknown>, siteId: number): Promise<voi
   });
 }
 
-export const deleteSiteJob: JobDefinition<{ siteId: number }> = {
+export const deleteSiteJob: JobDefinition<{ siteId: number; skipBackup?: boolean }> = {
   kind: 'delete-site',
-  timeout: 30 * MINUTE,
+  timeout: 12 * HOUR,
   removes: true,
   steps: [
+    {
+      label: 'Take a last backup',
+      run: async (job) =>
+        void (await backUpFirst(job, job.input.siteId, 'before_deletion', { unlessEmpty: true })),
+    },
     {
       label: 'Remove the routes, processes, files and cached pages',
       run: (job) => eraseSite(job, job.input.siteId),

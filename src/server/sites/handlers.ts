@@ -119,7 +119,7 @@ export const siteHandlers: Handlers<typeof sitesApi> = {
     return presentSite(call, await getSite(call.db, siteId));
   },
 
-  async delete({ siteId }, call) {
+  async delete({ siteId, skipBackup }, call) {
     const site = call.target;
     const jobId = await withLease(call, contentsLease(site.bolt_id), () =>
       call.db.transaction().execute(async (db) => {
@@ -128,7 +128,7 @@ export const siteHandlers: Handlers<typeof sitesApi> = {
         await cancelJobs({ ...call, db }, 'site_id', siteId);
         return enqueueOnce({ ...call, db }, deleteSiteJob, {
           title: `Delete site ${site.title}`,
-          input: { siteId },
+          input: { siteId, skipBackup },
           place: sitePlace(site),
           serverId: site.server_id,
           locks: [siteId],

@@ -88,6 +88,8 @@ export function presentSite(call: Services & { caller: Caller }, site: SiteRecor
     cloudflareLock: site.cloudflare_lock === 1,
     onHold: site.on_hold === 1,
     cms: site.cms,
+    backedUpAt: site.backed_up_at,
+    backupProblem: site.backup_problem,
     hasUnseenPassword: site.cms !== null && site.wordpress_login !== null,
     activeJobId: site.job_id,
     activeJobKind: site.job_kind,

@@ -123,8 +123,7 @@ export async function handOver(
   if (!moved) throw conflict(beingDeleted('Bolt'));
   if (bolt.dedicated && (await customersOn(db, bolt.server_id)).length > 1)
     throw conflict("The Bolt shares a dedicated server with its owner's other Bolts.");
-  for (const table of ['jobs', 'backups'] as const)
-    await db.updateTable(table).set({ customer_id }).where('bolt_id', '=', bolt.id).execute();
+  await db.updateTable('jobs').set({ customer_id }).where('bolt_id', '=', bolt.id).execute();
   const siteIds = await endAllAccess(services, bolt.id);
   await partCertificates(db, [0, ...siteIds]);
   await partOpenOrders(db, [0, ...siteIds], bolt.customer_id);

@@ -77,7 +77,7 @@ export function DatabaseSettings(): ReactNode {
           <Dumps database={database} />
           <Card
             title="Delete this database"
-            description="Its data and its user are deleted for good."
+            description="Its data and its user are deleted. If a site uses it, that site is backed up first."
             aside={
               <ActionButton
                 look="danger"

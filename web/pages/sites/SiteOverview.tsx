@@ -8,6 +8,7 @@ import { objectOf } from '../../../src/core/client/envelope.ts';
 import { proxyNotice, redirectNotice } from '../../../src/core/rules/redirects.ts';
 import { countOf } from '../../../src/core/rules/text.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
+import { backupNotice } from '../../../src/core/views/backups.ts';
 import { siteColumns } from '../../../src/core/views/sites.ts';
 import { statusColumn } from '../../../src/core/views/status.ts';
 import { useSession } from '../../data/session.ts';
@@ -105,6 +106,16 @@ export function SiteOverview(): ReactNode {
       action={visit}
     >
       <Notice tone={site.status === 'error' ? 'bad' : 'busy'}>{site.notice}</Notice>
+      <Notice
+        tone="bad"
+        action={
+          <Link className="link" to={webPaths.backups(site.boltId, site.id)}>
+            Backups
+          </Link>
+        }
+      >
+        {backupNotice(site)}
+      </Notice>
       <Notice
         action={<ButtonLink to={webPaths.siteCache(site.boltId, site.id)}>Caching</ButtonLink>}
       >

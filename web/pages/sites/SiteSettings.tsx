@@ -49,7 +49,7 @@ export function SiteSettings(): ReactNode {
       </Card>
       <Card
         title="Delete this site"
-        description="It goes offline and its files are deleted for good. Its databases stay in the Bolt."
+        description="It goes offline and its files are deleted, after a last backup that stays in the Bolt. Its databases stay too."
         aside={<ActionButton look="danger" action={deleteSite} row={site} onDone={leave} />}
       />
     </Page>

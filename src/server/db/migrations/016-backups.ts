@@ -3,10 +3,7 @@ import { addText, goesWith, index, recordTable, required, type AnyDb } from './b
 export async function up(db: AnyDb): Promise<void> {
   await recordTable(db, 'backups')
     .addColumn('site_id', 'integer', required)
-    .addColumn('bolt_id', 'integer', required)
-    .addColumn('customer_id', 'integer', required)
-    .addColumn('server_id', 'integer', required)
-    .addColumn('repository', 'text', required)
+    .addColumn('bolt_id', 'integer', goesWith('bolts'))
     .addColumn('kind', 'text', required)
     .addColumn('site_title', 'text', required)
     .addColumn('origin', 'text', required)
@@ -22,7 +19,14 @@ export async function up(db: AnyDb): Promise<void> {
   await index(db, 'backups', 'site_id', 'created_at');
   await index(db, 'backups', 'bolt_id');
   await index(db, 'backups', 'expires_at');
-  await addText(db, 'sites', 'backed_up_at', 'backup_problem', 'nightly_backup_at');
+  await addText(db, 'sites', 'backed_up_at', 'backup_problem');
+  await db.schema
+    .alterTable('sites')
+    .addColumn('nightly_backup_at', 'text', (column) => column.notNull().defaultTo(''))
+    .execute();
+  await index(db, 'sites', 'backed_up_at');
+  await index(db, 'sites', 'backup_problem');
+  await index(db, 'sites', 'nightly_backup_at');
   await recordTable(db, 'site_copies')
     .addColumn('job_id', 'integer', goesWith('jobs'))
     .addColumn('source_id', 'integer', required)

@@ -1,0 +1,49 @@
+import type { BackupKind } from '../../core/api/backups.ts';
+import { HOUR } from '../../core/rules/dates.ts';
+import type { JobDefinition } from '../jobs/definition.ts';
+import { enqueueOnce } from '../jobs/enqueue.ts';
+import type { Services } from '../services.ts';
+import { liveAgent } from '../sites/live.ts';
+import { getSite, sitePlace, type SiteRecord } from '../sites/queries.ts';
+import { backUp } from './take.ts';
+
+interface Input {
+  readonly siteId: number;
+  readonly note?: string;
+}
+
+function definition(kind: string, backupKind: BackupKind): JobDefinition<Input> {
+  return {
+    kind,
+    timeout: 12 * HOUR,
+    steps: [
+      {
+        label: 'Dump the databases, store the files and check the dumps',
+        async run(job) {
+          await liveAgent(job, await getSite(job.db, job.input.siteId));
+          await backUp(job, job.input.siteId, backupKind, { note: job.input.note });
+        },
+      },
+    ],
+    // It changes nothing that must be taken back, and may be canceled at any time.
+    cleanUp: () => Promise.resolve(),
+  };
+}
+
+export const backupJob = definition('backup', 'manual');
+export const nightlyBackupJob = definition('nightly-backup', 'nightly');
+
+export function enqueueBackup(
+  services: Services,
+  definition: JobDefinition<Input>,
+  site: SiteRecord,
+  note?: string,
+): Promise<number> {
+  return enqueueOnce(services, definition, {
+    title: `Back up ${site.title}`,
+    input: { siteId: site.id, note },
+    place: sitePlace(site),
+    serverId: site.server_id,
+    locks: [site.id],
+  });
+}

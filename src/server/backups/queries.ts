@@ -1,0 +1,63 @@
+import type { BackedUpDatabase, Backup } from '../../core/api/backups.ts';
+import { conflict } from '../../core/api/errors.ts';
+import { FAILED_BACKUP } from '../../core/rules/backups.ts';
+import type { StoredBackup } from '../../host/backups.ts';
+import type { Caller } from '../access/caller.ts';
+import { permissionsAt, placeOfSitePart } from '../access/scope.ts';
+import type { Db } from '../db/schema.ts';
+import type { Services } from '../services.ts';
+import { repositoryOf } from './repositories.ts';
+
+export const BACKUP_PLACE = {
+  customer: 'bolts.customer_id',
+  bolt: 'backups.bolt_id',
+  site: 'backups.site_id',
+};
+
+export function selectBackups(db: Db) {
+  return db
+    .selectFrom('backups')
+    .innerJoin('bolts', 'bolts.id', 'backups.bolt_id')
+    .leftJoin('sites', 'sites.id', 'backups.site_id')
+    .selectAll('backups')
+    .select(['bolts.customer_id', 'bolts.server_id', 'sites.title as present_title']);
+}
+
+export type BackupRecord = Awaited<ReturnType<ReturnType<typeof selectBackups>['execute']>>[number];
+
+export function findBackup(db: Db, id: number): Promise<BackupRecord | undefined> {
+  return selectBackups(db).where('backups.id', '=', id).executeTakeFirst();
+}
+
+export function databasesIn(backup: Pick<BackupRecord, 'databases'>): BackedUpDatabase[] {
+  return JSON.parse(backup.databases) as BackedUpDatabase[];
+}
+
+export async function storedAs(
+  services: Services,
+  backup: BackupRecord | undefined,
+): Promise<StoredBackup> {
+  if (!backup) throw conflict('The backup is no longer kept.');
+  if (backup.snapshot === null) throw conflict(FAILED_BACKUP);
+  return { repository: await repositoryOf(services, backup.bolt_id), snapshot: backup.snapshot };
+}
+
+export function presentBackup(caller: Caller, backup: BackupRecord): Backup {
+  return {
+    id: backup.id,
+    status: backup.snapshot === null ? 'failed' : 'completed',
+    kind: backup.kind,
+    note: backup.note,
+    problem: backup.problem,
+    boltId: backup.bolt_id,
+    environmentId: backup.site_id,
+    siteTitle: backup.present_title ?? backup.site_title,
+    siteExists: backup.present_title !== null,
+    databases: databasesIn(backup),
+    size: backup.file_size === null ? null : 1024 * (backup.file_size + (backup.dump_size ?? 0)),
+    jobId: backup.job_id,
+    createdAt: backup.created_at,
+    expiresAt: backup.expires_at,
+    permissions: permissionsAt(caller, placeOfSitePart(backup)),
+  };
+}
