@@ -9,6 +9,8 @@ import {
   issueSignInLink,
   startSession,
 } from '../../src/server/auth/credentials.ts';
+import { recordBackup, recordFor } from '../../src/server/backups/take.ts';
+import { getSite } from '../../src/server/sites/queries.ts';
 import { applicant, PNG } from '../support/accounts.ts';
 import { addMember, createBolt, useApiServer } from '../support/api-server.ts';
 import { ADMIN, createUser, unique } from '../support/people.ts';
@@ -127,8 +129,17 @@ async function newWorld() {
     secrets,
     domain,
     token: transfer.token,
-    staffInputs: await staffInputs(site),
+    staffInputs: { ...(await staffInputs(site)), '^copies': await copyInputs(site, sibling) },
     ids: {
+      backupId: await recordBackup(server.services, {
+        ...(await recordFor(
+          server.services,
+          await getSite(server.services.db, site.id),
+          'manual',
+          [],
+        )),
+        snapshot: '0123abcd',
+      }),
       invoiceId,
       noteId,
       customerId,
@@ -155,6 +166,24 @@ async function newWorld() {
       grantId,
     },
   };
+}
+
+/** No copy can start without an agent, so this one is only recorded. */
+async function copyInputs(source, target) {
+  const { id: jobId } = await people.owner.client.call(api.backups.create, { siteId: target.id });
+  const ends = {
+    source_id: source.id,
+    source_title: source.title,
+    target_id: target.id,
+    target_title: target.title,
+  };
+  const { db } = server.services;
+  await db.updateTable('jobs').set({ input: '{"files":true}' }).where('id', '=', jobId).execute();
+  await db
+    .insertInto('site_copies')
+    .values({ job_id: jobId, ...ends, started_by: 'owner', created_at: '2027' })
+    .execute();
+  return { jobId, targetId: target.id, files: true };
 }
 
 /** Makes what the staff operations work on, and gives their inputs by a pattern of their ids. */
@@ -330,6 +359,7 @@ test.each([
   ['certificates.list', 'certificateId'],
   ['cronjobs.list', 'cronjobId'],
   ['databases.list', 'databaseId'],
+  ['backups.list', 'backupId'],
   ['cdn.list', 'orderId'],
   ['jobs.list', 'jobId'],
 ])('%s holds only what the caller could open', async (id, key) => {

@@ -30,6 +30,14 @@ function hoursAgo(hours) {
   return new Date(Date.now() - hours * 3_600_000).toISOString();
 }
 
+/** The operator's log has it too. That is taken out, since the file must end with no error there. */
+function expectLogged(text) {
+  expect(platform.loggedErrors()).toSatisfy(
+    (lines) => lines.length > 0 && lines.every((line) => line.includes(text)),
+  );
+  platform.server.output.stderr = '';
+}
+
 function repositoryOf({ boltId }) {
   const place = `${platform.data}-backups`;
   return join(
@@ -149,7 +157,7 @@ describe('a backup of a site', () => {
     await expect.poll(async () => (await backupsOf(site)).length).toBe(2);
     expect(snapshots()).toBe(2);
     const folder = repositoryOf(site);
-    await call(api.bolts.delete, { boltId: site.boltId });
+    await call(api.bolts.delete, { boltId: site.boltId, cancelImmediately: true });
     await watchJob(
       platform.admin.client,
       (await call(api.bolts.erase, { boltId: site.boltId })).id,
@@ -163,7 +171,7 @@ it('takes one each night, keeps the newest, and alerts owner and staff to an ove
   const site = await versionedSite(platform, 'one', { person: owner });
   const alerts = async () =>
     (await call(api.alerts.list)).rows
-      .filter(({ subjectId }) => subjectId === site.id)
+      .filter(({ kind, subjectId }) => kind.startsWith('backup') && subjectId === site.id)
       .map(({ kind }) => kind);
   const mails = async () =>
     (await call(api.mail.list)).rows
@@ -203,6 +211,7 @@ it('takes one each night, keeps the newest, and alerts owner and staff to an ove
   expect(await textAt(`${site.internalUrl}/version.txt`)).toBe('one');
   await platform.json(`sites delete ${site.id} --confirm ${site.title} --skip-backup`);
   renameSync(`${keys}.away`, keys);
+  expectLogged('restic failed');
 });
 
 it('refuses a damaged backup, and leaves the site as it was', async () => {
@@ -220,4 +229,5 @@ it('refuses a damaged backup, and leaves the site as it was', async () => {
     ).toContain('restic failed');
   expect(await versionsOf(platform, site)).toEqual(['two', 'two']);
   expect((await visit(`${site.internalUrl}/version.txt`)).status).toBe(200);
+  expectLogged('restic failed');
 });

@@ -63,7 +63,12 @@ it('leaves the old site or the new one when everything is killed during a copy o
   for (const [begin, moment, meanwhile, after] of [
     [copy, isLoading, 'old', 'new'],
     [restore, isLoading, 'new', 'old'],
-    [copy, () => state('commits').length === 3, 'new', 'new'],
+    [
+      copy,
+      () => state('commits').filter((name) => !name.endsWith('.tmp')).length === 3,
+      'new',
+      'new',
+    ],
   ]) {
     const apiPid = platform.apiPid();
     const job = await begin();

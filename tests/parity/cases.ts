@@ -7,6 +7,7 @@ import { webPaths } from '../../src/core/rules/web-paths.ts';
 import { createUser, unique } from '../support/people.ts';
 import { textAt, visit } from '../support/visit.ts';
 import { ACCOUNT_CASES } from './account-cases.ts';
+import { BACKUP_CASES } from './backup-cases.ts';
 import { BILLING_CASES } from './billing-cases.ts';
 import { DATABASE_CASES } from './database-cases.ts';
 import { DOMAIN_CASES } from './domain-cases.ts';
@@ -48,6 +49,7 @@ export const CASES = {
   ...ACCOUNT_CASES,
   ...STAFF_CASES,
   ...BILLING_CASES,
+  ...BACKUP_CASES,
   'bolts.rename': async (platform) => becomes(await boltScene(platform), { name: 'web-shop' }),
   async 'sites.create'(platform) {
     const scene = await boltScene(platform);

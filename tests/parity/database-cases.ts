@@ -5,7 +5,7 @@ import { webPaths } from '../../src/core/rules/web-paths.ts';
 import { folderWith } from '../support/folders.ts';
 import { becomes, goes, siteScene, within } from './scenes.ts';
 
-async function databaseScene(platform, connected = true) {
+export async function databaseScene(platform, connected = true) {
   const scene = await within(platform, 'd', webPaths.siteDatabases);
   const { boltId, id } = scene.site;
   const database = await scene.call(api.databases.create, {

@@ -63,6 +63,7 @@ describe('every page', () => {
     );
     await platform.panel(`deploy ${folderWith(platform.folder, { 'a.txt': 'a' })} --site ${id}`);
     await platform.panel(`cdn create ${domain.name}`);
+    await platform.json(`backups create --site ${id} --note ${'long-name-'.repeat(5)}`);
     const { user, client } = await createUser(platform, 'customer', MARKUP);
     runSql(platform, 'update customers set had_trial = 1 where id = ?', user.account_id);
     const { bolt: billed } = await createBolt(
@@ -82,6 +83,7 @@ describe('every page', () => {
       siteSshKey: [boltId, id, 1],
       siteDatabase: [boltId, id, 1],
       database: [boltId, 1],
+      backup: [boltId, 1],
       sshKey: [1],
       member: [boltId, 1],
       job: [1],

@@ -42,10 +42,11 @@ function failure(said: string): Error {
     .filter(Boolean);
   const cause =
     lines.find((line) => line.startsWith('subprocess ssh:') && !line.includes('Warning')) ??
+    lines.find((line) => line.startsWith('ignoring error')) ??
     lines.find((line) => line.startsWith('Fatal:')) ??
     lines[0];
   return new Error(
-    `restic failed: ${printable(cause?.replace(/^Fatal: /, '').slice(0, 400) ?? 'it was ended.')}`,
+    `restic failed: ${printable(cause?.replace(/^(Fatal:|ignoring) /, '').slice(0, 400) ?? 'it was ended.')}`,
   );
 }
 

@@ -4,7 +4,8 @@ import { AgentAwayError } from '../../host/operations.ts';
 import { CustomerFault } from '../faults.ts';
 import type { DatabaseClients } from './clients.ts';
 import { endSessions, LOCK_WAIT_SECONDS, type Databases } from './databases.ts';
-import { copyTables, moveTables, tablesIn } from './table-copies.ts';
+import { copyTables, moveTables } from './table-copies.ts';
+import { viewDefinition, viewsIn } from './views.ts';
 
 const ALL_BUT_VIEWS = ['--no-data', '--no-create-info', '--add-drop-trigger'];
 const NOTHING_ELSE = ['--no-data', '--skip-routines', '--skip-events', '--skip-triggers'];
@@ -36,13 +37,16 @@ export class Snapshots {
 
   /** Ends the database's sessions, copies its tables, and gives the definitions. */
   async *take(name: string, signal: AbortSignal): AsyncGenerator<Buffer> {
-    const { views, settings } = await this.copy(name, signal).catch((error: unknown) => {
-      if (error instanceof AgentAwayError) throw error;
-      throw new CustomerFault(`No snapshot can be taken: ${messageOf(error)}`);
-    });
+    const { views, brokenViews, settings } = await this.copy(name, signal).catch(
+      (error: unknown) => {
+        if (error instanceof AgentAwayError) throw error;
+        throw new CustomerFault(`No snapshot can be taken: ${messageOf(error)}`);
+      },
+    );
     yield Buffer.from(`ALTER DATABASE ${settings};\n`);
     yield* this.clients.dump(name, ALL_BUT_VIEWS, signal);
     if (views.length > 0) yield* this.clients.dump(name, NOTHING_ELSE, signal, views);
+    yield Buffer.from(brokenViews);
   }
 
   empty(name: string, signal?: AbortSignal): Promise<void> {
@@ -66,7 +70,10 @@ export class Snapshots {
     });
   }
 
-  private copy(name: string, signal: AbortSignal): Promise<{ views: string[]; settings: string }> {
+  private copy(
+    name: string,
+    signal: AbortSignal,
+  ): Promise<{ views: string[]; brokenViews: string; settings: string }> {
     return this.session(name, signal, async (sql) => {
       await endSessions(sql, name);
       await sql.query('CREATE OR REPLACE DATABASE ??', [hiddenSchema(name)]);
@@ -75,9 +82,12 @@ export class Snapshots {
         'SELECT default_collation_name AS name, schema_comment AS note FROM information_schema.schemata WHERE schema_name = ?',
         [name],
       );
-      const views = (await tablesIn(sql, name)).filter(({ type }) => type === 'VIEW');
+      const { sound, broken } = await viewsIn(sql, name);
+      let brokenViews = '';
+      for (const view of broken) brokenViews += await viewDefinition(sql, name, view);
       return {
-        views: views.map((view) => view.name),
+        views: sound,
+        brokenViews,
         settings: sql.format('COLLATE ? COMMENT ?', [schema?.name, schema?.note]),
       };
     });

@@ -1,39 +1,31 @@
-import type { RowDataPacket } from 'mysql2/promise';
+import type { Connection } from 'mysql2/promise';
 import { printable } from '../../core/rules/text.ts';
 import type { Stack } from '../stack.ts';
-import { Databases } from './databases.ts';
+import { tablesIn } from './table-copies.ts';
+import { viewsIn } from './views.ts';
 
 const LAST_LINE = /\n-- Dump completed.*\n$/;
-/** Their tables, sequences apart, can be read as they were at one moment without a lock. */
+/** Their tables can be read as they were at one moment without a lock. */
 const TRANSACTIONAL = ['InnoDB', null];
 
 async function survey(
-  databases: Databases,
+  sql: Connection,
   name: string,
 ): Promise<{ needsLock: boolean; broken: string[] }> {
-  const [tables] = await databases.asRoot((sql) =>
-    sql.query<RowDataPacket[]>(
-      'SELECT table_name AS name, table_type AS type, engine, table_comment AS note FROM information_schema.tables WHERE table_schema = ?',
-      [name],
-    ),
+  const needsLock = (await tablesIn(sql, name)).some(
+    ({ engine }) => !TRANSACTIONAL.includes(engine),
   );
-  return {
-    needsLock: tables.some(({ engine }) => !TRANSACTIONAL.includes(engine as string | null)),
-    // A sound view's comment is "VIEW", and a broken one's the error.
-    broken: tables
-      .filter(({ type, note }) => type === 'VIEW' && note !== 'VIEW')
-      .map((view) => String(view.name)),
-  };
+  return { needsLock, broken: (await viewsIn(sql, name)).broken };
 }
 
 /** A database as it is at one moment. Throws after the last piece unless the dump has its last line. */
 export async function* wholeDump(
-  { databases, databaseClients }: Stack,
+  stack: Stack,
   name: string,
   signal: AbortSignal,
   warn: (warning: string) => void,
 ): AsyncGenerator<Buffer> {
-  const { needsLock, broken } = await survey(databases, name);
+  const { needsLock, broken } = await stack.databases.atLength(signal, (sql) => survey(sql, name));
   for (const view of broken)
     warn(`The view ${printable(view)} in ${name} does not work, and is left out.`);
   const options = [
@@ -42,7 +34,7 @@ export async function* wholeDump(
     ...broken.map((view) => `--ignore-table=${name}.${view}`),
   ];
   let end = '';
-  for await (const piece of databaseClients.dump(name, options, signal)) {
+  for await (const piece of stack.databaseClients.dump(name, options, signal)) {
     end = (end + piece.subarray(-200).toString('latin1')).slice(-200);
     yield piece;
   }

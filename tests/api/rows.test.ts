@@ -1,0 +1,86 @@
+import { sql } from 'kysely';
+import { join } from 'node:path';
+import { PassThrough, Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { api } from '../../src/core/api/registry.ts';
+import { eraseBoltRecords } from '../../src/server/bolts/create.ts';
+import { openDatabase } from '../../src/server/db/open.ts';
+import { dumpRows, loadRows } from '../../src/server/db/rows.ts';
+import { createBolt, newDatabase, useApiServer } from '../support/api-server.ts';
+import { createUser } from '../support/people.ts';
+
+const server = useApiServer();
+let dump, lastBolt;
+
+async function dumpOf(db) {
+  const output = new PassThrough();
+  return (await Promise.all([buffer(output), dumpRows(db, output)]))[0];
+}
+
+function rowsIn(bytes) {
+  const batches = `${bytes}`
+    .trim()
+    .split('\n')
+    .slice(1)
+    .map((line) => JSON.parse(line));
+  return batches
+    .flatMap(({ table, rows }) => rows.map((row) => `${table} ${JSON.stringify(row)}`))
+    .sort();
+}
+
+async function open(database) {
+  const db = await openDatabase(database, console);
+  onTestFinished(() => db.destroy());
+  return db;
+}
+
+beforeAll(async () => {
+  const owner = await createUser(server, 'customer', 'Zoë "🙂"');
+  const { site } = await createBolt(owner, { wordpress: true, plan: 'pro' });
+  const domain = await owner.client.call(api.domains.create, {
+    siteId: site.id,
+    name: 'example.com',
+  });
+  await owner.client.call(api.certificates.order, { domainId: domain.id, type: 'SELF_SIGNED' });
+  const limits = Array.from({ length: 450 }, (_, count) => ({
+    name: `limit ${count}`,
+    count,
+    resets_at: '9999',
+  }));
+  await server.services.db.insertInto('rate_limits').values(limits).execute();
+  lastBolt = (await createBolt(owner, { site: false })).bolt.id;
+  await server.services.db.transaction().execute(async (trx) => {
+    await sql`delete from subscriptions where bolt_id = ${lastBolt}`.execute(trx);
+    await eraseBoltRecords(trx, lastBolt);
+  });
+  dump = await dumpOf(server.services.db);
+});
+
+test.each(['its own kind', 'SQLite'])(
+  'a dump loads whole into an empty database of %s, which gives out no id again',
+  async (kind) => {
+    const db = await open(
+      kind === 'SQLite' ? join(server.folder, 'copy.db') : await newDatabase(server.folder),
+    );
+    await loadRows(db, Readable.from([dump]));
+    const again = await dumpOf(db);
+    expect(rowsIn(again)).toEqual(rowsIn(dump));
+    expect(
+      rowsIn(dump).filter((row) => row.startsWith('rate_limits {"name":"limit ')),
+    ).toHaveLength(450);
+    const { id, ...bolt } = await db.selectFrom('bolts').selectAll().executeTakeFirst();
+    const fresh = { ...bolt, name_key: 'another', internal_name: 'another-9', request_key: null };
+    expect(id).toBeLessThan(lastBolt);
+    expect(await db.insertInto('bolts').values(fresh).returning('id').executeTakeFirst()).toEqual({
+      id: lastBolt + 1,
+    });
+  },
+);
+
+test("a newer version's dump is refused", async () => {
+  const newer = Buffer.from(`${dump}`.replace(/"migration":"[^"]*"/, '"migration":"999-later"'));
+  await expect(
+    loadRows(await open(await newDatabase(server.folder)), Readable.from([newer])),
+  ).rejects.toThrow('written by a newer Bolt Panel');
+});
