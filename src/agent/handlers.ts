@@ -15,9 +15,11 @@ import { Turns } from '../system/waiting.ts';
 import { Deploy } from './deploy/deploy.ts';
 import { testRepository } from './deploy/git.ts';
 import { lastingFacts, presentFacts } from './facts.ts';
+import { goingLiveHandlers } from './going-live/handlers.ts';
 import { ownLogFiles } from './logs/log-files.ts';
 import { phpLogFiles } from './logs/php-log.ts';
 import { readLog } from './logs/reading.ts';
+import { mailHandlers } from './mail/handlers.ts';
 import { importDump } from './mariadb/import.ts';
 import { Tracked } from './processes/tracked.ts';
 import { repairMachine, repairSite } from './rebuild.ts';
@@ -87,6 +89,8 @@ export function stackHandlers(stack: Stack): StackHandlers {
   };
 
   return {
+    ...mailHandlers(stack, (siteId) => requireSite(stack, siteId)),
+    ...goingLiveHandlers(stack, (siteId) => requireSite(stack, siteId)),
     inventory: () => ({
       site: sites.revisions(),
       bolt: bolts.revisions(),

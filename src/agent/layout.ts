@@ -11,6 +11,7 @@ const FOLDERS = {
   machineSpecs: ['data', 'agent/machine'],
   processes: ['data', 'agent/processes'],
   spool: ['data', 'agent/spool'],
+  mail: ['data', 'agent/mail'],
   uploads: ['data', 'agent/uploads'],
   journal: ['data', 'agent/journal'],
   /** The operator's own programs for sites. */
@@ -61,6 +62,7 @@ export async function prepareLayout(layout: Layout, ids: Identities): Promise<vo
     machineSpecs: OURS,
     processes: OURS,
     spool: OURS,
+    mail: OURS,
     uploads: OURS,
     journal: OURS,
     tools: { mode: 0o755 },

@@ -38,6 +38,7 @@ export async function repairSite(stack: Stack, spec: SiteSpec): Promise<string[]
     ...driftLines('its config', await writeSiteConfig(stack.machine, spec)),
     ...(await removeStraySettings(stack, spec)),
   ];
+  await stack.mailSockets.open(spec);
   if (!isKept || !hadFolder) await applySite(stack, spec);
   else await stack.machine.groups.apply(spec);
   // A master may have started from the damaged files, or have a deleted folder mounted.

@@ -19,6 +19,7 @@ export interface AgentSettings {
   readonly cacheMegabytes: number;
   readonly sshPort: number;
   readonly cronSeconds: number;
+  readonly siteMailPerHour: number;
   readonly wordpressSource: string;
   readonly wordpressApi: string;
   readonly wordpressOffline: boolean;

@@ -14,8 +14,11 @@ import {
 import type { Stack } from './stack.ts';
 
 /** What is stored under one of these is wrong under another. */
-function cachingOf({ cacheMode, devModeUntil, domains, proxy }: SiteSpec): string {
+function cachingOf({ cacheMode, devModeUntil, domains, proxy, staging, login }: SiteSpec): string {
   return JSON.stringify([
+    // The edge applies these two to what we have cached, but not to what a CDN has.
+    staging,
+    login,
     cacheMode,
     proxy,
     devModeUntil,
@@ -42,6 +45,7 @@ function changesPhp(previous: SiteSpec, spec: SiteSpec): boolean {
 async function makeLive(stack: Stack, spec: SiteSpec, previous?: SiteSpec): Promise<void> {
   const { machine, sandboxes, php, edge, cache } = stack;
   await writeSiteConfig(machine, spec);
+  await stack.mailSockets.open(spec);
   if (!previous || !hasSiteFolder(sandboxes, spec)) {
     await createSiteFolders(machine, sandboxes, stack.quotas, spec);
   }
@@ -82,6 +86,7 @@ export async function applySite(stack: Stack, spec: SiteSpec): Promise<void> {
     (previous) => makeLive(stack, spec, previous),
     async (previous) => {
       if (previous) return makeLive(stack, previous, spec);
+      stack.mailSockets.close(spec.id);
       await stack.machine.groups.remove(spec);
       if (!hadFolder) await removeFiles(stack, spec);
       await stack.edge.unroute(spec);
@@ -95,6 +100,7 @@ export async function removeSite(stack: Stack, spec: SiteSpec): Promise<void> {
   // Forgotten before anything is ended, so that nothing can start the site again.
   await stack.sites.forget(spec.id);
   await stack.cron.end('Its site was deleted.', spec.id);
+  stack.mailSockets.close(spec.id);
   await stack.php.kill(spec.id);
   await stack.sandboxes.endCommands(spec.id);
   await stack.machine.groups.remove(spec);

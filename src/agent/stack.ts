@@ -6,8 +6,8 @@ import {
   machineSpec,
   siteSpec,
   type BoltSpec,
-  type SiteSpec,
   type MachineSpec,
+  type SiteSpec,
 } from '../host/specs.ts';
 import { readOrCreateSecret } from '../system/files.ts';
 import { closeServer } from '../system/sockets.ts';
@@ -22,6 +22,8 @@ import { receiveAccessLog } from './logs/access-log.ts';
 import { rotatePhpLog } from './logs/php-log.ts';
 import { SiteLogs } from './logs/site-logs.ts';
 import type { Machine } from './machine.ts';
+import { PostOffice } from './mail/post-office.ts';
+import { MailSockets } from './mail/sockets.ts';
 import { DatabaseClients } from './mariadb/clients.ts';
 import { ConnectionLimits } from './mariadb/connections.ts';
 import { Databases } from './mariadb/databases.ts';
@@ -65,6 +67,8 @@ export class Stack {
   /** How many in a row, by site. */
   readonly failedProbes = new Map<number, number>();
   readonly cron: Cron;
+  readonly postOffice: PostOffice;
+  readonly mailSockets: MailSockets;
   readonly ssh: Ssh;
   sshHostKey?: string;
   private stopAccessLog?: () => Promise<void>;
@@ -85,6 +89,8 @@ export class Stack {
     this.logs = new SiteLogs(machine);
     this.ssh = new Ssh(machine, this.sandboxes);
     this.cron = new Cron(machine, this.sandboxes, spool, this.logs);
+    this.postOffice = new PostOffice(machine, this.logs);
+    this.mailSockets = new MailSockets(machine, this.postOffice, (siteId) => sites.get(siteId));
     this.php = new PhpPool(machine, this.sandboxes, (siteId) => sites.get(siteId));
     this.counters = new Counters(machine, spool);
     this.cache = new Cache(machine, async ({ id: siteId, domains }, purge) => {
@@ -145,6 +151,7 @@ export class Stack {
     if (this.wakeServer) await closeServer(this.wakeServer);
     await this.cron.end('The hosting machine stopped during the run.');
     await this.sandboxes.endCommands();
+    await this.mailSockets.closeAll();
     await this.stopAccessLog?.();
     await Promise.allSettled([this.logs.flush(), this.counters.save()]);
   }
@@ -176,6 +183,8 @@ export class Stack {
   private async bringUp(): Promise<void> {
     const { settings, log } = this.machine;
     for (const spec of this.sites.all()) await writeSiteConfig(this.machine, spec);
+    await this.postOffice.queue.load();
+    for (const spec of this.sites.all()) await this.mailSockets.open(spec);
     await this.setLimits();
     this.sshHostKey = await hostKey(this.machine);
     await this.ssh.load(this.sites.all());

@@ -5,6 +5,8 @@ import { DAEMONS, machineFacts } from '../core/api/servers.ts';
 import { branchName, commitHash, deployPlan, gitUrl } from '../core/rules/git.ts';
 import { phpRuntime } from '../core/rules/php.ts';
 import { cronEvent, machineEvent, measured } from './events.ts';
+import { goingLiveOperations } from './going-live.ts';
+import { mailOperations } from './mail.ts';
 import {
   boltFolder,
   boltSpec,
@@ -71,8 +73,10 @@ const contact = z.object({
 });
 const release = site.extend({ releaseId: recordId, plan: deployPlan });
 
-/** Each is `POST /<name>` with JSON, and is answered in lines of `AgentAnswer`. All but `startCronjob` may be repeated without harm. */
+/** Each is `POST /<name>` with JSON, and is answered in lines of `AgentAnswer`. All but `startCronjob` and the mail's may be repeated without harm. */
 export const agentOperations = {
+  ...mailOperations,
+  ...goingLiveOperations,
   status: { input: none, output: machineStatus },
   inventory: {
     input: none,

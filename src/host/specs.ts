@@ -80,6 +80,10 @@ export const siteSpec = z.object({
   suspended: z.boolean().optional(),
   /** It has yet to go live, so WordPress's cron does not run and its mail is held. */
   onHold: z.boolean().optional(),
+  /** A staging or development site: search engines are told to stay away, and its mail is held. */
+  staging: z.boolean().optional(),
+  /** What visitors must give, as `user:password`. */
+  login: oneLine.optional(),
   /** Its sandbox has the old name for its folder too. */
   legacy: z.boolean().optional(),
   /** Another machine answers its visitors. */

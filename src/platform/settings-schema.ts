@@ -266,6 +266,16 @@ export const settingsSchema = z.strictObject({
   mailFrom: emailAddress
     .optional()
     .describe("The sender of mail; the first admin's address if unset"),
+  siteMailDomain: text
+    .toLowerCase()
+    .pipe(z.hostname('The value must be a domain name, such as mail.example.com').max(200))
+    .optional()
+    .describe(
+      'Sites send as `<internalName>@` this. If unset, the domain of `mailFrom`, or else `baseDomain`',
+    ),
+  siteMailPerHour: wholeNumber(0, 100_000)
+    .default(200)
+    .describe('How many recipients one site may send to in an hour'),
   alertEmails: words
     .transform((addresses) => (addresses.join() === 'none' ? [] : addresses))
     .pipe(z.array(emailAddress))

@@ -3,6 +3,7 @@ import { retireInternalCertificates } from './certificates/internal.ts';
 import { refreshStatistics } from './db/open.ts';
 import { syncInternalDomains } from './domains/queries.ts';
 import { timestamp, type Services } from './services.ts';
+import { forgetOldMails } from './site-mail/queries.ts';
 import { forgetOldFigures } from './statistics/record.ts';
 
 const HISTORY_KEPT = 90 * DAY;
@@ -37,6 +38,7 @@ export async function keepHouse(services: Services): Promise<void> {
     .deleteFrom('alerts')
     .where('resolved_at', '<', timestamp(services, -HISTORY_KEPT))
     .execute();
+  await forgetOldMails(services);
   await forgetOldFigures(services);
   await syncInternalDomains(services);
   await retireInternalCertificates(services);

@@ -25,6 +25,8 @@ import { checkServer } from './servers/monitor.ts';
 import { allServers, ensureLocalServer } from './servers/queries.ts';
 import type { Services } from './services.ts';
 import type { ServerSettings } from './settings.ts';
+import { collectSiteMail } from './site-mail/collect.ts';
+import { deliverSiteMail } from './site-mail/deliver.ts';
 import { resendIfMoved } from './sites/identity.ts';
 import { adoptOlderBolts } from './subscriptions/lifecycle.ts';
 import { createFirstAdmin, type FirstAdmin } from './users/first-admin.ts';
@@ -73,6 +75,8 @@ function startBackgroundWork(services: Services, signal: AbortSignal): Loop[] {
     repeat(SECOND, () => reconcile(services, signal), report),
     repeat(2 * SECOND, () => attendCertificates(services, signal), report),
     repeat(2 * SECOND, () => deliverMail(services, signal), report),
+    repeat(SECOND, () => collectSiteMail(services, signal), report),
+    repeat(SECOND, () => deliverSiteMail(services, signal), report),
     repeat(SECOND, () => pullEvents(services, signal), report),
     repeat(SECOND, () => attendCdn(services, signal), report),
     repeat(SECOND, () => forwardPurges(services), report),

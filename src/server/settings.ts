@@ -103,4 +103,5 @@ export interface ServerSettings extends BillingSettings {
   readonly lowDiskPercent: number;
   readonly smtpUrl?: string;
   readonly mailFrom?: string;
+  readonly siteMailDomain?: string;
 }

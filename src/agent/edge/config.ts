@@ -135,14 +135,13 @@ frontend visitors
   http-request redirect code 301 location %[var(txn.to)]%[pathq] if METH_GET { var(txn.to) -m found }
   http-request redirect code 308 location %[var(txn.to)]%[pathq] if { var(txn.to) -m found }
 
-  ${guardRules(paths.guards)}
-
   http-request del-header Connection
   http-request del-header Forwarded
   http-request del-header X-Forwarded-Host
   http-request set-header X-Site %[var(txn.site)]
   http-request set-header X-Mode %[var(txn.settings),field(1,:)]
   http-request set-header X-Mode none if { date,sub(txn.dev_until) lt 0 } || { var(txn.probe) -m found }
+  ${guardRules(paths.guards, CHALLENGE_PATH)}
   http-request del-header X-Cdn
   http-request set-header X-Cdn %[var(txn.cdn),field(1,:)] if { var(txn.cdn) -m beg own cloudflare }
   http-request set-header X-Real-IP %[src,regsub(^::ffff:,)]

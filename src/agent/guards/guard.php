@@ -14,4 +14,18 @@
         // WooCommerce's queue, which renews subscriptions, also starts itself from wp-admin.
         $hook('action_scheduler_allow_async_request_runner', static fn() => false);
     }
+
+    if ($guard['pass']) {
+        // WordPress asks itself to run its cron, to check its health and to try an edited file.
+        $hook('http_request_args', static function ($args, $url) use ($guard) {
+            if (!in_array(strtolower((string) parse_url($url, PHP_URL_HOST)), $guard['domains'], true)) {
+                return $args;
+            }
+            if (is_string($args['headers'] ?? null)) {
+                $args['headers'] = WP_Http::processHeaders($args['headers'])['headers'];
+            }
+            $args['headers'][$guard['header']] = $guard['pass'];
+            return $args;
+        }, 2);
+    }
 })();

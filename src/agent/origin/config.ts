@@ -1,11 +1,12 @@
 import { LARGEST_UPLOAD } from '../../core/rules/php.ts';
 import { SITES_ROOT } from '../../core/rules/site-paths.ts';
+import { SIGN_IN_PATH } from '../../host/going-live.ts';
+import { SIGN_IN_SCRIPT } from '../going-live/sign-in-script.ts';
 import { PAGES } from '../pages.ts';
 import { REQUEST_SECONDS } from '../php/config.ts';
 
 const FASTCGI_PARAMS = {
-  // The real path, so that a request stays in one release when an atomic deploy moves the link.
-  SCRIPT_FILENAME: '$realpath_root$fastcgi_script_name',
+  SCRIPT_FILENAME: '$script_file',
   SCRIPT_NAME: '$fastcgi_script_name',
   PATH_INFO: '$path_info if_not_empty',
   DOCUMENT_ROOT: '$realpath_root',
@@ -66,6 +67,11 @@ http {
   map $http_x_site $site_key { "~^[a-z]+_\\d+/[a-z]+_\\d+$" $http_x_site; }
   map $site_key $site_id { "~_(?<digits>\\d+)$" $digits; }
   map $upstream_header_time $php_answered { "~\\d$" 1; default 0; }
+  map $uri $script_file {
+    # The real path, so that a request stays in one release when an atomic deploy moves the link.
+    default $realpath_root$fastcgi_script_name;
+    ${SIGN_IN_PATH} ${SIGN_IN_SCRIPT};
+  }
   map $http_x_forwarded_proto $visitor_https { https on; }
 
   server {
@@ -93,6 +99,11 @@ http {
       # try_files empties $fastcgi_path_info.
       set $path_info $fastcgi_path_info;
       try_files $fastcgi_script_name =404;
+      error_page 502 = @wake;
+      ${TO_PHP}
+    }
+    location = ${SIGN_IN_PATH} {
+      set $path_info "";
       error_page 502 = @wake;
       ${TO_PHP}
     }

@@ -5,6 +5,7 @@ import { shellWord } from '../../core/rules/text.ts';
 import type { SiteSpec } from '../../host/specs.ts';
 import { GUARD_SCRIPT, isGuarded } from '../guards/files.ts';
 import type { Machine } from '../machine.ts';
+import { SENDMAIL_PATH } from '../mail/sendmail.ts';
 import { fingerprintOf } from '../processes/daemon.ts';
 import { HANDED_FOLDER } from '../sandbox/handed-folder.ts';
 import { runtimeOf, type Runtime } from './runtimes.ts';
@@ -53,6 +54,7 @@ post_max_size = ${uploadLimit}M
 upload_tmp_dir = ${temp}
 date.timezone = "${spec.timeZone}"
 expose_php = Off
+sendmail_path = "${SENDMAIL_PATH}"
 log_errors = On
 display_errors = ${separateErrorLog ? 'Off' : `stderr\nerror_log = ${phpLogPath(spec)}`}
 mysqli.default_socket = /run/mysqld/mysqld.sock

@@ -3,8 +3,9 @@ import { sitePaths } from '../../core/rules/site-paths.ts';
 import type { SiteSpec } from '../../host/specs.ts';
 import { ensureFolder } from '../../system/files.ts';
 import { ensureFiles, filesIn, type Drift } from '../generated.ts';
-import { guardFiles } from '../guards/files.ts';
+import { guardEnvironment, guardFiles } from '../guards/files.ts';
 import type { Machine } from '../machine.ts';
+import { sendmailProgram } from '../mail/sendmail.ts';
 import { loginFiles } from '../mariadb/logins.ts';
 import { phpCommands, phpFiles } from '../php/config.ts';
 import { environmentFiles } from './environment-files.ts';
@@ -22,6 +23,7 @@ export function siteEnvironment(spec: SiteSpec): Record<string, string> {
   return {
     LANG: 'C.UTF-8',
     TZ: spec.timeZone,
+    ...guardEnvironment(spec),
     ...Object.fromEntries(spec.variables.map(({ name, value }) => [name, value])),
     PATH: `${HANDED_FOLDER}/bin:${TOOLS_FOLDER}:${TOOLS_FOLDER}/bin:/usr/local/bin:/usr/bin:/bin`,
     // Where MariaDB's clients look for a my.cnf.
@@ -68,6 +70,11 @@ export async function writeSiteConfig(machine: Machine, spec: SiteSpec): Promise
   };
   return [
     ...(await handToSite(machine, spec, files)),
-    ...(await handToSite(machine, spec, phpCommands(machine, spec), 'programs')),
+    ...(await handToSite(
+      machine,
+      spec,
+      { ...phpCommands(machine, spec), ...sendmailProgram(machine) },
+      'programs',
+    )),
   ];
 }

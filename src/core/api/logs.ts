@@ -3,7 +3,7 @@ import { id, oneOf, searchText, wholeNumber } from './inputs.ts';
 import { operation } from './operation.ts';
 import { plain } from './output.ts';
 
-export const LOG_TYPES = ['access', 'php', 'cron', 'deploy'] as const;
+export const LOG_TYPES = ['access', 'php', 'cron', 'deploy', 'mail'] as const;
 export type LogType = (typeof LOG_TYPES)[number];
 
 const logCursor = z

@@ -17,6 +17,7 @@ import { deploymentsApi } from './deployments.ts';
 import { domainsApi } from './domains.ts';
 import { draftsApi } from './drafts.ts';
 import { gitApi } from './git.ts';
+import { goingLiveApi } from './going-live.ts';
 import { invoicesApi } from './invoices.ts';
 import { jobsApi } from './jobs.ts';
 import { lockdownsApi } from './lockdowns.ts';
@@ -29,6 +30,7 @@ import { plansApi } from './plans.ts';
 import { searchApi } from './search.ts';
 import { serversApi } from './servers.ts';
 import { signupApi } from './signup.ts';
+import { siteMailApi } from './site-mail.ts';
 import { sitesApi } from './sites.ts';
 import { sshApi } from './ssh.ts';
 import { statisticsApi } from './statistics.ts';
@@ -55,6 +57,8 @@ export const api = {
   cronjobs: cronjobsApi,
   variables: variablesApi,
   logs: logsApi,
+  siteMail: siteMailApi,
+  goingLive: goingLiveApi,
   ssh: sshApi,
   databases: databasesApi,
   git: gitApi,

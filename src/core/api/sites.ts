@@ -4,6 +4,7 @@ import { emailAddress, remark, siteTitle, wordpressUser } from '../rules/names.t
 import { PERMISSIONS, type Permission } from '../rules/permissions.ts';
 import { LARGEST_UPLOAD, phpVersion } from '../rules/php.ts';
 import { forceDomainInput, forceHttpsInput } from '../rules/redirects.ts';
+import { MAIL_ROUTES } from '../rules/site-mail.ts';
 import { timeZoneName } from '../rules/time-zones.ts';
 import { repository } from './git.ts';
 import { flag, id, oneOf, searchText, sortedListInput, wholeNumber } from './inputs.ts';
@@ -84,6 +85,9 @@ const site = z.object({
   devModeUntil: z.string().nullable(),
   cloudflareLock: z.boolean().describe("Its own domains answer the operator's proxies alone"),
   onHold: z.boolean().describe('Until it goes live, its cron does not run and its mail is held'),
+  mailRoute: z.enum(MAIL_ROUTES).describe('Where its mail goes'),
+  lockUser: z.string().nullable().describe('Null unless visitors must give a password'),
+  lockPassword: z.string().optional().describe('Only for callers who may run code in the site'),
   cms: z.string().nullable().describe('What the panel installed here'),
   hasUnseenPassword: z.boolean().describe("WordPress's admin password has not been shown yet"),
   activeJobId: z.int().nullable(),

@@ -11,6 +11,7 @@ const LOG_CHOICES: readonly Choice[] = [
   { value: 'php', label: 'PHP errors', hint: 'Errors and warnings, and error_log().' },
   { value: 'cron', label: 'Cron', hint: 'Each run, with its output.' },
   { value: 'deploy', label: 'Deploys', hint: 'Each deploy, with its build.' },
+  { value: 'mail', label: 'Mail', hint: 'Each mail, and what became of it.' },
 ];
 
 export const EMPTY_LOG = 'Nothing has been logged, or nothing matches.';

@@ -13,7 +13,7 @@ import { agentFor } from '../servers/agent-client.ts';
 import { timestamp, type Services } from '../services.ts';
 import { refuseIfDeleted } from '../sites/live.ts';
 import { partsOf } from '../sites/parts.ts';
-import { isSuspended, isReadableSite, siteIds } from '../sites/queries.ts';
+import { isReadableSite, isSuspended, siteIds } from '../sites/queries.ts';
 import { findCronjob, selectCronjobs, type CronjobRecord } from './queries.ts';
 import { presentRun, recordRun } from './runs.ts';
 
@@ -28,7 +28,9 @@ function present({ caller, clock }: Call<'caller'>, row: CronjobRecord): Cronjob
     ...{ id, command, schedule, comment, notifications, timeZone, active, disabled },
     description: describeSchedule(schedule),
     nextRunAt:
-      active && !disabled ? new Date(nextRun(schedule, timeZone, clock.now())).toISOString() : null,
+      active && !disabled && row.on_hold === 0
+        ? new Date(nextRun(schedule, timeZone, clock.now())).toISOString()
+        : null,
     lastStatus: row.last_status,
     boltId: row.bolt_id,
     environmentId: row.site_id,

@@ -12,6 +12,7 @@ export function selectCronjobs(db: Db) {
       'sites.time_zone',
       'sites.deleted_at',
       'sites.disabled_reason',
+      'sites.on_hold',
       lockTypeOf('bolts.customer_id').as('lock_type'),
       'sites.bolt_id',
       'bolts.customer_id',

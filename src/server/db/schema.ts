@@ -15,9 +15,10 @@ import type { UserRole } from '../../core/rules/roles.ts';
 import type { Period } from '../../core/rules/terms.ts';
 import type { BillingTables } from './billing-tables.ts';
 import type { Flag, Json, Row, Sealed, Time } from './columns.ts';
+import type { MailTables } from './mail-tables.ts';
 import type { StaffTables } from './staff-tables.ts';
 
-export interface Tables extends StaffTables, BillingTables {
+export interface Tables extends MailTables, StaffTables, BillingTables {
   platform_values: { name: string; value: string };
   customers: Row & {
     name: string;
@@ -146,6 +147,8 @@ export interface Tables extends StaffTables, BillingTables {
     dev_mode_until: Time | null;
     cloudflare_lock: Generated<Flag>;
     on_hold: Generated<Flag>;
+    lock_user: string | null;
+    lock_password: Sealed | null;
     /** In KiB, as it was last measured. */
     files_size: number | null;
     api_key: Sealed;

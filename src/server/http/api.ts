@@ -23,6 +23,7 @@ import { deploymentHandlers } from '../deployments/handlers.ts';
 import { domainHandlers } from '../domains/handlers.ts';
 import { draftHandlers } from '../drafts/handlers.ts';
 import { gitHandlers } from '../git/handlers.ts';
+import { goingLiveHandlers } from '../going-live/handlers.ts';
 import { jobHandlers } from '../jobs/handlers.ts';
 import { lockdownHandlers } from '../lockdowns/handlers.ts';
 import { logHandlers } from '../logs/handlers.ts';
@@ -33,6 +34,7 @@ import { searchHandlers } from '../search/handlers.ts';
 import { serverHandlers } from '../servers/handlers.ts';
 import type { Services } from '../services.ts';
 import { signupHandlers } from '../signup/handlers.ts';
+import { siteMailHandlers } from '../site-mail/handlers.ts';
 import { siteHandlers } from '../sites/handlers.ts';
 import { sshHandlers } from '../ssh/handlers.ts';
 import { statisticsHandlers } from '../statistics/handlers.ts';
@@ -62,6 +64,8 @@ const HANDLERS: { [Area in keyof typeof api]: Handlers<(typeof api)[Area]> } = {
   cronjobs: cronjobHandlers,
   variables: variableHandlers,
   logs: logHandlers,
+  siteMail: siteMailHandlers,
+  goingLive: goingLiveHandlers,
   ssh: sshHandlers,
   databases: databaseHandlers,
   git: gitHandlers,

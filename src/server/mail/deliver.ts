@@ -8,8 +8,12 @@ import type { RowOf } from '../db/schema.ts';
 import { timestamp, type Services } from '../services.ts';
 
 /** With pauses that double up to six hours, that is two days of trying. */
-const ATTEMPTS = 16;
+export const MAIL_ATTEMPTS = 16;
 const PATIENCE = 15 * SECOND;
+
+export function retryPause(earlierAttempts: number): number {
+  return Math.min(MINUTE * 2 ** earlierAttempts, 6 * HOUR);
+}
 
 async function attachmentsOf(
   services: Services,
@@ -50,8 +54,8 @@ async function attempt(services: Services, mail: RowOf<'mails'>): Promise<Partia
     return {
       attempts,
       error: messageOf(error),
-      status: isUndeliverable || attempts >= ATTEMPTS ? 'failed' : 'pending',
-      send_after: timestamp(services, Math.min(MINUTE * 2 ** mail.attempts, 6 * HOUR)),
+      status: isUndeliverable || attempts >= MAIL_ATTEMPTS ? 'failed' : 'pending',
+      send_after: timestamp(services, retryPause(mail.attempts)),
     };
   }
 }

@@ -10,6 +10,7 @@ import { presentRepository } from '../git/repositories.ts';
 import { lockNotice } from '../lockdowns/locked.ts';
 import { presentPhp } from '../php/settings.ts';
 import { timestamp, type Services } from '../services.ts';
+import { mailRouteOf } from '../site-mail/route.ts';
 import { fingerprintOf } from '../ssh/queries.ts';
 import {
   internalDomain,
@@ -87,6 +88,12 @@ export function presentSite(call: Services & { caller: Caller }, site: SiteRecor
     devModeUntil: devModeEnd(call, site),
     cloudflareLock: site.cloudflare_lock === 1,
     onHold: site.on_hold === 1,
+    mailRoute: mailRouteOf(settings, site),
+    lockUser: site.lock_user,
+    lockPassword:
+      site.lock_password !== null && permissions.includes('site.run')
+        ? secrets.open(site.lock_password)
+        : undefined,
     cms: site.cms,
     hasUnseenPassword: site.cms !== null && site.wordpress_login !== null,
     activeJobId: site.job_id,

@@ -29,6 +29,11 @@ export async function deriveSiteSpec(
     domains: await deriveDomainSpecs(services, site),
     cacheMode: site.cache_mode,
     onHold: site.on_hold === 1 || undefined,
+    staging: site.state !== 'production' || undefined,
+    login:
+      site.lock_password === null
+        ? undefined
+        : `${site.lock_user}:${services.secrets.open(site.lock_password)}`,
     legacy: site.is_legacy === 1 || undefined,
     proxy: proxyTargetOf(site.reverse_proxy ?? ''),
     devModeUntil: site.dev_mode_until ?? undefined,
@@ -79,6 +84,8 @@ const SETTINGS = [
   'cloudflare_lock',
   'reverse_proxy',
   'on_hold',
+  'lock_user',
+  'lock_password',
 ] as const;
 
 type SiteImage = Pick<RowOf<'sites'>, (typeof SETTINGS)[number]> & {

@@ -1,0 +1,11 @@
+import { MAIL_LIMITS } from '../../core/rules/site-mail.ts';
+import type { Machine } from '../machine.ts';
+import { HANDED_FOLDER } from '../sandbox/handed-folder.ts';
+import script from './sendmail.php?raw';
+
+export const SENDMAIL_PATH = `${HANDED_FOLDER}/bin/sendmail -t -i`;
+
+/** With `-n`, none of the site's PHP settings can break it. */
+export function sendmailProgram({ programs }: Machine): Record<string, string> {
+  return { sendmail: `#!${programs.php} -n\n${script.replace('LARGEST', `${MAIL_LIMITS.size}`)}` };
+}
