@@ -14,6 +14,11 @@ const FOLDERS = {
   mail: ['data', 'agent/mail'],
   uploads: ['data', 'agent/uploads'],
   journal: ['data', 'agent/journal'],
+  replacements: ['data', 'agent/replacements'],
+  commits: ['data', 'agent/commits'],
+  /** Where a backup's dumps wait for restic. */
+  dumps: ['data', 'agent/dumps'],
+  restic: ['data', 'agent/restic'],
   /** The operator's own programs for sites. */
   tools: ['data', 'tools'],
   logs: ['data', 'logs'],
@@ -65,6 +70,10 @@ export async function prepareLayout(layout: Layout, ids: Identities): Promise<vo
     mail: OURS,
     uploads: OURS,
     journal: OURS,
+    replacements: OURS,
+    commits: OURS,
+    dumps: OURS,
+    restic: OURS,
     tools: { mode: 0o755 },
     logs: OURS,
     siteLogs: OURS,

@@ -4,6 +4,7 @@ import { LOG_TYPES, logPiece, logQuery } from '../core/api/logs.ts';
 import { DAEMONS, machineFacts } from '../core/api/servers.ts';
 import { branchName, commitHash, deployPlan, gitUrl } from '../core/rules/git.ts';
 import { phpRuntime } from '../core/rules/php.ts';
+import { backupOperations, storedBackup } from './backups.ts';
 import { cronEvent, machineEvent, measured } from './events.ts';
 import { goingLiveOperations } from './going-live.ts';
 import { mailOperations } from './mail.ts';
@@ -77,6 +78,7 @@ const release = site.extend({ releaseId: recordId, plan: deployPlan });
 export const agentOperations = {
   ...mailOperations,
   ...goingLiveOperations,
+  ...backupOperations,
   status: { input: none, output: machineStatus },
   inventory: {
     input: none,
@@ -172,6 +174,8 @@ export const agentStreams = {
     rows: z.int().min(1).optional(),
   }),
   exportDatabase: database.extend({ gzip: z.boolean() }),
+  /** As a gzipped tar. */
+  downloadBackup: storedBackup,
   /** Keeps the body for a job. */
   upload: z.object({ upload }),
 };

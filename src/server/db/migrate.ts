@@ -10,6 +10,7 @@ import * as deploys from './migrations/007-deploys.ts';
 import * as speed from './migrations/008-speed.ts';
 import * as cdn from './migrations/009-cdn.ts';
 import * as teams from './migrations/010-teams.ts';
+import * as backups from './migrations/016-backups.ts';
 import type { Db } from './schema.ts';
 
 import * as staff from './migrations/011-staff.ts';
@@ -34,6 +35,7 @@ const MIGRATIONS = {
   '012-billing': billing,
   '013-limits': limits,
   '014-going-live': goingLive,
+  '016-backups': backups,
 };
 
 export async function migrate(db: Db): Promise<void> {
