@@ -1,3 +1,4 @@
+import { makePrimary } from '../../src/core/actions/primary-domain.ts';
 import {
   createSite,
   deleteSite,
@@ -15,10 +16,10 @@ import {
 } from '../../src/core/actions/wordpress.ts';
 import { sitesApi } from '../../src/core/api/sites.ts';
 import { sitesView } from '../../src/core/views/sites.ts';
+import { NoMatchError } from '../../src/terminal/errors.ts';
 import { actionCommand } from '../builders/action-command.ts';
 import { updateCommand } from '../builders/update-command.ts';
 import { listCommand, showCommand } from '../builders/view-commands.ts';
-import { NoMatchError } from '../../src/terminal/errors.ts';
 import type { Command } from '../command.ts';
 import { resolveTarget, subjectParameters } from '../input/targets.ts';
 
@@ -53,6 +54,7 @@ export const commands: Command[] = [
   },
   actionCommand(refreshApiKey, { confirmation: 'yes' }),
   actionCommand(deleteSite, { confirmation: 'typed' }),
+  actionCommand(makePrimary, { confirmation: 'yes' }),
   actionCommand(installWordpress),
   { ...actionCommand(optimizeWordpress), summary: sitesApi.optimizeWordpress.summary },
   actionCommand(showWordpressPassword),

@@ -25,6 +25,7 @@ import { execInSite, type Streams } from './sandbox/exec.ts';
 import { applySite, removeSite } from './site-lifecycle.ts';
 import type { Stack } from './stack.ts';
 import { downSites } from './statistics/probes.ts';
+import { readdressWordpress } from './wordpress/readdress.ts';
 
 /** `status` is answered even when there is no stack, so it is not among these. */
 export type StackOperation = Exclude<AgentOperation, 'status'>;
@@ -139,6 +140,8 @@ export function stackHandlers(stack: Stack): StackHandlers {
       importDump(stack, input, signal, report).finally(() => stack.diskUse.expire()),
     endImport: ({ name, upload }) =>
       stack.journal.inTurn(name, () => stack.uploads.discard(upload)),
+    readdressWordpress: (input, signal, report) =>
+      readdressWordpress(stack, requireSite(stack, input.siteId), input, signal, report),
     testRepository: ({ siteId, remote }, signal) =>
       testRepository(stack, requireSite(stack, siteId), remote, signal),
     fetchRelease: deploying((deploy, input) => deploy.fetch(input)),

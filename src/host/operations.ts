@@ -5,6 +5,7 @@ import { DAEMONS, machineFacts } from '../core/api/servers.ts';
 import { branchName, commitHash, deployPlan, gitUrl } from '../core/rules/git.ts';
 import { phpRuntime } from '../core/rules/php.ts';
 import { cronEvent, machineEvent, measured } from './events.ts';
+import { movingOperations } from './moving.ts';
 import {
   boltFolder,
   boltSpec,
@@ -126,6 +127,7 @@ export const agentOperations = {
   stageWordpress: { input: site, output: z.object({ version: z.string() }) },
   installWordpress: { input: wordpressInstall, output: none },
   discardWordpress: { input: site, output: none },
+  ...movingOperations,
   /** In KiB. */
   databaseSizes: {
     input: z.object({ names: z.array(databaseName) }),

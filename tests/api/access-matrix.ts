@@ -155,6 +155,7 @@ export const ALLOWED = {
   'domains.create': DEVELOPERS,
   'domains.delete': DEVELOPERS,
   'domains.link': DEVELOPERS,
+  'domains.makePrimary': DEVELOPERS,
   'domains.unlink': DEVELOPERS,
   'domains.validateDns': SIGNED_IN,
   'certificates.list': SIGNED_IN,

@@ -11,6 +11,7 @@ import { BILLING_CASES } from './billing-cases.ts';
 import { DATABASE_CASES } from './database-cases.ts';
 import { DOMAIN_CASES } from './domain-cases.ts';
 import { GIT_CASES } from './git-cases.ts';
+import { MOVING_CASES } from './moving-cases.ts';
 import { becomes, boltScene, goes, runSql, siteScene } from './scenes.ts';
 import { SPEED_CASES } from './speed-cases.ts';
 import { STAFF_CASES } from './staff-cases.ts';
@@ -43,6 +44,7 @@ export const CASES = {
   ...DOMAIN_CASES,
   ...TOOL_CASES,
   ...GIT_CASES,
+  ...MOVING_CASES,
   ...DATABASE_CASES,
   ...SPEED_CASES,
   ...ACCOUNT_CASES,

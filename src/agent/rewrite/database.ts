@@ -13,6 +13,10 @@ export interface Rewrite {
   incomplete: string[];
 }
 
+export function incompleteText(tables: readonly string[]): string {
+  return `Some old addresses stay in ${tables.join(', ')}, since the new value is too long for its column or is in another row already.`;
+}
+
 const ONLY_TRIGGERS = ['--no-data', '--no-create-info', '--skip-routines', '--skip-events'];
 
 /** Both ends of a foreign key are rewritten, each in its turn. Dates are neither judged nor shifted. */

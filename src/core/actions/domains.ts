@@ -9,6 +9,9 @@ import { siteSubject, whyDeleted } from './subjects.ts';
 
 export const INTERNAL_DOMAIN = "This is the site's internal address, which cannot be changed.";
 
+export const PRIMARY_DOMAIN =
+  "This is the site's primary domain. Make another domain primary first.";
+
 export const domainSubject: Subject<Domain> = {
   noun: 'domain',
   key: 'domainId',
@@ -59,7 +62,7 @@ export const deleteDomain = action({
   fields: [],
   command: { name: 'domains delete', arguments: ['domainId'] },
   example: {},
-  blocked: whyReadOnly,
+  blocked: (domain) => whyReadOnly(domain) ?? (domain.isPrimary ? PRIMARY_DOMAIN : undefined),
   confirm: ({ name, environmentTitle }) => ({
     question: `${environmentTitle} stops answering at ${name}. Its other domains and its certificates stay.`,
     typed: name,

@@ -75,6 +75,7 @@ import {
   setUploadLimit,
 } from './php.ts';
 import { createPlan, PLAN_ACTIONS } from './plans.ts';
+import { makePrimary } from './primary-domain.ts';
 import { rebuildConfig } from './rebuild.ts';
 import { deleteRedirect, forceHttps, forceHttpsTo, redirectToDomain } from './redirects.ts';
 import { SERVER_ACTIONS } from './servers.ts';
@@ -131,6 +132,7 @@ export const allActions: readonly Action[] = [
   resetOpcache,
   reloadSite,
   addDomain,
+  makePrimary,
   deleteDomain,
   orderCertificate,
   importCertificate,

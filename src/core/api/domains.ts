@@ -4,6 +4,7 @@ import { line } from '../rules/names.ts';
 import { PERMISSIONS } from '../rules/permissions.ts';
 import { certificateResource, certificateStatus, certificateType } from './certificates.ts';
 import { flag, id, listInput, oneOf, searchText, sortedListInput } from './inputs.ts';
+import { jobResource } from './jobs.ts';
 import { operation } from './operation.ts';
 import { one, page, plain } from './output.ts';
 import { SITE_STATES } from './sites.ts';
@@ -21,6 +22,7 @@ const domain = z.object({
   name: z.string(),
   url: z.string().describe('Its address over plain HTTP'),
   readonly: z.boolean().describe("It is the site's internal address"),
+  isPrimary: z.boolean().describe("It is WordPress's address"),
   deletable: z.boolean(),
   apex: z.boolean(),
   cdn: z.object({
@@ -153,6 +155,18 @@ export const domainsApi = {
     output: one(domainResource),
     danger: 'destroy',
     topics: ['domains', 'sites', 'certificates'],
+  }),
+  makePrimary: operation({
+    id: 'domains.makePrimary',
+    summary: "Rewrite WordPress's address to this domain. If that fails, nothing changes",
+    method: 'POST',
+    path: `${DOMAIN}/make-primary`,
+    access: { for: 'domain', needs: 'domain.manage', alsoNeeds: () => ['database.manage'] },
+    input: domainInput,
+    output: one(jobResource),
+    status: 202,
+    danger: 'change',
+    topics: ['domains', 'sites', 'jobs'],
   }),
   certificates: operation({
     ...read,

@@ -46,6 +46,8 @@ const site = z.object({
   internalUrl: z.string(),
   internalHttpsUrl: z.string(),
   domains: z.array(z.string()),
+  primaryDomain: z.string(),
+  primaryUrl: z.string().describe('The address that WordPress is given'),
   ip: z.string().nullable(),
   ipv6: z.string().nullable(),
   location: z.string(),

@@ -6,6 +6,7 @@ import {
   unlinkCertificate,
 } from '../actions/certificates.ts';
 import { deleteDomain } from '../actions/domains.ts';
+import { makePrimary } from '../actions/primary-domain.ts';
 import type { Domain } from '../api/domains.ts';
 import type { DnsTarget } from '../client/dns.ts';
 import { typeLabel } from '../rules/certificates.ts';
@@ -45,23 +46,25 @@ export const domainColumns = {
     text: (domain) => cdnBadge(domain)?.word ?? NONE,
     tone: (domain) => cdnBadge(domain)?.tone ?? 'neutral',
   },
+  primary: { label: 'Primary', text: (domain) => (domain.isPrimary ? 'yes' : NONE) },
   created: { ...createdColumn, sort: 'date' },
 } satisfies Record<string, Column<Domain>>;
 
-const { name, site, address, certificate, cdn, created } = domainColumns;
+const { name, site, address, certificate, cdn, primary, created } = domainColumns;
 
 export const domainsView: View<Domain> = {
   title: 'Domains',
   purpose: 'The names that visitors reach your sites by.',
   empty: 'No data',
-  columns: [name, site, certificate, cdn],
-  details: [name, site, address, certificate, cdn, created],
+  columns: [name, site, certificate, cdn, primary],
+  details: [name, site, address, certificate, cdn, primary, created],
   actions: [
     orderCertificate,
     importCertificate,
     linkCertificate,
     unlinkCertificate,
     orderAcd,
+    makePrimary,
     deleteDomain,
   ],
   notice: ({ name, certificates: [linked] }) =>

@@ -65,6 +65,7 @@ export const sitesView: View<Site> = {
     address,
     secureAddress,
     siteColumns.domains,
+    { label: 'Primary domain', text: (site) => site.primaryDomain },
     siteColumns.redirect,
     webRoot,
     locationColumn,

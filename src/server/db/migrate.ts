@@ -17,6 +17,7 @@ import * as staff from './migrations/011-staff.ts';
 import * as billing from './migrations/012-billing.ts';
 import * as limits from './migrations/013-limits.ts';
 import * as goingLive from './migrations/014-going-live.ts';
+import * as moving from './migrations/015-moving.ts';
 
 /** A released migration never changes. Add the next number. */
 const MIGRATIONS = {
@@ -34,6 +35,7 @@ const MIGRATIONS = {
   '012-billing': billing,
   '013-limits': limits,
   '014-going-live': goingLive,
+  '015-moving': moving,
 };
 
 export async function migrate(db: Db): Promise<void> {

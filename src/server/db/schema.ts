@@ -143,6 +143,9 @@ export interface Tables extends StaffTables, BillingTables {
     php_memory_limit: number;
     php_version: string | null;
     php_settings: Json | null;
+    /** The address that WordPress was last given. */
+    primary_url: string | null;
+    last_import: Json | null;
     dev_mode_until: Time | null;
     cloudflare_lock: Generated<Flag>;
     on_hold: Generated<Flag>;

@@ -1,4 +1,4 @@
-import { INTERNAL_DOMAIN } from '../../core/actions/domains.ts';
+import { INTERNAL_DOMAIN, PRIMARY_DOMAIN } from '../../core/actions/domains.ts';
 import type { Domain, domainsApi } from '../../core/api/domains.ts';
 import { conflict, invalid } from '../../core/api/errors.ts';
 import type { ParsedInputOf } from '../../core/api/operation.ts';
@@ -14,6 +14,7 @@ import { getSite, internalDomain, isReadableSite, siteIds } from '../sites/queri
 import { createDomain } from './create.ts';
 import { recordMismatch, strayIpv6 } from './dns.ts';
 import { presentDomains, showDomain } from './present.ts';
+import { makePrimary } from './primary.ts';
 import { selectDomains } from './queries.ts';
 import { refuseIfRedirectNeeds } from './redirects.ts';
 import { namesFor } from './suffixes.ts';
@@ -49,6 +50,7 @@ export const domainHandlers: Handlers<typeof domainsApi> = {
   show: ({ domainId }, call) => showDomain(call, domainId),
   create: async (input, call) => showDomain(call, await createDomain(call, input)),
   certificates: certificatesFor,
+  makePrimary,
   link: linkCertificate,
   unlink: unlinkCertificate,
 
@@ -63,6 +65,7 @@ export const domainHandlers: Handlers<typeof domainsApi> = {
     if (call.target.is_internal) throw conflict(INTERNAL_DOMAIN);
     refuseIfDeleted(call.target);
     const domain = await showDomain(call, domainId);
+    if (domain.isPrimary) throw conflict(PRIMARY_DOMAIN);
     call.meta.pending = await changeLive(call, { kind: 'site', id: siteId }, async (db) => {
       refuseIfRedirectNeeds(await getSite(db, siteId), domain.name, 'domain');
       await db.deleteFrom('domains').where('id', '=', domainId).execute();

@@ -4,6 +4,8 @@ import { selectEntries } from '../cdn/queries.ts';
 import { certificateStatus, renewalTrouble } from '../certificates/present.ts';
 import { selectCertificates } from '../certificates/queries.ts';
 import type { Call } from '../http/handler.ts';
+import { selectSites } from '../sites/queries.ts';
+import { primaryDomain } from './primary.ts';
 import { getDomain, type DomainRecord } from './queries.ts';
 import { isApex } from './suffixes.ts';
 
@@ -26,12 +28,17 @@ export async function presentDomains(
     } = entries.find(({ domain_id }) => domain_id === id) ?? {};
     return { enabled: enabled === 1, orderStatus: status, orderId: order_id };
   };
+  const sites = await selectSites(call.db)
+    .where('sites.id', 'in', [0, ...rows.map((row) => row.site_id)])
+    .execute();
+  const primaries = sites.map((site) => primaryDomain(call.settings, site));
   return rows.map((row) => ({
     id: row.id,
     name: row.name,
     url: new URL(`http://${row.name}:${row.http_port}`).origin,
     readonly: row.is_internal === 1,
-    deletable: row.is_internal === 0,
+    isPrimary: primaries.includes(row.name),
+    deletable: row.is_internal === 0 && !primaries.includes(row.name),
     apex: row.is_internal === 0 && isApex(row.name),
     cdn: cdnOf(row),
     customerId: row.customer_id,

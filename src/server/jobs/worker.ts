@@ -7,6 +7,7 @@ import { rebuildJob } from '../cloud/rebuild-job.ts';
 import { deleteDatabaseJob, importJob } from '../databases/jobs.ts';
 import { tryLease, type Lease } from '../db/leases.ts';
 import { deployJob } from '../deployments/job.ts';
+import { makePrimaryJob } from '../domains/primary.ts';
 import { timestamp, type Services } from '../services.ts';
 import { deleteSiteJob } from '../sites/delete-job.ts';
 import { installWordpressJob } from '../wordpress/install-job.ts';
@@ -19,6 +20,7 @@ const DEFINITIONS: readonly JobDefinition[] = [
   deleteSiteJob,
   deleteBoltJob,
   deployJob,
+  makePrimaryJob,
   importJob,
   deleteDatabaseJob,
   rebuildJob,

@@ -2,6 +2,7 @@ import { request, type IncomingMessage } from 'node:http';
 import type { Readable } from 'node:stream';
 import { ApiError } from '../../core/api/errors.ts';
 import { DAY, MINUTE, SECOND } from '../../core/rules/dates.ts';
+import { movingOperations } from '../../host/moving.ts';
 import {
   AgentAwayError,
   agentOperations,
@@ -42,6 +43,7 @@ const TIMEOUTS: Partial<Record<AgentOperation, number>> = {
     [
       'importDatabase',
       'endImport',
+      ...Object.keys(movingOperations),
       'fetchRelease',
       'placeRelease',
       'buildRelease',

@@ -5,6 +5,7 @@ import { shownWebRoot } from '../../core/rules/site-paths.ts';
 import type { Caller } from '../access/caller.ts';
 import { permissionsAt } from '../access/scope.ts';
 import { locationName } from '../catalogue/offers.ts';
+import { primaryDomain, primaryUrl } from '../domains/primary.ts';
 import { redirectSettingsOf } from '../domains/redirects.ts';
 import { presentRepository } from '../git/repositories.ts';
 import { lockNotice } from '../lockdowns/locked.ts';
@@ -65,6 +66,8 @@ export function presentSite(call: Services & { caller: Caller }, site: SiteRecor
     internalUrl: internalUrl(settings, site, 'http'),
     internalHttpsUrl: internalUrl(settings, site, 'https'),
     domains: site.domain_names?.split(' ') ?? [],
+    primaryDomain: primaryDomain(settings, site),
+    primaryUrl: primaryUrl(settings, site),
     ...redirectSettingsOf(site),
     ip: site.ip,
     ipv6: site.ipv6,

@@ -1,14 +1,14 @@
 import { ExternalLink, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { labelOf } from '../../../src/core/actions/action.ts';
 import { addDomain } from '../../../src/core/actions/domains.ts';
 import { blockedReason } from '../../../src/core/actions/form.ts';
+import { STATE_CHOICES } from '../../../src/core/actions/sites.ts';
 import { domainsApi, type Domain } from '../../../src/core/api/domains.ts';
 import { webPaths, type DomainPlace } from '../../../src/core/rules/web-paths.ts';
 import { cdnBadge, domainColumns, domainsView, needsSsl } from '../../../src/core/views/domains.ts';
 import { siteStateTone } from '../../../src/core/views/status.ts';
-import { labelOf } from '../../../src/core/actions/action.ts';
-import { STATE_CHOICES } from '../../../src/core/actions/sites.ts';
 import { ActionButton } from '../../actions/ActionButton.tsx';
 import { Badge } from '../../kit/Badge.tsx';
 import { ButtonLink } from '../../kit/Button.tsx';
@@ -38,6 +38,7 @@ function DomainCard({ row: domain }: { readonly row: Domain }): ReactNode {
         </a>
         <div className="flex flex-wrap items-center gap-2">
           <Cell column={domainColumns.certificate} row={domain} />
+          {domain.isPrimary && <Badge tone="good">Primary</Badge>}
           {cdn && <Badge tone={cdn.tone}>{cdn.word}</Badge>}
           <Badge tone={siteStateTone({ state, status: 'online', enabled: true })}>
             {labelOf(STATE_CHOICES, state)}

@@ -15,6 +15,7 @@ import {
   INTERNAL_DOMAIN,
 } from '../../../src/core/actions/domains.ts';
 import { asId } from '../../../src/core/actions/find.ts';
+import { makePrimary } from '../../../src/core/actions/primary-domain.ts';
 import {
   certificatesApi,
   type Certificate,
@@ -113,6 +114,20 @@ function RoutingCard({ domain }: DomainProps): ReactNode {
   );
 }
 
+function PrimaryCard({ domain }: DomainProps): ReactNode {
+  return (
+    <Card
+      title="Primary domain"
+      description={
+        domain.isPrimary
+          ? "This is the site's primary domain. After adding a certificate, make it primary again to move WordPress's links to HTTPS."
+          : "WordPress's address and the links in its content are rewritten to the primary domain."
+      }
+      aside={<ActionButton action={makePrimary} row={domain} />}
+    />
+  );
+}
+
 function Settings({ domain }: DomainProps): ReactNode {
   const leave = useLeaveTo(webPaths.domains(domain.boltId, domain.environmentId));
   const purpose = `A domain of ${domain.environmentTitle}.`;
@@ -120,6 +135,7 @@ function Settings({ domain }: DomainProps): ReactNode {
     return (
       <Page title={domain.name} purpose={purpose}>
         <Notice>{INTERNAL_DOMAIN}</Notice>
+        {!domain.isPrimary && <PrimaryCard domain={domain} />}
       </Page>
     );
   const buttons = (
@@ -148,6 +164,7 @@ function Settings({ domain }: DomainProps): ReactNode {
           draw={(row) => <CertificateCard key={row.id} row={row} />}
         />
       </Section>
+      <PrimaryCard domain={domain} />
       <Card
         title="Delete this domain"
         description="The site stops answering at this name."

@@ -89,7 +89,7 @@ export function SiteOverview(): ReactNode {
   const { client } = useSession();
   const usage = useRead(statisticsApi.siteUsage, { siteId: site.id });
   const visit = site.status !== 'waiting' && (
-    <ButtonLink look="primary" to={site.internalUrl} target="_blank" rel="noreferrer">
+    <ButtonLink look="primary" to={site.primaryUrl} target="_blank" rel="noreferrer">
       Visit site <ExternalLink aria-hidden />
     </ButtonLink>
   );
