@@ -8,6 +8,7 @@ import { backupOperations, storedBackup } from './backups.ts';
 import { cronEvent, machineEvent, measured } from './events.ts';
 import { goingLiveOperations } from './going-live.ts';
 import { mailOperations } from './mail.ts';
+import { movingOperations } from './moving.ts';
 import {
   boltFolder,
   boltSpec,
@@ -132,6 +133,7 @@ export const agentOperations = {
   stageWordpress: { input: site, output: z.object({ version: z.string() }) },
   installWordpress: { input: wordpressInstall, output: none },
   discardWordpress: { input: site, output: none },
+  ...movingOperations,
   /** In KiB. */
   databaseSizes: {
     input: z.object({ names: z.array(databaseName) }),

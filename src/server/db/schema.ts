@@ -149,6 +149,9 @@ export interface Tables extends StaffTables, BillingTables, BackupTables, MailTa
     backed_up_at: Time | null;
     backup_problem: string | null;
     nightly_backup_at: Time | null;
+    /** The address that WordPress was last given. */
+    primary_url: string | null;
+    last_import: Json | null;
     dev_mode_until: Time | null;
     cloudflare_lock: Generated<Flag>;
     on_hold: Generated<Flag>;

@@ -3,6 +3,7 @@ import type { Readable } from 'node:stream';
 import { ApiError } from '../../core/api/errors.ts';
 import { DAY, MINUTE, SECOND } from '../../core/rules/dates.ts';
 import { backupOperations } from '../../host/backups.ts';
+import { movingOperations } from '../../host/moving.ts';
 import {
   AgentAwayError,
   agentOperations,
@@ -44,6 +45,7 @@ const TIMEOUTS: Partial<Record<AgentOperation, number>> = {
       ...Object.keys(backupOperations),
       'importDatabase',
       'endImport',
+      ...Object.keys(movingOperations),
       'fetchRelease',
       'placeRelease',
       'buildRelease',
