@@ -30,6 +30,7 @@ const GROUPS: Record<string, string> = {
   'sites api-key': "Show or replace a site's own key to the API",
   cron: 'Run commands on a schedule',
   env: "Manage a site's secret variables",
+  mail: "Read and test a site's outgoing mail",
   'ssh-keys': 'Manage SSH keys',
   access: 'Say who reaches a site over SSH and SFTP',
   cache: "Manage a site's cache",

@@ -94,6 +94,12 @@ const SHELL_ROUTES = (
       />
       <Route path={webPaths.redirection(BOLT, SITE)} element={later(sites, 'Redirection')} />
       <Route path={webPaths.cronjobs(BOLT, SITE)} element={later(tools, 'Cronjobs')} />
+      <Route path={webPaths.siteMail(BOLT, SITE)} element={later(tools, 'SiteMailList')} />
+      <Route
+        path={webPaths.siteMailItem(BOLT, SITE, ':mailId')}
+        element={later(tools, 'SiteMailPage')}
+      />
+      <Route path={webPaths.goingLive(BOLT, SITE)} element={later(sites, 'GoingLive')} />
       <Route path={webPaths.variables(BOLT, SITE)} element={later(tools, 'Variables')} />
       <Route path={webPaths.logs(BOLT, SITE)} element={later(tools, 'Logs')} />
       <Route path={webPaths.access(BOLT, SITE)} element={later(tools, 'Access')} />

@@ -34,6 +34,8 @@ const PAGES = new Map<string, Page>(
     cronjobs: sitePage(webPaths.cronjobs),
     variables: sitePage(webPaths.variables),
     logs: sitePage(webPaths.logs),
+    mail: sitePage(webPaths.siteMail),
+    'going-live': sitePage(webPaths.goingLive),
     php: sitePage(webPaths.php),
     statistics: boltPage(webPaths.statistics),
     git: sitePage(webPaths.git),

@@ -12,6 +12,7 @@ import {
 import { applicant, PNG } from '../support/accounts.ts';
 import { addMember, createBolt, useApiServer } from '../support/api-server.ts';
 import { ADMIN, createUser, unique } from '../support/people.ts';
+import { handOver } from '../support/site-mail.ts';
 import { takeSnapshot } from '../support/snapshots.ts';
 import { randomPublicKey } from '../support/ssh.ts';
 import { asAdmin } from '../support/staff.ts';
@@ -80,6 +81,7 @@ async function newWorld() {
     name: 'A',
     value: 'b',
   });
+  const mailId = await handOver(server, site);
   const addKey = (siteId) =>
     owner.client.call(api.ssh.addKey, { sshkey: randomPublicKey(), siteId });
   const { id: keyId } = await addKey(site.id);
@@ -150,6 +152,7 @@ async function newWorld() {
       domainId,
       certificateId,
       cronjobId,
+      mailId,
       variableId,
       keyId,
       grantId,

@@ -25,7 +25,7 @@ it('is tried again after a passing refusal, and a subject cannot add a header', 
   smtp.refusal = undefined;
   server.advanceClock(MINUTE);
   await latest().toMatchObject({ status: 'sent', error: null });
-  expect(smtp.received).toEqual([
+  expect(smtp.received).toMatchObject([
     { to: [ADMIN.email], raw: expect.stringContaining('From: Bolt Panel <hosting@example.com>') },
   ]);
   expect(smtp.received[0].raw).not.toMatch(/^Bcc/m);

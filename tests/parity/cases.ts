@@ -11,6 +11,7 @@ import { BILLING_CASES } from './billing-cases.ts';
 import { DATABASE_CASES } from './database-cases.ts';
 import { DOMAIN_CASES } from './domain-cases.ts';
 import { GIT_CASES } from './git-cases.ts';
+import { GOING_LIVE_CASES } from './going-live-cases.ts';
 import { MOVING_CASES } from './moving-cases.ts';
 import { becomes, boltScene, goes, runSql, siteScene } from './scenes.ts';
 import { SPEED_CASES } from './speed-cases.ts';
@@ -43,6 +44,7 @@ async function tokenScene(platform) {
 export const CASES = {
   ...DOMAIN_CASES,
   ...TOOL_CASES,
+  ...GOING_LIVE_CASES,
   ...GIT_CASES,
   ...MOVING_CASES,
   ...DATABASE_CASES,

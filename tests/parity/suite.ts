@@ -2,15 +2,19 @@ import { it } from 'vitest';
 import { allActions } from '../../src/core/actions/registry.ts';
 import { usePlatformWithAuthorities } from '../support/pebble.ts';
 import { addSecondPhp } from '../support/second-php.ts';
+import { useSmtp } from '../support/smtp.ts';
 import { CASES } from './cases.ts';
 
 /** Performs every action through one front end. Each has a file of its own, so that they run side by side. */
 export function testEveryAction(drive, more = {}) {
-  const world = usePlatformWithAuthorities({
-    PANEL_PROXIES: '192.0.2.0/24',
-    PANEL_BILLING_SECONDS: '3600',
-    PANEL_OTHER_CURRENCIES: 'EUR',
-  });
+  const world = usePlatformWithAuthorities(
+    {
+      PANEL_PROXIES: '192.0.2.0/24',
+      PANEL_BILLING_SECONDS: '3600',
+      PANEL_OTHER_CURRENCIES: 'EUR',
+    },
+    useSmtp,
+  );
   const { platform } = world;
   addSecondPhp(platform);
 

@@ -72,8 +72,10 @@ export function useAuthorities(platform) {
   return world;
 }
 
-export function usePlatformWithAuthorities(env) {
+/** `useMore` starts further stand-ins, and names them in the settings that it is given. */
+export function usePlatformWithAuthorities(env, useMore) {
   const platform = new Platform(env);
+  useMore?.(platform.env);
   const world = useAuthorities(platform);
   return Object.assign(world, { platform: runningForFile(platform) });
 }

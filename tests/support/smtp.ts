@@ -1,23 +1,29 @@
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { SMTPServer } from 'smtp-server';
 import { afterAll, beforeAll } from 'vitest';
 import { freePort } from './ports.ts';
 
-/** A mail server with a login, named in `env` once it runs. Set `refusal` to a code to have it refuse. */
+/** A mail server with a login, named in `env` once it runs. Set `refusal` to a code to have it refuse, or one of `refusals` for one address. */
 export function useSmtp(env) {
-  const smtp = { received: [], refusal: undefined };
+  const smtp = { received: [], refusal: undefined, refusals: {} };
   const server = new SMTPServer({
     disabledCommands: ['STARTTLS'],
     disableReverseLookup: true,
     allowInsecureAuth: true,
     onAuth: ({ username, password }, _session, done) =>
       done(password === 'p@ss word' ? null : new Error('No'), { user: username }),
-    onRcptTo: (_address, _session, done) =>
-      done(smtp.refusal && Object.assign(new Error('Not now'), { responseCode: smtp.refusal })),
+    onRcptTo({ address }, _session, done) {
+      const responseCode = smtp.refusals[address] ?? smtp.refusal;
+      done(responseCode && Object.assign(new Error('Not now'), { responseCode }));
+    },
     async onData(stream, { envelope }, done) {
+      const bytes = await buffer(stream);
       smtp.received.push({
+        from: envelope.mailFrom.address,
+        parameters: envelope.mailFrom.args,
+        bytes,
         to: envelope.rcptTo.map(({ address }) => address),
-        raw: await text(stream),
+        raw: bytes.toString(),
       });
       done();
     },

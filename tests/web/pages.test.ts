@@ -63,6 +63,9 @@ describe('every page', () => {
     );
     await platform.panel(`deploy ${folderWith(platform.folder, { 'a.txt': 'a' })} --site ${id}`);
     await platform.panel(`cdn create ${domain.name}`);
+    await platform.json(`mail test --site ${id}`);
+    await platform.json(`sites lock ${id}`);
+    await platform.json(`sites hold ${id} --yes`);
     const { user, client } = await createUser(platform, 'customer', MARKUP);
     runSql(platform, 'update customers set had_trial = 1 where id = ?', user.account_id);
     const { bolt: billed } = await createBolt(
@@ -81,6 +84,7 @@ describe('every page', () => {
       allocation: [user.account_id],
       siteSshKey: [boltId, id, 1],
       siteDatabase: [boltId, id, 1],
+      siteMailItem: [boltId, id, 1],
       database: [boltId, 1],
       sshKey: [1],
       member: [boltId, 1],

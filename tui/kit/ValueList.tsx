@@ -10,6 +10,8 @@ export interface LabelledValue {
   readonly label: string;
   readonly value: string;
   readonly tone?: Tone;
+  /** What `c` copies, where the value is only a part of it. */
+  readonly copied?: string;
 }
 
 export function valuesOf<Row>(columns: readonly Column<Row>[], row: Row): LabelledValue[] {
@@ -32,7 +34,11 @@ export function ValueList({ values, height, level }: ValueListProps): ReactNode 
   const lines = values.map((value, index) => ({ ...value, index }));
   const { selected, visible, bindings } = useSelection(lines, (line) => line.index, height);
   useKeys(level, [
-    selected && { keys: ['c'], label: 'copy', run: () => shell.copy(selected.value) },
+    selected && {
+      keys: ['c'],
+      label: 'copy',
+      run: () => shell.copy(selected.copied ?? selected.value),
+    },
     ...bindings,
   ]);
   const labelWidth = Math.max(...values.map(({ label }) => label.length)) + 2;

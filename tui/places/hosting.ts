@@ -31,7 +31,9 @@ import { planScreen } from './billing.ts';
 import { databasesScreen, siteDatabasesScreen } from './databases.ts';
 import { certificatesScreen, domainsScreen } from './domains.ts';
 import { gitScreen } from './git.ts';
+import { goingLiveScreen } from './going-live.ts';
 import { opens, openWhenLoaded } from './moves.ts';
+import { siteMailScreen } from './site-mail.ts';
 import {
   addonsScreen,
   aspectScreen,
@@ -88,6 +90,8 @@ function siteKeys(shell: Shell, site: Site): Binding[] {
     ),
     opens(shell, 'S', 'statistics', () => statisticsScreen({ siteId })),
     opens(shell, 'l', 'logs', () => logScreen(siteLogs(siteId))),
+    opens(shell, 'm', 'mail', () => siteMailScreen(site)),
+    opens(shell, 'L', 'going live', () => goingLiveScreen(site)),
     opens(shell, 'T', 'cronjobs', () => cronjobsScreen(site)),
     opens(shell, 'K', 'SSH keys', () => keysScreen(site)),
     opens(shell, 'A', 'granted access', () => grantsScreen(site)),

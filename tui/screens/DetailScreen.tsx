@@ -17,7 +17,7 @@ interface Detail<Row> {
   readonly row: Row;
   load?(client: Client): Promise<Row>;
   /** Lines below the view's own. */
-  more?(row: Row): LabelledValue[];
+  more?(row: Row, width: number): LabelledValue[];
   keys?(shell: Shell, row: Row): Binding[];
 }
 
@@ -43,7 +43,11 @@ function DetailScreen<Row extends Identified>({
     <>
       <Title aside={`id ${row.id}`}>{view.columns[0].text(row)}</Title>
       <Line />
-      <ValueList values={[...own, ...(detail.more?.(row) ?? [])]} height={room} level="screen" />
+      <ValueList
+        values={[...own, ...(detail.more?.(row, width) ?? [])]}
+        height={room}
+        level="screen"
+      />
       <Status {...status} />
     </>
   );

@@ -2,12 +2,13 @@ import { useEffect, useRef, useState } from 'react';
 import type { Action, Identified, Values } from '../../src/core/actions/action.ts';
 import { splitFailure } from '../../src/core/actions/form.ts';
 import { JobFailedError, performAction } from '../../src/core/actions/perform.ts';
-import type { Job } from '../../src/core/api/jobs.ts';
 import { hasStatus } from '../../src/core/api/errors.ts';
-import { RECORD_NOT_FOUND } from '../../src/core/rules/certificates.ts';
+import type { Job } from '../../src/core/api/jobs.ts';
 import { errorText } from '../../src/core/client/error-text.ts';
+import { RECORD_NOT_FOUND } from '../../src/core/rules/certificates.ts';
 import { followDetour } from '../data/detours.ts';
 import { notify } from '../data/notify.ts';
+import { openTab } from '../data/open-tab.ts';
 import { refreshTopics } from '../data/query-client.ts';
 import { useSession } from '../data/session.ts';
 import type { Refusal } from '../forms/Form.tsx';
@@ -47,6 +48,7 @@ export function usePerform(): Performing {
       const { status, message, result, facts } = await performAction(client, action, row, values, {
         onProgress,
       });
+      if (action.opens) openTab(action.opens(result));
       const isGone = operation.danger === 'destroy' && isShown.current && subject && row;
       await refreshTopics(operation.topics, isGone ? { key: subject.key, id: row.id } : undefined);
       if (isShown.current) onDone?.(result);

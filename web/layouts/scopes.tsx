@@ -9,6 +9,7 @@ import { sitesApi, type Site } from '../../src/core/api/sites.ts';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
 import { useRead } from '../data/use-read.ts';
 import { Loaded } from '../kit/Loaded.tsx';
+import { HoldBanner } from './HoldBanner.tsx';
 
 interface Scope {
   readonly boltId?: number;
@@ -47,7 +48,16 @@ export function SiteScope(): ReactNode {
     return <Navigate to={webPaths.sites(boltId)} replace />;
   if (site.data && site.data.boltId !== boltId)
     return <Navigate to={webPaths.site(site.data.boltId, siteId)} replace />;
-  return <Loaded query={site}>{(loaded) => <Outlet key={siteId} context={loaded} />}</Loaded>;
+  return (
+    <Loaded query={site}>
+      {(loaded) => (
+        <>
+          <HoldBanner site={loaded} />
+          <Outlet key={siteId} context={loaded} />
+        </>
+      )}
+    </Loaded>
+  );
 }
 
 export function useBolt(): Bolt {

@@ -150,6 +150,8 @@ export interface Action<Row = Identified, Op extends Operation = Operation> {
   /** Waits for work that is not a job, and throws if that fails. */
   follow?(client: Client, result: ResultOf<Op>, signal?: AbortSignal): Promise<ResultOf<Op>>;
   success(result: ResultOf<Op>, row: Row): string;
+  /** The address that the web panel then opens in a new tab. */
+  opens?(result: ResultOf<Op>): string;
   /** What the person must still do, if the job has ended and that is not all. */
   unfinished?(result: ResultOf<Op>): string | undefined;
   /** The state of what was made, read again once its job has ended. The texts then get this. */

@@ -59,6 +59,7 @@ import {
   replaceDeployKey,
   testGit,
 } from './git.ts';
+import { GOING_LIVE_ACTIONS } from './going-live.ts';
 import { BILLING_ACCOUNT_ACTIONS, INVOICE_ACTIONS, runBillingNow } from './invoices.ts';
 import { cancelJob, retryJob } from './jobs.ts';
 import { LOCKDOWN_ACTIONS } from './lockdowns.ts';
@@ -80,6 +81,7 @@ import { rebuildConfig } from './rebuild.ts';
 import { deleteRedirect, forceHttps, forceHttpsTo, redirectToDomain } from './redirects.ts';
 import { SERVER_ACTIONS } from './servers.ts';
 import { addAddon, ADDON_ACTIONS, SITE_ADMIN_ACTIONS } from './site-admin.ts';
+import { sendKeptMail, sendTestMail } from './site-mail.ts';
 import {
   createSite,
   deleteSite,
@@ -115,6 +117,9 @@ export const allActions: readonly Action[] = [
   deleteSite,
   installWordpress,
   showWordpressPassword,
+  ...GOING_LIVE_ACTIONS,
+  sendTestMail,
+  sendKeptMail,
   setCacheMode,
   purgeEverything,
   purgeTags,

@@ -6,8 +6,16 @@ import { newSiteFacts, WORDPRESS_FIELDS } from './wordpress.ts';
 
 export const STATE_CHOICES: readonly Choice[] = [
   { value: 'production', word: 'live', label: 'live', hint: 'The site that visitors see.' },
-  { value: 'staging', label: 'staging', hint: 'For trying changes before they go live.' },
-  { value: 'development', label: 'development', hint: 'For work in progress.' },
+  {
+    value: 'staging',
+    label: 'staging',
+    hint: 'For trying changes. Not indexed, and its mail is held.',
+  },
+  {
+    value: 'development',
+    label: 'development',
+    hint: 'For work in progress. Not indexed, and its mail is held.',
+  },
 ];
 
 const titleField: Field<'title'> = { name: 'title', label: 'Site name', kind: 'text' };

@@ -15,6 +15,12 @@ export const MAIL_LIMITS = {
 export const MAIL_ROUTES = ['relay', 'outbox', 'held'] as const;
 export type MailRoute = (typeof MAIL_ROUTES)[number];
 
+export const MAIL_ROUTE_WORDS: Record<MailRoute, string> = {
+  relay: 'sent',
+  outbox: 'only reaches the outbox',
+  held: 'held',
+};
+
 /** Why nothing that the site sends reaches anyone, if that is so. */
 export function mailNotice(site: { mailRoute: MailRoute; state: string }): string | null {
   if (site.mailRoute === 'relay') return null;
@@ -22,7 +28,7 @@ export function mailNotice(site: { mailRoute: MailRoute; state: string }): strin
     return "This site's mail reaches nobody: the operator has set no mail server, so it stays in the outbox.";
   return site.state === 'production'
     ? "This site's mail is held until it goes live."
-    : `The mail of a ${site.state} site is held, and never sent.`;
+    : `The mail of a ${site.state} site is held here instead of being sent.`;
 }
 
 export const SENDABLE: readonly SiteMail['status'][] = ['held', 'outbox', 'failed'];

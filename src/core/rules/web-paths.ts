@@ -113,6 +113,10 @@ export const webPaths = {
   redirection: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/redirection`,
   cronjobs: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/cronjobs`,
   variables: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/variables`,
+  siteMail: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/mail`,
+  siteMailItem: (boltId: Id, siteId: Id, mailId: Id): string =>
+    `${site(boltId, siteId)}/mail/${mailId}`,
+  goingLive: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/going-live`,
   logs: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/logs`,
   access: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/access`,
   siteSshKey: (boltId: Id, siteId: Id, keyId: Id): string =>

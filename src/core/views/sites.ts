@@ -1,6 +1,7 @@
 import { labelOf } from '../actions/action.ts';
 import { cacheChoices, devModeNotice, purgeEverything, setCacheMode } from '../actions/cache.ts';
 import { addDomain } from '../actions/domains.ts';
+import { GOING_LIVE_ACTIONS } from '../actions/going-live.ts';
 import {
   deleteRedirect,
   forceHttps,
@@ -18,8 +19,11 @@ import {
 import { resetSshPassword, setSshAccess, sshCommand } from '../actions/ssh.ts';
 import { installWordpress, showWordpressPassword } from '../actions/wordpress.ts';
 import type { Site } from '../api/sites.ts';
+import { holdNotice, passwordNotice } from '../rules/going-live.ts';
 import { httpsTarget, originUrl, proxyNotice } from '../rules/redirects.ts';
+import { MAIL_ROUTE_WORDS } from '../rules/site-mail.ts';
 import { createdColumn, locationColumn } from './columns.ts';
+import { lockColumns } from './going-live.ts';
 import { siteStateTone, statusColumn } from './status.ts';
 import { NONE, type Column, type View } from './view.ts';
 
@@ -74,6 +78,8 @@ export const sitesView: View<Site> = {
     phpMemory,
     { label: 'SSH', text: (site) => (site.ssh ? sshCommand(site) : 'off') },
     siteColumns.git,
+    { label: 'Mail', text: (site) => MAIL_ROUTE_WORDS[site.mailRoute] },
+    ...lockColumns,
     { label: 'Time zone', text: (site) => site.timeZone },
     createdColumn,
   ],
@@ -93,9 +99,15 @@ export const sitesView: View<Site> = {
     refreshApiKey,
     installWordpress,
     showWordpressPassword,
+    ...GOING_LIVE_ACTIONS,
     deleteSite,
   ],
-  notice: (site) => site.notice ?? proxyNotice(site) ?? devModeNotice(site),
+  notice: (site) =>
+    site.notice ??
+    holdNotice(site) ??
+    proxyNotice(site) ??
+    passwordNotice(site) ??
+    devModeNotice(site),
   sharedNotice: (site) => (site.enabled ? site.notice : null),
 };
 

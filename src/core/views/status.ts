@@ -2,12 +2,19 @@ import type { CdnOrder } from '../api/cdn.ts';
 import type { CertificateStatus } from '../api/certificates.ts';
 import type { Progress } from '../api/jobs.ts';
 import type { Mail } from '../api/mail.ts';
+import type { SiteMail } from '../api/site-mail.ts';
 import type { Site } from '../api/sites.ts';
 import { hasFailed } from '../rules/certificates.ts';
 import type { Column, Tone } from './view.ts';
 
 type Status =
-  Site['status'] | Progress | Mail['status'] | CdnOrder['status'] | 'skipped' | 'archived';
+  | Site['status']
+  | Progress
+  | Mail['status']
+  | SiteMail['status']
+  | CdnOrder['status']
+  | 'skipped'
+  | 'archived';
 
 const STATUSES: Record<Status, { word: string; tone: Tone }> = {
   online: { word: 'online', tone: 'good' },
@@ -28,6 +35,8 @@ const STATUSES: Record<Status, { word: string; tone: Tone }> = {
   skipped: { word: 'skipped', tone: 'secondary' },
   outbox: { word: 'kept here', tone: 'neutral' },
   sent: { word: 'sent', tone: 'good' },
+  held: { word: 'held', tone: 'secondary' },
+  refused: { word: 'refused', tone: 'bad' },
 };
 
 const CERTIFICATE_STATUSES: Partial<Record<CertificateStatus, { word: string; tone: Tone }>> = {

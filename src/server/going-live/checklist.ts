@@ -5,6 +5,7 @@ import { certificateStatusOf } from '../../core/views/status.ts';
 import { pendingReason } from '../desired/changes.ts';
 import { pointsHere, recordMismatch, strayIpv6 } from '../domains/dns.ts';
 import { presentDomains } from '../domains/present.ts';
+import { primaryDomain, primaryUrl } from '../domains/primary.ts';
 import { selectDomains } from '../domains/queries.ts';
 import { redirectSettingsOf } from '../domains/redirects.ts';
 import type { Call } from '../http/handler.ts';
@@ -78,15 +79,32 @@ function verdict(faults: readonly (string | undefined)[], otherwise: string): Fi
   return found.length > 0 ? open(found.join(' ')) : done(otherwise);
 }
 
-/** The domain that visitors are sent to, or else the first, and then its twin with or without www. */
+function domainFinding(
+  { target: site, settings }: Call<'site'>,
+  main: Domain | undefined,
+  names: string,
+): Finding {
+  if (!main) return open('The site has no domain of its own.');
+  if (site.cms === null) return done(`The site has ${names}.`);
+  return main.isPrimary
+    ? done(`WordPress's address is ${primaryUrl(settings, site)}.`)
+    : open(
+        `WordPress's address is still ${primaryUrl(settings, site)}. Make ${main.name} the primary domain, best once it has its certificate.`,
+      );
+}
+
+/** The domain that visitors are sent to, or else the primary or the first, and then its twin with or without www. */
 async function mainDomains(call: Call<'site'>): Promise<Domain[]> {
   const own = await selectDomains(call.db)
     .where('site_id', '=', call.target.id)
     .where('is_internal', '=', 0)
     .orderBy('domains.id')
     .execute();
-  const main =
-    own.find(({ name }) => name === redirectSettingsOf(call.target).forceDomain?.domain) ?? own[0];
+  const wanted = [
+    redirectSettingsOf(call.target).forceDomain?.domain,
+    primaryDomain(call.settings, call.target),
+  ];
+  const main = wanted.flatMap((name) => own.filter((domain) => domain.name === name))[0] ?? own[0];
   if (!main) return [];
   return presentDomains(call, [
     main,
@@ -107,7 +125,7 @@ export async function checklistOf(call: Call<'site'>): Promise<Checklist> {
       { name: 'preview', ...seen },
       {
         name: 'domain',
-        ...(main ? done(`The site has ${names}.`) : open('The site has no domain of its own.')),
+        ...domainFinding(call, main, names),
       },
       {
         name: 'certificate',

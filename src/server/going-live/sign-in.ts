@@ -4,6 +4,8 @@ import { SECOND } from '../../core/rules/dates.ts';
 import { originUrl } from '../../core/rules/redirects.ts';
 import { printable } from '../../core/rules/text.ts';
 import { SIGN_IN_PATH } from '../../host/going-live.ts';
+import { pointsHere } from '../domains/dns.ts';
+import { primaryDomain, primaryUrl } from '../domains/primary.ts';
 import { redirectSettingsOf } from '../domains/redirects.ts';
 import type { Handlers } from '../http/handler.ts';
 import { randomToken, tokenHash } from '../secrets.ts';
@@ -12,8 +14,19 @@ import { liveAgent } from '../sites/live.ts';
 import { internalUrl, isSuspended, type SiteRecord } from '../sites/queries.ts';
 
 /** For a WordPress that answers under any of the site's names. */
-function usualAddress({ settings }: Services, site: SiteRecord, names: readonly string[]): string {
+async function usualAddress(
+  services: Services,
+  site: SiteRecord,
+  names: readonly string[],
+): Promise<string> {
+  const { settings } = services;
   const { forceDomain, forceHTTPS } = redirectSettingsOf(site);
+  if (
+    !forceDomain &&
+    site.primary_url !== null &&
+    (await pointsHere(services, primaryDomain(settings, site), site))
+  )
+    return primaryUrl(settings, site);
   if (!forceDomain || !names.includes(forceDomain.domain))
     return internalUrl(settings, site, forceHTTPS ? 'https' : 'http');
   return new URL(
@@ -35,7 +48,7 @@ export const signInToWordpress: Handlers<typeof goingLiveApi>['signInToWordpress
   ).call('allowWordpressSignIn', {
     siteId,
     user,
-    address: usualAddress(call, site, names),
+    address: await usualAddress(call, site, names),
     tokenHash: tokenHash(token),
     seconds: SIGN_IN_SECONDS,
     preferredEmail: caller.kind === 'person' ? caller.actsAs.email : '',

@@ -52,7 +52,11 @@ async function stampOf(
   };
 }
 
-async function store(services: Services, site: SiteRecord, mail: QueuedMail): Promise<void> {
+export async function storeMail(
+  services: Services,
+  site: SiteRecord,
+  mail: QueuedMail,
+): Promise<void> {
   const { key, recipients, subject, refusal } = mail;
   const message = parseMessage(Buffer.from(mail.content, 'base64').toString('latin1'));
   const stamp = await stampOf(services, site, mail, message);
@@ -118,7 +122,7 @@ async function backedUpSites(db: Db): Promise<number[]> {
 }
 
 /** Empties one machine's queue. A mail is acknowledged only once it is stored. */
-export async function collectFrom(
+async function collectFrom(
   services: Services,
   serverId: number,
   signal: AbortSignal,
@@ -136,7 +140,7 @@ export async function collectFrom(
     for (const mail of mails) {
       try {
         const site = await findSite(db, mail.siteId);
-        if (site?.server_id === serverId) await store(services, site, mail);
+        if (site?.server_id === serverId) await storeMail(services, site, mail);
         acknowledged.push(mail.key);
       } catch (error) {
         // One site's mail must not stand in the way of the others'.

@@ -20,6 +20,12 @@ function listIn(json: string): string[] {
 
 /** A recipient whom the relay has taken is never asked for again, whatever becomes of the others. */
 async function attempt(services: Services, site: SiteRecord, mail: MailRow): Promise<void> {
+  const attempts = mail.attempts + 1;
+  const record = services.db.updateTable('site_mails').where('id', '=', mail.id);
+  // Written first: with a database that cannot be written, the mail would go out in every round.
+  await record
+    .set({ attempts, send_after: timestamp(services, retryPause(mail.attempts)) })
+    .execute();
   const before = listIn(mail.rejected);
   const asked = listIn(mail.unsent).filter((recipient) => !before.includes(recipient));
   const failures = await handToRelay(
@@ -29,7 +35,6 @@ async function attempt(services: Services, site: SiteRecord, mail: MailRow): Pro
     openContent(services, mail.content ?? ''),
   );
 
-  const attempts = mail.attempts + 1;
   const unsent = [...before, ...failures.map(({ recipient }) => recipient)];
   const rejected = [
     ...before,
@@ -43,21 +48,15 @@ async function attempt(services: Services, site: SiteRecord, mail: MailRow): Pro
         : 'failed';
   const reason = failures[0]?.reason ?? 'The mail server refused that.';
   const error = status === 'sent' ? null : `Not sent to ${unsent.join(', ')}. ${reason}`;
-  await services.db
-    .updateTable('site_mails')
+  await record
     .set({
-      ...{
-        status,
-        attempts,
-        error,
-        unsent: JSON.stringify(unsent),
-        rejected: JSON.stringify(rejected),
-      },
-      send_after: timestamp(services, retryPause(mail.attempts)),
+      status,
+      error,
+      unsent: JSON.stringify(unsent),
+      rejected: JSON.stringify(rejected),
       // It may hold a way into the site, and has no more use.
       ...(status === 'sent' && { content: null }),
     })
-    .where('id', '=', mail.id)
     .execute();
   await logMail(
     services,

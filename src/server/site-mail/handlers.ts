@@ -4,6 +4,7 @@ import { SECOND } from '../../core/rules/dates.ts';
 import { mailNotice, SENDABLE, whyUnsendable } from '../../core/rules/site-mail.ts';
 import { parseMessage } from '../../system/mail/message.ts';
 import { readMessage } from '../../system/mail/reading.ts';
+import { waitUntil } from '../../system/waiting.ts';
 import { permissionsAt } from '../access/scope.ts';
 import { contains, pageOf } from '../db/lists.ts';
 import type { Call, Handlers } from '../http/handler.ts';
@@ -11,7 +12,6 @@ import { ownerAddress } from '../mail/outbox.ts';
 import { timestamp } from '../services.ts';
 import { liveAgent, refuseIfDeleted } from '../sites/live.ts';
 import { sitePlace } from '../sites/queries.ts';
-import { collectFrom } from './collect.ts';
 import { openContent, selectMails, type MailRecord } from './queries.ts';
 import { mailRouteOf } from './route.ts';
 
@@ -72,12 +72,10 @@ export const siteMailHandlers: Handlers<typeof siteMailApi> = {
       subject: `Test mail from ${site.title}`,
       text: `This was sent by PHP's mail() in ${site.title}.\n`,
     });
-    await collectFrom(call, site.server_id, AbortSignal.timeout(10 * SECOND));
-    const stored = await db
-      .selectFrom('site_mails')
-      .select('id')
-      .where('mail_key', '=', key)
-      .executeTakeFirst();
+
+    const query = db.selectFrom('site_mails').select('id').where('mail_key', '=', key);
+    await waitUntil(async () => (await query.executeTakeFirst()) !== undefined, 15 * SECOND);
+    const stored = await query.executeTakeFirst();
     if (!stored) throw conflict("The mail was taken, and waits behind the site's earlier mail.");
     return show(call, stored.id);
   },

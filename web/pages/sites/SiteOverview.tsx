@@ -5,7 +5,9 @@ import { devModeNotice } from '../../../src/core/actions/cache.ts';
 import type { Site } from '../../../src/core/api/sites.ts';
 import { statisticsApi } from '../../../src/core/api/statistics.ts';
 import { objectOf } from '../../../src/core/client/envelope.ts';
+import { passwordNotice } from '../../../src/core/rules/going-live.ts';
 import { proxyNotice, redirectNotice } from '../../../src/core/rules/redirects.ts';
+import { MAIL_ROUTE_WORDS } from '../../../src/core/rules/site-mail.ts';
 import { countOf } from '../../../src/core/rules/text.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { siteColumns } from '../../../src/core/views/sites.ts';
@@ -52,6 +54,11 @@ function Configuration({ site }: { readonly site: Site }): ReactNode {
             </Link>
           </Detail>
         ))}
+        <Detail label="Mail">
+          <Link to={webPaths.siteMail(site.boltId, site.id)} className="link">
+            {MAIL_ROUTE_WORDS[site.mailRoute]}
+          </Link>
+        </Detail>
         <Detail label={siteColumns.git.label}>
           <Link to={webPaths.git(site.boltId, site.id)} className="link">
             {siteColumns.git.text(site)}
@@ -129,6 +136,13 @@ export function SiteOverview(): ReactNode {
         }
       >
         {proxyNotice(site)}
+      </Notice>
+      <Notice
+        action={
+          <ButtonLink to={webPaths.siteSettings(site.boltId, site.id)}>Site settings</ButtonLink>
+        }
+      >
+        {passwordNotice(site)}
       </Notice>
       <div className="grid gap-4 xl:grid-cols-[3fr_2fr]">
         <Card title="Site">

@@ -16,6 +16,7 @@ import { Copyable } from '../../kit/CopyButton.tsx';
 import { Notice } from '../../kit/Notice.tsx';
 import { Page } from '../../kit/Page.tsx';
 import { useSite } from '../../layouts/scopes.tsx';
+import { LockCard } from './LockCard.tsx';
 
 export function SiteSettings(): ReactNode {
   const site = useSite();
@@ -27,9 +28,13 @@ export function SiteSettings(): ReactNode {
       <Card title="Name" description="The site's address stays as it is.">
         <ActionForm action={renameSite} row={site} />
       </Card>
-      <Card title="Purpose" description="A label that tells your sites apart in lists.">
+      <Card
+        title="Purpose"
+        description="Search engines are told to leave staging and development sites out, and their mail is held."
+      >
         <ActionForm action={setSiteState} row={site} />
       </Card>
+      <LockCard site={site} />
       <Card title="Time zone" description="What the site's cronjobs and PHP follow.">
         <ActionForm action={setTimeZone} row={site} />
       </Card>

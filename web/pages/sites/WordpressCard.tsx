@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { openWpAdmin } from '../../../src/core/actions/going-live.ts';
 import { installWordpress, showWordpressPassword } from '../../../src/core/actions/wordpress.ts';
 import { INSTALL_WORDPRESS, jobsApi } from '../../../src/core/api/jobs.ts';
 import type { Site } from '../../../src/core/api/sites.ts';
@@ -39,9 +40,7 @@ export function WordpressCard({ site }: { readonly site: Site }): ReactNode {
   const buttons = (
     <ButtonRow>
       {site.hasUnseenPassword && <ActionButton action={showWordpressPassword} row={site} />}
-      <ButtonLink to={`${site.internalUrl}/wp-admin/`} target="_blank" rel="noreferrer">
-        Open WordPress admin
-      </ButtonLink>
+      <ActionButton action={openWpAdmin} row={site} />
     </ButtonRow>
   );
   return (
