@@ -4,7 +4,7 @@ import { recordId } from './specs.ts';
 export const SIGN_IN_PATH = '/.panel-login';
 
 export const goingLiveOperations = {
-  /** What a visitor of the internal address ends at. `elsewhere`: it redirects to a name that is not the site's. */
+  /** What a visitor of the internal address ends at. `elsewhere`: it redirects to a name that we cannot ask for here. */
   visitSite: {
     input: z.object({ siteId: recordId }),
     output: z.object({

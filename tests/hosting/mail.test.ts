@@ -100,7 +100,8 @@ it('sends from SSH and from a cronjob, and gives the site no password of the rel
   const key = makeKey(platform.folder);
   await platform.json(`access set keys --site ${shop.id}`);
   await platform.json(`ssh-keys add ${key.path}.pub --site ${shop.id}`);
-  await sshClient(await platform.show(shop), key).ssh(
+  await sshClient(await platform.show(shop), key).run(
+    'ssh',
     `php -r 'mail("ann@example.org", "From SSH", "Text");'`,
   );
   await arrival('From SSH');

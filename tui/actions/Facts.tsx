@@ -5,6 +5,7 @@ import { qrLines } from '../../src/core/rules/qr.ts';
 import { useKeys } from '../keys/use-keys.ts';
 import { Line, Paragraph } from '../kit/Line.tsx';
 import { ValueList } from '../kit/ValueList.tsx';
+import { wrappedValues } from '../kit/wrapped-values.ts';
 import { BodySizeContext } from '../shell.ts';
 
 export function Facts({
@@ -18,8 +19,11 @@ export function Facts({
   const warning = onceWarning(facts);
   const qr = facts.find((fact) => fact.qr)?.qr;
   const lines = qr ? qrLines(qr) : [];
-  const { height } = useContext(BodySizeContext);
-  const fits = height >= lines.length + facts.length + 4;
+  const { width, height } = useContext(BodySizeContext);
+  const longestLabel = Math.max(...facts.map(({ label }) => label.length));
+  // What a QR code holds is left on one line, so that the code has room.
+  const values = facts.flatMap((fact) => (qr ? fact : wrappedValues(fact, width, longestLabel)));
+  const fits = height >= lines.length + values.length + 4;
   return (
     <>
       {fits &&
@@ -33,8 +37,8 @@ export function Facts({
         ))}
       {!fits && qr && <Paragraph dim>A taller window would show a QR code.</Paragraph>}
       <ValueList
-        values={facts}
-        height={Math.min(facts.length, Math.max(1, height - 4))}
+        values={values}
+        height={Math.min(values.length, Math.max(1, height - 4))}
         level="dialog"
       />
       <Line />

@@ -57,8 +57,7 @@ async function follow(machine: Machine, spec: SiteSpec): Promise<AgentOutput<'vi
     url = new URL(headers.location, url);
     // A name that is closed to all but the operator's proxies is closed to us too.
     const domain = spec.domains.find(({ name }) => name === url.hostname);
-    if (!domain) return { status, isEmpty: false, elsewhere: url.origin };
-    if (domain.locked) return { status: 200, isEmpty: false };
+    if (!domain || domain.locked) return { status, isEmpty: false, elsewhere: url.origin };
   }
 }
 

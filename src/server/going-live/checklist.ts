@@ -27,7 +27,7 @@ async function preview(call: Call<'site'>): Promise<Finding> {
     ).call('visitSite', { siteId: site.id });
     if (elsewhere)
       return open(
-        `${address} redirects to ${printable(elsewhere)}, which is not a domain of this site.`,
+        `${address} redirects to ${printable(elsewhere)}, which this site does not serve to visitors directly.`,
       );
     if (isEmpty) return open('The site has no pages yet.');
     if (status === null) return open(`${address} gives no answer. See the PHP log.`);

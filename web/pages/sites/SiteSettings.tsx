@@ -23,7 +23,7 @@ export function SiteSettings(): ReactNode {
   const navigate = useNavigate();
   const leave = (): void => void navigate(webPaths.sites(site.boltId), { replace: true });
   return (
-    <Page title="Site settings" purpose={`Rename, label or delete ${site.title}.`}>
+    <Page title="Site settings" purpose={`Rename, label, lock or delete ${site.title}.`}>
       <Notice>{site.notice}</Notice>
       <Card title="Name" description="The site's address stays as it is.">
         <ActionForm action={renameSite} row={site} />
