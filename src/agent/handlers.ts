@@ -22,6 +22,7 @@ import { phpLogFiles } from './logs/php-log.ts';
 import { readLog } from './logs/reading.ts';
 import { mailHandlers } from './mail/handlers.ts';
 import { importDump } from './mariadb/import.ts';
+import { overwriteHandlers } from './overwrite/handlers.ts';
 import { Tracked } from './processes/tracked.ts';
 import { repairMachine, repairSite } from './rebuild.ts';
 import { requireSite } from './require-site.ts';
@@ -90,6 +91,7 @@ export function stackHandlers(stack: Stack): StackHandlers {
     ...mailHandlers(stack, (siteId) => requireSite(stack, siteId)),
     ...goingLiveHandlers(stack, (siteId) => requireSite(stack, siteId)),
     ...backupHandlers(stack),
+    ...overwriteHandlers(stack),
     inventory: () => ({
       site: sites.revisions(),
       bolt: bolts.revisions(),

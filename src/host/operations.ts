@@ -9,6 +9,7 @@ import { cronEvent, machineEvent, measured } from './events.ts';
 import { goingLiveOperations } from './going-live.ts';
 import { mailOperations } from './mail.ts';
 import { movingOperations } from './moving.ts';
+import { overwriteOperations } from './overwrite.ts';
 import {
   boltFolder,
   boltSpec,
@@ -80,6 +81,7 @@ export const agentOperations = {
   ...mailOperations,
   ...goingLiveOperations,
   ...backupOperations,
+  ...overwriteOperations,
   status: { input: none, output: machineStatus },
   inventory: {
     input: none,

@@ -1,5 +1,6 @@
 import {
   Activity,
+  ArchiveRestore,
   AtSign,
   Blocks,
   Boxes,
@@ -7,6 +8,7 @@ import {
   ChartLine,
   ChartPie,
   Clock,
+  Copy,
   CreditCard,
   Database,
   Gauge,
@@ -53,6 +55,7 @@ export interface NavItem extends Crumb {
   /** It is for the sites of dedicated Bolts alone. */
   readonly dedicated?: true;
   readonly count?: number;
+  readonly badge?: string;
 }
 
 /** What the sidebar and the breadcrumbs show in one part of the panel. */
@@ -111,6 +114,7 @@ function boltSection(id: number, { billing }: UserInfo, bolt?: Bolt): Section {
     { label: 'Overview', to: webPaths.bolt(id), icon: LayoutDashboard },
     { label: 'Sites', to: webPaths.sites(id), icon: Globe },
     { label: 'Databases', to: webPaths.databases(id), icon: Database },
+    { label: 'Backups', to: webPaths.boltBackups(id), icon: ArchiveRestore },
     { label: 'Statistics', to: webPaths.statistics(id), icon: ChartLine },
     { label: 'Users and access', to: webPaths.members(id), icon: Users },
     ...(bolt?.permissions.includes('billing.read') ? [plan] : []),
@@ -127,6 +131,8 @@ function siteSection(boltId: number, id: number, title = 'Site', boltName = 'Bol
     { label: 'Redirection', to: webPaths.redirection(boltId, id), icon: Signpost },
     { label: 'Git', to: webPaths.git(boltId, id), icon: GitBranch },
     { label: 'Databases', to: webPaths.siteDatabases(boltId, id), icon: Database },
+    { label: 'Backups', to: webPaths.backups(boltId, id), icon: ArchiveRestore },
+    { label: 'Site copy', to: webPaths.siteCopy(boltId, id), icon: Copy, badge: 'Beta' },
     { label: 'Access', to: webPaths.access(boltId, id), icon: Terminal },
     { label: 'Cronjobs', to: webPaths.cronjobs(boltId, id), icon: Clock },
     { label: 'Variables', to: webPaths.variables(boltId, id), icon: Braces },

@@ -1,4 +1,5 @@
 import { labelOf } from '../actions/action.ts';
+import { createBackup } from '../actions/backups.ts';
 import { cacheChoices, devModeNotice, purgeEverything, setCacheMode } from '../actions/cache.ts';
 import { addDomain } from '../actions/domains.ts';
 import { GOING_LIVE_ACTIONS } from '../actions/going-live.ts';
@@ -10,6 +11,7 @@ import {
 } from '../actions/redirects.ts';
 import {
   deleteSite,
+  deleteSiteWithoutBackup,
   refreshApiKey,
   renameSite,
   setSiteState,
@@ -19,9 +21,11 @@ import {
 import { resetSshPassword, setSshAccess, sshCommand } from '../actions/ssh.ts';
 import { installWordpress, showWordpressPassword } from '../actions/wordpress.ts';
 import type { Site } from '../api/sites.ts';
+import { formatDateTime } from '../rules/dates.ts';
 import { holdNotice, passwordNotice } from '../rules/going-live.ts';
 import { httpsTarget, originUrl, proxyNotice } from '../rules/redirects.ts';
 import { MAIL_ROUTE_WORDS } from '../rules/site-mail.ts';
+import { backupNotice } from './backups.ts';
 import { createdColumn, locationColumn } from './columns.ts';
 import { lockColumns } from './going-live.ts';
 import { siteStateTone, statusColumn } from './status.ts';
@@ -80,6 +84,10 @@ export const sitesView: View<Site> = {
     siteColumns.git,
     { label: 'Mail', text: (site) => MAIL_ROUTE_WORDS[site.mailRoute] },
     ...lockColumns,
+    {
+      label: 'Last backup',
+      text: ({ backedUpAt }) => (backedUpAt ? `${formatDateTime(backedUpAt)} UTC` : 'none yet'),
+    },
     { label: 'Time zone', text: (site) => site.timeZone },
     createdColumn,
   ],
@@ -100,12 +108,15 @@ export const sitesView: View<Site> = {
     installWordpress,
     showWordpressPassword,
     ...GOING_LIVE_ACTIONS,
+    createBackup,
     deleteSite,
+    deleteSiteWithoutBackup,
   ],
   notice: (site) =>
     site.notice ??
     holdNotice(site) ??
     proxyNotice(site) ??
+    backupNotice(site) ??
     passwordNotice(site) ??
     devModeNotice(site),
   sharedNotice: (site) => (site.enabled ? site.notice : null),

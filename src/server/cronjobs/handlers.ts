@@ -19,7 +19,7 @@ import { presentRun, recordRun } from './runs.ts';
 
 type Input<Name extends keyof typeof cronjobsApi> = ParsedInputOf<(typeof cronjobsApi)[Name]>;
 
-const CRONJOBS_PER_SITE = 100;
+export const CRONJOBS_PER_SITE = 100;
 
 function present({ caller, clock }: Call<'caller'>, row: CronjobRecord): Cronjob {
   const { id, command, schedule, comment, notifications, time_zone: timeZone } = row;

@@ -98,6 +98,8 @@ export function presentSite(call: Services & { caller: Caller }, site: SiteRecor
         ? secrets.open(site.lock_password)
         : undefined,
     cms: site.cms,
+    backedUpAt: site.backed_up_at,
+    backupProblem: site.backup_problem,
     hasUnseenPassword: site.cms !== null && site.wordpress_login !== null,
     activeJobId: site.job_id,
     activeJobKind: site.job_kind,
