@@ -5,14 +5,7 @@ import { id, listInput, oneOf } from './inputs.ts';
 import { operation } from './operation.ts';
 import { one, page } from './output.ts';
 
-export const SITE_MAIL_STATUSES = [
-  'pending',
-  'sent',
-  'held',
-  'outbox',
-  'failed',
-  'refused',
-] as const;
+const SITE_MAIL_STATUSES = ['pending', 'sent', 'held', 'outbox', 'failed', 'refused'] as const;
 
 const siteMail = z.object({
   id: z.int(),
