@@ -16,9 +16,11 @@ import { backupHandlers, downloadBackup } from './backups/handlers.ts';
 import { Deploy } from './deploy/deploy.ts';
 import { testRepository } from './deploy/git.ts';
 import { lastingFacts, presentFacts } from './facts.ts';
+import { goingLiveHandlers } from './going-live/handlers.ts';
 import { ownLogFiles } from './logs/log-files.ts';
 import { phpLogFiles } from './logs/php-log.ts';
 import { readLog } from './logs/reading.ts';
+import { mailHandlers } from './mail/handlers.ts';
 import { importDump } from './mariadb/import.ts';
 import { overwriteHandlers } from './overwrite/handlers.ts';
 import { Tracked } from './processes/tracked.ts';
@@ -28,6 +30,7 @@ import { execInSite, type Streams } from './sandbox/exec.ts';
 import { applySite, removeSite } from './site-lifecycle.ts';
 import type { Stack } from './stack.ts';
 import { downSites } from './statistics/probes.ts';
+import { readdressWordpress } from './wordpress/readdress.ts';
 
 /** `status` is answered even when there is no stack, so it is not among these. */
 export type StackOperation = Exclude<AgentOperation, 'status'>;
@@ -85,6 +88,8 @@ export function stackHandlers(stack: Stack): StackHandlers {
   };
 
   return {
+    ...mailHandlers(stack, (siteId) => requireSite(stack, siteId)),
+    ...goingLiveHandlers(stack, (siteId) => requireSite(stack, siteId)),
     ...backupHandlers(stack),
     ...overwriteHandlers(stack),
     inventory: () => ({
@@ -139,6 +144,8 @@ export function stackHandlers(stack: Stack): StackHandlers {
       importDump(stack, input, signal, report).finally(() => stack.diskUse.expire()),
     endImport: ({ name, upload }) =>
       stack.journal.inTurn(name, () => stack.uploads.discard(upload)),
+    readdressWordpress: (input, signal, report) =>
+      readdressWordpress(stack, requireSite(stack, input.siteId), input, signal, report),
     testRepository: ({ siteId, remote }, signal) =>
       testRepository(stack, requireSite(stack, siteId), remote, signal),
     fetchRelease: deploying((deploy, input) => deploy.fetch(input)),

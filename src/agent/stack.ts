@@ -24,6 +24,8 @@ import { receiveAccessLog } from './logs/access-log.ts';
 import { rotatePhpLog } from './logs/php-log.ts';
 import { SiteLogs } from './logs/site-logs.ts';
 import type { Machine } from './machine.ts';
+import { PostOffice } from './mail/post-office.ts';
+import { MailSockets } from './mail/sockets.ts';
 import { Maintenance } from './maintenance.ts';
 import { DatabaseClients } from './mariadb/clients.ts';
 import { ConnectionLimits } from './mariadb/connections.ts';
@@ -74,6 +76,8 @@ export class Stack {
   /** How many in a row, by site. */
   readonly failedProbes = new Map<number, number>();
   readonly cron: Cron;
+  readonly postOffice: PostOffice;
+  readonly mailSockets: MailSockets;
   readonly ssh: Ssh;
   sshHostKey?: string;
   private stopAccessLog?: () => Promise<void>;
@@ -94,6 +98,8 @@ export class Stack {
     this.logs = new SiteLogs(machine);
     this.ssh = new Ssh(machine, this.sandboxes);
     this.cron = new Cron(machine, this.sandboxes, spool, this.logs);
+    this.postOffice = new PostOffice(machine, this.logs);
+    this.mailSockets = new MailSockets(machine, this.postOffice, (siteId) => sites.get(siteId));
     this.php = new PhpPool(machine, this.sandboxes, (siteId) => sites.get(siteId));
     this.counters = new Counters(machine, spool);
     this.cache = new Cache(machine, async ({ id: siteId, domains }, purge) => {
@@ -163,6 +169,7 @@ export class Stack {
     if (this.wakeServer) await closeServer(this.wakeServer);
     await this.cron.end('The hosting machine stopped during the run.');
     await this.sandboxes.endCommands();
+    await this.mailSockets.closeAll();
     await this.stopAccessLog?.();
     await Promise.allSettled([this.logs.flush(), this.counters.save()]);
   }
@@ -198,6 +205,8 @@ export class Stack {
   private async bringUp(): Promise<void> {
     const { settings, log } = this.machine;
     for (const spec of this.sites.all()) await writeSiteConfig(this.machine, spec);
+    await this.postOffice.queue.load();
+    for (const spec of this.sites.all()) await this.mailSockets.open(spec);
     await this.setLimits();
     this.sshHostKey = await hostKey(this.machine);
     await this.ssh.load(this.sites.all());

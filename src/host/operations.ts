@@ -6,6 +6,9 @@ import { branchName, commitHash, deployPlan, gitUrl } from '../core/rules/git.ts
 import { phpRuntime } from '../core/rules/php.ts';
 import { backupOperations, storedBackup } from './backups.ts';
 import { cronEvent, machineEvent, measured } from './events.ts';
+import { goingLiveOperations } from './going-live.ts';
+import { mailOperations } from './mail.ts';
+import { movingOperations } from './moving.ts';
 import { overwriteOperations } from './overwrite.ts';
 import {
   boltFolder,
@@ -73,8 +76,10 @@ const contact = z.object({
 });
 const release = site.extend({ releaseId: recordId, plan: deployPlan });
 
-/** Each is `POST /<name>` with JSON, and is answered in lines of `AgentAnswer`. All but `startCronjob` may be repeated without harm. */
+/** Each is `POST /<name>` with JSON, and is answered in lines of `AgentAnswer`. All but `startCronjob` and the mail's may be repeated without harm. */
 export const agentOperations = {
+  ...mailOperations,
+  ...goingLiveOperations,
   ...backupOperations,
   ...overwriteOperations,
   status: { input: none, output: machineStatus },
@@ -130,6 +135,7 @@ export const agentOperations = {
   stageWordpress: { input: site, output: z.object({ version: z.string() }) },
   installWordpress: { input: wordpressInstall, output: none },
   discardWordpress: { input: site, output: none },
+  ...movingOperations,
   /** In KiB. */
   databaseSizes: {
     input: z.object({ names: z.array(databaseName) }),

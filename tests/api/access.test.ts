@@ -14,6 +14,7 @@ import { getSite } from '../../src/server/sites/queries.ts';
 import { applicant, PNG } from '../support/accounts.ts';
 import { addMember, createBolt, useApiServer } from '../support/api-server.ts';
 import { ADMIN, createUser, unique } from '../support/people.ts';
+import { handOver } from '../support/site-mail.ts';
 import { takeSnapshot } from '../support/snapshots.ts';
 import { randomPublicKey } from '../support/ssh.ts';
 import { asAdmin } from '../support/staff.ts';
@@ -82,6 +83,7 @@ async function newWorld() {
     name: 'A',
     value: 'b',
   });
+  const mailId = await handOver(server, site);
   const addKey = (siteId) =>
     owner.client.call(api.ssh.addKey, { sshkey: randomPublicKey(), siteId });
   const { id: keyId } = await addKey(site.id);
@@ -161,6 +163,7 @@ async function newWorld() {
       domainId,
       certificateId,
       cronjobId,
+      mailId,
       variableId,
       keyId,
       grantId,

@@ -2,6 +2,7 @@ import { labelOf } from '../actions/action.ts';
 import { createBackup } from '../actions/backups.ts';
 import { cacheChoices, devModeNotice, purgeEverything, setCacheMode } from '../actions/cache.ts';
 import { addDomain } from '../actions/domains.ts';
+import { GOING_LIVE_ACTIONS } from '../actions/going-live.ts';
 import {
   deleteRedirect,
   forceHttps,
@@ -21,9 +22,12 @@ import { resetSshPassword, setSshAccess, sshCommand } from '../actions/ssh.ts';
 import { installWordpress, showWordpressPassword } from '../actions/wordpress.ts';
 import type { Site } from '../api/sites.ts';
 import { formatDateTime } from '../rules/dates.ts';
+import { holdNotice, passwordNotice } from '../rules/going-live.ts';
 import { httpsTarget, originUrl, proxyNotice } from '../rules/redirects.ts';
+import { MAIL_ROUTE_WORDS } from '../rules/site-mail.ts';
 import { backupNotice } from './backups.ts';
 import { createdColumn, locationColumn } from './columns.ts';
+import { lockColumns } from './going-live.ts';
 import { siteStateTone, statusColumn } from './status.ts';
 import { NONE, type Column, type View } from './view.ts';
 
@@ -69,6 +73,7 @@ export const sitesView: View<Site> = {
     address,
     secureAddress,
     siteColumns.domains,
+    { label: 'Primary domain', text: (site) => site.primaryDomain },
     siteColumns.redirect,
     webRoot,
     locationColumn,
@@ -77,6 +82,8 @@ export const sitesView: View<Site> = {
     phpMemory,
     { label: 'SSH', text: (site) => (site.ssh ? sshCommand(site) : 'off') },
     siteColumns.git,
+    { label: 'Mail', text: (site) => MAIL_ROUTE_WORDS[site.mailRoute] },
+    ...lockColumns,
     {
       label: 'Last backup',
       text: ({ backedUpAt }) => (backedUpAt ? `${formatDateTime(backedUpAt)} UTC` : 'none yet'),
@@ -100,11 +107,18 @@ export const sitesView: View<Site> = {
     refreshApiKey,
     installWordpress,
     showWordpressPassword,
+    ...GOING_LIVE_ACTIONS,
     createBackup,
     deleteSite,
     deleteSiteWithoutBackup,
   ],
-  notice: (site) => site.notice ?? proxyNotice(site) ?? backupNotice(site) ?? devModeNotice(site),
+  notice: (site) =>
+    site.notice ??
+    holdNotice(site) ??
+    proxyNotice(site) ??
+    backupNotice(site) ??
+    passwordNotice(site) ??
+    devModeNotice(site),
   sharedNotice: (site) => (site.enabled ? site.notice : null),
 };
 

@@ -28,7 +28,9 @@ function present({ caller, clock }: Call<'caller'>, row: CronjobRecord): Cronjob
     ...{ id, command, schedule, comment, notifications, timeZone, active, disabled },
     description: describeSchedule(schedule),
     nextRunAt:
-      active && !disabled ? new Date(nextRun(schedule, timeZone, clock.now())).toISOString() : null,
+      active && !disabled && row.on_hold === 0
+        ? new Date(nextRun(schedule, timeZone, clock.now())).toISOString()
+        : null,
     lastStatus: row.last_status,
     boltId: row.bolt_id,
     environmentId: row.site_id,

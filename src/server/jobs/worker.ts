@@ -8,6 +8,7 @@ import { rebuildJob } from '../cloud/rebuild-job.ts';
 import { deleteDatabaseJob, importJob } from '../databases/jobs.ts';
 import { tryLease, type Lease } from '../db/leases.ts';
 import { deployJob } from '../deployments/job.ts';
+import { makePrimaryJob } from '../domains/primary.ts';
 import { copyJob, recoverJob, restoreJob } from '../overwrite/jobs.ts';
 import { timestamp, type Services } from '../services.ts';
 import { deleteSiteJob } from '../sites/delete-job.ts';
@@ -26,6 +27,7 @@ const DEFINITIONS: readonly JobDefinition[] = [
   restoreJob,
   recoverJob,
   deployJob,
+  makePrimaryJob,
   importJob,
   deleteDatabaseJob,
   rebuildJob,

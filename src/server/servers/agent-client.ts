@@ -3,6 +3,7 @@ import type { Readable } from 'node:stream';
 import { ApiError } from '../../core/api/errors.ts';
 import { DAY, MINUTE, SECOND } from '../../core/rules/dates.ts';
 import { backupOperations } from '../../host/backups.ts';
+import { movingOperations } from '../../host/moving.ts';
 import {
   AgentAwayError,
   agentOperations,
@@ -48,6 +49,7 @@ const TIMEOUTS: Partial<Record<AgentOperation, number>> = {
       'overwriteSite',
       'importDatabase',
       'endImport',
+      ...Object.keys(movingOperations),
       'fetchRelease',
       'placeRelease',
       'buildRelease',

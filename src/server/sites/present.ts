@@ -5,11 +5,13 @@ import { shownWebRoot } from '../../core/rules/site-paths.ts';
 import type { Caller } from '../access/caller.ts';
 import { permissionsAt } from '../access/scope.ts';
 import { locationName } from '../catalogue/offers.ts';
+import { primaryDomain, primaryUrl } from '../domains/primary.ts';
 import { redirectSettingsOf } from '../domains/redirects.ts';
 import { presentRepository } from '../git/repositories.ts';
 import { lockNotice } from '../lockdowns/locked.ts';
 import { presentPhp } from '../php/settings.ts';
 import { timestamp, type Services } from '../services.ts';
+import { mailRouteOf } from '../site-mail/route.ts';
 import { fingerprintOf } from '../ssh/queries.ts';
 import {
   internalDomain,
@@ -65,6 +67,8 @@ export function presentSite(call: Services & { caller: Caller }, site: SiteRecor
     internalUrl: internalUrl(settings, site, 'http'),
     internalHttpsUrl: internalUrl(settings, site, 'https'),
     domains: site.domain_names?.split(' ') ?? [],
+    primaryDomain: primaryDomain(settings, site),
+    primaryUrl: primaryUrl(settings, site),
     ...redirectSettingsOf(site),
     ip: site.ip,
     ipv6: site.ipv6,
@@ -87,6 +91,12 @@ export function presentSite(call: Services & { caller: Caller }, site: SiteRecor
     devModeUntil: devModeEnd(call, site),
     cloudflareLock: site.cloudflare_lock === 1,
     onHold: site.on_hold === 1,
+    mailRoute: mailRouteOf(settings, site),
+    lockUser: site.lock_user,
+    lockPassword:
+      site.lock_password !== null && permissions.includes('site.run')
+        ? secrets.open(site.lock_password)
+        : undefined,
     cms: site.cms,
     backedUpAt: site.backed_up_at,
     backupProblem: site.backup_problem,
