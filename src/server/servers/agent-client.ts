@@ -2,6 +2,7 @@ import { request, type IncomingMessage } from 'node:http';
 import type { Readable } from 'node:stream';
 import { ApiError } from '../../core/api/errors.ts';
 import { DAY, MINUTE, SECOND } from '../../core/rules/dates.ts';
+import { backupOperations } from '../../host/backups.ts';
 import { movingOperations } from '../../host/moving.ts';
 import {
   AgentAwayError,
@@ -41,6 +42,7 @@ const TIMEOUTS: Partial<Record<AgentOperation, number>> = {
   // Their jobs' own limits come first.
   ...Object.fromEntries(
     [
+      ...Object.keys(backupOperations),
       'importDatabase',
       'endImport',
       ...Object.keys(movingOperations),
