@@ -24,7 +24,7 @@ it("makes a domain primary, and WordPress's address with it", async () => {
   await platform.json(`domains add blog.example.com --site ${blog.id} --ssl self-signed`);
   await platform.json(`cache mode all --site ${blog.id}`);
   const url = platform.address('blog.example.com', 'https');
-  const front = () => visit(`${url}/`, { rejectUnauthorized: false });
+  const front = () => visit(`${url}/moved-%f0%9f%99%82/`, { rejectUnauthorized: false });
   expect((await front()).text).toContain(blog.hostname);
   expect((await front()).cache).toBe('HIT');
 
