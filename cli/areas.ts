@@ -11,6 +11,7 @@ export const AREAS = {
   contexts: () => import('./commands/contexts.ts'),
   bolts: () => import('./commands/bolts.ts'),
   sites: () => import('./commands/sites.ts'),
+  moving: () => import('./commands/moving.ts'),
   domains: () => import('./commands/domains.ts'),
   certs: () => import('./commands/certs.ts'),
   redirects: () => import('./commands/redirects.ts'),

@@ -114,6 +114,7 @@ const SHELL_ROUTES = (
       />
       <Route path={webPaths.siteCache(BOLT, SITE)} element={later(sites, 'SiteCache')} />
       <Route path={webPaths.siteServer(BOLT, SITE)} element={staffPage('SiteServer')} />
+      <Route path={webPaths.moving(BOLT, SITE)} element={later(sites, 'Moving')} />
       <Route path={webPaths.siteSettings(BOLT, SITE)} element={later(sites, 'SiteSettings')} />
     </Route>
     {STAFF_ROUTES}

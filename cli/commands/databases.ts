@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { pipeline } from 'node:stream/promises';
 import type { ReadStream, WriteStream } from 'node:tty';
 import {
   connectDatabase,
@@ -13,21 +12,18 @@ import {
 } from '../../src/core/actions/databases.ts';
 import { boltSubject, siteSubject } from '../../src/core/actions/subjects.ts';
 import { databasesApi } from '../../src/core/api/databases.ts';
-import { counting } from '../../src/core/client/counting.ts';
 import { listAll } from '../../src/core/client/paging.ts';
 import { nameKey } from '../../src/core/rules/text.ts';
 import { databasesView } from '../../src/core/views/databases.ts';
 import { textOf, type Given } from '../../src/terminal/joined.ts';
 import { typedPath } from '../../src/terminal/read-file.ts';
-import { saveDownload, unbroken } from '../../src/terminal/transfers.ts';
 import { actionCommand } from '../builders/action-command.ts';
 import { updateCommand } from '../builders/update-command.ts';
 import { listCommand, showCommand } from '../builders/view-commands.ts';
 import { parameter, type Command, type CommandContext } from '../command.ts';
 import { resolveTarget, subjectParameters } from '../input/targets.ts';
+import { writeDownload } from '../output/download.ts';
 import { relayFrames } from '../output/frames.ts';
-import { tell } from '../output/print.ts';
-import { withProgress } from '../output/progress.ts';
 
 const DATABASE = subjectParameters(databaseSubject, true);
 
@@ -41,18 +37,12 @@ async function named(context: CommandContext): Promise<{ boltId: number; databas
 }
 
 async function exportDump(context: CommandContext): Promise<void> {
-  const { io, given } = context;
+  const { given } = context;
   const { client } = await context.session();
   const output = textOf(given, 'output');
   const gzip = given.gzip === true || output?.endsWith('.gz');
   const dump = await client.call(databasesApi.export, { ...(await named(context)), gzip });
-  if (output === '-' || (output === undefined && !io.stdout.isTTY))
-    return pipeline(unbroken(dump), io.stdout, { end: false });
-  const path = typedPath(output ?? dump.name, io.cwd());
-  await withProgress(io, (_onProgress, onBusy) =>
-    saveDownload(counting(unbroken(dump), 'Received', onBusy), path),
-  );
-  tell(io, `Saved ${path}`);
+  await writeDownload(context, dump);
 }
 
 async function shell(context: CommandContext): Promise<number> {

@@ -20,6 +20,8 @@ import { ownLogFiles } from './logs/log-files.ts';
 import { phpLogFiles } from './logs/php-log.ts';
 import { readLog } from './logs/reading.ts';
 import { importDump } from './mariadb/import.ts';
+import { exportSite } from './moving/export.ts';
+import { movingHandlers } from './moving/handlers.ts';
 import { Tracked } from './processes/tracked.ts';
 import { repairMachine, repairSite } from './rebuild.ts';
 import { requireSite } from './require-site.ts';
@@ -27,7 +29,6 @@ import { execInSite, type Streams } from './sandbox/exec.ts';
 import { applySite, removeSite } from './site-lifecycle.ts';
 import type { Stack } from './stack.ts';
 import { downSites } from './statistics/probes.ts';
-import { readdressWordpress } from './wordpress/readdress.ts';
 
 /** `status` is answered even when there is no stack, so it is not among these. */
 export type StackOperation = Exclude<AgentOperation, 'status'>;
@@ -52,6 +53,7 @@ export function streamHandlers(stack: Stack): StreamHandlers {
       stack.databaseClients.shell(name, terminal, streams),
     exportDatabase: ({ name, gzip }, streams) => stack.databaseClients.export(name, gzip, streams),
     downloadBackup: (stored, streams) => downloadBackup(stack, stored, streams),
+    exportSite: ({ siteId }, streams) => exportSite(stack, requireSite(stack, siteId), streams),
     async upload({ upload }, { input, output }) {
       await stack.uploads.receive(upload, input);
       output.end();
@@ -138,8 +140,7 @@ export function stackHandlers(stack: Stack): StackHandlers {
       importDump(stack, input, signal, report).finally(() => stack.diskUse.expire()),
     endImport: ({ name, upload }) =>
       stack.journal.inTurn(name, () => stack.uploads.discard(upload)),
-    readdressWordpress: (input, signal, report) =>
-      readdressWordpress(stack, requireSite(stack, input.siteId), input, signal, report),
+    ...movingHandlers(stack),
     testRepository: ({ siteId, remote }, signal) =>
       testRepository(stack, requireSite(stack, siteId), remote, signal),
     fetchRelease: deploying((deploy, input) => deploy.fetch(input)),

@@ -174,6 +174,7 @@ export const agentStreams = {
   exportDatabase: database.extend({ gzip: z.boolean() }),
   /** As a gzipped tar. */
   downloadBackup: storedBackup,
+  exportSite: site,
   /** Keeps the body for a job. */
   upload: z.object({ upload }),
 };

@@ -5,7 +5,7 @@ import { MEBIBYTE } from '../core/rules/units.ts';
 import type { Call, Exchange } from './http/handler.ts';
 import type { AgentClient } from './servers/agent-client.ts';
 
-function tooLarge(megabytes: number): ApiError {
+export function tooLarge(megabytes: number): ApiError {
   return new ApiError(413, `The upload is larger than ${megabytes} MB.`);
 }
 

@@ -20,9 +20,7 @@ async function* contentOf(path: string, isFolder: boolean): AsyncGenerator<Uint8
     const { path: failed = path, code } = error as NodeJS.ErrnoException;
     // Node reads such a name with U+FFFD in it, and then finds no file of that name.
     if (code === 'ENOENT' && failed.includes('\ufffd'))
-      throw new UsageError(
-        `The name of ${failed} is not UTF-8. Rename it, or deploy a tar archive.`,
-      );
+      throw new UsageError(`The name of ${failed} is not UTF-8. Rename it, or send a tar archive.`);
     throw unreadable(failed, error);
   }
 }
@@ -41,7 +39,8 @@ export async function openUpload(
   );
   if (found.isDirectory() && !takesFolder)
     throw new UsageError(`${typed} is a folder. Name a file.`);
-  return { name: basename(path), body: contentOf(path, found.isDirectory()) };
+  const size = found.isFile() ? found.size : undefined;
+  return { name: basename(path), body: contentOf(path, found.isDirectory()), size };
 }
 
 export async function* unbroken({ bytes }: Download): AsyncGenerator<Uint8Array> {

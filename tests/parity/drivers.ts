@@ -13,8 +13,8 @@ function choiceText(field, values) {
 }
 
 /** What the server would ask is not known here, except that it is yes or no. */
-function confirmationOf(action, row) {
-  return action.consult ? { question: 'It applies' } : row && action.confirm?.(row);
+function confirmationOf(action, row, question = 'It applies') {
+  return action.consult ? { question } : row && action.confirm?.(row);
 }
 
 /** Runs the very line that the TUI shows as the equivalent command. */
@@ -98,7 +98,7 @@ export async function throughTui(scene) {
     if (field.name in values) await answerInTui(tui, field, scene);
     await tui.press(KEYS.enter);
   }
-  const confirmation = confirmationOf(action, row);
+  const confirmation = confirmationOf(action, row, scene.question);
   if (action.consult) await tui.sees(confirmation.question);
   if (confirmation)
     await tui.press(...(confirmation.typed ? [confirmation.typed, KEYS.enter] : ['y']));
@@ -117,11 +117,12 @@ export async function throughWeb({
   ownPage,
   onWeb,
   searches,
+  question,
 }) {
   const page = await newPage.inTurn(person, platform.url + path);
   await (onWeb
     ? onWeb(page)
-    : fillOnWeb(page, { action, row, values, creates, ownPage, searches }));
+    : fillOnWeb(page, { action, row, values, creates, ownPage, searches, asked: question }));
   await page
     .locator('[data-sonner-toast][data-type=success]')
     .or(button(page, 'Done'))
@@ -131,7 +132,7 @@ export async function throughWeb({
   expect(page.errors).toEqual([]);
 }
 
-async function fillOnWeb(page, { action, row, values, creates, ownPage, searches }) {
+async function fillOnWeb(page, { action, row, values, creates, ownPage, searches, asked }) {
   if (row && !creates && !ownPage) {
     await button(page, `Actions for ${action.subject.nameOf(row)}`).click();
     await page.getByRole('menuitem', { name: action.label, exact: true }).click();
@@ -145,7 +146,7 @@ async function fillOnWeb(page, { action, row, values, creates, ownPage, searches
   const form = page.locator('form', { has: button(page, action.label) });
   const fields = fieldsToAsk(action, values, false, row).filter(({ name }) => name in values);
   for (const field of fields) await answerInWeb(form, field, values, searches);
-  const confirmation = confirmationOf(action, row);
+  const confirmation = confirmationOf(action, row, asked);
   const confirmBy = async (within) =>
     confirmation?.typed && within.getByLabel('to confirm').fill(confirmation.typed);
   if (fields.length === 0) await confirmBy(form);

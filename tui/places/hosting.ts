@@ -32,6 +32,7 @@ import { databasesScreen, siteDatabasesScreen } from './databases.ts';
 import { certificatesScreen, domainsScreen } from './domains.ts';
 import { gitScreen } from './git.ts';
 import { opens, openWhenLoaded } from './moves.ts';
+import { exportKey } from './moving.ts';
 import {
   addonsScreen,
   aspectScreen,
@@ -94,6 +95,7 @@ function siteKeys(shell: Shell, site: Site): Binding[] {
     opens(shell, 'v', 'variables', () => variablesScreen(site)),
     opens(shell, 'd', 'databases', () => siteDatabasesScreen(site)),
     opens(shell, 'J', 'jobs', () => jobsScreen({ siteId })),
+    exportKey(shell, site),
     ...(site.dedicated
       ? [
           opens(shell, 'V', 'server', () =>

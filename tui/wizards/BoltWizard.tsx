@@ -1,4 +1,6 @@
 import { useSyncExternalStore, type ReactNode } from 'react';
+import { importSite, MOVING_STEPS } from '../../src/core/actions/moving.ts';
+import { sitesApi } from '../../src/core/api/sites.ts';
 import { boltFlow } from '../../src/core/flows/bolt/flow.ts';
 import {
   BOLT_STEPS,
@@ -15,6 +17,7 @@ import {
 import { canGoBack } from '../../src/core/flows/bolt/transition.ts';
 import type { FlowRunner } from '../../src/core/flows/runner.ts';
 import { checkoutText, payFacts } from '../../src/core/rules/billing.ts';
+import { startAction } from '../actions/ActionDialog.tsx';
 import { Facts } from '../actions/Facts.tsx';
 import { Form } from '../forms/Form.tsx';
 import type { Binding } from '../keys/keyboard.ts';
@@ -72,6 +75,22 @@ function Waiting({ state, runner, escape }: StepProps): ReactNode {
   return (state.busy || state.job) && <JobSteps job={state.job} />;
 }
 
+function MovingSteps({ siteId, onClose }: { readonly siteId: number; onClose(): void }): ReactNode {
+  const shell = useShell();
+  const upload = (): void => {
+    onClose();
+    shell.client.call(sitesApi.show, { siteId }).then(
+      (site) => startAction(shell, importSite, site),
+      (error: unknown) => shell.say({ text: shell.explain(error), tone: 'bad' }),
+    );
+  };
+  useKeys('dialog', [
+    { keys: ['enter'], label: 'upload your site', run: upload },
+    { keys: ['esc'], label: 'later', run: onClose },
+  ]);
+  return MOVING_STEPS.map((step, at) => <Paragraph key={step}>{`${at + 1}. ${step}`}</Paragraph>);
+}
+
 function Done({ state }: StepProps): ReactNode {
   const shell = useShell();
   const close = (): void => {
@@ -82,6 +101,9 @@ function Done({ state }: StepProps): ReactNode {
       command: boltCommandLine(state),
     });
   };
+  const siteId = state.created?.siteId;
+  if (state.answers.install === 'move' && siteId && !state.pending)
+    return <MovingSteps siteId={siteId} onClose={close} />;
   return (
     <>
       {state.pending && <Paragraph tone="busy">{state.pending}</Paragraph>}

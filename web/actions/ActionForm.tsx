@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { type Values, type Confirmation } from '../../src/core/actions/action.ts';
+import { type Confirmation, type Values } from '../../src/core/actions/action.ts';
 import {
   blockedReason,
   checkValues,
@@ -15,6 +15,7 @@ import { Button } from '../kit/Button.tsx';
 import { ConfirmModal } from '../kit/ConfirmModal.tsx';
 import { JobSteps } from '../kit/JobSteps.tsx';
 import { ButtonRow } from '../kit/Modal.tsx';
+import { Sending } from '../kit/Sending.tsx';
 import { useOpenDialog } from './dialogs.tsx';
 import { usePerform, type ActionProps } from './use-perform.tsx';
 
@@ -26,7 +27,7 @@ export function ActionForm({
 }: ActionProps & { readonly onCancel?: () => void; readonly live?: boolean }): ReactNode {
   const { action, row } = props;
   const { client } = useSession();
-  const { job, perform } = usePerform();
+  const { job, sent, perform } = usePerform();
   const openDialog = useOpenDialog();
   const blocked = blockedReason(action, row);
 
@@ -68,6 +69,7 @@ export function ActionForm({
           <p aria-live="polite" className="text-muted empty:hidden">
             {row && action.preview?.(values, row)}
           </p>
+          <Sending sent={sent} />
           <JobSteps job={job} />
           <ButtonRow>
             {blocked && !busy && <p className="mr-auto self-center text-muted">{blocked}</p>}

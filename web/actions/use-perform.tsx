@@ -2,15 +2,16 @@ import { useEffect, useRef, useState } from 'react';
 import type { Action, Identified, Values } from '../../src/core/actions/action.ts';
 import { splitFailure } from '../../src/core/actions/form.ts';
 import { JobFailedError, performAction } from '../../src/core/actions/perform.ts';
-import type { Job } from '../../src/core/api/jobs.ts';
 import { hasStatus } from '../../src/core/api/errors.ts';
-import { RECORD_NOT_FOUND } from '../../src/core/rules/certificates.ts';
+import type { Job } from '../../src/core/api/jobs.ts';
 import { errorText } from '../../src/core/client/error-text.ts';
+import { RECORD_NOT_FOUND } from '../../src/core/rules/certificates.ts';
 import { followDetour } from '../data/detours.ts';
 import { notify } from '../data/notify.ts';
 import { refreshTopics } from '../data/query-client.ts';
 import { useSession } from '../data/session.ts';
 import type { Refusal } from '../forms/Form.tsx';
+import type { Sent } from '../kit/Sending.tsx';
 import { useOpenDialog } from './dialogs.tsx';
 import { FactsModal } from './Facts.tsx';
 
@@ -24,6 +25,7 @@ export interface ActionProps {
 interface Performing {
   readonly busy: boolean;
   readonly job?: Job;
+  readonly sent?: Sent;
   /** Tells of success itself. Gives back a refusal that the caller's form should show. */
   perform(props: ActionProps, values?: Values): Promise<Refusal | undefined>;
 }
@@ -31,7 +33,7 @@ interface Performing {
 export function usePerform(): Performing {
   const { client } = useSession();
   const openDialog = useOpenDialog();
-  const [state, setState] = useState<{ busy: boolean; job?: Job }>({ busy: false });
+  const [state, setState] = useState<Omit<Performing, 'perform'>>({ busy: false });
   // The work goes on when the person leaves, but must then not move them or answer into the void.
   const isShown = useRef(true);
   useEffect(() => {
@@ -46,6 +48,7 @@ export function usePerform(): Performing {
       const onProgress = (job: Job): void => setState({ busy: true, job });
       const { status, message, result, facts } = await performAction(client, action, row, values, {
         onProgress,
+        onBusy: (text, fraction) => setState({ busy: true, sent: { text, fraction } }),
       });
       const isGone = operation.danger === 'destroy' && isShown.current && subject && row;
       await refreshTopics(operation.topics, isGone ? { key: subject.key, id: row.id } : undefined);

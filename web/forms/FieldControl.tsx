@@ -83,7 +83,7 @@ export function FieldControl({
           value={undefined}
           type="file"
           onChange={({ target: { files } }) =>
-            onChange(files?.[0] ? { name: files[0].name, body: files[0] } : '')
+            onChange(files?.[0] ? { name: files[0].name, body: files[0], size: files[0].size } : '')
           }
           className="block max-w-full text-muted file:mr-3 file:rounded-md file:border file:px-3 file:py-1.5 file:text-ink"
         />

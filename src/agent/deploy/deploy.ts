@@ -1,6 +1,5 @@
 import { join } from 'node:path/posix';
-import type { Readable, Writable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
+import type { Readable } from 'node:stream';
 import { SECOND } from '../../core/rules/dates.ts';
 import { deployPathText, RELEASES_KEPT, shortCommit } from '../../core/rules/git.ts';
 import { sitePaths } from '../../core/rules/site-paths.ts';
@@ -16,8 +15,7 @@ import { runGit } from './git.ts';
 import { relayOutput } from './output.ts';
 import releasesScript from './releases.php?raw';
 import sharedScript from './shared.php?raw';
-import unpackScript from './unpack.sh?raw';
-import zipNamesScript from './zip-names.php?raw';
+import { unpackUpload } from './unpack.ts';
 
 // A fixed script, with the customer's command as its argument only.
 const BUILD = 'exec 2>&1 </dev/null; cd -- "$1" && exec /bin/bash -e -c "$2"';
@@ -120,33 +118,8 @@ export class Deploy {
   }
 
   private async unpack(upload: string, release: Release): Promise<void> {
-    const file = await this.stack.uploads.open(upload);
-    const args = [
-      '-c',
-      unpackScript,
-      'unpack',
-      `${this.folder}/upload`,
-      this.folderOf(release),
-      this.stack.machine.programs.php,
-      zipNamesScript.replace('<?php', ''),
-    ];
-    const child = this.stack.sandboxes.start(
-      this.spec,
-      { program: '/bin/bash', args },
-      this.signal,
-    );
-    // If it stops reading, its exit code tells the story.
-    const fed = pipeline(file.createReadStream(), child.stdin as Writable).catch(() => undefined);
-    const [code, said] = await Promise.all([
-      exitCode(child),
-      tailOf(child.stderr),
-      tailOf(child.stdout),
-      fed,
-    ]);
-    if (code !== 0)
-      throw new CustomerFault(
-        `The upload cannot be unpacked as a zip or tar archive. ${printable(said.trim().split('\n')[0] ?? '')}`,
-      );
+    const places = { aside: `${this.folder}/upload`, folder: this.folderOf(release) };
+    await unpackUpload(this.stack, this.spec, { upload, ...places }, this.signal);
     this.say('Unpacked the upload.');
   }
 

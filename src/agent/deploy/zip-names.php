@@ -5,6 +5,13 @@
 $zip = new ZipArchive();
 $zip->open($argv[1]) === true or exit;
 for ($at = 0; $at < $zip->count(); $at++) {
+    // unzip would pass over these files with no more than a warning. It knows stored, deflate and bzip2.
+    ['encryption_method' => $encryption, 'comp_method' => $compression] = $zip->statIndex($at);
+    if ($encryption !== ZipArchive::EM_NONE || !in_array($compression, [0, 8, 9, 12], true)) {
+        $zip->unchangeAll();
+        fwrite(STDERR, $encryption ? 'The zip has a password. Pack it without one.' : 'The zip uses a rare compression. Pack it with Deflate.');
+        exit(1);
+    }
     $name = strtr($zip->getNameIndex($at), '\\', '/');
     $zip->getExternalAttributesIndex($at, $system, $attributes);
     if ($system !== ZipArchive::OPSYS_UNIX && preg_match('/[^ -~]/', $name)) {

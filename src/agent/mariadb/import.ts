@@ -1,6 +1,6 @@
+import type { FileHandle } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import type { FileHandle } from 'node:fs/promises';
 import { messageOf } from '../../core/rules/text.ts';
 import type { AgentInput, Report } from '../../host/operations.ts';
 import { errorCode } from '../../system/files.ts';
@@ -43,7 +43,7 @@ async function* fromUtf16(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer,
 }
 
 /** By what the file holds, since its name may say anything. */
-async function* plainSql(chunks: AsyncGenerator<Buffer, void>): AsyncGenerator<Buffer> {
+export async function* plainSql(chunks: AsyncGenerator<Buffer, void>): AsyncGenerator<Buffer> {
   const first = await chunks.next();
   if (first.done) return;
   const whole = (async function* () {

@@ -14,6 +14,27 @@ final class ConfigFile
         $this->code = array_values(array_filter($this->tokens, fn($token) => !$token->isIgnorable()));
     }
 
+    /** That of the web root's WordPress, which looks beside itself and one folder up, and may have a folder of its own. */
+    public static function serving(string $webRoot): ?self
+    {
+        $path = realpath("$webRoot/wp-config.php") ?: realpath(dirname($webRoot) . '/wp-config.php');
+        $hasCore = is_file("$webRoot/wp-settings.php");
+        $cores = $hasCore ? [] : glob(addcslashes($webRoot, '\\*?[]') . '/*/wp-settings.php');
+        if (count($cores ?: []) === 1) {
+            $path = realpath(dirname($cores[0]) . '/wp-config.php') ?: $path;
+        }
+        if (!$path || !is_file($path)) {
+            return null;
+        }
+        if (!is_readable($path) || filesize($path) > 512 * 1024) {
+            throw new RuntimeException('wp-config.php cannot be read, or is larger than 512 KB.');
+        }
+        $config = new self($path);
+        // Bedrock's has none of these: its settings are in files of its own.
+        $isUsual = $hasCore || $config->definitions('DB_NAME') || $config->assignment('$table_prefix');
+        return $isUsual && $config->tokens ? $config : null;
+    }
+
     /** The tokens of the value, for each place that defines the constant. */
     public function definitions(string $constant): array
     {

@@ -12,22 +12,6 @@ function fail(string $reason): never
     exit(3);
 }
 
-/** WordPress looks beside itself, and one folder up. */
-function config_in(string $folder): ?ConfigFile
-{
-    $path = realpath("$folder/public/wp-config.php") ?: realpath("$folder/wp-config.php");
-    if (!$path || !is_file($path)) {
-        return null;
-    }
-    if (!is_readable($path) || filesize($path) > 512 * 1024) {
-        fail('wp-config.php cannot be read, or is larger than 512 KB.');
-    }
-    $config = new ConfigFile($path);
-    // Bedrock's has none of these: its settings are in files of its own.
-    $isUsual = $config->definitions('DB_NAME') || $config->assignment('$table_prefix') || is_file("$folder/public/wp-settings.php");
-    return $isUsual && $config->tokens ? $config : null;
-}
-
 function strings_in(array $tokens): array
 {
     return array_filter($tokens, fn($token) => $token->is([T_CONSTANT_ENCAPSED_STRING, T_ENCAPSED_AND_WHITESPACE]));
@@ -48,7 +32,11 @@ function facts(ConfigFile $config): array
     ];
 }
 
-$config = config_in($folder);
+try {
+    $config = ConfigFile::serving("$folder/public");
+} catch (RuntimeException $unreadable) {
+    fail($unreadable->getMessage());
+}
 if ($step === 'read') {
     exit(json_encode($config ? facts($config) : null, JSON_INVALID_UTF8_SUBSTITUTE));
 }

@@ -80,6 +80,15 @@ export async function readWordpress(
   };
 }
 
+/** As they are written, with their quotes. */
+export async function configStrings(
+  stack: Stack,
+  spec: SiteSpec,
+  siteFolder: string,
+): Promise<string[]> {
+  return (await factsOf(stack, spec, siteFolder))?.strings.map(atob) ?? [];
+}
+
 function loginOf({ name, password }: DatabaseSpec): Record<string, string> {
   return { DB_NAME: name, DB_USER: name, DB_PASSWORD: password, DB_HOST: 'localhost' };
 }

@@ -1,9 +1,10 @@
 import type { FieldErrors } from '../api/errors.ts';
 import type { InputOf, Operation, ResultOf } from '../api/operation.ts';
-import type { Client } from '../client/client.ts';
+import type { Client, Reply } from '../client/client.ts';
 import type { RawBody } from '../client/transport.ts';
 import type { Permission } from '../rules/permissions.ts';
 import type { Audience } from '../rules/roles.ts';
+import type { OnBusy } from './sending.ts';
 
 export type Values = Readonly<Record<string, unknown>>;
 
@@ -78,6 +79,8 @@ export type Field<Name extends string = string> = FieldBase<Name> &
 export interface Upload {
   readonly name: string;
   readonly body: RawBody;
+  /** In bytes, where that is known beforehand. */
+  readonly size?: number;
 }
 
 export function isUpload(value: unknown): value is Upload {
@@ -145,8 +148,15 @@ export interface Action<Row = Identified, Op extends Operation = Operation> {
   confirm?(row: Row): Confirmation;
   /** A confirmation that only some values call for. */
   warn?(values: Values): Confirmation | undefined;
-  /** Asks the server what this input would cost. The answer is then confirmed. */
-  consult?(client: Client, input: Values): Promise<string>;
+  /** Asks the server what this input would cost or replace. The answer, if there is one, is then confirmed. */
+  consult?(client: Client, input: Values): Promise<string | undefined>;
+  /** For what takes more than the one call. `values` hold the uploads. */
+  send?(
+    client: Client,
+    input: Values,
+    values: Values,
+    onBusy?: OnBusy,
+  ): Promise<Reply<ResultOf<Op>>>;
   /** Waits for work that is not a job, and throws if that fails. */
   follow?(client: Client, result: ResultOf<Op>, signal?: AbortSignal): Promise<ResultOf<Op>>;
   success(result: ResultOf<Op>, row: Row): string;

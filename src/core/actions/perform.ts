@@ -1,18 +1,18 @@
 import { parseInput } from '../api/inputs.ts';
 import { hasEnded, type Job } from '../api/jobs.ts';
 import type { Client, Reply } from '../client/client.ts';
-import { counting } from '../client/counting.ts';
 import { watchJob, type JobWatch } from '../client/jobs.ts';
 import {
   confirmationOf,
   isUpload,
   type Action,
+  type Confirmation,
   type Fact,
   type Identified,
   type Values,
-  type Confirmation,
 } from './action.ts';
 import { inputFor } from './form.ts';
+import { sending, type OnBusy } from './sending.ts';
 
 export interface Outcome {
   /** `pending`: the change is saved, and is not live yet. */
@@ -41,8 +41,7 @@ export function unfinishedText(job: Job): string {
 }
 
 interface Watch extends JobWatch {
-  /** Hears how an upload is getting on. */
-  readonly onBusy?: (text: string) => void;
+  readonly onBusy?: OnBusy;
 }
 
 /** What must be agreed to first, which may take a call to the server. */
@@ -65,9 +64,9 @@ export function sendAction(
 ): Promise<Reply<unknown>> {
   const input = inputFor(action, row, values);
   parseInput(action.operation.input, input);
-  const raw = Object.values(values).find(isUpload)?.body;
-  const body = raw && onBusy && !(raw instanceof Blob) ? counting(raw, 'Sent', onBusy) : raw;
-  return client.send(action.operation, input, { body });
+  if (action.send) return action.send(client, input, values, onBusy);
+  const upload = Object.values(values).find(isUpload);
+  return client.send(action.operation, input, upload && sending(upload, onBusy));
 }
 
 /** Sends an action, waits for its job, and gathers what there is to tell. */

@@ -63,6 +63,7 @@ import { BILLING_ACCOUNT_ACTIONS, INVOICE_ACTIONS, runBillingNow } from './invoi
 import { cancelJob, retryJob } from './jobs.ts';
 import { LOCKDOWN_ACTIONS } from './lockdowns.ts';
 import { acceptInvitation, declineInvitation, inviteMember, MEMBER_ACTIONS } from './members.ts';
+import { importSite } from './moving.ts';
 import {
   disableExtensions,
   enableExtensions,
@@ -131,6 +132,7 @@ export const allActions: readonly Action[] = [
   setPhpWorkers,
   resetOpcache,
   reloadSite,
+  importSite,
   addDomain,
   makePrimary,
   deleteDomain,

@@ -18,6 +18,7 @@ export type Topic =
   | 'certificates'
   | 'mail'
   | 'databases'
+  | 'backups'
   | 'git'
   | 'jobs'
   | 'drafts'

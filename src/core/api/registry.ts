@@ -23,6 +23,7 @@ import { lockdownsApi } from './lockdowns.ts';
 import { logsApi } from './logs.ts';
 import { mailApi } from './mail.ts';
 import { membersApi } from './members.ts';
+import { movingApi } from './moving.ts';
 import type { Operation } from './operation.ts';
 import { phpApi } from './php.ts';
 import { plansApi } from './plans.ts';
@@ -50,6 +51,7 @@ export const api = {
   catalogue: catalogueApi,
   bolts: boltsApi,
   sites: sitesApi,
+  moving: movingApi,
   domains: domainsApi,
   certificates: certificatesApi,
   cronjobs: cronjobsApi,

@@ -4,7 +4,13 @@ import type { InputOf, Operation, ResultOf } from '../api/operation.ts';
 import type { Output } from '../api/output.ts';
 import { decodeError, decodeResource, isObject, objectOf, type JsonObject } from './envelope.ts';
 import { buildRequest } from './request.ts';
-import { parseJson, readText, type RawBody, type Transport } from './transport.ts';
+import {
+  parseJson,
+  readText,
+  type RawBody,
+  type Transport,
+  type HttpRequest,
+} from './transport.ts';
 
 export interface Reply<Result> {
   readonly data: Result;
@@ -14,7 +20,7 @@ export interface Reply<Result> {
   readonly jobId?: number;
 }
 
-interface CallOptions {
+export interface CallOptions extends Pick<HttpRequest, 'onSent'> {
   readonly signal?: AbortSignal;
   /** The raw input of a stream or an upload. */
   readonly body?: RawBody;
@@ -71,6 +77,7 @@ export function createClient(transport: Transport, asStaff = false, actsFor?: nu
     const request = buildRequest(op, input, asStaff || actsFor !== undefined);
     const upload = options.body && {
       body: options.body,
+      onSent: options.onSent,
       headers: { 'content-type': 'application/octet-stream' },
     };
     const {

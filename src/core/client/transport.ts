@@ -11,6 +11,8 @@ export interface HttpRequest {
   readonly headers: Readonly<Record<string, string>>;
   readonly body?: string | RawBody;
   readonly signal?: AbortSignal;
+  /** Hears how many bytes of a Blob have been sent. */
+  readonly onSent?: (bytes: number) => void;
 }
 
 export interface HttpResponse {

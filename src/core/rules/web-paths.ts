@@ -129,5 +129,6 @@ export const webPaths = {
   siteServer: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/server`,
   addons: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/addons`,
   adminSettings: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/admin-settings`,
+  moving: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/move`,
   siteSettings: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/site-settings`,
 };

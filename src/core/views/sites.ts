@@ -1,6 +1,7 @@
 import { labelOf } from '../actions/action.ts';
 import { cacheChoices, devModeNotice, purgeEverything, setCacheMode } from '../actions/cache.ts';
 import { addDomain } from '../actions/domains.ts';
+import { importSite } from '../actions/moving.ts';
 import {
   deleteRedirect,
   forceHttps,
@@ -91,6 +92,7 @@ export const sitesView: View<Site> = {
     resetSshPassword,
     setTimeZone,
     refreshApiKey,
+    importSite,
     installWordpress,
     showWordpressPassword,
     deleteSite,

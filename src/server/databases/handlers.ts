@@ -25,6 +25,7 @@ import {
   markUsersStale,
   presentDatabase,
   recordsOf,
+  refuseIfNoMoreDatabases,
   selectDatabases,
   usedBy,
   usersOf,
@@ -33,8 +34,6 @@ import { withFreshSizes } from './sizes.ts';
 
 type DatabaseHandlers = Handlers<typeof databasesApi>;
 type Relation = ParsedInputOf<typeof databasesApi.connect>;
-
-const DATABASE_LIMIT = 100;
 
 function list(
   { boltId, siteId, name, ...input }: ParsedInputOf<typeof databasesApi.list>,
@@ -110,8 +109,7 @@ const create: DatabaseHandlers['create'] = async (
   await refuseIfStorageFull(call, boltId);
   const id = await changeLogin(call, boltId, async (db) => {
     const others = await databasesOfBolt(db, boltId);
-    if (others.length >= DATABASE_LIMIT)
-      throw conflict(`A Bolt can have ${DATABASE_LIMIT} databases.`);
+    refuseIfNoMoreDatabases(others);
     checkName(others, name);
     return insertDatabase({ ...call, db }, boltId, { name, password, siteId });
   });

@@ -1,4 +1,5 @@
 import type { Database } from '../../core/api/databases.ts';
+import { conflict } from '../../core/api/errors.ts';
 import { internalStem } from '../../core/rules/names.ts';
 import type { Permission } from '../../core/rules/permissions.ts';
 import { nameKey } from '../../core/rules/text.ts';
@@ -30,6 +31,13 @@ export function databasesOfBolt(db: Db, boltId: number): Promise<DatabaseRow[]> 
     .where('bolt_id', '=', boltId)
     .orderBy('id')
     .execute();
+}
+
+const DATABASE_LIMIT = 100;
+
+export function refuseIfNoMoreDatabases(ofBolt: readonly DatabaseRow[]): void {
+  if (ofBolt.length >= DATABASE_LIMIT)
+    throw conflict(`A Bolt can have ${DATABASE_LIMIT} databases.`);
 }
 
 export function usedBy(db: Db, siteId: number) {

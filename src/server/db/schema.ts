@@ -147,6 +147,8 @@ export interface Tables extends StaffTables, BillingTables, BackupTables {
     /** The address that WordPress was last given. */
     primary_url: string | null;
     last_import: Json | null;
+    /** The key of a dump that was sent for the next import. */
+    waiting_dump: string | null;
     /** Its newest whole backup, why the one after that failed, and when its last nightly one was ordered. */
     backed_up_at: Time | null;
     backup_problem: string | null;

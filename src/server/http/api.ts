@@ -28,6 +28,7 @@ import { lockdownHandlers } from '../lockdowns/handlers.ts';
 import { logHandlers } from '../logs/handlers.ts';
 import { mailHandlers } from '../mail/outbox.ts';
 import { memberHandlers } from '../members/handlers.ts';
+import { movingHandlers } from '../moving/handlers.ts';
 import { phpHandlers } from '../php/handlers.ts';
 import { searchHandlers } from '../search/handlers.ts';
 import { serverHandlers } from '../servers/handlers.ts';
@@ -56,6 +57,7 @@ const HANDLERS: { [Area in keyof typeof api]: Handlers<(typeof api)[Area]> } = {
   catalogue: catalogueHandlers,
   bolts: boltHandlers,
   sites: siteHandlers,
+  moving: movingHandlers,
   domains: domainHandlers,
   certificates: certificateHandlers,
   mail: mailHandlers,

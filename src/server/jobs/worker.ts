@@ -8,6 +8,7 @@ import { deleteDatabaseJob, importJob } from '../databases/jobs.ts';
 import { tryLease, type Lease } from '../db/leases.ts';
 import { deployJob } from '../deployments/job.ts';
 import { makePrimaryJob } from '../domains/primary.ts';
+import { importSiteJob } from '../moving/import-job.ts';
 import { timestamp, type Services } from '../services.ts';
 import { deleteSiteJob } from '../sites/delete-job.ts';
 import { installWordpressJob } from '../wordpress/install-job.ts';
@@ -21,6 +22,7 @@ const DEFINITIONS: readonly JobDefinition[] = [
   deleteBoltJob,
   deployJob,
   makePrimaryJob,
+  importSiteJob,
   importJob,
   deleteDatabaseJob,
   rebuildJob,

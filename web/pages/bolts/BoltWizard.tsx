@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { CheckoutPanel } from '../billing/CheckoutPanel.tsx';
+import { MovingSteps } from '../sites/MovingSteps.tsx';
 
 import { boltsApi } from '../../../src/core/api/bolts.ts';
 import { boltFlow } from '../../../src/core/flows/bolt/flow.ts';
@@ -80,8 +81,20 @@ function Waiting({ state, send }: StepProps): ReactNode {
   );
 }
 
-function Done({ state: { created, facts, pending } }: StepProps): ReactNode {
+function Done({ state: { created, facts, pending, answers } }: StepProps): ReactNode {
   const { boltId = 0, siteId } = created ?? {};
+  if (answers.install === 'move' && siteId)
+    return (
+      <>
+        <Notice>{pending}</Notice>
+        <MovingSteps />
+        <ButtonRow>
+          <ButtonLink replace look="primary" to={webPaths.moving(boltId, siteId)}>
+            Upload your site
+          </ButtonLink>
+        </ButtonRow>
+      </>
+    );
   return (
     <>
       <Notice>{pending}</Notice>

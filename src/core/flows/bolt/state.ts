@@ -22,7 +22,7 @@ const answers = z.object({
   period: z.string().default('month'),
   location: z.string().default(''),
   serverId: z.string().default(''),
-  /** A CMS's id, `empty` for a site without files, or `none` for no site. */
+  /** A CMS's id, `empty` for a site without files, `move` for one that is then imported into, or `none` for no site. */
   install: z.string().default('wordpress'),
   adminUser: z.string().default('admin'),
   adminEmail: z.string().default(''),

@@ -70,6 +70,11 @@ function locationChoices({ locations }: Offers): Choice[] {
 function installChoices({ cms }: Offers): Choice[] {
   return [
     ...cms.map(({ id, name }) => ({ value: id, label: name, hint: 'Installed and ready to use.' })),
+    {
+      value: 'move',
+      label: 'Move an existing site',
+      hint: 'Next, you upload its files and database from your old host.',
+    },
     { value: 'empty', label: 'An empty site', hint: 'For your own PHP or static files.' },
     { value: 'none', label: 'No site yet', hint: 'Only the Bolt.' },
   ];

@@ -1,0 +1,48 @@
+import * as z from 'zod';
+import { hasControlCharacters } from './text.ts';
+
+export const NO_MULTISITE = 'WordPress multisite is not supported.';
+export const NOT_ONTO_ITSELF = 'A site cannot be copied onto itself.';
+export const NOTHING_CHOSEN = 'Choose at least one thing to copy.';
+export const ANOTHER_SERVER =
+  'The two sites are on different servers. Export the one, and import it into the other.';
+
+export function whyNotUndoable({
+  undo,
+}: {
+  undo: 'possible' | 'impossible' | 'begun' | 'done';
+}): string | undefined {
+  return {
+    possible: undefined,
+    impossible:
+      'Only a completed copy can be undone, while the backup that came before it is kept.',
+    begun: 'It is being undone.',
+    done: 'It has been undone.',
+  }[undo];
+}
+
+export const NEEDS_A_DATABASE =
+  "This WordPress would go on using its source's database, since the target has none. Include the database.";
+
+/**
+ * As a path below the site's `site` folder. It may be typed from the web root, as `wp-content/uploads`,
+ * from the home folder, as `~/site/private`, or in full.
+ */
+export const restorePath = z
+  .string('Give a path')
+  .trim()
+  .max(1000, 'The path is too long.')
+  .refine((path) => !hasControlCharacters(path), 'The path must be one line of plain text.')
+  .transform((typed, context) => {
+    const [, inSite] =
+      /^(?:~\/site|\.?\/?site(?=\/public\b)|\/cust\/0\/\w+\/\w+(?:\/home)?\/site|\/kunder\/\w+\/\w+)(\/.*|$)/.exec(
+        typed,
+      ) ?? [];
+    const parts = (inSite ?? typed).split('/').filter((part) => part !== '' && part !== '.');
+    const path = (
+      inSite !== undefined || parts[0] === 'public' ? parts : ['public', ...parts]
+    ).join('/');
+    if (parts.length > 0 && !parts.includes('..') && parts[0] !== '~') return path;
+    context.addIssue('Give a path in the web root, as wp-content/uploads, or one below ~/site/.');
+    return z.NEVER;
+  });
