@@ -5,6 +5,7 @@ import {
   createDatabase,
   databaseSubject,
   deleteDatabase,
+  deleteDatabaseWithoutBackup,
   disconnectDatabase,
   importDatabase,
   renameDatabase,
@@ -17,7 +18,7 @@ import { nameKey } from '../../src/core/rules/text.ts';
 import { databasesView } from '../../src/core/views/databases.ts';
 import { textOf, type Given } from '../../src/terminal/joined.ts';
 import { typedPath } from '../../src/terminal/read-file.ts';
-import { actionCommand } from '../builders/action-command.ts';
+import { actionCommand, deletionCommand } from '../builders/action-command.ts';
 import { updateCommand } from '../builders/update-command.ts';
 import { listCommand, showCommand } from '../builders/view-commands.ts';
 import { parameter, type Command, type CommandContext } from '../command.ts';
@@ -41,8 +42,10 @@ async function exportDump(context: CommandContext): Promise<void> {
   const { client } = await context.session();
   const output = textOf(given, 'output');
   const gzip = given.gzip === true || output?.endsWith('.gz');
-  const dump = await client.call(databasesApi.export, { ...(await named(context)), gzip });
-  await writeDownload(context, dump);
+  await writeDownload(
+    context,
+    await client.call(databasesApi.export, { ...(await named(context)), gzip }),
+  );
 }
 
 async function shell(context: CommandContext): Promise<number> {
@@ -88,7 +91,7 @@ export const commands: Command[] = [
   },
   updateCommand('Rename a database, or set its password', [renameDatabase, resetDatabasePassword]),
   actionCommand(resetDatabasePassword),
-  actionCommand(deleteDatabase, { confirmation: 'typed' }),
+  deletionCommand(deleteDatabase, deleteDatabaseWithoutBackup),
   actionCommand(connectDatabase),
   actionCommand(disconnectDatabase, { confirmation: 'yes' }),
   {

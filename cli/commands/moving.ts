@@ -1,11 +1,12 @@
 import { importSite } from '../../src/core/actions/moving.ts';
+import { makePrimary } from '../../src/core/actions/primary-domain.ts';
 import { siteSubject } from '../../src/core/actions/subjects.ts';
 import { movingApi } from '../../src/core/api/moving.ts';
 import { UsageError } from '../../src/terminal/errors.ts';
 import { actionCommand } from '../builders/action-command.ts';
-import { parameter, type Command } from '../command.ts';
+import { type Command } from '../command.ts';
 import { resolveTarget, subjectParameters } from '../input/targets.ts';
-import { writeDownload } from '../output/download.ts';
+import { OUTPUT_FILE_FLAG, writeDownload } from '../output/download.ts';
 
 const importCommand = actionCommand(importSite, { confirmation: 'yes' });
 
@@ -24,13 +25,12 @@ export const commands: Command[] = [
       return importCommand.run(context);
     },
   },
+  actionCommand(makePrimary, { confirmation: 'yes' }),
   {
     name: 'sites export',
-    summary: "Write a site's files and databases to a pipe, or on a terminal to a file",
-    parameters: [
-      ...subjectParameters(siteSubject, true),
-      parameter('-o, --output <file>', 'The gzipped tar to write, or - for stdout'),
-    ],
+    summary:
+      "Write a site's files and databases as a gzipped tar to a pipe, or on a terminal to a file",
+    parameters: [...subjectParameters(siteSubject, true), OUTPUT_FILE_FLAG],
     examples: ['panel sites export my-shop --output my-shop.tar.gz'],
     async run(context) {
       const { client } = await context.session();

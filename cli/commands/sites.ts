@@ -1,7 +1,7 @@
-import { makePrimary } from '../../src/core/actions/primary-domain.ts';
 import {
   createSite,
   deleteSite,
+  deleteSiteWithoutBackup,
   NO_API_KEY,
   refreshApiKey,
   renameSite,
@@ -17,7 +17,7 @@ import {
 import { sitesApi } from '../../src/core/api/sites.ts';
 import { sitesView } from '../../src/core/views/sites.ts';
 import { NoMatchError } from '../../src/terminal/errors.ts';
-import { actionCommand } from '../builders/action-command.ts';
+import { actionCommand, deletionCommand } from '../builders/action-command.ts';
 import { updateCommand } from '../builders/update-command.ts';
 import { listCommand, showCommand } from '../builders/view-commands.ts';
 import type { Command } from '../command.ts';
@@ -53,8 +53,7 @@ export const commands: Command[] = [
     },
   },
   actionCommand(refreshApiKey, { confirmation: 'yes' }),
-  actionCommand(deleteSite, { confirmation: 'typed' }),
-  actionCommand(makePrimary, { confirmation: 'yes' }),
+  deletionCommand(deleteSite, deleteSiteWithoutBackup),
   actionCommand(installWordpress),
   { ...actionCommand(optimizeWordpress), summary: sitesApi.optimizeWordpress.summary },
   actionCommand(showWordpressPassword),

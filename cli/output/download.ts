@@ -4,11 +4,16 @@ import { counting } from '../../src/core/client/counting.ts';
 import { textOf } from '../../src/terminal/joined.ts';
 import { typedPath } from '../../src/terminal/read-file.ts';
 import { saveDownload, unbroken } from '../../src/terminal/transfers.ts';
-import type { CommandContext } from '../command.ts';
+import { parameter, type CommandContext } from '../command.ts';
 import { tell } from './print.ts';
 import { withProgress } from './progress.ts';
 
-/** Writes to the file that `--output` names, else to a pipe, else to a file of the download's own name. */
+export const OUTPUT_FILE_FLAG = parameter(
+  '-o, --output <file>',
+  'The file to write, or - for stdout',
+);
+
+/** To a pipe, or on a terminal to a file, unless `--output` says otherwise. */
 export async function writeDownload(
   { io, given }: CommandContext,
   download: Download,

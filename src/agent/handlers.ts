@@ -22,6 +22,7 @@ import { readLog } from './logs/reading.ts';
 import { importDump } from './mariadb/import.ts';
 import { exportSite } from './moving/export.ts';
 import { movingHandlers } from './moving/handlers.ts';
+import { overwriteHandlers } from './overwrite/handlers.ts';
 import { Tracked } from './processes/tracked.ts';
 import { repairMachine, repairSite } from './rebuild.ts';
 import { requireSite } from './require-site.ts';
@@ -88,6 +89,7 @@ export function stackHandlers(stack: Stack): StackHandlers {
 
   return {
     ...backupHandlers(stack),
+    ...overwriteHandlers(stack),
     inventory: () => ({
       site: sites.revisions(),
       bolt: bolts.revisions(),

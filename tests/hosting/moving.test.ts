@@ -181,7 +181,7 @@ describe('an upload from another host', () => {
     expect(await listed('..')).not.toMatch(/\._|\.sql/);
   });
 
-  it('may be a plain PHP site, which keeps its code beside the web root, also through an export', async () => {
+  it('may be a plain PHP site, which keeps its code beside the web root, also through an export and a backup', async () => {
     const files = {
       'app/public/index.php': `<?php require '../lib.php';`,
       'app/lib.php': `<?php [$db] = json_decode(file_get_contents('/etc/panel/databases.json'));
@@ -199,9 +199,19 @@ describe('an upload from another host', () => {
     );
     const archive = join(platform.folder, 'plain.tar.gz');
     await platform.panel(`sites export ${site.id} --output ${archive}`);
+    await imported(archive, '');
+    const [backup] = await platform.json(`backups list --site ${site.id}`);
+    expect(backup.kind).toBe('before_import');
+    const expectWhole = async () => {
+      expect(await textAt(site.internalUrl)).toBe('https://old.test');
+      expect(await platform.shell(site, 'readlink ../same; test ! -L ../public')).toBe('lib.php\n');
+    };
+    await expectWhole();
+
+    await platform.panel(`backups download ${backup.id} --output ${archive}`);
+    site = await platform.createSite();
     await imported(archive);
-    expect(await textAt(site.internalUrl)).toBe('https://old.test');
-    expect(await platform.shell(site, 'readlink ../same')).toBe('lib.php\n');
+    await expectWhole();
   });
 
   it('is refused with its cause if it is damaged, and the site is unchanged', async () => {

@@ -1,5 +1,7 @@
 import { expect, it } from 'vitest';
 import { button, expectAccessible, heading, logIn, useBrowser } from '../support/browser.ts';
+import { run } from '../support/commands.ts';
+import { OLD_DUMP, packed, smallWordpress, WINDOWS_ZIP } from '../support/old-sites.ts';
 import { createUser } from '../support/people.ts';
 import { tuiAs } from '../support/tui.tsx';
 import { usePlatform } from '../support/use-platform.ts';
@@ -95,4 +97,31 @@ it('starts afresh after "Quit and delete progress"', async () => {
   await button(page, 'Quit and delete progress').click();
   await page.getByRole('link', { name: 'Create Bolt' }).click();
   expect(await page.getByLabel('Bolt name').inputValue()).toBe('');
+});
+
+it('moves an existing site in, with progress, and says what was not carried over', async () => {
+  const page = await nameBolt(await createUser(platform), 'moved-in');
+  await button(page, 'Next').click();
+  await heading(page, 'Choose a location');
+  await button(page, 'Next').click();
+  await page.getByText('Move an existing site').click();
+  await button(page, 'Create Bolt').click();
+  await page.getByRole('link', { name: 'Upload your site' }).click();
+
+  const files = smallWordpress('public_html', { '.htaccess': 'Redirect /a /b', 'a.sql': OLD_DUMP });
+  await page.getByLabel('Files').setInputFiles(packed(platform, files, WINDOWS_ZIP));
+  // The bar stays until the job is first heard of.
+  const seen = page.getByRole('progressbar', { name: 'Upload' }).waitFor();
+  await page.route('**/v1/jobs/*', (route) => seen.then(() => route.continue()));
+  await button(page, 'Import site').click();
+  await page.getByRole('listitem').filter({ hasText: 'The rules in .htaccess' }).waitFor();
+  await expectAccessible(page);
+  const address = await page.getByRole('link', { name: 'Preview the site' }).getAttribute('href');
+  expect(JSON.parse(await textAt(address))[0]).toBe(address);
+
+  const download = page.waitForEvent('download');
+  await page.getByRole('link', { name: 'Export site' }).click();
+  const { stdout } = await run('tar', ['-tf', await (await download).path()]);
+  expect(stdout).toMatch(/^databases\/\w+\.sql\.gz$[^]*^files\/site\/public\/index\.php$/m);
+  expect(page.errors).toEqual([]);
 });

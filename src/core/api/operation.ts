@@ -20,6 +20,7 @@ export type Topic =
   | 'databases'
   | 'backups'
   | 'git'
+  | 'backups'
   | 'jobs'
   | 'drafts'
   | 'users'
@@ -48,6 +49,7 @@ export type Access<Input = never> =
   | ResourceAccess<'order', Input>
   | ResourceAccess<'cronjob', Input>
   | ResourceAccess<'database', Input>
+  | ResourceAccess<'backup', Input>
   | ResourceAccess<'invoice', Input>
   | ResourceAccess<'job', Input>;
 

@@ -20,6 +20,7 @@ import { refuseIfDeleted } from '../sites/live.ts';
 import { passUpload } from '../uploads.ts';
 import { deleteDatabaseJob, enqueueOnDatabase, importJob } from './jobs.ts';
 import {
+  DATABASE_LIMIT,
   databasesOfBolt,
   insertDatabase,
   markUsersStale,
@@ -170,7 +171,7 @@ export const databaseHandlers: DatabaseHandlers = {
     return show(call, databaseId, password);
   },
 
-  delete: async (_input, call) =>
+  delete: async ({ skipBackup }, call) =>
     startedJob(
       call,
       await enqueueOnDatabase(
@@ -178,7 +179,7 @@ export const databaseHandlers: DatabaseHandlers = {
         deleteDatabaseJob,
         call.target,
         `Delete database ${call.target.name}`,
-        {},
+        { skipBackup },
       ),
     ),
 
@@ -209,7 +210,7 @@ export const databaseHandlers: DatabaseHandlers = {
     };
   },
 
-  async import({ file, replace }, call) {
+  async import({ file, replace, skipBackup }, call) {
     await refuseIfStorageFull(call, call.target.bolt_id);
     const upload = await passUpload(call, await agentOf(call));
     return startedJob(
@@ -219,7 +220,7 @@ export const databaseHandlers: DatabaseHandlers = {
         importJob,
         call.target,
         `Import ${file} into ${call.target.name}`,
-        { upload, replace },
+        { upload, replace, skipBackup },
       ),
     );
   },
