@@ -35,8 +35,6 @@ export function databasesOfBolt(db: Db, boltId: number): Promise<DatabaseRow[]> 
     .execute();
 }
 
-const DATABASE_LIMIT = 100;
-
 export function refuseIfNoMoreDatabases(ofBolt: readonly DatabaseRow[]): void {
   if (ofBolt.length >= DATABASE_LIMIT)
     throw conflict(`A Bolt can have ${DATABASE_LIMIT} databases.`);
