@@ -1,4 +1,3 @@
-import { makePrimary } from '../../src/core/actions/primary-domain.ts';
 import {
   createSite,
   deleteSite,
@@ -54,7 +53,6 @@ export const commands: Command[] = [
     },
   },
   actionCommand(refreshApiKey, { confirmation: 'yes' }),
-  actionCommand(makePrimary, { confirmation: 'yes' }),
   deletionCommand(deleteSite, deleteSiteWithoutBackup),
   actionCommand(installWordpress),
   { ...actionCommand(optimizeWordpress), summary: sitesApi.optimizeWordpress.summary },

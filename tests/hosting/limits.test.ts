@@ -7,6 +7,7 @@ import { waitUntil } from '../../src/system/waiting.ts';
 import { databaseOn } from '../support/databases.ts';
 import { connectedOn, hook, page } from '../support/deploys.ts';
 import { folderWith, isRoot } from '../support/folders.ts';
+import { packed, WINDOWS_ZIP } from '../support/old-sites.ts';
 import { makeKey, sshClient } from '../support/ssh.ts';
 import { usePlatform } from '../support/use-platform.ts';
 import { textAt, visit } from '../support/visit.ts';
@@ -194,6 +195,22 @@ it("a database's user is held to its connections, which keeps neither an export 
   await expect.poll(most).toBe('5 1226');
 });
 
+it('an import must fit its Bolt, as it is sent and unpacked', async () => {
+  const site = await platform.createSite();
+  const refusalOf = async (script) => {
+    const archive = packed(platform, { 'index.html': 'new' }, script);
+    return (await platform.panel(`sites import ${archive} --site ${site.id}`)).stderr;
+  };
+  expect(await refusalOf('truncate -s 11M $0')).toContain(
+    'The upload has 11 MB, and this Bolt has 10 MB free',
+  );
+  for (const script of [
+    `truncate -s 11M zeros; ${WINDOWS_ZIP}`,
+    `yes "SELECT '$(seq -s, 999)';" | head -n 3000 | gzip >a.sql.gz; tar -cf $0 .`,
+  ])
+    expect(await refusalOf(script)).toContain('larger than the 10 MB that this Bolt has free');
+});
+
 it('a full Bolt is refused what would add to it, loses nothing, and is let on once it has room', async () => {
   const { site, repository, git, history, settled, live } = await connectedOn(
     platform,
@@ -216,6 +233,7 @@ it('a full Bolt is refused what would add to it, loses nothing, and is let on on
     `db create second --site ${site.id}`,
     `db import ${database.id} ${folder}/a.sql`,
     `deploy ${folder} --site ${site.id}`,
+    `sites import ${folder} --site ${site.id} --yes`,
     `git deploy --site ${site.id}`,
   ])
     expect((await platform.panel(words)).stderr, words).toMatch(FULL);

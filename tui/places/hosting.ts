@@ -34,6 +34,7 @@ import { certificatesScreen, domainsScreen } from './domains.ts';
 import { gitScreen } from './git.ts';
 import { goingLiveScreen } from './going-live.ts';
 import { opens, openWhenLoaded } from './moves.ts';
+import { exportKey } from './moving.ts';
 import { siteMailScreen } from './site-mail.ts';
 import {
   addonsScreen,
@@ -101,6 +102,7 @@ function siteKeys(shell: Shell, site: Site): Binding[] {
     opens(shell, 'b', 'backups', () => siteBackupsScreen(site)),
     opens(shell, 'O', 'site copy', () => copiesScreen(site)),
     opens(shell, 'J', 'jobs', () => jobsScreen({ siteId })),
+    exportKey(shell, site),
     ...(site.dedicated
       ? [
           opens(shell, 'V', 'server', () =>

@@ -12,6 +12,7 @@ import { openTab } from '../data/open-tab.ts';
 import { refreshTopics } from '../data/query-client.ts';
 import { useSession } from '../data/session.ts';
 import type { Refusal } from '../forms/Form.tsx';
+import type { Sent } from '../kit/Sending.tsx';
 import { useOpenDialog } from './dialogs.tsx';
 import { FactsModal } from './Facts.tsx';
 
@@ -25,6 +26,7 @@ export interface ActionProps {
 interface Performing {
   readonly busy: boolean;
   readonly job?: Job;
+  readonly sent?: Sent;
   /** Tells of success itself. Gives back a refusal that the caller's form should show. */
   perform(props: ActionProps, values?: Values): Promise<Refusal | undefined>;
 }
@@ -32,7 +34,7 @@ interface Performing {
 export function usePerform(): Performing {
   const { client } = useSession();
   const openDialog = useOpenDialog();
-  const [state, setState] = useState<{ busy: boolean; job?: Job }>({ busy: false });
+  const [state, setState] = useState<Omit<Performing, 'perform'>>({ busy: false });
   // The work goes on when the person leaves, but must then not move them or answer into the void.
   const isShown = useRef(true);
   useEffect(() => {
@@ -47,6 +49,7 @@ export function usePerform(): Performing {
       const onProgress = (job: Job): void => setState({ busy: true, job });
       const { status, message, result, facts } = await performAction(client, action, row, values, {
         onProgress,
+        onBusy: (text, fraction) => setState({ busy: true, sent: { text, fraction } }),
       });
       if (action.opens) openTab(action.opens(result));
       const isGone = operation.danger === 'destroy' && isShown.current && subject && row;

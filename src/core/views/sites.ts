@@ -3,6 +3,7 @@ import { createBackup } from '../actions/backups.ts';
 import { cacheChoices, devModeNotice, purgeEverything, setCacheMode } from '../actions/cache.ts';
 import { addDomain } from '../actions/domains.ts';
 import { GOING_LIVE_ACTIONS } from '../actions/going-live.ts';
+import { importSite } from '../actions/moving.ts';
 import {
   deleteRedirect,
   forceHttps,
@@ -105,6 +106,7 @@ export const sitesView: View<Site> = {
     resetSshPassword,
     setTimeZone,
     refreshApiKey,
+    importSite,
     installWordpress,
     showWordpressPassword,
     ...GOING_LIVE_ACTIONS,

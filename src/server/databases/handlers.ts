@@ -26,6 +26,7 @@ import {
   markUsersStale,
   presentDatabase,
   recordsOf,
+  refuseIfNoMoreDatabases,
   selectDatabases,
   usedBy,
   usersOf,
@@ -109,8 +110,7 @@ const create: DatabaseHandlers['create'] = async (
   await refuseIfStorageFull(call, boltId);
   const id = await changeLogin(call, boltId, async (db) => {
     const others = await databasesOfBolt(db, boltId);
-    if (others.length >= DATABASE_LIMIT)
-      throw conflict(`A Bolt can have ${DATABASE_LIMIT} databases.`);
+    refuseIfNoMoreDatabases(others);
     checkName(others, name);
     return insertDatabase({ ...call, db }, boltId, { name, password, siteId });
   });

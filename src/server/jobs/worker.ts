@@ -9,6 +9,7 @@ import { deleteDatabaseJob, importJob } from '../databases/jobs.ts';
 import { tryLease, type Lease } from '../db/leases.ts';
 import { deployJob } from '../deployments/job.ts';
 import { makePrimaryJob } from '../domains/primary.ts';
+import { importSiteJob } from '../moving/import-job.ts';
 import { copyJob, recoverJob, restoreJob } from '../overwrite/jobs.ts';
 import { timestamp, type Services } from '../services.ts';
 import { deleteSiteJob } from '../sites/delete-job.ts';
@@ -28,6 +29,7 @@ const DEFINITIONS: readonly JobDefinition[] = [
   recoverJob,
   deployJob,
   makePrimaryJob,
+  importSiteJob,
   importJob,
   deleteDatabaseJob,
   rebuildJob,

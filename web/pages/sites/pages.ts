@@ -1,5 +1,6 @@
 // Fetched as one piece.
 export { CreateSite } from './CreateSite.tsx';
+export { Moving } from './Moving.tsx';
 export { PhpSettings } from './PhpSettings.tsx';
 export { Redirection } from './Redirection.tsx';
 export { SiteCache } from './SiteCache.tsx';
