@@ -1,8 +1,9 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
-import { DAY } from '../../src/core/rules/dates.ts';
+import { DAY, HOUR } from '../../src/core/rules/dates.ts';
 import { selfSign } from '../../src/server/certificates/order-steps.ts';
-import { getCertificate } from '../../src/server/certificates/queries.ts';
+import { getCertificate, updateCertificate } from '../../src/server/certificates/queries.ts';
+import { timestamp } from '../../src/server/services.ts';
 import { createBolt } from '../support/api-server.ts';
 import { useBilling } from '../support/billing.ts';
 import { useDns } from '../support/dns.ts';
@@ -79,6 +80,57 @@ describe('a paid certificate', () => {
     expect(await customer.notes()).toEqual([]);
   });
 
+  /** Issued and paid, with auto-renew off and so many days to live. */
+  async function runningOut(days) {
+    server.resetClock();
+    const { customer, domain } = await withDomain();
+    books.setClock('2029-01-01T12:00Z');
+    const { id } = await order(customer, domain);
+    await issue(id, domain);
+    await pay(customer);
+    const expires_at = timestamp(server.services, days * DAY + HOUR);
+    await updateCertificate(server.services.db, id, { expires_at, auto_renew: 0 });
+    return { customer, domain, id };
+  }
+
+  test('with auto-renew off is billed for the days that it outlives its year, and no longer', async () => {
+    const [short, long] = [await runningOut(365), await runningOut(365 + 73)];
+    await after(366);
+    await pay(long.customer);
+    await after(400);
+    expect(await totals(short.customer)).toEqual([9900]);
+    // 73 days are a fifth of a year.
+    expect(await totals(long.customer)).toEqual([9900, 1980]);
+  });
+
+  test('that served no domain on its anniversary is billed again once it does', async () => {
+    const { customer, domain, id } = await runningOut(700);
+    await updateCertificate(server.services.db, id, { auto_renew: 1 });
+    await link(domain, null);
+    await after(370);
+    expect(await totals(customer)).toEqual([9900]);
+    await link(domain, id);
+    await after(0);
+    expect(await totals(customer)).toEqual([9900, 9900]);
+  });
+
+  test('whose invoice is void gets a new one from pay, until it is deleted', async () => {
+    const { customer, domain } = await withDomain();
+    const { id: certificateId, checkoutId } = await order(customer, domain, true);
+    await books.staff.call(api.invoices.void, { invoiceId: checkoutId });
+    await expect(customer.call(api.certificates.renew, { certificateId })).rejects.toThrow(
+      'has lapsed',
+    );
+    const { id: invoiceId } = await customer.call(api.invoices.pay, { invoiceId: checkoutId });
+    expect(await customer.call(api.certificates.show, { certificateId })).toMatchObject({
+      checkoutId: invoiceId,
+      checkoutLapsed: false,
+    });
+    await books.staff.call(api.invoices.void, { invoiceId });
+    await customer.call(api.certificates.delete, { certificateId });
+    await expect(customer.call(api.invoices.pay, { invoiceId })).rejects.toThrow('Nothing is due');
+  });
+
   test('with use_checkout waits for its invoice, which covers the first year', async () => {
     const { customer, domain } = await withDomain();
     const customerId = customer.id;
@@ -123,4 +175,44 @@ test('Accelerated Domains is billed each month from its delivery, until it is de
   const [first, second] = (await customer.invoices()).map(({ lines }) => lines[0]);
   expect(await totals(customer)).toEqual([29_900, 29_900]);
   expect(second.from).toBe(first.to);
+});
+
+describe('an order of Accelerated Domains that is paid first', () => {
+  async function ordered() {
+    const { customer, domain } = await withDomain();
+    await books.staff.call(api.invoices.updateAccount, {
+      customerId: customer.id,
+      use_checkout: true,
+    });
+    const { id: orderId, checkoutId: invoiceId } = await customer.call(api.cdn.orderFor, {
+      domain: domain.name,
+    });
+    return { customer, domain, orderId, invoiceId };
+  }
+
+  test('says that its invoice has lapsed, and is taken up with a new one', async () => {
+    const { customer, orderId, invoiceId } = await ordered();
+    await after(31);
+    expect((await customer.call(api.cdn.show, { orderId })).message).toContain('has lapsed');
+    await expect(books.staff.call(api.cdn.fulfil, { orderId })).rejects.toThrow('has lapsed');
+    const again = () => customer.call(api.invoices.pay, { invoiceId });
+    const tries = await Promise.allSettled([again(), again()]);
+    expect(tries.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected']);
+    await pay(customer);
+    await books.staff.call(api.cdn.fulfil, { orderId });
+    expect(await customer.invoices()).toMatchObject([
+      { status: 'voided', orderWaits: false },
+      { status: 'paid', total: 29_900 },
+    ]);
+  });
+
+  test('is invoiced to the new owner when its Bolt is transferred', async () => {
+    const [{ customer, domain }, buyer] = [await ordered(), await books.regular()];
+    await books.staff.call(api.transfers.instant, { boltId: domain.boltId, email: buyer.email });
+    expect(await customer.invoices()).toMatchObject([{ status: 'voided', orderWaits: false }]);
+    const [{ id: orderId, checkoutId }] = (await buyer.call(api.cdn.list)).rows;
+    expect(await buyer.invoices()).toMatchObject([{ id: checkoutId, status: 'pending' }]);
+    await pay(buyer);
+    await books.staff.call(api.cdn.fulfil, { orderId });
+  });
 });

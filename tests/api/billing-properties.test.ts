@@ -91,6 +91,14 @@ async function expectBalance(customer) {
   const paid =
     sum(payments, ({ amount }) => amount) - sum(invoices, ({ amountRefunded }) => amountRefunded);
   expect(billed - sum(notes, ({ total }) => total) - paid).toBe((due.USD ?? 0) - (credit.USD ?? 0));
+  // Tax is rounded on each document, so each may be a cent out.
+  const givenBack = sum(
+    notes.filter(({ reasonCode }) => reasonCode !== 'overpayment'),
+    ({ total }) => total,
+  );
+  expect(givenBack, 'more is given back than was billed').toBeLessThanOrEqual(
+    billed + notes.length,
+  );
   expect(Math.min(due.USD ?? 0, credit.USD ?? 0), 'credit lies unused beside a debt').toBe(0);
   return { invoices, notes };
 }

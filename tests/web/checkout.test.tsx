@@ -14,7 +14,7 @@ import {
 import { createUser } from '../support/people.ts';
 import { Platform } from '../support/platform.ts';
 import { useStripe } from '../support/stripe.ts';
-import { openTui } from '../support/tui.tsx';
+import { openTui, tuiAs } from '../support/tui.tsx';
 import { runningForFile } from '../support/use-platform.ts';
 
 const platform = new Platform({ PANEL_BANK_DETAILS: 'IBAN NO93 8601 1117 947' });
@@ -86,6 +86,28 @@ it('makes a paid Bolt when Stripe says that it is paid, and not when the browser
       })
     ).stdout,
   ).toContain(portal.url());
+
+  const tui = await tuiAs(platform, person);
+  await tui.jump('billing');
+  await tui.sees('C card');
+  await tui.press('C');
+  await tui.sees(portal.url());
+});
+
+it('gives a new invoice for an order whose first has lapsed, and takes the card for that', async () => {
+  const person = await regular();
+  const { id: siteId } = await platform.createSite({ person });
+  await person.client.call(api.domains.create, { siteId, name: 'lapsed.example.com' });
+  const { checkoutId } = await person.client.call(api.cdn.orderFor, {
+    domain: 'lapsed.example.com',
+  });
+  await platform.admin.client.call(api.invoices.void, { invoiceId: checkoutId });
+  const page = await newPage.as(person, platform.url + webPaths.checkout(checkoutId));
+  await button(page, 'Get a new invoice').click();
+  await payInPopup(page);
+  await stripe.deliver();
+  await page.getByText('is paid. Thank you.').waitFor();
+  expect((await person.client.call(api.cdn.list, {})).rows).toMatchObject([{ checkoutId: null }]);
 });
 
 it('leads a blocked customer to the invoice, says when the popup is stopped, and opens the panel once it is paid', async () => {

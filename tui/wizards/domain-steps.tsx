@@ -17,7 +17,7 @@ import {
   offerPrice,
 } from '../../src/core/flows/domain/texts.ts';
 import { canGoNext, handsOverToCdn } from '../../src/core/flows/domain/transition.ts';
-import { payFirstText } from '../../src/core/rules/billing.ts';
+import { awaitedPayment } from '../../src/core/rules/billing.ts';
 import { ORDER_IS_PLACED } from '../../src/core/rules/cdn.ts';
 import { challengeRecords, orderProgress } from '../../src/core/rules/certificates.ts';
 import { MINIMUM_TTL } from '../../src/core/rules/domains.ts';
@@ -184,7 +184,7 @@ function Verification(props: StepProps): ReactNode {
       <Steps steps={orderProgress(certificate)} />
       <Line />
       {certificate?.checkoutId && (
-        <Paragraph tone="busy">{payFirstText(certificate.checkoutId)}</Paragraph>
+        <Paragraph tone="busy">{awaitedPayment(certificate) ?? ''}</Paragraph>
       )}
       <ValueList values={values} height={4} level="dialog" />
     </>

@@ -64,7 +64,7 @@ export const payInvoice = action({
   fields: [],
   command: { name: 'billing pay', arguments: ['invoiceId'] },
   example: {},
-  blocked: (invoice) => (isDue(invoice) ? undefined : NOTHING_DUE),
+  blocked: (invoice) => (isDue(invoice) || invoice.orderWaits ? undefined : NOTHING_DUE),
   facts: (_client, checkout) => payFacts(checkout),
   unfinished: (checkout) => (checkout.status === 'open' ? checkoutText(checkout) : undefined),
   success: checkoutText,

@@ -28,6 +28,8 @@ export const cacheApi = {
     ),
     danger: 'change',
     topics: [],
+    // A site that could not purge would serve stale pages.
+    whileUnpaid: true,
     query: ['all'],
     flatBody: true,
   }),

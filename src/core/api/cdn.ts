@@ -50,6 +50,7 @@ const order = z.object({
   customerId: z.int(),
   customerName: z.string(),
   checkoutId: z.int().nullable().describe('The invoice that it waits for'),
+  checkoutLapsed: z.boolean().describe('Paying that invoice issues a new one'),
   createdAt: z.string(),
   permissions: z.array(z.enum(PERMISSIONS)),
 });

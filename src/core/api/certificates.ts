@@ -34,6 +34,7 @@ const certificate = z.object({
   linkedDomains: z.array(z.string()),
   activeJobId: z.int().nullable(),
   checkoutId: z.int().nullable().describe('The invoice that it waits for'),
+  checkoutLapsed: z.boolean().describe('Paying that invoice issues a new one'),
   customerName: z.string(),
   boltId: z.int(),
   environmentId: z.int(),

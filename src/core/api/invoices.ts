@@ -38,6 +38,10 @@ const INVOICE_STATUSES = [
   'refunded',
 ] as const;
 
+const orderWaits = z
+  .boolean()
+  .describe('It has lapsed while its order stands, so `pay` issues a new invoice');
+
 const invoice = document.extend({
   status: z.enum(INVOICE_STATUSES),
   subscriptionId: z.string().nullable(),
@@ -50,6 +54,7 @@ const invoice = document.extend({
   amountRefunded: z.int(),
   amountDue: z.int(),
   failure: z.string().nullable().describe('Why the card or the delivery last failed'),
+  orderWaits,
   permissions: z.array(z.enum(PERMISSIONS)),
 });
 
@@ -82,6 +87,7 @@ const checkout = z.object({
   url: z.string().nullable().describe("Stripe's page, once `pay` has opened one"),
   bankDetails: z.string().nullable(),
   failure: z.string().nullable(),
+  orderWaits,
   boltId: z.int().nullable(),
 });
 

@@ -108,6 +108,7 @@ export const membersApi = {
     input: onMember,
     danger: 'destroy',
     inArchive: true,
+    whileUnpaid: true,
   }),
   invitations: operation({
     ...listing,

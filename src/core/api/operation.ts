@@ -88,7 +88,7 @@ export interface Operation<
   readonly beforeSetup?: true;
   /** It is open to a customer who is locked down. */
   readonly inLockdown?: true;
-  /** It is open to a customer who is blocked for unpaid invoices. */
+  /** It is open to a customer who is blocked for unpaid invoices, and to the users and keys of their Bolts. */
   readonly whileUnpaid?: true;
   /** It exists only while billing is on. */
   readonly billing?: true;

@@ -12,10 +12,6 @@ export const BILLING_IS_OFF = 'Billing is turned off here.';
 export const POPUP_BLOCKED =
   'The checkout popup could not be opened. Allow popups for this page, or use the link.';
 
-export function payFirstText(invoiceId: number): string {
-  return `It waits for the payment of invoice ${documentNumber('invoices', invoiceId)}: \`panel billing pay ${invoiceId}\`, or under Billing.`;
-}
-
 export function lineText({ description, from, to }: InvoiceLine): string {
   return from && to ? `${description}, ${formatDate(from)} to ${formatDate(to)}` : description;
 }
@@ -24,7 +20,13 @@ export function noDedicatedText({ name }: { name: string }): string {
   return `The ${name} plan includes no dedicated server.`;
 }
 
-export function checkoutText({ status, number, amountDue, currency, failure }: Checkout): string {
+export function lapsedText({ number }: { number: string }): string {
+  return `${number} has lapsed. The order still stands, and a new invoice takes it up again.`;
+}
+
+export function checkoutText(checkout: Checkout): string {
+  const { status, number, amountDue, currency, failure } = checkout;
+  if (checkout.orderWaits) return `${failure ?? ''} ${lapsedText(checkout)}`.trim();
   return {
     open: `${formatPrice(amountDue, currency)} is to be paid for ${number}.`,
     paid: `${number} is paid, and what it buys is being set up.`,
@@ -49,7 +51,20 @@ export function reasonText(code: string): string {
   return capitalize(code.replaceAll('_', ' '));
 }
 
+export interface AwaitedCheckout {
+  readonly checkoutId: number | null;
+  readonly checkoutLapsed: boolean;
+}
+
 /** What an order that may have to be paid first still waits for. */
-export function awaitedPayment({ checkoutId }: { checkoutId: number | null }): string | undefined {
-  return checkoutId ? payFirstText(checkoutId) : undefined;
+export function awaitedPayment({
+  checkoutId,
+  checkoutLapsed,
+}: AwaitedCheckout): string | undefined {
+  if (!checkoutId) return undefined;
+  const number = documentNumber('invoices', checkoutId);
+  const how = `\`panel billing pay ${checkoutId}\`, or under Billing.`;
+  return checkoutLapsed
+    ? `Its invoice ${number} has lapsed. Get a new one with ${how}`
+    : `It waits for the payment of invoice ${number}: ${how}`;
 }

@@ -6,7 +6,7 @@ import {
   setAutoRenewal,
 } from '../actions/certificates.ts';
 import type { Certificate } from '../api/certificates.ts';
-import { payFirstText } from '../rules/billing.ts';
+import { awaitedPayment } from '../rules/billing.ts';
 import { ADD_THE_RECORDS, challengeRecords, typeLabel } from '../rules/certificates.ts';
 import { formatDate } from '../rules/dates.ts';
 import { createdColumn } from './columns.ts';
@@ -45,7 +45,7 @@ const { domain, names, type, status, expires, autoRenew, renews, issuer, linked 
   certificateColumns;
 
 function notice(certificate: Certificate): string | null {
-  if (certificate.checkoutId) return payFirstText(certificate.checkoutId);
+  if (certificate.checkoutId) return awaitedPayment(certificate) ?? null;
   if (challengeRecords(certificate).length > 0) return ADD_THE_RECORDS;
   return (
     certificate.failure &&

@@ -9,7 +9,7 @@ import { lockTypeOf } from '../lockdowns/locked.ts';
 import { siteLimitOf } from '../members/queries.ts';
 import { tokenHash } from '../secrets.ts';
 import type { Services } from '../services.ts';
-import type { Caller, Membership, Person } from './caller.ts';
+import type { Caller, Person } from './caller.ts';
 
 const STAFF_ONLY = 'This is for staff only.';
 
@@ -17,7 +17,7 @@ async function membershipsOf(
   db: Db,
   user: RowOf<'users'>,
   ownersUnpaid: RawBuilder<unknown> = sql`0`,
-): Promise<Membership[]> {
+): Promise<Pick<Person, 'memberships' | 'frozenBolts'>> {
   const rows = await db
     .selectFrom('bolt_members')
     .innerJoin('bolts', 'bolts.id', 'bolt_members.bolt_id')
@@ -26,26 +26,32 @@ async function membershipsOf(
     .select(ownersUnpaid.as('unpaid'))
     .where('user_id', '=', user.id)
     .execute();
-  return rows.map(({ bolt_id, role, site_ids, lock_type, unpaid }) => ({
+  const memberships = rows.map(({ bolt_id, role, site_ids, lock_type }) => ({
     boltId: bolt_id,
     lockedOut: lock_type !== null,
-    ownerOwes: Number(unpaid) > 0,
     role,
     siteIds: siteLimitOf({ site_ids }),
   }));
+  return { memberships, frozenBolts: frozenAmong(rows) };
 }
 
-async function siteKeyCaller(db: Db, secret: string): Promise<Caller | undefined> {
-  const site = await db
+function frozenAmong(rows: readonly { bolt_id: number; unpaid: unknown }[]): number[] {
+  return rows.filter(({ unpaid }) => Number(unpaid) > 0).map(({ bolt_id }) => bolt_id);
+}
+
+async function siteKeyCaller(services: Services, secret: string): Promise<Caller | undefined> {
+  const site = await services.db
     .selectFrom('sites')
     .innerJoin('bolts', 'bolts.id', 'sites.bolt_id')
     .select(['sites.id', 'bolt_id', lockTypeOf('bolts.customer_id').as('lock_type')])
+    .select(blockingInvoices(services, 'bolts.customer_id').as('unpaid'))
     .where('api_key_hash', '=', tokenHash(secret))
     .where('sites.deleted_at', 'is', null)
     .executeTakeFirst();
   return (
     site && {
       kind: 'site-key',
+      frozenBolts: frozenAmong([site]),
       locked: site.lock_type !== null,
       scope: { readOnly: false, boltId: site.bolt_id, siteId: site.id },
     }
@@ -67,7 +73,7 @@ async function personCaller(services: Services, secret: string): Promise<Person 
     kind: 'person',
     actor,
     actsAs: actor,
-    memberships: await membershipsOf(db, actor, blockingInvoices(services, 'bolts.customer_id')),
+    ...(await membershipsOf(db, actor, blockingInvoices(services, 'bolts.customer_id'))),
     staffPowers: false,
     unpaidInvoices: Number(actor.unpaid),
     locked: actor.lock_type !== null,
@@ -78,8 +84,7 @@ async function personCaller(services: Services, secret: string): Promise<Person 
 
 export async function authenticate(services: Services, secret?: string): Promise<Caller> {
   const caller =
-    secret &&
-    ((await personCaller(services, secret)) ?? (await siteKeyCaller(services.db, secret)));
+    secret && ((await personCaller(services, secret)) ?? (await siteKeyCaller(services, secret)));
   if (caller) return caller;
   const reason = secret ? 'The session or token has expired or was revoked.' : 'Sign in first.';
   throw new ApiError(401, reason);
@@ -92,7 +97,7 @@ export async function underAdminPrefix(
   actingFor?: string,
 ): Promise<Person> {
   if (caller.kind !== 'person' || !hasStaffRights(caller.actor.role)) throw forbidden(STAFF_ONLY);
-  if (actingFor === undefined) return { ...caller, staffPowers: true };
+  if (actingFor === undefined) return { ...caller, staffPowers: true, frozenBolts: [] };
   const customer = await db
     .selectFrom('users')
     .selectAll()
@@ -100,5 +105,5 @@ export async function underAdminPrefix(
     .where('role', '=', 'customer')
     .executeTakeFirst();
   if (!customer) throw notFound('Customer');
-  return { ...caller, actsAs: customer, memberships: await membershipsOf(db, customer) };
+  return { ...caller, actsAs: customer, ...(await membershipsOf(db, customer)) };
 }

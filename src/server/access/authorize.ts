@@ -30,8 +30,8 @@ import { isActingForAnother, type Caller, type Person } from './caller.ts';
 import {
   permissionsAt,
   placeOfSitePart,
+  refuseIfFrozen,
   refuseIfLockedOut,
-  refuseIfOwnerOwes,
   type Place,
 } from './scope.ts';
 
@@ -64,6 +64,7 @@ function reaching<Target>(
     if (target) refuseIfLockedOut(caller, placeOf(target));
     const permissions = target ? permissionsAt(caller, placeOf(target)) : [];
     if (!target || !permissions.some((held) => held === (toSee ?? held))) throw notFound(noun);
+    refuseIfFrozen(caller, placeOf(target).boltId);
     return { target, permissions };
   };
 }
@@ -73,6 +74,7 @@ async function reachDatabase(db: Db, caller: Caller, id: number): Promise<Reache
   const permissions = target ? databasePermissions(caller, target) : [];
   if (!target || permissions.length === 0) throw notFound('Database');
   refuseIfLockedOut(caller, databasePlace(target));
+  refuseIfFrozen(caller, target.bolt_id);
   return { target, permissions };
 }
 
@@ -80,6 +82,7 @@ async function reachOrder(db: Db, caller: Caller, id: number): Promise<Reached<O
   const target = await findOrder(db, id);
   const permissions = target ? orderPermissions(caller, target) : [];
   if (!target || !permissions.includes('site.read')) throw notFound('Order');
+  for (const { bolt_id } of target.entries) refuseIfFrozen(caller, bolt_id);
   return { target, permissions };
 }
 
@@ -133,6 +136,11 @@ function checkSetup(services: Services, op: Operation, person: Person): void {
     throw forbidden('Finish signing up first, with `panel account setup` or in the web panel.');
   if (credential.kind === 'session' && needsMfaSetup(services, actor))
     throw forbidden(MFA_SETUP_NEEDED);
+}
+
+/** A frozen Bolt can still be read and paid for. For any other operation, `reach` refuses all that is in it. */
+export function callerFor(op: Operation, caller: Caller): Caller {
+  return op.danger === 'read' || op.whileUnpaid ? { ...caller, frozenBolts: [] } : caller;
 }
 
 /** Whether the caller's own account may do anything at all. */
@@ -216,7 +224,7 @@ export async function admit(
   checkPermissions(permissions, [access.needs]);
   const input = parseInput(op.input, raw);
   checkPermissions(permissions, access.alsoNeeds?.(input as never) ?? []);
-  if (op.danger !== 'read' && !op.whileUnpaid) refuseIfOwnerOwes(caller, boltIdOf(op, target) ?? 0);
+
   await checkArchive(db, op, target);
   return { input, target };
 }

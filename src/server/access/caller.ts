@@ -8,8 +8,6 @@ export interface Membership {
   readonly siteIds: readonly number[] | null;
   /** The Bolt's owner is locked down. */
   readonly lockedOut: boolean;
-  /** The Bolt's owner is blocked for unpaid invoices. */
-  readonly ownerOwes: boolean;
 }
 
 /** How far a credential reaches, whatever its holder's rights are. */
@@ -31,6 +29,8 @@ export interface Person {
   readonly credential: RowOf<'credentials'>;
   /** The actor's, past their grace period. */
   readonly unpaidInvoices: number;
+  /** The Bolts that this call may not touch, because their owners are blocked for unpaid invoices. */
+  readonly frozenBolts: readonly number[];
   /** The actor is locked down. */
   readonly locked: boolean;
   readonly scope: Scope;
@@ -38,6 +38,7 @@ export interface Person {
 
 interface SiteKey {
   readonly kind: 'site-key';
+  readonly frozenBolts: readonly number[];
   readonly locked: boolean;
   readonly scope: Scope;
 }

@@ -42,14 +42,17 @@ export function refuseIfLockedOut(caller: Caller, place: Place): void {
     throw lockedError(OWNER_LOCKED);
 }
 
-/** Or a second account would get an owner round the block. Not 403002, since the member has nothing to pay. */
-export function refuseIfOwnerOwes(caller: Caller, boltId: number): void {
-  if (caller.kind !== 'person' || caller.staffPowers) return;
-  if (caller.memberships.some((member) => member.boltId === boltId && member.ownerOwes))
-    throw new ApiError(
-      403,
-      "The Bolt's owner has unpaid invoices. Nothing can be changed until they are paid.",
-    );
+/** Not 403002, since the caller has nothing to pay. */
+export function ownerOwes(): ApiError {
+  return new ApiError(
+    403,
+    "The Bolt's owner has unpaid invoices. Nothing can be changed until they are paid.",
+  );
+}
+
+/** Or a second account or a site key would get an owner round the block. */
+export function refuseIfFrozen(caller: Caller, boltId: number): void {
+  if (caller.frozenBolts.includes(boltId)) throw ownerOwes();
 }
 
 /** Empty where the caller must not learn that the record exists. */

@@ -71,11 +71,23 @@ export function linesOf({ lines }: { lines: string }): InvoiceLine[] {
 /** Unpaid, and not a purchase that is still only an offer. */
 export const IS_OWED = sql<SqlBool>`(invoices.amount_due > 0 and invoices.purchase is null)`;
 
+/** A purchase that can no longer be paid, and was not delivered. */
+export const HAS_LAPSED = sql<SqlBool>`(invoices.voided_at is not null or invoices.outcome = 'failed')`;
+
 /** How many invoices block the customer in this column. */
 export function blockingInvoices(services: Services, customerColumn: string): RawBuilder<unknown> {
   if (!services.settings.billing) return sql`0`;
   return sql`(select count(*) from invoices where invoices.customer_id = ${sql.ref(customerColumn)}
     and ${IS_OWED} and invoices.blocks_at <= ${timestamp(services)})`;
+}
+
+export async function isBlocked(services: Services, customerId: number): Promise<boolean> {
+  const customer = await services.db
+    .selectFrom('customers')
+    .select(blockingInvoices(services, 'customers.id').as('unpaid'))
+    .where('id', '=', customerId)
+    .executeTakeFirst();
+  return Number(customer?.unpaid) > 0;
 }
 
 export function totalOf(rows: readonly { amount: number }[]): number {

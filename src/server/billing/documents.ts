@@ -95,6 +95,7 @@ export async function issueInvoice(
       amount_due: columns.total,
       credit_used: 0,
       amount_paid: 0,
+      returned: 0,
 
       remind_at: due_at,
       charge_at: !purchase && draft.payer.card ? columns.created_at : null,
@@ -140,15 +141,39 @@ export async function issueNote(
 
 export const OVERPAYMENT = 'overpayment';
 
-/** What credit notes can still give back of an invoice. */
-export async function creditable(db: Db, invoice: InvoiceRow): Promise<number> {
+export const UNUSED_TIME = {
+  change: 'subscription_change',
+  end: 'subscription_cancellation',
+} as const;
+
+/** What has been voided or credited of an invoice. Unused time is counted apart, as `returned`. */
+async function forgiven(db: Db, invoice: InvoiceRow): Promise<number> {
   const notes = await db
     .selectFrom('credit_notes')
     .select('total as amount')
     .where('invoice_id', '=', invoice.id)
-    .where('reason_code', '!=', OVERPAYMENT)
+    .where('reason_code', 'not in', [OVERPAYMENT, ...Object.values(UNUSED_TIME)])
     .execute();
-  return invoice.voided_at ? 0 : Math.max(0, invoice.total - totalOf(notes));
+  return invoice.voided_at ? invoice.total : totalOf(notes);
+}
+
+/** Its total, before the unused time of earlier invoices was taken off. */
+function worthOf(invoice: InvoiceRow): number {
+  const charges = linesOf(invoice).filter(({ amount }) => amount > 0);
+  return totalsOf(charges, invoice.currency).total;
+}
+
+/** What credit notes can still give back of an invoice. */
+export async function creditable(db: Db, invoice: InvoiceRow): Promise<number> {
+  const most = Math.min(invoice.total, worthOf(invoice) - invoice.returned);
+  return Math.max(0, most - (await forgiven(db, invoice)));
+}
+
+/** The part of one of its charges that has not been forgiven. */
+export async function standingPart(db: Db, invoice: InvoiceRow, charge: number): Promise<number> {
+  const worth = worthOf(invoice);
+  const left = Math.max(0, worth - (await forgiven(db, invoice)));
+  return share(charge, left, worth, invoice.currency);
 }
 
 export function draftFor(invoice: InvoiceRow, line: InvoiceLine): Draft {

@@ -29,6 +29,7 @@ import { deliver } from './purchases.ts';
 import { orderRefund } from './refunds.ts';
 import { runBilling } from './run.ts';
 import { bookPayment, voidInvoice } from './settle.ts';
+import { replaceLapsed } from './waiting-orders.ts';
 
 const INVOICE_PLACE = { customer: 'invoices.customer_id', bolt: 'invoices.bolt_id' };
 
@@ -59,10 +60,14 @@ export const invoiceHandlers: Handlers<typeof invoicesApi> = {
   pdf: ({ invoiceId }, call) => documentPdf(call, 'invoices', invoiceId),
   checkout: ({ invoiceId }, call) => showCheckout(call, invoiceId),
 
-  async pay({ invoiceId }, call) {
-    if (call.target.amount_due === 0) throw conflict(NOTHING_DUE);
-    const url = call.settings.stripe && (await openCardPage(call, invoiceId));
-    // Without a page, the rest may have been written off.
+  async pay(_input, call) {
+    const { id: invoiceId, amount_due } =
+      call.target.amount_due > 0
+        ? call.target
+        : await inBooks(call, (books) => replaceLapsed(books, call.target.id));
+    const url =
+      amount_due > 0 ? call.settings.stripe && (await openCardPage(call, invoiceId)) : undefined;
+    // Without a page, credit may have paid it or the rest may have been written off.
     if (!url) await deliver(call, invoiceId);
     return showCheckout(call, invoiceId, url);
   },

@@ -15,6 +15,7 @@ import {
   type NoteRow,
 } from './books.ts';
 import { getPayer } from './payer.ts';
+import { replaceable } from './waiting-orders.ts';
 
 function statusOf(
   services: Services,
@@ -61,6 +62,7 @@ export async function presentInvoices(
     .selectAll()
     .where('invoice_id', 'in', ids)
     .execute();
+  const lapsed = await replaceable(call.db, ids);
   return rows.map((row) => {
     const refunds = allRefunds.filter(({ invoice_id }) => invoice_id === row.id);
     return {
@@ -78,6 +80,7 @@ export async function presentInvoices(
       amountRefunded: totalOf(refunds.filter(({ status }) => status === 'succeeded')),
       amountDue: row.amount_due,
       failure: row.failure,
+      orderWaits: lapsed.some(({ prepaid_by }) => prepaid_by === row.id),
       permissions: permissionsAt(call.caller, invoicePlace(row)),
     };
   });
@@ -122,6 +125,7 @@ export async function showCheckout(
     url: url ?? null,
     bankDetails: settings.bankDetails ?? null,
     failure: invoice.failure,
+    orderWaits: (await replaceable(db, [id])).length > 0,
     boltId: invoice.bolt_id,
   };
 }

@@ -1,5 +1,6 @@
 import { invalid } from '../../core/api/errors.ts';
 import { amountText, coinOf, share } from '../../core/rules/money.ts';
+import { currentTerm, type Period } from '../../core/rules/terms.ts';
 import type { CataloguePlan } from '../catalogue/plans.ts';
 import type { Call } from '../http/handler.ts';
 import type { AddonPrices, ServerSettings } from '../settings.ts';
@@ -75,4 +76,13 @@ export function refuseUnknownCurrency(
 export function refuseUnpayable(field: string, cents: number, currency: string): void {
   if (cents % coinOf(currency) !== 0)
     throw invalid({ [field]: `${currency} has no cents, so ${amountText(cents)} cannot be paid.` });
+}
+
+export function termAt(
+  anchor: string,
+  period: Period,
+  now: string,
+): { start: string; end: string } {
+  const { start, end } = currentTerm(new Date(anchor), period, new Date(now));
+  return { start: start.toISOString(), end: end.toISOString() };
 }

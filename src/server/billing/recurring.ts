@@ -1,18 +1,20 @@
 import { sql, type RawBuilder, type SqlBool } from 'kysely';
 import { ApiError } from '../../core/api/errors.ts';
-import { payFirstText } from '../../core/rules/billing.ts';
-import { currentTerm, type Period } from '../../core/rules/terms.ts';
+import { awaitedPayment, type AwaitedCheckout } from '../../core/rules/billing.ts';
+import { DAY } from '../../core/rules/dates.ts';
+import { share } from '../../core/rules/money.ts';
+import { type Period } from '../../core/rules/terms.ts';
 import { findBolt, getBolt } from '../bolts/queries.ts';
 import type { Db, RowOf } from '../db/schema.ts';
-import { timestamp } from '../services.ts';
+import { timestamp, type Services } from '../services.ts';
 import type { AddonPrices } from '../settings.ts';
-import { getInvoice, type Books } from './books.ts';
+import { getInvoice, HAS_LAPSED, type Books } from './books.ts';
 import { issueInvoice } from './documents.ts';
 import { getPayer, type Payer } from './payer.ts';
-import { addonPriceFor } from './prices.ts';
+import { addonPriceFor, termAt } from './prices.ts';
 import { cancelPurchase } from './settle.ts';
 
-type Charge = RowOf<'recurring_charges'>;
+export type Charge = RowOf<'recurring_charges'>;
 
 /** An add-on that is billed in periods of its own, from its delivery. */
 export interface Chargeable {
@@ -23,17 +25,23 @@ export interface Chargeable {
   readonly price: keyof AddonPrices;
 }
 
+const NEVER = '9999';
+
+/** `inUseUntil` is null for one that serves nothing. */
 const KINDS = {
   certificate: {
     period: 'year',
     exists: sql<SqlBool>`exists (select 1 from certificates where id = subject_id)`,
-    isInUse: sql<SqlBool>`exists (select 1 from domains join certificates on certificates.id = certificate_id
-      where certificate_id = subject_id and auto_renew = 1)`,
+    inUseUntil: sql<
+      string | null
+    >`(select case when auto_renew = 1 then ${NEVER} else expires_at end
+      from certificates
+      where id = subject_id and exists (select 1 from domains where certificate_id = subject_id))`,
   },
   acd: {
     period: 'month',
     exists: sql<SqlBool>`exists (select 1 from cdn_entries where order_id = subject_id and domain_id is not null)`,
-    isInUse: sql<SqlBool>`1 = 1`,
+    inUseUntil: sql<string | null>`cast(${NEVER} as text)`,
   },
 } as const;
 
@@ -50,15 +58,34 @@ export function awaitedInvoice(
     where charge.kind = ${kind} and charge.subject_id = ${sql.ref(subjectColumn)} and (paid_at is null or outcome = 'failed'))`;
 }
 
-export function payFirst(invoiceId: number): ApiError {
-  return new ApiError(402, payFirstText(invoiceId));
+/** Whether that invoice can no longer be paid. `checkoutOf` reads the two. */
+export function lapsedInvoice(
+  kind: Charge['kind'],
+  subjectColumn: string,
+): RawBuilder<number | null> {
+  return sql`(select id from invoices
+    where id = ${awaitedInvoice(kind, subjectColumn)} and ${HAS_LAPSED})`;
 }
 
-async function updateCharge(db: Db, id: number, values: Partial<Charge>): Promise<void> {
+export interface Awaiting {
+  readonly awaited_invoice: number | null;
+  readonly lapsed_invoice: number | null;
+}
+
+export function checkoutOf({ awaited_invoice, lapsed_invoice }: Awaiting): AwaitedCheckout {
+  return { checkoutId: awaited_invoice, checkoutLapsed: lapsed_invoice !== null };
+}
+
+export function refuseUntilPaid(order: Awaiting): void {
+  const reason = awaitedPayment(checkoutOf(order));
+  if (reason) throw new ApiError(402, reason);
+}
+
+export async function updateCharge(db: Db, id: number, values: Partial<Charge>): Promise<void> {
   await db.updateTable('recurring_charges').set(values).where('id', '=', id).execute();
 }
 
-async function payerOfBolt(books: Books, boltId: number): Promise<Payer> {
+export async function payerOfBolt(books: Books, boltId: number): Promise<Payer> {
   return getPayer(books, (await getBolt(books.db, boltId)).customer_id);
 }
 
@@ -113,28 +140,45 @@ export async function awaitPayment(
   const payer = await payerOfBolt(books, addon.boltId);
   if (!payer.isBilled || !(payer.paysFirst || isAsked)) return false;
   await sweepCharges(books);
-  const { id, price, currency, anchor, prepaid_by } = await ensureCharge(books, addon);
-  if (price === 0 || anchor !== null) return false;
-  const description = `${addon.description}, the first ${periodOf(addon)}`;
-  const invoiceId =
-    prepaid_by ??
-    (await issueInvoice(
-      books,
-      { payer, currency, lines: [{ description, amount: price, taxRate: payer.taxRate }] },
-      { boltId: addon.boltId, purchase: { kind: addon.kind, subjectId: addon.subjectId } },
-    ));
-  await updateCharge(books.db, id, { prepaid_by: invoiceId });
+  const charge = await ensureCharge(books, addon);
+  if (charge.price === 0 || charge.anchor !== null) return false;
+  const invoiceId = charge.prepaid_by ?? (await invoiceInAdvance(books, charge, payer));
   return (await getInvoice(books.db, invoiceId)).paid_at === null;
 }
+
+export async function invoiceInAdvance(
+  books: Books,
+  charge: Charge,
+  payer: Payer,
+): Promise<number> {
+  const { id, kind, price, currency } = charge;
+  const description = `${charge.description}, the first ${periodOf(charge)}`;
+  const invoiceId = await issueInvoice(
+    books,
+    { payer, currency, lines: [{ description, amount: price, taxRate: payer.taxRate }] },
+    { boltId: charge.bolt_id, purchase: { kind, subjectId: charge.subject_id } },
+  );
+  await updateCharge(books.db, id, { prepaid_by: invoiceId });
+  return invoiceId;
+}
+
+function wholeDays(from: string, to: string): number {
+  return Math.floor((Date.parse(to) - Date.parse(from)) / DAY);
+}
+
+/** Bills from `from` to the end of the period that it is in, or to `until` if that is sooner. */
 
 async function billPeriod(
   books: Books,
   charge: Charge,
   anchor: string,
   from: string,
+  until = NEVER,
 ): Promise<void> {
-  const { id, description, price, currency, bolt_id } = charge;
-  const to = currentTerm(new Date(anchor), periodOf(charge), new Date(from)).end.toISOString();
+  const { id, description, currency, bolt_id } = charge;
+  const { start, end } = termAt(anchor, periodOf(charge), from);
+  const to = until < end ? until : end;
+  const price = share(charge.price, wholeDays(from, to), wholeDays(start, end), currency);
   const payer = await payerOfBolt(books, bolt_id);
   const lines = [{ description, amount: price, taxRate: payer.taxRate, from, to }];
   if (payer.isBilled && price > 0 && charge.prepaid_by === null)
@@ -149,27 +193,40 @@ export async function startCharge(books: Books, addon: Chargeable): Promise<void
   if (charge.renews_at === null) await billPeriod(books, charge, now, now);
 }
 
-/** One that is not in use rests, until it is delivered again or its Bolt is restored. */
+/** One that will not renew is billed for the days that it has left. One that is not in use rests. */
 export async function renewCharge(books: Books, id: number): Promise<void> {
   const { db } = books;
   const charges = db.selectFrom('recurring_charges').selectAll().where('id', '=', id);
   const charge = await charges.where('renews_at', '<=', timestamp(books)).executeTakeFirst();
   if (!charge?.anchor || !charge.renews_at) return;
-  const { exists, isInUse } = KINDS[charge.kind];
+  const { exists, inUseUntil } = KINDS[charge.kind];
   const bolt = await findBolt(db, charge.bolt_id);
-  const isLive =
-    bolt?.deleted_at === null && (await charges.where(exists).where(isInUse).executeTakeFirst());
+  const use = await charges.where(exists).select(inUseUntil.as('until')).executeTakeFirst();
+  const until = bolt?.deleted_at === null && use?.until;
+  const isLive = until && (until === NEVER || wholeDays(charge.renews_at, until) > 0);
   const isEnding = bolt?.delete_at && bolt.delete_at <= charge.renews_at;
-  if (isLive && !isEnding) await billPeriod(books, charge, charge.anchor, charge.renews_at);
+  if (isLive && !isEnding) await billPeriod(books, charge, charge.anchor, charge.renews_at, until);
   else await updateCharge(db, id, { renews_at: null });
 }
 
+/** It rests, though it is in use again. */
+export function isBackInUse(services: Services): RawBuilder<SqlBool> {
+  const tomorrow = timestamp(services, DAY);
+  const inUse = Object.entries(KINDS).map(
+    ([kind, { exists, inUseUntil }]) =>
+      sql`(kind = ${kind} and ${exists} and ${inUseUntil} > ${tomorrow})`,
+  );
+  return sql`(anchor is not null and renews_at is null and (${sql.join(inUse, sql` or `)})
+    and exists (select 1 from bolts where bolts.id = bolt_id and deleted_at is null
+      and (delete_at is null or delete_at > ${timestamp(services)})))`;
+}
+
+/** Starts a new period for each of the Bolt's add-ons that is back in use. */
 export async function resumeCharges(books: Books, boltId: number): Promise<void> {
   const resting = books.db
     .updateTable('recurring_charges')
     .set({ anchor: timestamp(books), renews_at: timestamp(books) })
     .where('bolt_id', '=', boltId)
-    .where('anchor', 'is not', null)
-    .where('renews_at', 'is', null);
+    .where(isBackInUse(books));
   for (const { id } of await resting.returning('id').execute()) await renewCharge(books, id);
 }

@@ -7,7 +7,7 @@ import { renew } from '../subscriptions/lifecycle.ts';
 import { getInvoice, inBooks, updateInvoice, type Books } from './books.ts';
 import { mailReminder } from './letters.ts';
 import { deliver } from './purchases.ts';
-import { IS_GONE, renewCharge, sweepCharges } from './recurring.ts';
+import { IS_GONE, isBackInUse, renewCharge, resumeCharges, sweepCharges } from './recurring.ts';
 import { cancelPurchase } from './settle.ts';
 /** The last reminder comes this long before the block. */
 const LAST_WARNING = 2 * DAY;
@@ -66,6 +66,17 @@ const RENEWALS: readonly Duty[] = [
     name: 'add-on',
     due: dueBy('recurring_charges', 'renews_at'),
     attend: (services, id) => inBooks(services, (books) => renewCharge(books, id)),
+  },
+  {
+    name: 'resting add-ons of Bolt',
+    due: (services) =>
+      services.db
+        .selectFrom('recurring_charges')
+        .select('bolt_id as id')
+        .distinct()
+        .where(isBackInUse(services))
+        .execute(),
+    attend: (services, id) => inBooks(services, (books) => resumeCharges(books, id)),
   },
 ];
 

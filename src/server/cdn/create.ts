@@ -2,7 +2,6 @@ import type { CdnOrder } from '../../core/api/cdn.ts';
 import { conflict, invalid, notFound } from '../../core/api/errors.ts';
 import { hasOrderAlready } from '../../core/rules/cdn.ts';
 import { checkPermissions, reach } from '../access/authorize.ts';
-import { refuseIfOwnerOwes } from '../access/scope.ts';
 import { holdBooks } from '../billing/books.ts';
 import { awaitPayment } from '../billing/recurring.ts';
 import { refuseIfFixed } from '../certificates/links.ts';
@@ -23,7 +22,7 @@ interface NewOrder {
 async function managedDomain({ db, caller }: Call<'caller'>, id: number): Promise<DomainRecord> {
   const { target, permissions } = await reach.domain(db, caller, id);
   checkPermissions(permissions, ['domain.manage']);
-  refuseIfOwnerOwes(caller, target.bolt_id);
+
   refuseIfFixed(target);
   return target;
 }

@@ -7,7 +7,7 @@ import { domainIn } from '../../core/rules/domains.ts';
 import { visibleTo } from '../access/scope.ts';
 import { holdBooks } from '../billing/books.ts';
 import { offeredPrices } from '../billing/prices.ts';
-import { payFirst, startCharge } from '../billing/recurring.ts';
+import { refuseUntilPaid, startCharge } from '../billing/recurring.ts';
 import { withLease } from '../db/leases.ts';
 import { contains, pageOf } from '../db/lists.ts';
 import { changeForGood, type Pending } from '../desired/changes.ts';
@@ -83,7 +83,7 @@ export const cdnHandlers: Handlers<typeof cdnApi> = {
   async fulfil({ orderId }, call) {
     const waiting = call.target.entries.filter(({ status }) => status === 'pending');
     if (waiting.length === 0) throw conflict('This order does not wait for staff.');
-    if (call.target.awaited_invoice !== null) throw payFirst(call.target.awaited_invoice);
+    refuseUntilPaid(call.target);
     const siteIds = waiting.map(({ site_id }) => site_id);
     call.meta.pending = await changeForGood(call, async (db) => {
       await db.updateTable('sites').set({ cache_mode: 'all' }).where('id', 'in', siteIds).execute();

@@ -1,6 +1,6 @@
 import type { CdnEntry, CdnOffer, CdnOrder } from '../../core/api/cdn.ts';
 import { notFound } from '../../core/api/errors.ts';
-import { payFirstText } from '../../core/rules/billing.ts';
+import { awaitedPayment } from '../../core/rules/billing.ts';
 import {
   CDN_PRODUCTS,
   CDN_STEP_LABELS,
@@ -10,6 +10,7 @@ import {
 } from '../../core/rules/cdn.ts';
 import { formatBytes } from '../../core/rules/units.ts';
 import type { Price } from '../billing/prices.ts';
+import { checkoutOf } from '../billing/recurring.ts';
 import type { Db } from '../db/schema.ts';
 import { isApex } from '../domains/suffixes.ts';
 import type { Call } from '../http/handler.ts';
@@ -58,10 +59,8 @@ export async function presentOrder(call: Call<'caller'>, order: OrderRecord): Pr
     title: entries.map(({ name }) => name).join(', '),
     status,
     success: status === 'complete',
-    message: order.awaited_invoice
-      ? payFirstText(order.awaited_invoice)
-      : [...new Set(entries.map(entryText))].join(' '),
-    checkoutId: order.awaited_invoice,
+    message: awaitedPayment(checkoutOf(order)) ?? [...new Set(entries.map(entryText))].join(' '),
+    ...checkoutOf(order),
     entries,
     usedBytes: await trafficThisMonth(call, order.entries),
     includedBytes: CDN_PRODUCTS[order.type].includedBytes,

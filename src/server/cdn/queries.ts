@@ -4,7 +4,7 @@ import type { CdnStepName } from '../../core/rules/cdn.ts';
 import type { Permission } from '../../core/rules/permissions.ts';
 import type { Caller } from '../access/caller.ts';
 import { permissionsAt, placeOfSitePart } from '../access/scope.ts';
-import { awaitedInvoice } from '../billing/recurring.ts';
+import { awaitedInvoice, lapsedInvoice } from '../billing/recurring.ts';
 import type { Db, Tables } from '../db/schema.ts';
 
 export type Steps = Partial<Record<CdnStepName, Omit<CdnStep, 'description'>>>;
@@ -31,6 +31,7 @@ export function selectOrders(db: Db) {
     .select([
       'customers.name as customer_name',
       awaitedInvoice('acd', 'cdn_orders.id').as('awaited_invoice'),
+      lapsedInvoice('acd', 'cdn_orders.id').as('lapsed_invoice'),
     ]);
 }
 

@@ -8,7 +8,7 @@ import { domainIn } from '../../core/rules/domains.ts';
 import { countAttempt } from '../auth/rate-limit.ts';
 import { inBooks } from '../billing/books.ts';
 import { offeredPrices } from '../billing/prices.ts';
-import { awaitPayment, payFirst } from '../billing/recurring.ts';
+import { awaitPayment, refuseUntilPaid } from '../billing/recurring.ts';
 import { withLease } from '../db/leases.ts';
 import { contains, pageByIds, sorted } from '../db/lists.ts';
 import { asFlag } from '../db/schema.ts';
@@ -63,7 +63,7 @@ export async function countOrder(
 
 async function advance(call: Call<'caller'>, certificateId: number): Promise<Certificate> {
   const certificate = await getCertificate(call.db, certificateId);
-  if (certificate.awaited_invoice !== null) throw payFirst(certificate.awaited_invoice);
+  refuseUntilPaid(certificate);
   await releaseJob(call, await advanceOrder(call, certificate));
   return showCertificate(call, certificateId);
 }

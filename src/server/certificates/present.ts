@@ -1,5 +1,6 @@
 import type { Certificate, CertificateStatus } from '../../core/api/certificates.ts';
 import { permissionsAt, placeOfSitePart } from '../access/scope.ts';
+import { checkoutOf } from '../billing/recurring.ts';
 import type { Call } from '../http/handler.ts';
 import { timestamp, type Services } from '../services.ts';
 import { awaitedRecords, orderOf } from './acme-order.ts';
@@ -50,7 +51,7 @@ export function presentCertificate(call: Call<'caller'>, row: CertificateRecord)
     dnsChallengeType: 'TXT',
     linkedDomains,
     activeJobId: row.active_job_id,
-    checkoutId: row.awaited_invoice,
+    ...checkoutOf(row),
     customerName: row.customer_name,
     boltId: row.bolt_id,
     environmentId: row.site_id,

@@ -1,7 +1,7 @@
 import { sql, type Expression, type SqlBool, type Updateable } from 'kysely';
 import { notFound } from '../../core/api/errors.ts';
 import { DAY } from '../../core/rules/dates.ts';
-import { awaitedInvoice } from '../billing/recurring.ts';
+import { awaitedInvoice, lapsedInvoice } from '../billing/recurring.ts';
 import type { Db, Tables } from '../db/schema.ts';
 import { UNFINISHED } from '../jobs/queries.ts';
 import { timestamp, type Services } from '../services.ts';
@@ -24,6 +24,7 @@ export function selectCertificates(db: Db) {
       'bolts.server_id',
       'jobs.id as active_job_id',
       awaitedInvoice('certificate', 'certificates.id').as('awaited_invoice'),
+      lapsedInvoice('certificate', 'certificates.id').as('lapsed_invoice'),
     ])
     .select(({ selectFrom }) => {
       const users = selectFrom('domains').whereRef('certificate_id', '=', 'certificates.id');

@@ -60,6 +60,8 @@ export interface BillingTables {
     amount_due: number;
     credit_used: number;
     amount_paid: number;
+    /** What later changes of its subscription have given back as unused time, with tax. */
+    returned: number;
     voided_at: Time | null;
     paid_at: Time | null;
     /** Why the card or the delivery last failed. */

@@ -2,6 +2,8 @@ import { buffer } from 'node:stream/consumers';
 import { forbidden, notFound } from '../../core/api/errors.ts';
 import { gitApi } from '../../core/api/git.ts';
 import { OWNER_LOCKED } from '../../core/client/error-text.ts';
+import { ownerOwes } from '../access/scope.ts';
+import { isBlocked } from '../billing/books.ts';
 import { withLease } from '../db/leases.ts';
 import type { Db } from '../db/schema.ts';
 import { startDeployment } from '../deployments/job.ts';
@@ -60,6 +62,7 @@ export const receivePush: Handlers<typeof gitApi>['hook'] = async ({ hookToken }
   if (ignored) return { message: ignored, deploymentId: null };
   const site = await getSite(db, repository.site_id);
   if (site.lock_type) throw lockedError(OWNER_LOCKED);
+  if (await isBlocked(call, site.customer_id)) throw ownerOwes();
   const deploymentId = await withLease(
     call,
     `pushes to site ${site.id}`,

@@ -6,7 +6,7 @@ import { hasRawBody, prefixesOf, type Operation, type Prefix } from '../../core/
 import { objectOf, type JsonObject } from '../../core/client/envelope.ts';
 import { SECOND } from '../../core/rules/dates.ts';
 import { authenticate, underAdminPrefix } from '../access/authenticate.ts';
-import { admit, checkAccount } from '../access/authorize.ts';
+import { admit, callerFor, checkAccount } from '../access/authorize.ts';
 import type { Caller } from '../access/caller.ts';
 import { recordAudit } from '../audit/record.ts';
 import type { Services } from '../services.ts';
@@ -61,7 +61,7 @@ async function serve(
   const underPrefix = async (known: Caller): Promise<Caller> =>
     prefix === 'admin/'
       ? underAdminPrefix(services.db, known, request.headers[ACTING_FOR_HEADER]?.toString())
-      : known;
+      : callerFor(op, known);
   const admitAgain = async (): Promise<void> => {
     const again = await underPrefix(await identify());
     checkAccount(services, op, again);

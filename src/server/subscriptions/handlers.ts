@@ -37,7 +37,7 @@ function change(
       const books = { ...call, ...(await holdBooks(call, trx)) };
       const before = await stateToChange(books, id);
       const step = await stepOf(books, before);
-      invoiceId = await book(books, step, before);
+      invoiceId = await book(books, step);
       return step.state.deal === before.deal ? [] : specsOfBolt(id, await siteIdsOf(trx, id));
     });
     return showSubscription(call, id, invoiceId);

@@ -1,18 +1,32 @@
 import { ApiError, conflict } from '../../core/api/errors.ts';
-import { share } from '../../core/rules/money.ts';
 import { planTerms } from '../../core/rules/plans.ts';
 import { UNLIMITED } from '../../core/rules/units.ts';
-import { findInvoice, inBooks, linesOf, type Books, type InvoiceRow } from '../billing/books.ts';
+import {
+  findInvoice,
+  getInvoice,
+  inBooks,
+  linesOf,
+  updateInvoice,
+  type Books,
+  type InvoiceRow,
+} from '../billing/books.ts';
 import { applyCredit } from '../billing/credit.ts';
-import { creditable, issueInvoice, issueNote, totalsOf } from '../billing/documents.ts';
+import {
+  issueInvoice,
+  issueNote,
+  standingPart,
+  totalsOf,
+  UNUSED_TIME,
+} from '../billing/documents.ts';
 import { getPayer, type Payer } from '../billing/payer.ts';
 import { addonPriceIn, planPriceFor } from '../billing/prices.ts';
 import { resumeCharges } from '../billing/recurring.ts';
+import { moveUnpaidOrders } from '../billing/waiting-orders.ts';
 import { selectBolts, termOf, type BoltRecord } from '../bolts/queries.ts';
 import { allPlans, type CataloguePlan } from '../catalogue/plans.ts';
 import { timestamp, type Services } from '../services.ts';
 import { termFrom, whyOutgrown } from './outgrown.ts';
-import { endNow, switchNow, type Step } from './proration.ts';
+import { endNow, switchNow, type Step, type StepLine } from './proration.ts';
 import {
   itemsOf,
   loadState,
@@ -31,29 +45,33 @@ async function withinWhatIsLeft(
   for (const item of state.items) {
     const { charged } = item;
     const invoice = charged && (await findInvoice(books.db, charged.invoiceId ?? 0));
-    const left = invoice && (await creditable(books.db, invoice));
-    items.push(
-      charged && invoice && left !== undefined
-        ? {
-            ...item,
-            charged: {
-              ...charged,
-              returnable: share(charged.amount, left, invoice.total, state.currency),
-            },
-          }
-        : item,
-    );
+    const returnable = invoice && (await standingPart(books.db, invoice, charged.amount));
+    items.push(charged ? { ...item, charged: { ...charged, returnable } } : item);
   }
   return { ...state, items };
 }
 
+/** Notes on each invoice what is given back of it, so that staff cannot give that a second time. */
+async function markReturned(
+  { db }: Books,
+  lines: readonly StepLine[],
+  currency: string,
+): Promise<void> {
+  for (const id of new Set(lines.flatMap(({ takenFrom }) => takenFrom || []))) {
+    const { total } = totalsOf(
+      lines.filter(({ takenFrom }) => takenFrom === id),
+      currency,
+    );
+    await updateInvoice(db, id, { returned: (await getInvoice(db, id)).returned - total });
+  }
+}
+
 /** Writes the step's invoice or credit note with its state. Gives the invoice. */
-export async function book(
-  books: Books,
-  { state, lines }: Step,
-  before = state,
-): Promise<number | undefined> {
+export async function book(books: Books, step: Step): Promise<number | undefined> {
+  const { state } = step;
   const { payer, currency, bolt } = state;
+  await markReturned(books, step.lines, currency);
+  const lines = step.lines.map(({ takenFrom: _invoiceId, ...line }) => line);
   const { total } = totalsOf(lines, currency);
   const invoiceId =
     total > 0
@@ -65,13 +83,13 @@ export async function book(
       : undefined;
   if (total < 0) {
     const given = lines.map((line) => ({ ...line, amount: -line.amount }));
-    const credited = before.items.find(({ charged }) => charged)?.charged?.invoiceId;
-    const reason = state.renewsAt ? 'subscription_change' : 'subscription_cancellation';
+    const credited = step.lines.find(({ takenFrom }) => takenFrom)?.takenFrom;
+    const reason = state.renewsAt ? UNUSED_TIME.change : UNUSED_TIME.end;
     await issueNote(books, { payer, currency, lines: given }, { reason, invoiceId: credited });
     await applyCredit(books, payer.id);
   }
   const items = state.items.map((item) =>
-    item.charged ? { ...item, charged: { invoiceId, ...item.charged } } : item,
+    item.charged ? { ...item, charged: { invoiceId: invoiceId ?? 0, ...item.charged } } : item,
   );
   await saveState(books, { ...state, items });
   return invoiceId;
@@ -147,7 +165,7 @@ export async function openSubscription(
 /** For a Bolt that is deleted or changes hands. Its unused whole days become credit. */
 export async function stopSubscription(books: Books, boltId: number): Promise<void> {
   const state = await stateToChange(books, boltId);
-  await book(books, endNow(state, timestamp(books)), state);
+  await book(books, endNow(state, timestamp(books)));
   const unshared = { allocated_sites: 0, allocated_storage: 0, allocated_requests: 0 };
   await books.db.updateTable('bolts').set(unshared).where('id', '=', boltId).execute();
 }
@@ -170,6 +188,7 @@ export async function resumeSubscription(
 export async function resumeForNewOwner(books: Books, boltId: number): Promise<void> {
   const { db, settings } = books;
   await db.updateTable('invoices').set({ bolt_id: null }).where('bolt_id', '=', boltId).execute();
+  await moveUnpaidOrders(books, boltId);
   const { deal, payer, ...state } = await loadState(books, boltId);
   const plan = (await allPlans(books)).find(({ id }) => id === deal.plan.id);
   const { cents: price, currency } = plan

@@ -1,13 +1,16 @@
 import type { InvoiceLine } from '../../core/api/invoices.ts';
 import { DAY } from '../../core/rules/dates.ts';
 import { priceOfTerm, share } from '../../core/rules/money.ts';
-import { currentTerm, type Period } from '../../core/rules/terms.ts';
+import { termAt } from '../billing/prices.ts';
 import { itemsOf, type Deal, type Item, type SubscriptionState } from './state.ts';
 
-/** A new state, and what getting there costs. A negative line gives back what is unused. */
+/** A negative line gives back what is unused of the invoice `takenFrom`. */
+export type StepLine = InvoiceLine & { readonly takenFrom?: number };
+
+/** A new state, and what getting there costs. */
 export interface Step {
   readonly state: SubscriptionState;
-  readonly lines: readonly InvoiceLine[];
+  readonly lines: readonly StepLine[];
 }
 
 /** A day that has begun belongs to a new deal (`ceil`), and is used up if the subscription ends (`floor`). */
@@ -15,11 +18,6 @@ type Rounding = 'ceil' | 'floor';
 
 function daysBetween(from: string, to: string, rounding: Rounding = 'ceil'): number {
   return Math.max(0, Math[rounding]((Date.parse(to) - Date.parse(from)) / DAY));
-}
-
-function termAt(anchor: string, period: Period, now: string): { start: string; end: string } {
-  const { start, end } = currentTerm(new Date(anchor), period, new Date(now));
-  return { start: start.toISOString(), end: end.toISOString() };
 }
 
 export function isOnTrial({ trialEndsAt }: SubscriptionState, now: string): boolean {
@@ -35,9 +33,9 @@ function unusedLine(
   { name, charged }: Item,
   now: string,
   rounding: Rounding,
-): InvoiceLine[] {
+): StepLine[] {
   if (!charged) return [];
-  const { from, to, taxRate } = charged;
+  const { from, to, taxRate, invoiceId: takenFrom } = charged;
   const whole = daysBetween(from, to);
   const amount = share(
     -(charged.returnable ?? charged.amount),
@@ -47,7 +45,16 @@ function unusedLine(
   );
   return amount === 0
     ? []
-    : [{ description: `Unused: ${name} for ${bolt.name}`, amount, taxRate, from: now, to }];
+    : [
+        {
+          description: `Unused: ${name} for ${bolt.name}`,
+          amount,
+          taxRate,
+          from: now,
+          to,
+          takenFrom,
+        },
+      ];
 }
 
 /** Charges the items that are not charged yet, from `from` to the end of the term that it is in. */

@@ -30,6 +30,7 @@ export interface Charged {
   readonly taxRate: number;
   readonly from: string;
   readonly to: string;
+  /** Absent until it is booked, and 0 if unused time paid for all of it. */
   readonly invoiceId?: number;
 }
 

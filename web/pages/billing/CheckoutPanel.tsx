@@ -1,7 +1,9 @@
-import { useEffect, useEffectEvent, type ReactNode } from 'react';
+import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 import { invoicesApi, type Checkout } from '../../../src/core/api/invoices.ts';
+import { errorText } from '../../../src/core/client/error-text.ts';
 import { checkoutText, payFacts } from '../../../src/core/rules/billing.ts';
 import { Facts } from '../../actions/Facts.tsx';
+import { notify } from '../../data/notify.ts';
 import { refreshTopics } from '../../data/query-client.ts';
 import { useSession } from '../../data/session.ts';
 import { useRead } from '../../data/use-read.ts';
@@ -10,7 +12,35 @@ import { Card } from '../../kit/Card.tsx';
 import { Loaded } from '../../kit/Loaded.tsx';
 import { usePopup } from './use-popup.tsx';
 
-function Ways({ checkout }: { readonly checkout: Checkout }): ReactNode {
+const PAYMENT_TOPICS = ['billing', 'session', 'bolts', 'certificates', 'domains'] as const;
+
+interface WaysProps {
+  readonly checkout: Checkout;
+  onReplaced(invoiceId: number): void;
+}
+
+function NewInvoiceButton({ checkout, onReplaced }: WaysProps): ReactNode {
+  const { client } = useSession();
+  const [busy, setBusy] = useState(false);
+  const replace = async (): Promise<void> => {
+    setBusy(true);
+    try {
+      onReplaced((await client.call(invoicesApi.pay, { invoiceId: checkout.id })).id);
+    } catch (error) {
+      notify('error', errorText(error));
+    }
+    await refreshTopics(PAYMENT_TOPICS);
+    setBusy(false);
+  };
+  return (
+    <Button look="primary" busy={busy} onClick={replace}>
+      Get a new invoice
+    </Button>
+  );
+}
+
+function Ways(props: WaysProps): ReactNode {
+  const { checkout } = props;
   const { client } = useSession();
   const popup = usePopup(
     async () => (await client.call(invoicesApi.pay, { invoiceId: checkout.id })).url,
@@ -20,7 +50,7 @@ function Ways({ checkout }: { readonly checkout: Checkout }): ReactNode {
   useEffect(() => {
     if (!hasEnded) return;
     closePopup();
-    void refreshTopics(['billing', 'session', 'bolts', 'certificates', 'domains']);
+    void refreshTopics(PAYMENT_TOPICS);
   }, [hasEnded]);
 
   const byCard = checkout.takesCard && !hasEnded && (
@@ -32,7 +62,7 @@ function Ways({ checkout }: { readonly checkout: Checkout }): ReactNode {
     <Card
       title="Payment"
       description={<span role="status">{checkoutText(checkout)}</span>}
-      aside={byCard}
+      aside={checkout.orderWaits ? <NewInvoiceButton {...props} /> : byCard}
     >
       {!hasEnded && popup.notice}
       {!hasEnded && <Facts facts={payFacts(checkout)} />}
@@ -42,6 +72,17 @@ function Ways({ checkout }: { readonly checkout: Checkout }): ReactNode {
 
 /** The ways to pay an invoice. It watches the server, which alone knows when it is paid. */
 export function CheckoutPanel({ invoiceId }: { readonly invoiceId: number }): ReactNode {
-  const query = useRead(invoicesApi.checkout, { invoiceId }, { live: true });
-  return <Loaded query={query}>{(checkout) => <Ways checkout={checkout} />}</Loaded>;
+  const [replaced, setReplaced] = useState<Record<number, number>>({});
+  const query = useRead(
+    invoicesApi.checkout,
+    { invoiceId: replaced[invoiceId] ?? invoiceId },
+    { live: true },
+  );
+  return (
+    <Loaded query={query}>
+      {(checkout) => (
+        <Ways checkout={checkout} onReplaced={(id) => setReplaced({ [invoiceId]: id })} />
+      )}
+    </Loaded>
+  );
 }

@@ -129,7 +129,9 @@ export function InvoicePage(): ReactNode {
           }
         >
           <Notice>{invoicesView.notice?.(invoice)}</Notice>
-          {invoice.amountDue > 0 && !client.asStaff && <CheckoutPanel invoiceId={invoice.id} />}
+          {(invoice.amountDue > 0 || invoice.orderWaits) && !client.asStaff && (
+            <CheckoutPanel invoiceId={invoice.id} />
+          )}
           <Card title="Lines" description="Before tax.">
             <Lines of={invoice} />
           </Card>

@@ -66,7 +66,7 @@ async function addDocuments(db: AnyDb): Promise<void> {
     maybeTexts: 'purchase outcome voided_at paid_at failure remind_at charge_at',
     integers: 'customer_id',
     maybeIntegers: 'bolt_id subscription_id',
-    amounts: 'amount_due credit_used amount_paid',
+    amounts: 'amount_due credit_used amount_paid returned',
   }).execute();
   await index(db, 'invoices', 'customer_id', 'amount_due');
   for (const column of ['bolt_id', 'remind_at', 'charge_at', 'outcome'])
