@@ -129,6 +129,7 @@ test('an account with an unpaid invoice cannot be deleted', async () => {
 test('the PDF holds names in Latin, Greek and Cyrillic script, and the figures', async () => {
   const name = 'Þóra Łącka Ğül Ζωή Жанна';
   const { customer, invoiceId } = await billed({ name, country: 'NO' });
+  await books.staff.call(api.invoices.credit, { invoiceId, amount: 625 });
   const { bytes } = await customer.call(api.invoices.pdf, { invoiceId });
   const text = execFileSync('pdftotext', ['-', '-'], {
     input: await buffer(bytes),
@@ -141,6 +142,7 @@ test('the PDF holds names in Latin, Greek and Cyrillic script, and the figures',
     '25%',
     '7.25 USD',
     '36.25 USD',
+    '30.00 USD is left to pay',
     'IBAN',
   ])
     expect(text).toContain(part);

@@ -9,6 +9,7 @@ import {
 import {
   BOLT_STEP_TEXTS,
   boltCommandLine,
+  boltHeading,
   boltStepFields,
   boltSummary,
 } from '../../src/core/flows/bolt/steps.ts';
@@ -106,7 +107,7 @@ function Steps({ runner, onQuit }: WizardProps<Runner>): ReactNode {
         current={BOLT_STEPS.indexOf(step)}
       />
       <Line />
-      <Title>{BOLT_STEP_TEXTS[step].title}</Title>
+      <Title>{boltHeading(state).title}</Title>
       <Paragraph dim>{step === 'url' ? BOLT_STEP_TEXTS.url.intro : boltSummary(state)}</Paragraph>
       <Line />
       <Body state={state} runner={runner} escape={escape} />

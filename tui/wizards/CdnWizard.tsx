@@ -8,6 +8,7 @@ import {
   CDN_CUSTOMER_FIELD,
   CDN_STEP_TEXTS,
   CDN_TEXTS,
+  cdnHeading,
   cdnSteps,
   isChosen,
   whyNotChoosable,
@@ -224,7 +225,7 @@ function CdnSteps({ runner, onQuit }: WizardProps<Runner>): ReactNode {
       run: onQuit,
     },
   ]);
-  const [Body, { title, intro }] = [BODIES[state.step], CDN_STEP_TEXTS[state.step]];
+  const [Body, { title, intro }] = [BODIES[state.step], cdnHeading(state)];
   return (
     <>
       {isOpen && (

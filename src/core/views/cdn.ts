@@ -5,13 +5,20 @@ import { CDN_PRODUCTS } from '../rules/cdn.ts';
 import { formatDateTime } from '../rules/dates.ts';
 import { formatBytes } from '../rules/units.ts';
 import { createdColumn } from './columns.ts';
-import { statusColumn } from './status.ts';
+import { certificateStatusOf, statusColumn, statusOf } from './status.ts';
 import { NONE, type View } from './view.ts';
+
+const shownStatus = ({ status, checkoutId }: CdnOrder): ReturnType<typeof statusOf> =>
+  checkoutId ? certificateStatusOf('PENDING_PAYMENT') : statusOf(status);
 
 const columns: View<CdnOrder>['columns'] = [
   { label: 'Domains', text: (order) => order.title },
   { label: 'Product', text: ({ type }) => CDN_PRODUCTS[type].name },
-  statusColumn,
+  {
+    label: statusColumn.label,
+    text: (order) => shownStatus(order).word,
+    tone: (order) => shownStatus(order).tone,
+  },
   {
     label: 'This month',
     text: ({ usedBytes, includedBytes }) =>

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import type { Download } from '../../core/api/output.ts';
-import { lineText } from '../../core/rules/billing.ts';
+import { lineText, NOTHING_DUE } from '../../core/rules/billing.ts';
 import { formatDate } from '../../core/rules/dates.ts';
 import { amountText, documentNumber } from '../../core/rules/money.ts';
 import type { Services } from '../services.ts';
@@ -67,7 +67,8 @@ function draw(pdf: Pdf, kind: DocumentKind, document: InvoiceRow | NoteRow): voi
     .fontSize(10)
     .moveDown(0.5);
   pdf.text(dates.filter(Boolean).join('\n')).moveDown(2);
-  sideBySide(pdf, document.buyer, document.seller, widthOf(pdf) / 2);
+  sideBySide(pdf.fillColor('#666'), 'To', 'From', widthOf(pdf) / 2);
+  sideBySide(pdf.fillColor('black'), document.buyer, document.seller, widthOf(pdf) / 2);
   pdf.moveDown(2);
   rule(pdf);
   for (const line of lines) sideBySide(pdf, lineText(line), money(line.amount), AMOUNT_WIDTH);
@@ -76,6 +77,21 @@ function draw(pdf: Pdf, kind: DocumentKind, document: InvoiceRow | NoteRow): voi
   sideBySide(pdf, 'Subtotal', money(document.subtotal), AMOUNT_WIDTH);
   sideBySide(pdf, `Tax (${rates})`, money(document.tax), AMOUNT_WIDTH);
   sideBySide(pdf.fontSize(12), 'Total', money(document.total), AMOUNT_WIDTH + 30);
+}
+
+/** Below the document, and as things stand now, so that nobody transfers what is not due. */
+function howToPay(invoice: InvoiceRow, bankDetails?: string): string {
+  const { id, amount_due, total, currency } = invoice;
+  if (invoice.voided_at) return 'This invoice is void.';
+  if (amount_due === 0) return NOTHING_DUE;
+  return [
+    amount_due < total &&
+      `After credit and payments, ${amountText(amount_due)} ${currency} is left to pay.`,
+    bankDetails &&
+      `Bank transfer, with ${documentNumber('invoices', id)} as the reference:\n${bankDetails}`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 export async function documentPdf(
@@ -92,11 +108,8 @@ export async function documentPdf(
   // With no name here it loads no font of its own, whose files are not in the bundle.
   const pdf = new PdfDocument({ size: 'A4', margin: MARGIN, font: '', info }).font(loadFont());
   draw(pdf, kind, document);
-  if (kind === 'invoices' && settings.bankDetails)
-    pdf
-      .fontSize(10)
-      .moveDown(2)
-      .text(`Bank transfer, with ${number} as the reference:\n${settings.bankDetails}`);
+  if ('amount_due' in document)
+    pdf.fontSize(10).moveDown(2).text(howToPay(document, settings.bankDetails));
   pdf.end();
   return { name: `${number}.pdf`, bytes: Readable.from([await buffer(pdf)]) };
 }

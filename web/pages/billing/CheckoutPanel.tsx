@@ -1,7 +1,9 @@
 import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
+import { Link, useParams } from 'react-router';
 import { invoicesApi, type Checkout } from '../../../src/core/api/invoices.ts';
 import { errorText } from '../../../src/core/client/error-text.ts';
 import { checkoutText, payFacts } from '../../../src/core/rules/billing.ts';
+import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { Facts } from '../../actions/Facts.tsx';
 import { notify } from '../../data/notify.ts';
 import { refreshTopics } from '../../data/query-client.ts';
@@ -46,6 +48,8 @@ function Ways(props: WaysProps): ReactNode {
     async () => (await client.call(invoicesApi.pay, { invoiceId: checkout.id })).url,
   );
   const closePopup = useEffectEvent(() => popup.close());
+  const invoicePath = webPaths.invoice(checkout.id);
+  const isOnInvoice = useParams().invoiceId !== undefined;
   const hasEnded = checkout.status !== 'open';
   useEffect(() => {
     if (!hasEnded) return;
@@ -66,6 +70,11 @@ function Ways(props: WaysProps): ReactNode {
     >
       {!hasEnded && popup.notice}
       {!hasEnded && <Facts facts={payFacts(checkout)} />}
+      {!hasEnded && !isOnInvoice && (
+        <Link to={invoicePath} className="link">
+          Show the invoice, with its lines and tax
+        </Link>
+      )}
     </Card>
   );
 }

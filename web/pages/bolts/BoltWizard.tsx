@@ -1,4 +1,10 @@
 import type { ReactNode } from 'react';
+import {
+  boltHeading,
+  BOLT_STEP_TEXTS,
+  boltStepFields,
+  boltSummary,
+} from '../../../src/core/flows/bolt/steps.ts';
 import { CheckoutPanel } from '../billing/CheckoutPanel.tsx';
 
 import { boltsApi } from '../../../src/core/api/bolts.ts';
@@ -8,11 +14,6 @@ import {
   type BoltEvent,
   type BoltWizardState,
 } from '../../../src/core/flows/bolt/state.ts';
-import {
-  BOLT_STEP_TEXTS,
-  boltStepFields,
-  boltSummary,
-} from '../../../src/core/flows/bolt/steps.ts';
 import { canGoBack } from '../../../src/core/flows/bolt/transition.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { Facts } from '../../actions/Facts.tsx';
@@ -102,7 +103,7 @@ function Done({ state: { created, facts, pending } }: StepProps): ReactNode {
 export function BoltWizard(): ReactNode {
   const { state, send, quit } = useFlow(boltFlow, boltsApi.create.topics);
   const { step, offers, failure } = state;
-  const { title, intro } = BOLT_STEP_TEXTS[step];
+  const { title, intro } = boltHeading(state);
   useDocumentTitle('Create Bolt');
   const Body = step === 'done' ? Done : step === 'finalizing' || !offers ? Waiting : Questions;
 

@@ -7,6 +7,7 @@ import {
   CDN_CUSTOMER_FIELD,
   CDN_STEP_TEXTS,
   CDN_TEXTS,
+  cdnHeading,
   cdnSteps,
   type CdnWizardState,
   type CdnWizardStep,
@@ -116,7 +117,7 @@ export function CdnWizard(): ReactNode {
     >
       {provider ? (
         <>
-          <StepHeading {...CDN_STEP_TEXTS[step]} />
+          <StepHeading {...cdnHeading(state)} />
           <Body state={state} send={send} exit={exit} />
         </>
       ) : busy ? (

@@ -13,7 +13,7 @@ import { Cell } from '../../views/Cell.tsx';
 import { ListPage } from '../../views/List.tsx';
 import { RowMenu } from '../../views/Table.tsx';
 
-const [, product, , traffic, customer] = ordersView.columns;
+const [, product, status = statusColumn, traffic, customer] = ordersView.columns;
 
 function OrderCard({ row: order }: { readonly row: CdnOrder }): ReactNode {
   const { client } = useSession();
@@ -28,7 +28,7 @@ function OrderCard({ row: order }: { readonly row: CdnOrder }): ReactNode {
       <div className="min-w-48 flex-1 space-y-2">
         <p className="text-base font-semibold wrap-anywhere">{order.title}</p>
         <div className="flex flex-wrap items-center gap-2">
-          <Cell column={statusColumn} row={order} />
+          <Cell column={status} row={order} />
           <span className="text-muted">{facts.join(' · ')}</span>
         </div>
       </div>

@@ -34,6 +34,12 @@ export const BOLT_STEP_TEXTS: Record<BoltStep, { label: string; title: string; i
   done: { label: 'Done', title: 'Your Bolt has been created', intro: '' },
 };
 
+export function boltHeading({ step, checkout }: BoltWizardState): { title: string; intro: string } {
+  return checkout?.status === 'open'
+    ? { title: 'Pay for your Bolt', intro: 'It is made once it is paid for, also if you leave.' }
+    : BOLT_STEP_TEXTS[step];
+}
+
 /** Which step asks for each member of the input, so that a refusal leads back to it. */
 export const STEP_OF_FIELD: Readonly<Record<string, BoltStep | undefined>> = {
   name: 'url',

@@ -101,3 +101,13 @@ export function whyNotChoosable(state: CdnWizardState, domain: Domain): string |
     whyNoOrder(domain) ?? (state.chosen.length >= MOST_CDN_DOMAINS ? TOO_MANY_DOMAINS : undefined)
   );
 }
+
+export function cdnHeading({ step, order }: CdnWizardState): { title: string; intro: string } {
+  const texts = CDN_STEP_TEXTS[step];
+  return order?.checkoutId
+    ? {
+        ...texts,
+        intro: 'The checks begin once the order is paid for and our staff have set it up.',
+      }
+    : texts;
+}
