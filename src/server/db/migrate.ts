@@ -10,12 +10,14 @@ import * as deploys from './migrations/007-deploys.ts';
 import * as speed from './migrations/008-speed.ts';
 import * as cdn from './migrations/009-cdn.ts';
 import * as teams from './migrations/010-teams.ts';
+import * as backups from './migrations/016-backups.ts';
 import type { Db } from './schema.ts';
 
 import * as staff from './migrations/011-staff.ts';
 
 import * as billing from './migrations/012-billing.ts';
 import * as limits from './migrations/013-limits.ts';
+import * as goingLive from './migrations/014-going-live.ts';
 
 /** A released migration never changes. Add the next number. */
 const MIGRATIONS = {
@@ -32,6 +34,8 @@ const MIGRATIONS = {
   '011-staff': staff,
   '012-billing': billing,
   '013-limits': limits,
+  '014-going-live': goingLive,
+  '016-backups': backups,
 };
 
 export async function migrate(db: Db): Promise<void> {
