@@ -4,7 +4,7 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
-const SOURCE = ['{bin,cli,scripts,src,tui,web}/**/*.{ts,tsx}'];
+export const SOURCE = ['{bin,cli,scripts,src,tui,web}/**/*.{ts,tsx}'];
 
 export default defineConfig(
   { ignores: ['dist'] },

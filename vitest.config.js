@@ -4,6 +4,8 @@ import { BaseSequencer } from 'vitest/node';
 // Without isolation, a worker loads the project's modules once and not for every file.
 const slow = {
   isolate: false,
+  // A larger young generation spares much collecting.
+  execArgv: ['--max-semi-space-size=64', '--min-semi-space-size=32'],
   unstubEnvs: true,
   testTimeout: 180_000,
   hookTimeout: 180_000,

@@ -1,9 +1,28 @@
 // `npm test`: set up whatever is missing, then run every check and every test.
-import { node, npm, orExit, prepareCheckout } from './checkout.js';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { setPriority } from 'node:os';
+import { text } from 'node:stream/consumers';
+import { orExit, prepareCheckout, ROOT } from './checkout.js';
 
 // An unoptimised SQLite compiles in a quarter of the time. CI's checkout is thrown away afterwards.
 const quickCompile = process.env.CI ? { CFLAGS: '-O0', CXXFLAGS: '-O0' } : {};
 
 orExit(prepareCheckout(['--tests'], quickCompile), 'Setting up the test tools');
-orExit(npm(['run', 'check']), 'A check');
-orExit(node('node_modules/vitest/vitest.mjs', 'run', ...process.argv.slice(2)), 'A test');
+function start(args, stdio) {
+  const child = spawn(process.execPath, args, { cwd: ROOT, stdio });
+  return { child, passed: once(child, 'close').then(([code]) => code === 0) };
+}
+
+// The tests wait for daemons much of the time, and the checks use what they leave.
+const tests = start(['node_modules/vitest/vitest.mjs', 'run', ...process.argv.slice(2)], 'inherit');
+setPriority(19);
+const checks = start(['scripts/check.js'], ['ignore', 'pipe', 'inherit']);
+const [report, testsPassed, checksPassed] = await Promise.all([
+  text(checks.child.stdout),
+  tests.passed,
+  checks.passed,
+]);
+process.stdout.write(report);
+orExit(testsPassed, 'A test');
+orExit(checksPassed, 'A check');

@@ -19,6 +19,8 @@ import { sshClient } from '../support/ssh.ts';
 import { ownPlatform } from '../support/use-platform.ts';
 import { textAt, visit } from '../support/visit.ts';
 
+const firstPlatform = (env, options) => ownPlatform(env, { ...options, fromNothing: true });
+
 const NOBODY = 65534;
 const SYSTEM_FOLDERS = ['/usr/sbin', '/usr/bin'];
 
@@ -63,7 +65,7 @@ async function takePort(port = 0) {
 
 describe('the first start', () => {
   it('works as an ordinary user, and says what that mode is for', async () => {
-    const platform = ownPlatform({}, isRoot ? { uid: NOBODY, gid: NOBODY } : {});
+    const platform = firstPlatform({}, isRoot ? { uid: NOBODY, gid: NOBODY } : {});
     platform.data = join(privateClone(platform, isRoot && NOBODY), 'data');
     await platform.serve();
     expect(platform.server.output.stderr).toContain('Running as an ordinary user');
@@ -85,7 +87,7 @@ describe('the first start', () => {
   });
 
   it('works from a clone under a 0700 folder, with spaces in the data path', async () => {
-    const platform = ownPlatform();
+    const platform = firstPlatform();
     privateClone(platform);
     platform.data = join(platform.folder, "Ada's data #1");
     await expectHosting(await platform.serve());
@@ -93,7 +95,7 @@ describe('the first start', () => {
   });
 
   it('works with no stack: the site waits, the remedy is named, and it goes live later', async () => {
-    const platform = ownPlatform();
+    const platform = firstPlatform();
     const programs = join(platform.folder, 'programs');
     mkdirSync(programs);
     const offer = (wanted) => {
@@ -127,7 +129,7 @@ describe('the first start', () => {
   });
 
   it('installs nothing where namespaces are denied, and names the remedy', async () => {
-    const platform = ownPlatform();
+    const platform = firstPlatform();
     const denied = ['--unshare-user', '--disable-userns', '--uid', '1000', '--dev-bind', '/', '/'];
     const setup = await run(
       'bwrap',
@@ -141,7 +143,7 @@ describe('the first start', () => {
   });
 
   it('prints a random admin password once, and signs the CLI in', async () => {
-    const platform = ownPlatform({ PANEL_ADMIN_PASSWORD: '' });
+    const platform = firstPlatform({ PANEL_ADMIN_PASSWORD: '' });
     await platform.serve('--no-agent');
     const [, password] = /Password +(\S+)/.exec(platform.server.output.stderr);
     await signIn(platform.url, { email: platform.env.PANEL_ADMIN_EMAIL, password });
@@ -157,7 +159,7 @@ describe('a start that cannot work', () => {
   it.each(['--port', '--http-port', '--https-port', '--ssh-port'])(
     'names a taken %s and makes nothing',
     async (flag) => {
-      const platform = ownPlatform();
+      const platform = firstPlatform();
       await platform.choosePorts();
       const port = await takePort();
       const { code, stderr } = await platform.panel(
@@ -170,7 +172,7 @@ describe('a start that cannot work', () => {
   );
 
   it('names the process that has the data folder, and leaves that one serving', async () => {
-    const platform = await ownPlatform().serve();
+    const platform = await firstPlatform().serve();
     const site = await platform.createSite();
     const second = await platform.panel(
       `serve --data ${platform.data} --port 0 --http-port 0 --https-port 0`,
@@ -186,7 +188,7 @@ describe('a start that cannot work', () => {
 
 describe('the demo', () => {
   it('prints logins and commands that work, keeps everything, and gives up a busy port', async () => {
-    const platform = ownPlatform(
+    const platform = firstPlatform(
       {
         PANEL_ADMIN_PASSWORD: '',
         PANEL_WORDPRESS_SOURCE: '',

@@ -2,7 +2,8 @@ import { expect } from 'vitest';
 import { commandLineFor } from '../../src/core/actions/command-line.ts';
 import { fieldsToAsk } from '../../src/core/actions/form.ts';
 import { button, expectAccessible } from '../support/browser.ts';
-import { PANEL, run } from '../support/commands.ts';
+import { callPanel } from '../support/cli.ts';
+import { run } from '../support/commands.ts';
 import { KEYS, pressUntil, tuiAs } from '../support/tui.tsx';
 
 // Each driver performs any action as a person would, from its declaration alone.
@@ -17,7 +18,7 @@ function confirmationOf(action, row) {
   return action.consult ? { question: 'It applies' } : row && action.confirm?.(row);
 }
 
-/** Runs the very line that the TUI shows as the equivalent command. */
+/** Runs the very line that the TUI shows as the equivalent command, as a shell splits it. */
 export async function throughCli({ platform, action, person, row, values, exitCode = 0 }) {
   const confirmation = confirmationOf(action, row);
   const answer = confirmation?.typed
@@ -25,12 +26,18 @@ export async function throughCli({ platform, action, person, row, values, exitCo
     : confirmation
       ? ' --yes'
       : '';
-  const line = `panel() { '${process.execPath}' '${PANEL}' "$@"; }; ${commandLineFor(action, row, values)}${answer}`;
+  const line = `panel() { printf '%s\\0' "$@"; }; ${commandLineFor(action, row, values)}${answer}`;
   const env = { ...platform.env, PANEL_URL: platform.url, PANEL_TOKEN: person.token };
   const input = action.fields
     .flatMap(({ kind, name }) => (kind === 'secret' ? (values[name] ?? []) : []))
     .join('\n');
-  const { code, stderr } = await run('sh', ['-c', line], { env, input });
+  const words = (await run('sh', ['-c', line], { env })).stdout.split('\0').slice(0, -1);
+  const { code, stderr } = await callPanel(words, {
+    env,
+    input,
+    cwd: platform.folder,
+    alone: true,
+  });
   expect(code, stderr).toBe(exitCode);
 }
 

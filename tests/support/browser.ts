@@ -70,9 +70,15 @@ export function useBrowser() {
   beforeAll(async () => {
     const rules =
       '--host-resolver-rules=MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1';
+    // A page here is gone before optimised code would pay for itself, and no GPU is worth a process.
+    const thrift = [
+      '--disable-gpu',
+      '--in-process-gpu',
+      '--js-flags=--max-optimized-bytecode-size=0 --min-semi-space-size=16',
+    ];
     browser = await chromium.launch({
       executablePath: executable(),
-      args: [rules, '--disable-quic'],
+      args: [rules, '--disable-quic', ...thrift],
     });
   });
   afterAll(() => browser?.close());
@@ -151,6 +157,8 @@ export async function expectAccessible(page, part = page.locator('html')) {
     const result = await globalThis.axe.run(element, {
       resultTypes: ['violations'],
       preload: false,
+      // A violation is named by its HTML, and selectors would take a pass over the whole page.
+      selectors: false,
     });
     return result.violations.map(
       ({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html).join(' | ')}`,

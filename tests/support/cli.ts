@@ -13,14 +13,19 @@ const NEEDS_PROCESS = ['platform', 'auth', 'signup', 'contexts', 'ssh', 'tools']
 
 let loading;
 
+const loadCommands = () => loadCompiled(join(ROOT, 'dist/cli.cjs'));
+
 async function load() {
-  const { runCommand } = loadCompiled(join(ROOT, 'dist/cli.cjs'));
-  return { runCommand, manifest: await buildManifest(packageJson.version) };
+  return { ...loadCommands(), manifest: await buildManifest(packageJson.version) };
 }
 
-/** As `runPanel`, with the built commands called in this process: a start costs far more than most of them. */
-export async function callPanel(words, { env, cwd, input = '' }) {
-  const { runCommand, manifest } = await (loading ??= load());
+/**
+ * As `runPanel`, with the built commands called in this process: a start costs far more than most of
+ * them. `alone` loads them anew, so that the command can lean on nothing that another has loaded.
+ */
+export async function callPanel(words, { env, cwd, input = '', alone = false }) {
+  const { manifest, ...shared } = await (loading ??= load());
+  const { runCommand } = alone ? loadCommands() : shared;
   const [stdin, stdout, stderr] = [new PassThrough(), new PassThrough(), new PassThrough()];
   const io = { stdin: stdin.end(input), stdout, stderr, env, cwd: () => cwd };
   const printed = Promise.all([buffer(stdout), buffer(stderr)]);

@@ -1,12 +1,35 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  statfsSync,
+  writeFileSync,
+} from 'node:fs';
+import { freemem } from 'node:os';
 import { dirname, join } from 'node:path';
 
 export const ROOT = join(import.meta.dirname, '../..');
 export const isRoot = process.getuid() === 0;
 
-/** Under /var/tmp and open to pass through, since sites and daemons run under other uids. */
-export function scratchFolder(parent = '/var/tmp') {
+export const ON_DISK = '/var/tmp';
+
+/** Varnish loads its compiled config from the data folder, and a container's is often 64 MB. */
+function suitsPlatforms(folder) {
+  const mounts = readFileSync('/proc/mounts', 'utf8').split('\n');
+  const mount = mounts.findLast((line) => line.split(' ')[1] === folder);
+  if (!mount || mount.includes('noexec')) return false;
+  const { bavail, bsize } = statfsSync(folder);
+  return Math.min(bavail * bsize, freemem()) > 4 * 2 ** 30;
+}
+
+/** In memory where there is room, since MariaDB and the agent sync every change. Benchmarks stay on the disk. */
+const SCRATCH = process.env.VITEST && suitsPlatforms('/dev/shm') ? '/dev/shm' : ON_DISK;
+
+/** Open to pass through, since sites and daemons run under other uids. */
+export function scratchFolder(parent = SCRATCH) {
   const folder = mkdtempSync(join(parent, 'panel-test-'));
   chmodSync(folder, 0o711);
   return folder;

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect } from 'node:tls';
-import { TEST_SETTINGS, freePort } from './ports.ts';
+import { freePort, TEST_SETTINGS } from './ports.ts';
 
 import { branchName, removeGroup } from '../../src/agent/limits/groups.ts';
 import { survey } from '../../src/agent/limits/hierarchies.ts';
@@ -14,18 +14,22 @@ import { sendSignal } from '../../src/system/process-id.ts';
 import { waitUntil } from '../../src/system/waiting.ts';
 import { callPanel } from './cli.ts';
 import { PANEL, run, runPanel, start, wordsOf } from './commands.ts';
-import { removeFolder, scratchFolder } from './folders.ts';
+import { copyEmptyMariadb } from './empty-mariadb.ts';
+import { ON_DISK, removeFolder, scratchFolder } from './folders.ts';
 import { ADMIN, signIn, unique } from './people.ts';
 import { childrenOf, commandOf, recorded, recordedFamily } from './processes.ts';
 
 /** A data folder, and the real `panel` processes that run on it. */
 export class Platform {
-  folder = scratchFolder();
-  data = join(this.folder, 'data');
   processes = [];
 
-  /** `options` are passed on to each process, such as `uid` or another `bin`. */
-  constructor(env = {}, options = {}) {
+  /**
+   * `options` are passed on to each process, such as `uid` or another `bin`. With
+   * `fromNothing` it is on the disk, and makes all of its data folder itself. */
+  constructor(env = {}, { fromNothing = false, ...options } = {}) {
+    this.fromNothing = fromNothing;
+    this.folder = fromNothing ? scratchFolder(ON_DISK) : scratchFolder();
+    this.data = join(this.folder, 'data');
     this.options = options;
     this.env = {
       PANEL_CONFIG_DIR: join(this.folder, 'config'),
@@ -47,6 +51,8 @@ export class Platform {
   /** Starts `serve` or `agent`, and settles once it has said that it is ready. */
   async launch(...args) {
     await this.choosePorts();
+    const hasAgent = !args.includes('--no-agent') && !args.includes('--api');
+    if (hasAgent && !this.fromNothing) copyEmptyMariadb(this.data);
     const { bin = PANEL, ...options } = this.options;
     const started = start(process.execPath, [bin, ...args, '--data', this.data, '--json'], {
       ...options,

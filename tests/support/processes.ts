@@ -28,12 +28,14 @@ export function childrenOf(parent) {
 
 /** Asks the kernel, not our records: each process that names this folder or has it mounted. */
 export function processesUsing(folder) {
-  const outside = readOr('/proc/self/mountinfo').includes(folder);
+  // A bind mount names its source from the root of that file system.
+  const source = folder.replace(/^\/dev\/shm/, '');
+  const outside = readOr('/proc/self/mountinfo').includes(source);
   return everyPid()
     .filter(
       (pid) =>
         commandOf(pid).includes(folder) ||
-        (!outside && readOr(`/proc/${pid}/mountinfo`).includes(folder)),
+        (!outside && readOr(`/proc/${pid}/mountinfo`).includes(source)),
     )
     .map(commandOf)
     .filter((command) => command !== '');

@@ -30,6 +30,8 @@ export class Cache {
       ...['-n', join(layout.edgeSockets, 'varnish')],
       ...['-a', `http=${cacheSocket(machine)}`, '-a', `control=${this.controlSocket}`],
       ...['-s', `malloc,${settings.cacheMegabytes}m`],
+      // A config is little but calls into Varnish, so optimising it only delays each start.
+      ...['-p', 'cc_command=%D -Og -g0'],
       ...['-p', 'vsl_space=4m', '-p', 'thread_pool_min=20', '-p', 'http_req_hdr_len=16k'],
       // Room for a page with a thousand tags, in one header or one each, and for the copies that making its keys takes.
       ...[

@@ -22,7 +22,7 @@ function asDatabase(machine: Machine, program: string, args: string[]): Command 
 const SIZES = ['--innodb-buffer-pool-size=128M', '--innodb-log-file-size=32M'];
 
 /** Made aside and renamed, so that a start that is cut short leaves no half-made folder in use. */
-async function initialise(machine: Machine): Promise<void> {
+export async function initialise(machine: Machine): Promise<void> {
   const { database } = machine.layout;
   await rm(join(database, 'new'), { recursive: true, force: true });
   // A relative folder, because the installer is a shell script that splits paths at spaces.

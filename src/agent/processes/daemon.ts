@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { copyFile, stat, truncate } from 'node:fs/promises';
+import { statSync } from 'node:fs';
+import { copyFile, truncate } from 'node:fs/promises';
 import type { DaemonName } from '../../core/api/servers.ts';
 import { AgentAwayError } from '../../host/operations.ts';
 import { Turns, waitUntil } from '../../system/waiting.ts';
@@ -152,10 +153,7 @@ export class Daemon {
 
   private async boundLog(): Promise<void> {
     const path = Tracked.logPath(this.machine.layout, this.plan.name);
-    const size = await stat(path).then(
-      (file) => file.size,
-      () => 0,
-    );
+    const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
     if (size <= LOG_LIMIT) return;
     await copyFile(path, `${path}.1`).finally(() => truncate(path));
   }

@@ -71,7 +71,7 @@ export async function book(books: Books, step: Step): Promise<number | undefined
   const { state } = step;
   const { payer, currency, bolt } = state;
   await markReturned(books, step.lines, currency);
-  const lines = step.lines.map(({ takenFrom: _invoiceId, ...line }) => line);
+  const lines = step.lines.map((line) => ({ ...line, takenFrom: undefined }));
   const { total } = totalsOf(lines, currency);
   const invoiceId =
     total > 0
