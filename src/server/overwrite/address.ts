@@ -1,4 +1,5 @@
 import { originUrl } from '../../core/rules/redirects.ts';
+import { primaryUrl } from '../domains/primary.ts';
 import { domainsOfSite } from '../domains/queries.ts';
 import { routerOf } from '../domains/redirects.ts';
 import type { Services } from '../services.ts';
@@ -15,6 +16,8 @@ export async function addressOf(
   );
   const present = home === undefined ? undefined : new URL(home);
   if (present && domains.some(({ name }) => name === present.hostname)) return present.origin;
+  if (site.primary_url !== null && primaryUrl(services.settings, site) === site.primary_url)
+    return site.primary_url;
   // A WordPress that we installed answers under any of the site's names, whatever its database says.
   const [first] = site.on_hold ? [] : domains;
   if (!first) return internalUrl(services.settings, site, 'http');
