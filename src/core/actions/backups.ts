@@ -17,7 +17,7 @@ export const backupSubject: Subject<Backup> = {
   find: (client, id) => findById(id, (backupId) => client.call(backupsApi.show, { backupId })),
 };
 
-export function whyEmpty({ status }: Backup): string | undefined {
+function whyEmpty({ status }: Backup): string | undefined {
   return status === 'failed' ? FAILED_BACKUP : undefined;
 }
 

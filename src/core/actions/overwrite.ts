@@ -29,7 +29,7 @@ function changesOf({ files, path, databases, settings, address }: OverwritePlan)
 }
 
 /** What is in the target's WordPress and would not be afterwards. */
-export function lossText({ newer, targetIsLive, targetTitle }: OverwritePlan): string | undefined {
+function lossText({ newer, targetIsLive, targetTitle }: OverwritePlan): string | undefined {
   if (!newer) return undefined;
   const counts = [
     [newer.posts, 'post'],

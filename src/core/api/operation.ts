@@ -20,7 +20,6 @@ export type Topic =
   | 'databases'
   | 'backups'
   | 'git'
-  | 'backups'
   | 'jobs'
   | 'drafts'
   | 'users'

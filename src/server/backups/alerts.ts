@@ -8,22 +8,6 @@ import { timestamp, type Services } from '../services.ts';
 import { siteIds } from '../sites/queries.ts';
 import { platformBackupState } from './platform-state.ts';
 
-const LISTED = 10_000;
-
-function sitesToBackUp(db: Db) {
-  return siteIds(db)
-    .select([
-      'sites.bolt_id',
-      'sites.title',
-      'sites.internal_name',
-      'sites.backed_up_at',
-      'sites.backup_problem',
-      'bolts.customer_id',
-    ])
-    .where('sites.deleted_at', 'is', null)
-    .limit(LISTED);
-}
-
 type Troubled = Awaited<ReturnType<ReturnType<typeof sitesToBackUp>['execute']>>[number];
 
 function causeOf({ id, bolt_id, title, internal_name }: Troubled, text: string): Cause {

@@ -12,19 +12,6 @@ import { timestamp, type Services } from '../services.ts';
 import { selectBackups } from './queries.ts';
 import { repositoryOf } from './repositories.ts';
 
-/** A site's newest stays, however old, for as long as the site does. */
-function expired(services: Services) {
-  return selectBackups(services.db)
-    .where('backups.expires_at', '<', timestamp(services))
-    .where(({ eb, or }) =>
-      or([
-        eb('sites.id', 'is', null),
-        eb('backups.snapshot', 'is', null),
-        eb('backups.created_at', '<', eb.ref('sites.backed_up_at')),
-      ]),
-    );
-}
-
 async function beingRestored({ db }: Services): Promise<(number | undefined)[]> {
   const jobs = await db
     .selectFrom('jobs')

@@ -61,3 +61,34 @@ export function presentBackup(caller: Caller, backup: BackupRecord): Backup {
     permissions: permissionsAt(caller, placeOfSitePart(backup)),
   };
 }
+
+/** More would only flood the alerts. */
+const LISTED = 10_000;
+
+export function sitesToBackUp(db: Db) {
+  return siteIds(db)
+    .select([
+      'sites.bolt_id',
+      'sites.title',
+      'sites.internal_name',
+      'sites.backed_up_at',
+      'sites.backup_problem',
+      'bolts.customer_id',
+    ])
+    .where('sites.deleted_at', 'is', null)
+    .limit(LISTED);
+}
+
+/** A site's newest stays, however old, for as long as the site does. */
+export function expired(services: Services) {
+  return selectBackups(services.db)
+    .where('backups.expires_at', '<', timestamp(services))
+    .where(({ eb, or }) =>
+      or([
+        eb('sites.id', 'is', null),
+        eb('backups.snapshot', 'is', null),
+        eb('backups.created_at', '<', eb.ref('sites.backed_up_at')),
+      ]),
+    );
+}
+
