@@ -16,9 +16,11 @@ import { backupHandlers, downloadBackup } from './backups/handlers.ts';
 import { Deploy } from './deploy/deploy.ts';
 import { testRepository } from './deploy/git.ts';
 import { lastingFacts, presentFacts } from './facts.ts';
+import { goingLiveHandlers } from './going-live/handlers.ts';
 import { ownLogFiles } from './logs/log-files.ts';
 import { phpLogFiles } from './logs/php-log.ts';
 import { readLog } from './logs/reading.ts';
+import { mailHandlers } from './mail/handlers.ts';
 import { importDump } from './mariadb/import.ts';
 import { exportSite } from './moving/export.ts';
 import { movingHandlers } from './moving/handlers.ts';
@@ -88,6 +90,8 @@ export function stackHandlers(stack: Stack): StackHandlers {
   };
 
   return {
+    ...mailHandlers(stack, (siteId) => requireSite(stack, siteId)),
+    ...goingLiveHandlers(stack, (siteId) => requireSite(stack, siteId)),
     ...backupHandlers(stack),
     ...overwriteHandlers(stack),
     inventory: () => ({

@@ -28,6 +28,7 @@ export interface AgentSettings extends BackupSettings {
   readonly cacheMegabytes: number;
   readonly sshPort: number;
   readonly cronSeconds: number;
+  readonly siteMailPerHour: number;
   readonly wordpressSource: string;
   readonly wordpressApi: string;
   readonly wordpressOffline: boolean;

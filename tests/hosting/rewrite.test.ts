@@ -71,10 +71,11 @@ it('rewrites every kind of table and column, and nothing else', async () => {
     INSERT INTO short VALUES ('http://old.test');
     CREATE TABLE twins (url varchar(99) PRIMARY KEY);
     INSERT INTO twins VALUES ('http://old.test'), ('https://old.test');
-    CREATE TABLE many (url text) SELECT CONCAT('//old.test/', seq) AS url FROM seq_1_to_2000;`);
+    CREATE TABLE many (url text) SELECT CONCAT('//old.test/', seq) AS url FROM seq_1_to_2000;
+    CREATE TABLE large (a longblob) SELECT CONCAT(REPEAT(0xff, 999999), '//old.test') AS a;`);
 
   const { changedRows, incomplete } = await rewriteDatabase(stack, DATABASE.name, MOVE, signal);
-  expect([changedRows, incomplete.sort()]).toEqual([2009, ['short', 'twins']]);
+  expect([changedRows, incomplete.sort()]).toEqual([2010, ['short', 'twins']]);
   expect(await wordpressAddress(stack, DATABASE.name, 'shop7_')).toEqual({
     home: 'https://old.test/new',
     siteurl: 'https://old.test/new/wp',
@@ -90,6 +91,8 @@ it('rewrites every kind of table and column, and nothing else', async () => {
   expect(await rows('SELECT a, b, CAST(c AS BINARY), d, CAST(e AS BINARY) FROM charsets')).toEqual([
     [...[23, 22, 23, 23].map(moved), '["https:\\/\\/old.test\\/new"]'].join('|'),
   ]);
+  const large = `a = CONCAT(REPEAT(0xff, 999999), '//old.test/new')`;
+  expect(await rows(`SELECT ${large} FROM large`)).toEqual(['1']);
   expect(await rows('SELECT * FROM short')).toEqual(['http://old.test']);
   await load('UPDATE child SET url = url');
   expect(await rows('SELECT url, edits FROM child JOIN parent USING (url)')).toEqual([

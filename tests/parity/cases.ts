@@ -7,10 +7,12 @@ import { webPaths } from '../../src/core/rules/web-paths.ts';
 import { createUser, unique } from '../support/people.ts';
 import { textAt, visit } from '../support/visit.ts';
 import { ACCOUNT_CASES } from './account-cases.ts';
+import { BACKUP_CASES } from './backup-cases.ts';
 import { BILLING_CASES } from './billing-cases.ts';
 import { DATABASE_CASES } from './database-cases.ts';
 import { DOMAIN_CASES } from './domain-cases.ts';
 import { GIT_CASES } from './git-cases.ts';
+import { GOING_LIVE_CASES } from './going-live-cases.ts';
 import { MOVING_CASES } from './moving-cases.ts';
 import { becomes, boltScene, goes, runSql, siteScene } from './scenes.ts';
 import { SPEED_CASES } from './speed-cases.ts';
@@ -43,6 +45,7 @@ async function tokenScene(platform) {
 export const CASES = {
   ...DOMAIN_CASES,
   ...TOOL_CASES,
+  ...GOING_LIVE_CASES,
   ...GIT_CASES,
   ...MOVING_CASES,
   ...DATABASE_CASES,
@@ -50,6 +53,7 @@ export const CASES = {
   ...ACCOUNT_CASES,
   ...STAFF_CASES,
   ...BILLING_CASES,
+  ...BACKUP_CASES,
   'bolts.rename': async (platform) => becomes(await boltScene(platform), { name: 'web-shop' }),
   async 'sites.create'(platform) {
     const scene = await boltScene(platform);

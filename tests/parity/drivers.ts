@@ -122,7 +122,7 @@ export async function throughWeb({
   const page = await newPage.inTurn(person, platform.url + path);
   await (onWeb
     ? onWeb(page)
-    : fillOnWeb(page, { action, row, values, creates, ownPage, searches, asked: question }));
+    : fillOnWeb(page, { action, row, values, creates, ownPage, searches, question }));
   await page
     .locator('[data-sonner-toast][data-type=success]')
     .or(button(page, 'Done'))
@@ -132,7 +132,10 @@ export async function throughWeb({
   expect(page.errors).toEqual([]);
 }
 
-async function fillOnWeb(page, { action, row, values, creates, ownPage, searches, asked }) {
+async function fillOnWeb(
+  page,
+  { action, row, values, creates, ownPage, searches, question: asked },
+) {
   if (row && !creates && !ownPage) {
     await button(page, `Actions for ${action.subject.nameOf(row)}`).click();
     await page.getByRole('menuitem', { name: action.label, exact: true }).click();

@@ -8,6 +8,7 @@ import { errorText } from '../../src/core/client/error-text.ts';
 import { RECORD_NOT_FOUND } from '../../src/core/rules/certificates.ts';
 import { followDetour } from '../data/detours.ts';
 import { notify } from '../data/notify.ts';
+import { openTab } from '../data/open-tab.ts';
 import { refreshTopics } from '../data/query-client.ts';
 import { useSession } from '../data/session.ts';
 import type { Refusal } from '../forms/Form.tsx';
@@ -50,6 +51,7 @@ export function usePerform(): Performing {
         onProgress,
         onBusy: (text, fraction) => setState({ busy: true, sent: { text, fraction } }),
       });
+      if (action.opens) openTab(action.opens(result));
       const isGone = operation.danger === 'destroy' && isShown.current && subject && row;
       await refreshTopics(operation.topics, isGone ? { key: subject.key, id: row.id } : undefined);
       if (isShown.current) onDone?.(result);

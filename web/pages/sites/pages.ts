@@ -6,3 +6,5 @@ export { Redirection } from './Redirection.tsx';
 export { SiteCache } from './SiteCache.tsx';
 export { SiteOverview } from './SiteOverview.tsx';
 export { SiteSettings } from './SiteSettings.tsx';
+
+export { GoingLive } from './GoingLive.tsx';
