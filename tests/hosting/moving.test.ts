@@ -95,7 +95,7 @@ describe('an upload from another host', () => {
   let site;
   beforeAll(async () => void (site = await platform.createSite()));
   const send = (path, more = '--skip-backup') =>
-    platform.panel(`sites import ${path} --site ${site.id} --yes --json ${more}`);
+    platform.panel(`sites import ${path} --site ${site.id} --yes --json ${more}`.trim());
   const listed = (folder) => platform.shell(site, `cd ${folder}; find . ! -type d | sort`);
 
   async function imported(path, more) {

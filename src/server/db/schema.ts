@@ -153,9 +153,6 @@ export interface Tables extends StaffTables, BillingTables, BackupTables, MailTa
     /** Its newest whole backup, why the one after that failed, and when its last nightly one was ordered. */
     backed_up_at: Time | null;
     backup_problem: string | null;
-    /** The address that WordPress was last given. */
-    primary_url: string | null;
-    last_import: Json | null;
     nightly_backup_at: Generated<Time>;
     dev_mode_until: Time | null;
     cloudflare_lock: Generated<Flag>;
