@@ -1,5 +1,4 @@
 import { importSite } from '../../src/core/actions/moving.ts';
-import { makePrimary } from '../../src/core/actions/primary-domain.ts';
 import { siteSubject } from '../../src/core/actions/subjects.ts';
 import { movingApi } from '../../src/core/api/moving.ts';
 import { UsageError } from '../../src/terminal/errors.ts';
@@ -25,7 +24,7 @@ export const commands: Command[] = [
       return importCommand.run(context);
     },
   },
-  actionCommand(makePrimary, { confirmation: 'yes' }),
+
   {
     name: 'sites export',
     summary:

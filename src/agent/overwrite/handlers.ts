@@ -5,7 +5,7 @@ import type { StackHandlers } from '../handlers.ts';
 import { adaptDump } from '../mariadb/adapt-dump.ts';
 import { updateWordpressLogin } from '../mariadb/wordpress-login.ts';
 import { requireSite } from '../require-site.ts';
-import { rewriteDatabase } from '../rewrite/database.ts';
+import { incompleteText, rewriteDatabase } from '../rewrite/database.ts';
 import type { Stack } from '../stack.ts';
 import { inspectSite } from './inspect.ts';
 import { findNewer } from './newer.ts';
@@ -24,10 +24,7 @@ async function overwriteSite(
     if (!move) return;
     const { changedRows, incomplete } = await rewriteDatabase(stack, name, move, signal);
     report({ line: `Rewrote the address and paths in ${countOf(changedRows, 'row')} of ${name}.` });
-    if (incomplete.length > 0)
-      report({
-        line: `The new address does not fit everywhere in ${incomplete.join(', ')}, so some rows keep the old one.`,
-      });
+    if (incomplete.length > 0) report({ line: incompleteText(incomplete) });
   };
   const fills = databases.map((each) => ({ name: each.to, fill: () => fill(each.from, each.to) }));
   await stack.replacements.apply(spec, { key, paths, siteIds, databases: fills }, signal);
