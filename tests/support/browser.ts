@@ -70,15 +70,9 @@ export function useBrowser() {
   beforeAll(async () => {
     const rules =
       '--host-resolver-rules=MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1';
-    // A page here is gone before optimised code would pay for itself, and no GPU is worth a process.
-    const thrift = [
-      '--disable-gpu',
-      '--in-process-gpu',
-      '--js-flags=--max-optimized-bytecode-size=0 --min-semi-space-size=16',
-    ];
     browser = await chromium.launch({
       executablePath: executable(),
-      args: [rules, '--disable-quic', ...thrift],
+      args: [rules, '--disable-quic'],
     });
   });
   afterAll(() => browser?.close());
