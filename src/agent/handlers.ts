@@ -16,10 +16,15 @@ import { backupHandlers, downloadBackup } from './backups/handlers.ts';
 import { Deploy } from './deploy/deploy.ts';
 import { testRepository } from './deploy/git.ts';
 import { lastingFacts, presentFacts } from './facts.ts';
+import { goingLiveHandlers } from './going-live/handlers.ts';
 import { ownLogFiles } from './logs/log-files.ts';
 import { phpLogFiles } from './logs/php-log.ts';
 import { readLog } from './logs/reading.ts';
+import { mailHandlers } from './mail/handlers.ts';
 import { importDump } from './mariadb/import.ts';
+import { exportSite } from './moving/export.ts';
+import { movingHandlers } from './moving/handlers.ts';
+import { overwriteHandlers } from './overwrite/handlers.ts';
 import { Tracked } from './processes/tracked.ts';
 import { repairMachine, repairSite } from './rebuild.ts';
 import { requireSite } from './require-site.ts';
@@ -51,6 +56,7 @@ export function streamHandlers(stack: Stack): StreamHandlers {
       stack.databaseClients.shell(name, terminal, streams),
     exportDatabase: ({ name, gzip }, streams) => stack.databaseClients.export(name, gzip, streams),
     downloadBackup: (stored, streams) => downloadBackup(stack, stored, streams),
+    exportSite: ({ siteId }, streams) => exportSite(stack, requireSite(stack, siteId), streams),
     async upload({ upload }, { input, output }) {
       await stack.uploads.receive(upload, input);
       output.end();
@@ -84,7 +90,10 @@ export function stackHandlers(stack: Stack): StackHandlers {
   };
 
   return {
+    ...mailHandlers(stack, (siteId) => requireSite(stack, siteId)),
+    ...goingLiveHandlers(stack, (siteId) => requireSite(stack, siteId)),
     ...backupHandlers(stack),
+    ...overwriteHandlers(stack),
     inventory: () => ({
       site: sites.revisions(),
       bolt: bolts.revisions(),
@@ -137,6 +146,7 @@ export function stackHandlers(stack: Stack): StackHandlers {
       importDump(stack, input, signal, report).finally(() => stack.diskUse.expire()),
     endImport: ({ name, upload }) =>
       stack.journal.inTurn(name, () => stack.uploads.discard(upload)),
+    ...movingHandlers(stack),
     testRepository: ({ siteId, remote }, signal) =>
       testRepository(stack, requireSite(stack, siteId), remote, signal),
     fetchRelease: deploying((deploy, input) => deploy.fetch(input)),

@@ -11,6 +11,7 @@ const FOLDERS = {
   machineSpecs: ['data', 'agent/machine'],
   processes: ['data', 'agent/processes'],
   spool: ['data', 'agent/spool'],
+  mail: ['data', 'agent/mail'],
   uploads: ['data', 'agent/uploads'],
   journal: ['data', 'agent/journal'],
   replacements: ['data', 'agent/replacements'],
@@ -54,6 +55,10 @@ export function layoutOf({ dataFolder, runFolder }: AgentSettings): Layout {
   return Object.fromEntries(entries) as Layout;
 }
 
+export function hostKeyPath(layout: Layout): string {
+  return join(layout.state, 'ssh_host_key');
+}
+
 /** Anyone may walk through to a name that they know, and nobody may list. */
 export const PASSAGE: Ownership = { mode: 0o711 };
 const OURS: Ownership = { mode: 0o700 };
@@ -66,6 +71,7 @@ export async function prepareLayout(layout: Layout, ids: Identities): Promise<vo
     machineSpecs: OURS,
     processes: OURS,
     spool: OURS,
+    mail: OURS,
     uploads: OURS,
     journal: OURS,
     replacements: OURS,

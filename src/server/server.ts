@@ -3,6 +3,8 @@ import { HOUR, SECOND } from '../core/rules/dates.ts';
 import type { Log } from '../system/log.ts';
 import { repeat, type Loop } from '../system/waiting.ts';
 import { watchCloud } from './alerts/scan.ts';
+import { expireBackups } from './backups/expiry.ts';
+import { orderNightlyBackups } from './backups/nightly.ts';
 import { loadFont } from './billing/pdf.ts';
 import { runBilling } from './billing/run.ts';
 import { attendDeletions } from './bolts/archive.ts';
@@ -25,6 +27,8 @@ import { checkServer } from './servers/monitor.ts';
 import { allServers, ensureLocalServer } from './servers/queries.ts';
 import type { Services } from './services.ts';
 import type { ServerSettings } from './settings.ts';
+import { collectSiteMail } from './site-mail/collect.ts';
+import { deliverSiteMail } from './site-mail/deliver.ts';
 import { resendIfMoved } from './sites/identity.ts';
 import { adoptOlderBolts } from './subscriptions/lifecycle.ts';
 import { createFirstAdmin, type FirstAdmin } from './users/first-admin.ts';
@@ -73,10 +77,14 @@ function startBackgroundWork(services: Services, signal: AbortSignal): Loop[] {
     repeat(SECOND, () => reconcile(services, signal), report),
     repeat(2 * SECOND, () => attendCertificates(services, signal), report),
     repeat(2 * SECOND, () => deliverMail(services, signal), report),
+    repeat(SECOND, () => collectSiteMail(services, signal), report),
+    repeat(SECOND, () => deliverSiteMail(services, signal), report),
     repeat(SECOND, () => pullEvents(services, signal), report),
     repeat(SECOND, () => attendCdn(services, signal), report),
     repeat(SECOND, () => forwardPurges(services), report),
     repeat(2 * SECOND, () => attendDeletions(services), report),
+    repeat(2 * SECOND, () => orderNightlyBackups(services), report),
+    repeat(services.settings.alertSeconds * SECOND, () => expireBackups(services, signal), report),
     repeat(services.settings.alertSeconds * SECOND, () => watchCloud(services, signal), report),
     repeat(
       services.settings.billingSeconds * SECOND,

@@ -9,9 +9,12 @@ import {
   issueSignInLink,
   startSession,
 } from '../../src/server/auth/credentials.ts';
+import { recordBackup, recordFor } from '../../src/server/backups/take.ts';
+import { getSite } from '../../src/server/sites/queries.ts';
 import { applicant, PNG } from '../support/accounts.ts';
 import { addMember, createBolt, useApiServer } from '../support/api-server.ts';
 import { ADMIN, createUser, unique } from '../support/people.ts';
+import { handOver } from '../support/site-mail.ts';
 import { takeSnapshot } from '../support/snapshots.ts';
 import { randomPublicKey } from '../support/ssh.ts';
 import { asAdmin } from '../support/staff.ts';
@@ -80,6 +83,7 @@ async function newWorld() {
     name: 'A',
     value: 'b',
   });
+  const mailId = await handOver(server, site);
   const addKey = (siteId) =>
     owner.client.call(api.ssh.addKey, { sshkey: randomPublicKey(), siteId });
   const { id: keyId } = await addKey(site.id);
@@ -127,8 +131,17 @@ async function newWorld() {
     secrets,
     domain,
     token: transfer.token,
-    staffInputs: await staffInputs(site),
+    staffInputs: { ...(await staffInputs(site)), '^copies': await copyInputs(site, sibling) },
     ids: {
+      backupId: await recordBackup(server.services, {
+        ...(await recordFor(
+          server.services,
+          await getSite(server.services.db, site.id),
+          'manual',
+          [],
+        )),
+        snapshot: '0123abcd',
+      }),
       invoiceId,
       noteId,
       customerId,
@@ -150,11 +163,30 @@ async function newWorld() {
       domainId,
       certificateId,
       cronjobId,
+      mailId,
       variableId,
       keyId,
       grantId,
     },
   };
+}
+
+/** No copy can start without an agent, so this one is only recorded. */
+async function copyInputs(source, target) {
+  const { id: jobId } = await people.owner.client.call(api.backups.create, { siteId: target.id });
+  const ends = {
+    source_id: source.id,
+    source_title: source.title,
+    target_id: target.id,
+    target_title: target.title,
+  };
+  const { db } = server.services;
+  await db.updateTable('jobs').set({ input: '{"files":true}' }).where('id', '=', jobId).execute();
+  await db
+    .insertInto('site_copies')
+    .values({ job_id: jobId, ...ends, started_by: 'owner', created_at: '2027' })
+    .execute();
+  return { jobId, targetId: target.id, files: true };
 }
 
 /** Makes what the staff operations work on, and gives their inputs by a pattern of their ids. */
@@ -330,6 +362,7 @@ test.each([
   ['certificates.list', 'certificateId'],
   ['cronjobs.list', 'cronjobId'],
   ['databases.list', 'databaseId'],
+  ['backups.list', 'backupId'],
   ['cdn.list', 'orderId'],
   ['jobs.list', 'jobId'],
 ])('%s holds only what the caller could open', async (id, key) => {

@@ -37,6 +37,8 @@ export class Platform {
       PANEL_ADMIN_PASSWORD: ADMIN.password,
       PANEL_WORDPRESS_SOURCE: 'debian',
       PANEL_WORDPRESS_OFFLINE: 'true',
+      // Or a run that passes the hour would get backups that it has not asked for.
+      PANEL_BACKUP_TIME: 'off',
       ...TEST_SETTINGS,
       ...env,
     };

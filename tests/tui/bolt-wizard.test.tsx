@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { packed } from '../support/old-sites.ts';
 import { createUser } from '../support/people.ts';
 import { KEYS, tuiAs } from '../support/tui.tsx';
 import { usePlatform } from '../support/use-platform.ts';
@@ -51,4 +52,22 @@ it.each([
   await tui.sees('enter next');
   expect(tui.screen()).toMatch(reopened);
   expect(tui.screen().includes('half-way')).toBe(word === 'saved');
+});
+
+it('goes on to the import for a site that is moved in', async () => {
+  const tui = await startWizard(await createUser(platform));
+  await tui.press('moved-in', KEYS.enter);
+  await tui.sees('Choose a plan');
+  await tui.press(KEYS.enter, KEYS.enter);
+  await tui.sees('Choose a location');
+  await tui.press(KEYS.enter);
+  await tui.sees('WordPress user name');
+  await tui.press(KEYS.right, KEYS.enter);
+  await tui.sees('At your old host');
+  await tui.press(KEYS.enter);
+  await tui.sees('› Files');
+  const folder = packed(platform, { 'index.html': 'moved', '.htaccess': 'Redirect /a /b' });
+  await tui.press(folder, KEYS.enter, KEYS.enter, KEYS.enter);
+  await tui.sees('The rules in .htaccess');
+  expect(await textAt(/Address +(\S+)/.exec(tui.screen())[1])).toBe('moved');
 });

@@ -27,11 +27,15 @@ import { statisticsScreen } from '../screens/StatisticsScreen.tsx';
 import { summaryScreen } from '../screens/SummaryScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
 import { startBoltWizard } from '../wizards/BoltWizard.tsx';
+import { backupsScreen, copiesScreen, siteBackupsScreen } from './backups.ts';
 import { planScreen } from './billing.ts';
 import { databasesScreen, siteDatabasesScreen } from './databases.ts';
 import { certificatesScreen, domainsScreen } from './domains.ts';
 import { gitScreen } from './git.ts';
+import { goingLiveScreen } from './going-live.ts';
 import { opens, openWhenLoaded } from './moves.ts';
+import { exportKey } from './moving.ts';
+import { siteMailScreen } from './site-mail.ts';
 import {
   addonsScreen,
   aspectScreen,
@@ -88,12 +92,17 @@ function siteKeys(shell: Shell, site: Site): Binding[] {
     ),
     opens(shell, 'S', 'statistics', () => statisticsScreen({ siteId })),
     opens(shell, 'l', 'logs', () => logScreen(siteLogs(siteId))),
+    opens(shell, 'm', 'mail', () => siteMailScreen(site)),
+    opens(shell, 'L', 'going live', () => goingLiveScreen(site)),
     opens(shell, 'T', 'cronjobs', () => cronjobsScreen(site)),
     opens(shell, 'K', 'SSH keys', () => keysScreen(site)),
     opens(shell, 'A', 'granted access', () => grantsScreen(site)),
     opens(shell, 'v', 'variables', () => variablesScreen(site)),
     opens(shell, 'd', 'databases', () => siteDatabasesScreen(site)),
+    opens(shell, 'b', 'backups', () => siteBackupsScreen(site)),
+    opens(shell, 'O', 'site copy', () => copiesScreen(site)),
     opens(shell, 'J', 'jobs', () => jobsScreen({ siteId })),
+    exportKey(shell, site),
     ...(site.dedicated
       ? [
           opens(shell, 'V', 'server', () =>
@@ -167,6 +176,7 @@ function boltKeys(shell: Shell, bolt: Bolt): Binding[] {
     },
     opens(shell, 'S', 'statistics', () => statisticsScreen(within)),
     opens(shell, 'd', 'databases', () => databasesScreen(bolt)),
+    opens(shell, 'b', 'backups', () => backupsScreen(bolt.id)),
     opens(shell, 'J', 'jobs', () => jobsScreen(within)),
   ];
 }

@@ -1,5 +1,6 @@
 import {
   Activity,
+  ArchiveRestore,
   AtSign,
   Blocks,
   Boxes,
@@ -7,6 +8,7 @@ import {
   ChartLine,
   ChartPie,
   Clock,
+  Copy,
   CreditCard,
   Database,
   Gauge,
@@ -20,12 +22,14 @@ import {
   Network,
   Palette,
   Receipt,
+  Rocket,
   ScrollText,
   Server,
   Settings,
   Signpost,
   SlidersHorizontal,
   Terminal,
+  Truck,
   User,
   Users,
   UserX,
@@ -52,6 +56,7 @@ export interface NavItem extends Crumb {
   /** It is for the sites of dedicated Bolts alone. */
   readonly dedicated?: true;
   readonly count?: number;
+  readonly badge?: string;
 }
 
 /** What the sidebar and the breadcrumbs show in one part of the panel. */
@@ -110,6 +115,7 @@ function boltSection(id: number, { billing }: UserInfo, bolt?: Bolt): Section {
     { label: 'Overview', to: webPaths.bolt(id), icon: LayoutDashboard },
     { label: 'Sites', to: webPaths.sites(id), icon: Globe },
     { label: 'Databases', to: webPaths.databases(id), icon: Database },
+    { label: 'Backups', to: webPaths.boltBackups(id), icon: ArchiveRestore },
     { label: 'Statistics', to: webPaths.statistics(id), icon: ChartLine },
     { label: 'Users and access', to: webPaths.members(id), icon: Users },
     ...(bolt?.permissions.includes('billing.read') ? [plan] : []),
@@ -126,13 +132,18 @@ function siteSection(boltId: number, id: number, title = 'Site', boltName = 'Bol
     { label: 'Redirection', to: webPaths.redirection(boltId, id), icon: Signpost },
     { label: 'Git', to: webPaths.git(boltId, id), icon: GitBranch },
     { label: 'Databases', to: webPaths.siteDatabases(boltId, id), icon: Database },
+    { label: 'Backups', to: webPaths.backups(boltId, id), icon: ArchiveRestore },
+    { label: 'Site copy', to: webPaths.siteCopy(boltId, id), icon: Copy, badge: 'Beta' },
     { label: 'Access', to: webPaths.access(boltId, id), icon: Terminal },
     { label: 'Cronjobs', to: webPaths.cronjobs(boltId, id), icon: Clock },
     { label: 'Variables', to: webPaths.variables(boltId, id), icon: Braces },
+    { label: 'Mail', to: webPaths.siteMail(boltId, id), icon: Mail },
     { label: 'Logs', to: webPaths.logs(boltId, id), icon: ScrollText },
     { label: 'PHP settings', to: webPaths.php(boltId, id), icon: SlidersHorizontal },
     { label: 'Caching', to: webPaths.siteCache(boltId, id), icon: Gauge },
     { label: 'Statistics', to: webPaths.siteStatistics(boltId, id), icon: ChartLine },
+    { label: 'Going live', to: webPaths.goingLive(boltId, id), icon: Rocket },
+    { label: 'Move in or out', to: webPaths.moving(boltId, id), icon: Truck },
     { label: 'Site settings', to: webPaths.siteSettings(boltId, id), icon: Settings },
     { label: 'Server', to: webPaths.siteServer(boltId, id), icon: Server, dedicated: true },
     { label: 'Add-ons', to: webPaths.addons(boltId, id), icon: Blocks, only: 'staff' },

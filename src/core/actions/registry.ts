@@ -2,6 +2,7 @@ import { ACCOUNT_ACTIONS, editDetails, revokeSession } from './account.ts';
 import type { Action } from './action.ts';
 import { acknowledgeAlert } from './alerts.ts';
 import { allocate, grantBucket } from './allocation.ts';
+import { createBackup, restoreBackup } from './backups.ts';
 import { BLOCK_ACTIONS } from './blocks.ts';
 import {
   deleteBolt,
@@ -32,6 +33,7 @@ import {
   setAutoRenewal,
   unlinkCertificate,
 } from './certificates.ts';
+import { undoCopy } from './copies.ts';
 import {
   createCronjob,
   deleteCronjob,
@@ -44,6 +46,7 @@ import {
   connectDatabase,
   createDatabase,
   deleteDatabase,
+  deleteDatabaseWithoutBackup,
   disconnectDatabase,
   importDatabase,
   renameDatabase,
@@ -59,10 +62,12 @@ import {
   replaceDeployKey,
   testGit,
 } from './git.ts';
+import { GOING_LIVE_ACTIONS } from './going-live.ts';
 import { BILLING_ACCOUNT_ACTIONS, INVOICE_ACTIONS, runBillingNow } from './invoices.ts';
 import { cancelJob, retryJob } from './jobs.ts';
 import { LOCKDOWN_ACTIONS } from './lockdowns.ts';
 import { acceptInvitation, declineInvitation, inviteMember, MEMBER_ACTIONS } from './members.ts';
+import { importSite } from './moving.ts';
 import {
   disableExtensions,
   enableExtensions,
@@ -75,13 +80,16 @@ import {
   setUploadLimit,
 } from './php.ts';
 import { createPlan, PLAN_ACTIONS } from './plans.ts';
+import { makePrimary } from './primary-domain.ts';
 import { rebuildConfig } from './rebuild.ts';
 import { deleteRedirect, forceHttps, forceHttpsTo, redirectToDomain } from './redirects.ts';
 import { SERVER_ACTIONS } from './servers.ts';
 import { addAddon, ADDON_ACTIONS, SITE_ADMIN_ACTIONS } from './site-admin.ts';
+import { sendKeptMail, sendTestMail } from './site-mail.ts';
 import {
   createSite,
   deleteSite,
+  deleteSiteWithoutBackup,
   refreshApiKey,
   renameSite,
   setSiteState,
@@ -114,6 +122,9 @@ export const allActions: readonly Action[] = [
   deleteSite,
   installWordpress,
   showWordpressPassword,
+  ...GOING_LIVE_ACTIONS,
+  sendTestMail,
+  sendKeptMail,
   setCacheMode,
   purgeEverything,
   purgeTags,
@@ -130,7 +141,9 @@ export const allActions: readonly Action[] = [
   setPhpWorkers,
   resetOpcache,
   reloadSite,
+  importSite,
   addDomain,
+  makePrimary,
   deleteDomain,
   orderCertificate,
   importCertificate,
@@ -178,6 +191,11 @@ export const allActions: readonly Action[] = [
   resetDatabasePassword,
   importDatabase,
   deleteDatabase,
+  deleteDatabaseWithoutBackup,
+  deleteSiteWithoutBackup,
+  createBackup,
+  restoreBackup,
+  undoCopy,
   connectDatabase,
   disconnectDatabase,
   scheduleDeletion,

@@ -18,7 +18,9 @@ export type Topic =
   | 'certificates'
   | 'mail'
   | 'databases'
+  | 'backups'
   | 'git'
+  | 'backups'
   | 'jobs'
   | 'drafts'
   | 'users'
@@ -47,6 +49,7 @@ export type Access<Input = never> =
   | ResourceAccess<'order', Input>
   | ResourceAccess<'cronjob', Input>
   | ResourceAccess<'database', Input>
+  | ResourceAccess<'backup', Input>
   | ResourceAccess<'invoice', Input>
   | ResourceAccess<'job', Input>;
 

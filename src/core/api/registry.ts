@@ -4,6 +4,7 @@ import { alertsApi } from './alerts.ts';
 import { allocationApi } from './allocation.ts';
 import { auditApi } from './audit.ts';
 import { authApi } from './auth.ts';
+import { backupsApi } from './backups.ts';
 import { blocksApi } from './blocks.ts';
 import { boltsApi } from './bolts.ts';
 import { cacheApi } from './cache.ts';
@@ -11,24 +12,28 @@ import { catalogueApi } from './catalogue.ts';
 import { cdnApi } from './cdn.ts';
 import { certificatesApi } from './certificates.ts';
 import { cloudApi } from './cloud.ts';
+import { copiesApi } from './copies.ts';
 import { cronjobsApi } from './cronjobs.ts';
 import { databasesApi } from './databases.ts';
 import { deploymentsApi } from './deployments.ts';
 import { domainsApi } from './domains.ts';
 import { draftsApi } from './drafts.ts';
 import { gitApi } from './git.ts';
+import { goingLiveApi } from './going-live.ts';
 import { invoicesApi } from './invoices.ts';
 import { jobsApi } from './jobs.ts';
 import { lockdownsApi } from './lockdowns.ts';
 import { logsApi } from './logs.ts';
 import { mailApi } from './mail.ts';
 import { membersApi } from './members.ts';
+import { movingApi } from './moving.ts';
 import type { Operation } from './operation.ts';
 import { phpApi } from './php.ts';
 import { plansApi } from './plans.ts';
 import { searchApi } from './search.ts';
 import { serversApi } from './servers.ts';
 import { signupApi } from './signup.ts';
+import { siteMailApi } from './site-mail.ts';
 import { sitesApi } from './sites.ts';
 import { sshApi } from './ssh.ts';
 import { statisticsApi } from './statistics.ts';
@@ -50,14 +55,19 @@ export const api = {
   catalogue: catalogueApi,
   bolts: boltsApi,
   sites: sitesApi,
+  moving: movingApi,
   domains: domainsApi,
   certificates: certificatesApi,
   cronjobs: cronjobsApi,
   variables: variablesApi,
   logs: logsApi,
+  siteMail: siteMailApi,
+  goingLive: goingLiveApi,
   ssh: sshApi,
   databases: databasesApi,
   git: gitApi,
+  backups: backupsApi,
+  copies: copiesApi,
   cache: cacheApi,
   cdn: cdnApi,
   php: phpApi,

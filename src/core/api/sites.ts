@@ -4,12 +4,14 @@ import { emailAddress, remark, siteTitle, wordpressUser } from '../rules/names.t
 import { PERMISSIONS, type Permission } from '../rules/permissions.ts';
 import { LARGEST_UPLOAD, phpVersion } from '../rules/php.ts';
 import { forceDomainInput, forceHttpsInput } from '../rules/redirects.ts';
+import { MAIL_ROUTES } from '../rules/site-mail.ts';
 import { timeZoneName } from '../rules/time-zones.ts';
 import { repository } from './git.ts';
 import { flag, id, oneOf, searchText, sortedListInput, wholeNumber } from './inputs.ts';
 import { jobResource } from './jobs.ts';
 import { operation } from './operation.ts';
 import { one, page, plain, stream } from './output.ts';
+import { skipBackup } from './overwrite.ts';
 
 export const SITE_STATES = ['production', 'staging', 'development'] as const;
 export const CACHE_MODES = ['none', 'static', 'all'] as const;
@@ -46,6 +48,8 @@ const site = z.object({
   internalUrl: z.string(),
   internalHttpsUrl: z.string(),
   domains: z.array(z.string()),
+  primaryDomain: z.string(),
+  primaryUrl: z.string().describe('The address that WordPress is given'),
   ip: z.string().nullable(),
   ipv6: z.string().nullable(),
   location: z.string(),
@@ -84,7 +88,12 @@ const site = z.object({
   devModeUntil: z.string().nullable(),
   cloudflareLock: z.boolean().describe("Its own domains answer the operator's proxies alone"),
   onHold: z.boolean().describe('Until it goes live, its cron does not run and its mail is held'),
+  mailRoute: z.enum(MAIL_ROUTES).describe('Where its mail goes'),
+  lockUser: z.string().nullable().describe('Null unless visitors must give a password'),
+  lockPassword: z.string().optional().describe('Only for callers who may run code in the site'),
   cms: z.string().nullable().describe('What the panel installed here'),
+  backedUpAt: z.string().nullable().describe('When its newest backup was taken'),
+  backupProblem: z.string().nullable().describe('Why the one after that failed'),
   hasUnseenPassword: z.boolean().describe("WordPress's admin password has not been shown yet"),
   activeJobId: z.int().nullable(),
   activeJobKind: z.string().nullable(),
@@ -257,7 +266,7 @@ export const sitesApi = {
     method: 'DELETE',
     path: 'environments/{siteId}',
     access: { for: 'site', needs: 'site.delete' },
-    input: siteInput,
+    input: siteInput.extend({ skipBackup }),
     output: one(jobResource),
     status: 202,
     danger: 'destroy',

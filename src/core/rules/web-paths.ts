@@ -113,6 +113,10 @@ export const webPaths = {
   redirection: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/redirection`,
   cronjobs: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/cronjobs`,
   variables: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/variables`,
+  siteMail: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/mail`,
+  siteMailItem: (boltId: Id, siteId: Id, mailId: Id): string =>
+    `${site(boltId, siteId)}/mail/${mailId}`,
+  goingLive: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/going-live`,
   logs: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/logs`,
   access: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/access`,
   siteSshKey: (boltId: Id, siteId: Id, keyId: Id): string =>
@@ -120,6 +124,11 @@ export const webPaths = {
   siteDatabases: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/databases`,
   siteDatabase: (boltId: Id, siteId: Id, databaseId: Id): string =>
     `${site(boltId, siteId)}/databases/settings/${databaseId}/database`,
+  boltBackups: (boltId: Id): string => `${bolt(boltId)}/backups`,
+  backup: (boltId: Id, backupId: Id): string => `${bolt(boltId)}/backups/${backupId}`,
+  backups: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/backups`,
+  siteCopy: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/site-copy`,
+  newSiteCopy: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/site-copy/create`,
   git: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/git`,
   connectGit: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/git/connect`,
   php: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/php-settings`,
@@ -129,5 +138,6 @@ export const webPaths = {
   siteServer: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/server`,
   addons: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/addons`,
   adminSettings: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/admin-settings`,
+  moving: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/move`,
   siteSettings: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/site-settings`,
 };

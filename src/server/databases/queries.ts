@@ -1,4 +1,5 @@
 import type { Database } from '../../core/api/databases.ts';
+import { conflict } from '../../core/api/errors.ts';
 import { internalStem } from '../../core/rules/names.ts';
 import type { Permission } from '../../core/rules/permissions.ts';
 import { nameKey } from '../../core/rules/text.ts';
@@ -10,6 +11,8 @@ import { markStale } from '../desired/records.ts';
 import { randomPassword } from '../secrets.ts';
 import { timestamp, type Services } from '../services.ts';
 import { SITE_PLACE } from '../sites/queries.ts';
+
+export const DATABASE_LIMIT = 100;
 
 type DatabaseRow = RowOf<'databases'>;
 
@@ -30,6 +33,11 @@ export function databasesOfBolt(db: Db, boltId: number): Promise<DatabaseRow[]> 
     .where('bolt_id', '=', boltId)
     .orderBy('id')
     .execute();
+}
+
+export function refuseIfNoMoreDatabases(ofBolt: readonly DatabaseRow[]): void {
+  if (ofBolt.length >= DATABASE_LIMIT)
+    throw conflict(`A Bolt can have ${DATABASE_LIMIT} databases.`);
 }
 
 export function usedBy(db: Db, siteId: number) {

@@ -16,9 +16,10 @@ import type { Period } from '../../core/rules/terms.ts';
 import type { BackupTables } from './backup-tables.ts';
 import type { BillingTables } from './billing-tables.ts';
 import type { Flag, Json, Row, Sealed, Time } from './columns.ts';
+import type { MailTables } from './mail-tables.ts';
 import type { StaffTables } from './staff-tables.ts';
 
-export interface Tables extends StaffTables, BillingTables, BackupTables {
+export interface Tables extends StaffTables, BillingTables, BackupTables, MailTables {
   platform_values: { name: string; value: string };
   customers: Row & {
     name: string;
@@ -144,13 +145,20 @@ export interface Tables extends StaffTables, BillingTables, BackupTables {
     php_memory_limit: number;
     php_version: string | null;
     php_settings: Json | null;
+    /** The address that WordPress was last given. */
+    primary_url: string | null;
+    last_import: Json | null;
+    /** The key of a dump that was sent for the next import. */
+    waiting_dump: string | null;
     /** Its newest whole backup, why the one after that failed, and when its last nightly one was ordered. */
     backed_up_at: Time | null;
     backup_problem: string | null;
-    nightly_backup_at: Time | null;
+    nightly_backup_at: Generated<Time>;
     dev_mode_until: Time | null;
     cloudflare_lock: Generated<Flag>;
     on_hold: Generated<Flag>;
+    lock_user: string | null;
+    lock_password: Sealed | null;
     /** In KiB, as it was last measured. */
     files_size: number | null;
     api_key: Sealed;

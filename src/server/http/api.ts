@@ -8,6 +8,7 @@ import { alertHandlers } from '../alerts/handlers.ts';
 import { allocationHandlers } from '../allocation/handlers.ts';
 import { auditHandlers } from '../audit/handlers.ts';
 import { authHandlers } from '../auth/handlers.ts';
+import { backupHandlers } from '../backups/handlers.ts';
 import { invoiceHandlers } from '../billing/handlers.ts';
 import { blockHandlers } from '../blocks/handlers.ts';
 import { boltHandlers } from '../bolts/handlers.ts';
@@ -17,22 +18,26 @@ import { catalogueHandlers } from '../catalogue/handlers.ts';
 import { cdnHandlers } from '../cdn/handlers.ts';
 import { certificateHandlers } from '../certificates/handlers.ts';
 import { cloudHandlers } from '../cloud/handlers.ts';
+import { copyHandlers } from '../copies/handlers.ts';
 import { cronjobHandlers } from '../cronjobs/handlers.ts';
 import { databaseHandlers } from '../databases/handlers.ts';
 import { deploymentHandlers } from '../deployments/handlers.ts';
 import { domainHandlers } from '../domains/handlers.ts';
 import { draftHandlers } from '../drafts/handlers.ts';
 import { gitHandlers } from '../git/handlers.ts';
+import { goingLiveHandlers } from '../going-live/handlers.ts';
 import { jobHandlers } from '../jobs/handlers.ts';
 import { lockdownHandlers } from '../lockdowns/handlers.ts';
 import { logHandlers } from '../logs/handlers.ts';
 import { mailHandlers } from '../mail/outbox.ts';
 import { memberHandlers } from '../members/handlers.ts';
+import { movingHandlers } from '../moving/handlers.ts';
 import { phpHandlers } from '../php/handlers.ts';
 import { searchHandlers } from '../search/handlers.ts';
 import { serverHandlers } from '../servers/handlers.ts';
 import type { Services } from '../services.ts';
 import { signupHandlers } from '../signup/handlers.ts';
+import { siteMailHandlers } from '../site-mail/handlers.ts';
 import { siteHandlers } from '../sites/handlers.ts';
 import { sshHandlers } from '../ssh/handlers.ts';
 import { statisticsHandlers } from '../statistics/handlers.ts';
@@ -56,15 +61,20 @@ const HANDLERS: { [Area in keyof typeof api]: Handlers<(typeof api)[Area]> } = {
   catalogue: catalogueHandlers,
   bolts: boltHandlers,
   sites: siteHandlers,
+  moving: movingHandlers,
   domains: domainHandlers,
   certificates: certificateHandlers,
   mail: mailHandlers,
   cronjobs: cronjobHandlers,
   variables: variableHandlers,
   logs: logHandlers,
+  siteMail: siteMailHandlers,
+  goingLive: goingLiveHandlers,
   ssh: sshHandlers,
   databases: databaseHandlers,
   git: gitHandlers,
+  backups: backupHandlers,
+  copies: copyHandlers,
   cache: cacheHandlers,
   cdn: cdnHandlers,
   php: phpHandlers,

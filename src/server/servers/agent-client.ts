@@ -3,6 +3,7 @@ import type { Readable } from 'node:stream';
 import { ApiError } from '../../core/api/errors.ts';
 import { DAY, MINUTE, SECOND } from '../../core/rules/dates.ts';
 import { backupOperations } from '../../host/backups.ts';
+import { movingOperations } from '../../host/moving.ts';
 import {
   AgentAwayError,
   agentOperations,
@@ -38,12 +39,17 @@ const TIMEOUTS: Partial<Record<AgentOperation, number>> = {
   installWordpress: 10 * MINUTE,
   databaseSizes: 5 * SECOND,
   testRepository: MINUTE,
+  inspectSite: 5 * MINUTE,
+  findNewer: MINUTE,
   // Their jobs' own limits come first.
   ...Object.fromEntries(
     [
       ...Object.keys(backupOperations),
+      'stageFiles',
+      'overwriteSite',
       'importDatabase',
       'endImport',
+      ...Object.keys(movingOperations),
       'fetchRelease',
       'placeRelease',
       'buildRelease',

@@ -5,9 +5,12 @@ import { devModeNotice } from '../../../src/core/actions/cache.ts';
 import type { Site } from '../../../src/core/api/sites.ts';
 import { statisticsApi } from '../../../src/core/api/statistics.ts';
 import { objectOf } from '../../../src/core/client/envelope.ts';
+import { passwordNotice } from '../../../src/core/rules/going-live.ts';
 import { proxyNotice, redirectNotice } from '../../../src/core/rules/redirects.ts';
+import { MAIL_ROUTE_WORDS } from '../../../src/core/rules/site-mail.ts';
 import { countOf } from '../../../src/core/rules/text.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
+import { backupNotice } from '../../../src/core/views/backups.ts';
 import { siteColumns } from '../../../src/core/views/sites.ts';
 import { statusColumn } from '../../../src/core/views/status.ts';
 import { useSession } from '../../data/session.ts';
@@ -52,6 +55,11 @@ function Configuration({ site }: { readonly site: Site }): ReactNode {
             </Link>
           </Detail>
         ))}
+        <Detail label="Mail">
+          <Link to={webPaths.siteMail(site.boltId, site.id)} className="link">
+            {MAIL_ROUTE_WORDS[site.mailRoute]}
+          </Link>
+        </Detail>
         <Detail label={siteColumns.git.label}>
           <Link to={webPaths.git(site.boltId, site.id)} className="link">
             {siteColumns.git.text(site)}
@@ -89,7 +97,7 @@ export function SiteOverview(): ReactNode {
   const { client } = useSession();
   const usage = useRead(statisticsApi.siteUsage, { siteId: site.id });
   const visit = site.status !== 'waiting' && (
-    <ButtonLink look="primary" to={site.internalUrl} target="_blank" rel="noreferrer">
+    <ButtonLink look="primary" to={site.primaryUrl} target="_blank" rel="noreferrer">
       Visit site <ExternalLink aria-hidden />
     </ButtonLink>
   );
@@ -105,6 +113,16 @@ export function SiteOverview(): ReactNode {
       action={visit}
     >
       <Notice tone={site.status === 'error' ? 'bad' : 'busy'}>{site.notice}</Notice>
+      <Notice
+        tone="bad"
+        action={
+          <Link className="link" to={webPaths.backups(site.boltId, site.id)}>
+            Backups
+          </Link>
+        }
+      >
+        {backupNotice(site)}
+      </Notice>
       <Notice
         action={<ButtonLink to={webPaths.siteCache(site.boltId, site.id)}>Caching</ButtonLink>}
       >
@@ -129,6 +147,13 @@ export function SiteOverview(): ReactNode {
         }
       >
         {proxyNotice(site)}
+      </Notice>
+      <Notice
+        action={
+          <ButtonLink to={webPaths.siteSettings(site.boltId, site.id)}>Site settings</ButtonLink>
+        }
+      >
+        {passwordNotice(site)}
       </Notice>
       <div className="grid gap-4 xl:grid-cols-[3fr_2fr]">
         <Card title="Site">

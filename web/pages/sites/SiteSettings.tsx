@@ -16,20 +16,25 @@ import { Copyable } from '../../kit/CopyButton.tsx';
 import { Notice } from '../../kit/Notice.tsx';
 import { Page } from '../../kit/Page.tsx';
 import { useSite } from '../../layouts/scopes.tsx';
+import { LockCard } from './LockCard.tsx';
 
 export function SiteSettings(): ReactNode {
   const site = useSite();
   const navigate = useNavigate();
   const leave = (): void => void navigate(webPaths.sites(site.boltId), { replace: true });
   return (
-    <Page title="Site settings" purpose={`Rename, label or delete ${site.title}.`}>
+    <Page title="Site settings" purpose={`Rename, label, lock or delete ${site.title}.`}>
       <Notice>{site.notice}</Notice>
       <Card title="Name" description="The site's address stays as it is.">
         <ActionForm action={renameSite} row={site} />
       </Card>
-      <Card title="Purpose" description="A label that tells your sites apart in lists.">
+      <Card
+        title="Purpose"
+        description="Search engines are told to leave staging and development sites out, and their mail is held."
+      >
         <ActionForm action={setSiteState} row={site} />
       </Card>
+      <LockCard site={site} />
       <Card title="Time zone" description="What the site's cronjobs and PHP follow.">
         <ActionForm action={setTimeZone} row={site} />
       </Card>
@@ -49,7 +54,7 @@ export function SiteSettings(): ReactNode {
       </Card>
       <Card
         title="Delete this site"
-        description="It goes offline and its files are deleted for good. Its databases stay in the Bolt."
+        description="It goes offline and its files are deleted, after a last backup that stays in the Bolt. Its databases stay too."
         aside={<ActionButton look="danger" action={deleteSite} row={site} onDone={leave} />}
       />
     </Page>
