@@ -6,7 +6,6 @@ import { legacyFolder, sitePaths } from '../../core/rules/site-paths.ts';
 import { formatBytes, MEBIBYTE } from '../../core/rules/units.ts';
 import type { AgentInput, AgentOutput } from '../../host/operations.ts';
 import { checkPermissions, reach } from '../access/authorize.ts';
-import { refuseIfOwnerOwes } from '../access/scope.ts';
 import { namesOf, type SiteOrigin } from '../backups/origin.ts';
 import { allowancesOf } from '../bolts/allowances.ts';
 import { getBolt } from '../bolts/queries.ts';
@@ -47,7 +46,6 @@ export async function reachTarget(
 ): Promise<SiteRecord> {
   const { target, permissions } = await reach.site(db, caller, siteId);
   checkPermissions(permissions, [WHOLE_SITE_ACCESS.needs, ...WHOLE_SITE_ACCESS.alsoNeeds()]);
-  refuseIfOwnerOwes(caller, target.bolt_id);
   refuseIfDeleted(target);
   return target;
 }
