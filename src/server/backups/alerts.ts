@@ -2,11 +2,11 @@ import { BACKUP_OVERDUE } from '../../core/rules/backups.ts';
 import { formatDateTime } from '../../core/rules/dates.ts';
 import { webPaths } from '../../core/rules/web-paths.ts';
 import type { Cause } from '../alerts/causes.ts';
-import type { Db, RowOf } from '../db/schema.ts';
+import type { RowOf } from '../db/schema.ts';
 import { mailAlert } from '../mail/outbox.ts';
 import { timestamp, type Services } from '../services.ts';
-import { siteIds } from '../sites/queries.ts';
 import { platformBackupState } from './platform-state.ts';
+import { sitesToBackUp } from './queries.ts';
 
 type Troubled = Awaited<ReturnType<ReturnType<typeof sitesToBackUp>['execute']>>[number];
 

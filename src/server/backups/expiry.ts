@@ -9,7 +9,7 @@ import { UNFINISHED } from '../jobs/queries.ts';
 import type { Overwrite } from '../overwrite/order.ts';
 import { agentFor } from '../servers/agent-client.ts';
 import { timestamp, type Services } from '../services.ts';
-import { selectBackups } from './queries.ts';
+import { expired } from './queries.ts';
 import { repositoryOf } from './repositories.ts';
 
 async function beingRestored({ db }: Services): Promise<(number | undefined)[]> {

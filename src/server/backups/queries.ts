@@ -5,7 +5,8 @@ import type { StoredBackup } from '../../host/backups.ts';
 import type { Caller } from '../access/caller.ts';
 import { permissionsAt, placeOfSitePart } from '../access/scope.ts';
 import type { Db } from '../db/schema.ts';
-import type { Services } from '../services.ts';
+import { timestamp, type Services } from '../services.ts';
+import { siteIds } from '../sites/queries.ts';
 import { repositoryOf } from './repositories.ts';
 
 export const BACKUP_PLACE = {
@@ -91,4 +92,3 @@ export function expired(services: Services) {
       ]),
     );
 }
-
