@@ -5,7 +5,7 @@ import type { Stack } from '../stack.ts';
 import { asOwner } from './session.ts';
 
 /** Those that are there, of WordPress's options. */
-export function wordpressOptions(
+function wordpressOptions(
   stack: Stack,
   databaseName: string,
   tablePrefix: string,

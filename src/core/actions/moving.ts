@@ -10,9 +10,9 @@ export const MOVING_STEPS = [
   'Upload them here. Your old site is not touched, and serves your visitors until you point your domain to this one.',
 ];
 
-export const ON_HOLD = 'Its cron and mail are on hold until it goes live.';
+const ON_HOLD = 'Its cron and mail are on hold until it goes live.';
 
-export function importFacts({ address, oldAddress, notes }: SiteImport): Fact[] {
+function importFacts({ address, oldAddress, notes }: SiteImport): Fact[] {
   return [
     { label: 'Address', value: address },
     ...(oldAddress ? [{ label: 'Old address', value: oldAddress }] : []),
