@@ -69,7 +69,7 @@ export function CopyNotices({ copies }: { readonly copies: readonly FollowedCopy
   return (
     <aside
       aria-label="Site copies"
-      className="fixed bottom-4 left-4 z-30 w-[min(24rem,calc(100vw-2rem))] space-y-2"
+      className="fixed bottom-4 left-4 z-30 md:left-[262px] w-[min(24rem,calc(100vw-2rem))] space-y-2"
     >
       {copies.map((followed) => (
         <CopyNotice key={followed.jobId} followed={followed} />
