@@ -2,11 +2,12 @@
 import { availableParallelism, cpus } from 'node:os';
 import { build } from '../../scripts/checkout.js';
 import { largeCloud } from './large-cloud.ts';
+import { memory } from './memory.ts';
 import { startUp } from './start-up.ts';
 
 build();
 console.log(`${availableParallelism()} x ${cpus()[0].model}, Node ${process.version}`);
-for (const benchmark of [startUp, largeCloud]) {
+for (const benchmark of [startUp, largeCloud, memory]) {
   const results = await benchmark();
   console.table(results);
   if (!results.every(({ met }) => met)) process.exitCode = 1;
