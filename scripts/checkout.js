@@ -13,7 +13,7 @@ function succeeds(program, args, env = process.env) {
   return spawnSync(program, args, { cwd: ROOT, env, stdio: ['inherit', 2, 2] }).status === 0;
 }
 
-export function node(...args) {
+function node(...args) {
   return succeeds(process.execPath, args);
 }
 

@@ -20,7 +20,7 @@ export function noDedicatedText({ name }: { name: string }): string {
   return `The ${name} plan includes no dedicated server.`;
 }
 
-export function lapsedText({ number }: { number: string }): string {
+function lapsedText({ number }: { number: string }): string {
   return `${number} has lapsed. The order still stands, and a new invoice takes it up again.`;
 }
 
