@@ -59,6 +59,9 @@ export async function unpackUpload(
       : tooLargeFor(room);
   if (code === TOO_MANY)
     throw new CustomerFault(`The upload holds more than ${formatLimit(MOST_FILES)} files.`);
-  const cause = printable(said.trim().split('\n')[0] ?? '').replace(/\s+/g, ' ');
+  const lines = said.split('\n').filter((line) => !/^$|^tar: (Removing|Ignoring)/.test(line));
+  const cause = printable(lines[0] ?? '')
+    .replace(/\s+/g, ' ')
+    .trim();
   throw new CustomerFault(`The upload cannot be unpacked as a zip or tar archive. ${cause}`);
 }

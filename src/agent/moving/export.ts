@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { Header } from 'tar/header';
@@ -8,6 +7,7 @@ import { printable } from '../../core/rules/text.ts';
 import type { SiteSpec } from '../../host/specs.ts';
 import { exitCode, outputOf, tailOf } from '../../system/launch.ts';
 import { CustomerFault } from '../faults.ts';
+import { wholeDump } from '../mariadb/whole-dump.ts';
 import { chore } from '../replace/stage.ts';
 import type { Streams } from '../sandbox/exec.ts';
 import { HANDED_FOLDER } from '../sandbox/handed-folder.ts';
@@ -36,7 +36,10 @@ async function* dumpEntry(stack: Stack, name: string, signal: AbortSignal): Asyn
   const spool = async (): Promise<void> => {
     const gzip = createGzip({ level: 3 });
     await Promise.all([
-      pipeline(databaseClients.dump(name, [], signal), gzip),
+      pipeline(
+        wholeDump(stack, name, signal, () => undefined),
+        gzip,
+      ),
       uploads.receive(key, gzip),
     ]).finally(() => gzip.destroy());
   };
@@ -70,13 +73,10 @@ async function* archiveOf(
 
 /** Once bytes flow, a failure can only break the download off, and its reason is lost. */
 async function checkReadable(stack: Stack, spec: SiteSpec, signal: AbortSignal): Promise<void> {
-  const { machine, sandboxes, databaseClients, maintenance } = stack;
+  const { machine, sandboxes, maintenance } = stack;
   if (maintenance.isClosed(spec.id))
     throw new CustomerFault('The site is closed for maintenance. Export it once that has ended.');
-  for (const { name } of spec.databases)
-    await databaseClients.withRoom(name, () =>
-      buffer(databaseClients.dump(name, ['--no-data'], signal)),
-    );
+
   const args = ['-n', LIST, sitePaths(spec.key).root, 'nothing'];
   const walk = { chore: true, program: machine.programs.php, args } as const;
   const { code, stderr } = await sandboxes.tryRun(spec, walk, { signal });

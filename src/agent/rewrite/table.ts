@@ -22,6 +22,14 @@ export interface Sessions {
   readonly writer: Connection;
 }
 
+/** The SQL for a new value, with its bytes as the one parameter. */
+interface NewValue {
+  readonly sql: string;
+  readonly bytes: Buffer;
+}
+
+/** Smaller values go in together, up to this many bytes. A larger one goes alone, since hex would double it. */
+const BATCH = 256 * 1024;
 const NEW_VALUES = quoted('new values of a move');
 const TEXT = /^(var)?(char|binary)$|(text|blob)$/;
 /** PHP sees these as they are stored. */
@@ -63,9 +71,7 @@ export class TableRewrite {
        (place INT, hash BINARY(32), value LONGBLOB, PRIMARY KEY (place, hash)) ENGINE = MyISAM`,
     );
     let count = 0;
-    for (const [place, column] of this.texts.entries())
-      for await (const [hash, stored, asUtf8] of this.candidates(column))
-        if (await this.keep(place, column, hash, stored, asUtf8)) count += 1;
+    for (const [place, column] of this.texts.entries()) count += await this.gatherIn(column, place);
     return count;
   }
 
@@ -99,6 +105,26 @@ export class TableRewrite {
     return { changedRows, isWhole: tooLong === 0 && matched === changedRows };
   }
 
+  private async gatherIn(column: Column, place: number): Promise<number> {
+    const { writer } = this.sessions;
+    const insert = (rows: string): string =>
+      `INSERT INTO ${NEW_VALUES} VALUES ${rows} ON DUPLICATE KEY UPDATE place = place`;
+    let [count, batch] = [0, ''];
+    for await (const [hash, stored, asUtf8] of this.candidates(column)) {
+      const value = this.newValue(column, stored, asUtf8);
+      if (!value) continue;
+      count += 1;
+      const [row, parameters] = [`(${place}, ?, ${value.sql})`, [hash, value.bytes]];
+      if (value.bytes.length > BATCH) await writer.execute(insert(row), parameters);
+      else batch += `,${writer.format(row, parameters)}`;
+      if (batch.length < BATCH) continue;
+      await writer.query(insert(batch.slice(1)));
+      batch = '';
+    }
+    if (batch) await writer.query(insert(batch.slice(1)));
+    return count;
+  }
+
   private mayHold({ name }: Column): string {
     const text = `CONVERT(t.${quoted(name)} USING latin1) COLLATE latin1_general_ci`;
     const { clues } = this.finder;
@@ -119,13 +145,7 @@ export class TableRewrite {
   }
 
   /** Lengths count the bytes that PHP saw, which depends on how it connected. The ones that fit tell. */
-  private async keep(
-    place: number,
-    column: Column,
-    hash: Buffer,
-    stored: Buffer,
-    asUtf8: Buffer | null,
-  ): Promise<boolean> {
+  private newValue(column: Column, stored: Buffer, asUtf8: Buffer | null): NewValue | undefined {
     const charset = charsetOf(column);
     const views = [
       { bytes: WIDE.test(charset) ? null : stored, value: '?' },
@@ -135,12 +155,8 @@ export class TableRewrite {
       return old === undefined ? [] : { old, value, ...rewriteValue(this.finder, old) };
     });
     const [best] = views.sort((a, b) => a.misfits - b.misfits);
-    if (!best || best.text === best.old) return false;
-    await this.sessions.writer.execute(
-      `INSERT INTO ${NEW_VALUES} VALUES (?, ?, ${best.value}) ON DUPLICATE KEY UPDATE place = place`,
-      [place, hash, Buffer.from(best.text, 'latin1')],
-    );
-    return true;
+    if (!best || best.text === best.old) return undefined;
+    return { sql: best.value, bytes: Buffer.from(best.text, 'latin1') };
   }
 
   private async dropTooLong(): Promise<number> {
