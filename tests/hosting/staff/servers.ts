@@ -8,7 +8,6 @@ import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { runFolderOf } from '../../../src/platform/folders.ts';
 import { converse } from '../../../src/system/sockets.ts';
 import { createBolt } from '../../support/api-server.ts';
-import {} from '../../support/browser.ts';
 import { run } from '../../support/commands.ts';
 import { createUser } from '../../support/people.ts';
 import { makeKey, sshClient } from '../../support/ssh.ts';
