@@ -20,7 +20,6 @@ import { refuseIfDeleted } from '../sites/live.ts';
 import { passUpload } from '../uploads.ts';
 import { deleteDatabaseJob, enqueueOnDatabase, importJob } from './jobs.ts';
 import {
-  DATABASE_LIMIT,
   databasesOfBolt,
   insertDatabase,
   markUsersStale,
