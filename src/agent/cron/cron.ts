@@ -8,7 +8,7 @@ import type { CronSpec, SiteSpec } from '../../host/specs.ts';
 import { exitText } from '../faults.ts';
 import type { SiteLogs } from '../logs/site-logs.ts';
 import type { Machine } from '../machine.ts';
-import { niceOf } from '../php/config.ts';
+import { niceOf } from '../php/nice.ts';
 import type { Sandboxes } from '../sandbox/sandboxes.ts';
 import type { Spool } from '../spool.ts';
 

@@ -1,6 +1,6 @@
 import { MEBIBYTE, UNLIMITED } from '../../core/rules/units.ts';
 import type { SiteSpec } from '../../host/specs.ts';
-import { niceOf } from '../php/config.ts';
+import { niceOf } from '../php/nice.ts';
 import type { Controller, Hierarchy } from './hierarchies.ts';
 
 export interface Setting {

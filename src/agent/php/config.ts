@@ -110,7 +110,3 @@ export function phpCommands(machine: Machine, spec: SiteSpec): Record<string, st
     `#!/bin/sh\nexec ${[runtimeOf(machine, spec).cli, ...words].map(shellWord).join(' ')} "$@"\n`;
   return { php: script(), composer: script('/usr/bin/composer') };
 }
-
-export function niceOf({ php }: SiteSpec): number {
-  return Math.min(php.workers.nice, 19);
-}

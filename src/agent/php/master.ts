@@ -13,14 +13,8 @@ import { Tracked } from '../processes/tracked.ts';
 import { writable } from '../sandbox/bubblewrap.ts';
 import type { Sandboxes } from '../sandbox/sandboxes.ts';
 import { HANDED_FOLDER, siteEnvironment } from '../sandbox/site-config.ts';
-import {
-  FPM_CONFIG,
-  FPM_SOCKET,
-  FPM_SOCKET_FOLDER,
-  niceOf,
-  phpFiles,
-  REQUEST_SECONDS,
-} from './config.ts';
+import { FPM_CONFIG, FPM_SOCKET, FPM_SOCKET_FOLDER, phpFiles, REQUEST_SECONDS } from './config.ts';
+import { niceOf } from './nice.ts';
 import { runtimeOf } from './runtimes.ts';
 import { askStatus } from './status.ts';
 

@@ -3,7 +3,8 @@ import { CustomerFault } from '../faults.ts';
 import type { Machine } from '../machine.ts';
 import type { Sandboxes } from '../sandbox/sandboxes.ts';
 import { HANDED_FOLDER, handToSite } from '../sandbox/site-config.ts';
-import { niceOf, phpIni } from './config.ts';
+import { phpIni } from './config.ts';
+import { niceOf } from './nice.ts';
 import { runtimeOf } from './runtimes.ts';
 
 /** Not named `.ini`, so that no other PHP of the site reads it. */
