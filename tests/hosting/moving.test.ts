@@ -87,6 +87,12 @@ it('exports a WordPress, and imports it into another site under that address', a
   const sums = (each) =>
     platform.shell(each, 'find . -type f ! -name wp-config.php -exec cksum {} + | sort | cksum');
   expect(await sums(site)).toBe(await sums(blog));
+  const { url } = await platform.json(`sites wp-login ${site.id}`);
+  expect((await visit(url)).headers).toMatchObject({
+    location: `${site.internalUrl}/wp-admin/`,
+    'set-cookie': expect.arrayContaining([expect.stringContaining('wordpress_logged_in_')]),
+  });
+  expect(await wordpress(site, 'echo count(wp_get_ready_cron_jobs());')).toBe('0');
   await wordpress(site, `update_option('blogname', 'The copy');`);
   expect(await wordpress(blog, `echo get_option('blogname');`)).toBe(blog.title);
 });
@@ -123,6 +129,7 @@ describe('an upload from another host', () => {
         'wp-content/object-cache.php': '<?php',
         'wp-content/updraft/backup-db.gz': 'secret',
         'wp-content/plugins/shop/schema.sql': 'CREATE TABLE a (a int);',
+        'wp-content/plugins/shop/keys/.htaccess': 'Require all denied',
         'wp-content/uploads/manual.zip': 'PK',
         'wp-content/uploads/paid/.htaccess': 'deny from all',
         'wp-content/uploads/paid/book.pdf': 'secret',
@@ -143,6 +150,7 @@ describe('an upload from another host', () => {
       'object-cache.php',
       'out → /etc/passwd',
       'homedir/mail',
+      'plugins/shop/keys',
     ])
       expect(notes).toContain(part);
     expect((await listed('../not-served')).split('\n')).toEqual([
@@ -157,8 +165,9 @@ describe('an upload from another host', () => {
       );
   });
 
-  it('may be a zip from Windows, with its dump beside it, and takes the same database again', async () => {
+  it('may be a zip from Windows with no wp-config.php, with its dump beside it, and takes the same database again', async () => {
     const files = smallWordpress('My site (1)', { 'Bücher 100%.txt': 'books' });
+    delete files['My site (1)/wp-config.php'];
     const dump = packed(platform, { dump: OLD_DUMP.replaceAll('\n', '\r\n') }, 'gzip <dump >$0');
     await imported(packed(platform, files, WINDOWS_ZIP), `--dump ${dump}`);
     await expectMoved();
@@ -184,22 +193,27 @@ describe('an upload from another host', () => {
   it('may be a plain PHP site, which keeps its code beside the web root, also through an export and a backup', async () => {
     const files = {
       'app/public/index.php': `<?php require '../lib.php';`,
-      'app/lib.php': `<?php [$db] = json_decode(file_get_contents('/etc/panel/databases.json'));
-        echo (new mysqli($db->host, $db->user, $db->password, $db->name))->query('SELECT a FROM t')->fetch_column();`,
+      'app/lib.php': `<?php foreach (json_decode(file_get_contents('/etc/panel/databases.json')) as $db) {
+        $sql = new mysqli($db->host, $db->user, $db->password, $db->name);
+        if ($sql->query('SHOW TABLES')->num_rows) echo $sql->query('SELECT a FROM t')->fetch_column(); }`,
       'app/data.sql': `CREATE TABLE t (a text); INSERT INTO t VALUES ('https://old.test');`,
     };
-    const { wordpress, notes } = await imported(packed(platform, files, 'tar -cf $0 app'));
+    const { wordpress, notes, databases } = await imported(
+      packed(platform, files, 'tar -cf $0 app'),
+    );
     expect([wordpress, await textAt(site.internalUrl)]).toEqual([false, 'https://old.test']);
     expect(notes).toContain('The dump "data" is now the database');
 
     // As after an atomic deploy, the web root is a link into the site's releases.
     await platform.shell(
       site,
-      'cd ../..; mkdir deploy; mv site/public deploy/1; ln -s $PWD/deploy/1 site/public; ln -s lib.php site/same',
+      'cd ../..; mkdir deploy; mv site/public deploy/1; ln -s $PWD/deploy/1 site/public; ln -s lib.php site/same; touch ~/job.sh',
     );
+    // Its name comes first in the export, and each dump must still go back where it came from.
+    const { dbName } = await platform.json(`db create another --site ${site.id}`);
     const archive = join(platform.folder, 'plain.tar.gz');
     await platform.panel(`sites export ${site.id} --output ${archive}`);
-    await imported(archive, '');
+    expect((await imported(archive, '')).databases).toEqual([dbName, ...databases]);
     const [backup] = await platform.json(`backups list --site ${site.id}`);
     expect(backup.kind).toBe('before_import');
     const expectWhole = async () => {
@@ -210,7 +224,7 @@ describe('an upload from another host', () => {
 
     await platform.panel(`backups download ${backup.id} --output ${archive}`);
     site = await platform.createSite();
-    await imported(archive);
+    expect((await imported(archive)).notes).toContain('left out: ~/job.sh.');
     await expectWhole();
   });
 

@@ -18,7 +18,7 @@ set_error_handler(fn($level, $message) => error_reporting() & $level ? refuse("T
 /** An export or a backup of ours. Links into its releases become the files that they led to. */
 function take_own(string $files): void
 {
-    global $stage, $site, $liveSite;
+    global $stage, $site, $liveSite, $notes;
     foreach (['site', 'deploy', 'home'] as $part) {
         if (is_link("$files/$part") || is_dir("$files/$part")) {
             rename("$files/$part", "$stage/$part");
@@ -32,6 +32,11 @@ function take_own(string $files): void
         }
     }
     clearstatcache(true);
+    foreach (is_folder("$stage/home") ? entries_of("$stage/home") : [] as $path) {
+        if (!is_link($path) && basename($path)[0] !== '.') {
+            $notes->add('leftOut', '~/' . basename($path));
+        }
+    }
     is_folder($site) || refuse("The upload's site folder is a link to something that it does not hold.");
 }
 
@@ -70,19 +75,6 @@ function choose_dump(array $dumps, ?ConfigFile $config, bool $isWordpress): arra
     return [];
 }
 
-/** Some hosts leave it out of their exports. */
-function write_config(string $folder, string $prefix): void
-{
-    $text = "<?php\ndefine('DB_CHARSET', 'utf8mb4');\n";
-    foreach (['AUTH', 'SECURE_AUTH', 'LOGGED_IN', 'NONCE'] as $use) {
-        foreach (['KEY', 'SALT'] as $kind) {
-            $text .= "define('{$use}_$kind', '" . bin2hex(random_bytes(32)) . "');\n";
-        }
-    }
-    $text .= "\$table_prefix = '$prefix';\n\ndefined('ABSPATH') || define('ABSPATH', __DIR__ . '/');\nrequire_once ABSPATH . 'wp-settings.php';\n";
-    file_put_contents("$folder/wp-config.php", $text);
-}
-
 function take_dumps(array $dumps): void
 {
     global $stage;
@@ -112,8 +104,6 @@ is_dir("$site/public") || refuse("The upload's web root is a link to something t
 
 $core = wordpress_in("$site/public");
 if ($core && !is_file("$core/wp-config.php") && !is_file(dirname($core) . '/wp-config.php')) {
-    preg_match('/CREATE TABLE[^(]*?[\s`](\w*)(commentmeta|options)[\s`]*\(/i', $dumps ? head_of("$stage/dumps/0", 16 << 20) : '', $table);
-    write_config($core, $table[1] ?? 'wp_');
     $notes->add('newConfig');
 }
 if ($config = ConfigFile::serving("$site/public")) {

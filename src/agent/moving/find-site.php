@@ -125,9 +125,9 @@ function dump_name(string $path): string
 }
 
 /** Plain or gzip, and UTF-16 well enough to find a keyword. */
-function head_of(string $dump, int $bytes = 1 << 20): string
+function head_of(string $dump): string
 {
-    return str_replace("\0", '', (string) @gzread(gzopen($dump, 'r'), $bytes));
+    return str_replace("\0", '', (string) @gzread(gzopen($dump, 'r'), 1 << 20));
 }
 
 /** Those in the web root, above it, and in the folders beside these. Within a plain site, SQL is more likely its code. */

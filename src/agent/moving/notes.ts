@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { printable } from '../../core/rules/text.ts';
+import { isRoot } from '../../host/identities.ts';
 
 const ASIDE = '~/site/not-served';
 
@@ -9,7 +10,11 @@ const TEXTS = {
     `The rules in ${paths} restrict access, and have no effect here: .htaccess files are not read. Check that nothing private is open.`,
   rules: (paths) =>
     `The rules in ${paths} have no effect here: .htaccess files are not read. Permalinks work without them; set up redirects in the panel.`,
-  closed: (paths) => `Closed to visitors, as its .htaccess asked: ${paths}. PHP can still read it.`,
+  // An ordinary user's nginx owns the files, so no mode keeps it out.
+  closed: (paths) =>
+    isRoot()
+      ? `Closed to visitors, as its .htaccess asked: ${paths}. PHP can still read it.`
+      : `Open to visitors in spite of its .htaccess, since the panel does not run as root: ${paths}. Move what is private out of the web root.`,
   ini: (paths) =>
     `The old host's PHP settings are now in ${ASIDE}: ${paths}. Use the panel's instead.`,
   dropIn: (paths) =>

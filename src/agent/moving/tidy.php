@@ -118,14 +118,14 @@ final class Tidy
     {
         $text = file_get_contents($path, length: 1 << 20);
         $text = preg_replace(['/^# BEGIN WordPress.*?^# END WordPress/ms', '/^\s*(#|<\/?IfModule|Options\s+-Indexes|Order\s).*/mi'], '', $text) ?? $text;
-        if (trim($text, " \t\r\n\xef\xbb\xbf") === '' || preg_match(CODE_FOLDER, $served)) {
+        if (trim($text, " \t\r\n\xef\xbb\xbf") === '') {
             return;
         }
         $isClosed = preg_match('/^\s*(deny\s+from\s+all|require\s+all\s+denied)/mi', $text) && !preg_match('/^\s*(<|allow\s|require\s+(?!all\s+denied))/mi', $text);
         if ($isClosed && $served !== '.htaccess') {
             chmod(dirname($path), 0700);
             $this->notes->add('closed', dirname($served));
-        } else {
+        } elseif (!preg_match(CODE_FOLDER, $served)) {
             $this->notes->add(preg_match('/^\s*(deny|require|authtype)\s/mi', $text) ? 'guards' : 'rules', $served);
         }
     }

@@ -17,6 +17,7 @@ import { configStrings, readWordpress, type WordpressConfig } from '../wordpress
 import arrangeScript from './arrange.php?raw';
 import { sqlOf } from './dumps.ts';
 import findScript from './find-site.php?raw';
+import { newConfig, tablePrefixIn } from './new-config.ts';
 import { findings, notesOf } from './notes.ts';
 import { foldersInText } from './old-folders.ts';
 import tidyScript from './tidy.php?raw';
@@ -56,6 +57,8 @@ class Unpacking {
     await stack.sandboxes.run(spec, chore('mkdir -- "$1"', folder));
     await unpackUpload(stack, spec, { upload, aside: `${stage}/upload`, folder, room }, signal);
     const { core, dumps: names, notes } = await this.arrange();
+    if (notes.newConfig)
+      await this.writeConfig(core, dump ? { upload: dump } : names.length > 0 && { staged: 0 });
     const config = await readWordpress(stack, spec, `${stage}/site`);
     if (config?.multisite) throw new CustomerFault(`${NO_MULTISITE} Move its sites one by one.`);
     const inside = names.map((name, staged) => ({ name: printable(name), source: { staged } }));
@@ -84,6 +87,14 @@ class Unpacking {
     const { code, stdout, stderr } = await stack.sandboxes.tryRun(spec, command, { signal });
     if (code !== 0) throw new CustomerFault(printable(stderr.trim().slice(0, 600)));
     return arranged.parse(JSON.parse(stdout));
+  }
+
+  private async writeConfig(core: string | null, source: DumpSource | false): Promise<void> {
+    const { stack, spec, stage, signal } = this;
+    const sql = source && sqlOf(stack, spec, this.input.upload, source, signal);
+    const write = chore('umask 077; cat >"$1"', `${stage}/site/public${core}/wp-config.php`);
+    const input = newConfig(sql ? await tablePrefixIn(sql) : undefined);
+    await stack.sandboxes.run(spec, write, { input });
   }
 
   /** Reads each to its end, so that one that is damaged or too large never closes the site. */

@@ -7,6 +7,7 @@ import {
   insertDatabase,
   recordsOf,
   refuseIfNoMoreDatabases,
+  type DatabaseRecord,
 } from '../databases/queries.ts';
 import type { Services } from '../services.ts';
 import type { SiteRecord } from '../sites/queries.ts';
@@ -37,12 +38,15 @@ export async function chooseDatabases(
   const connected = await recordsOf(db, await databasesOfSite(db, site.id));
   const own = connected.filter(({ sites }) => sites.length === 1);
   const before = [presentDatabase, ...(lastImportOf(site)?.databases ?? [])];
-  const reusable = [...new Set(before)].flatMap(
-    (name) => own.find(({ db_name }) => db_name === name) ?? [],
-  );
+  const ownNamed = (name?: string): DatabaseRecord | undefined =>
+    own.find(({ db_name }) => db_name === name);
+  // The site's own export names each dump after its database, and no other dump may take that one.
+  const reusable = [...new Set(before)]
+    .filter((name) => !dumps.some((dump) => dump.name === name))
+    .flatMap((name) => ownNamed(name) ?? []);
   const targets: Target[] = [];
   for (let at = 0; at < Math.max(dumps.length, wordpress ? 1 : 0); at++) {
-    const known = reusable[at];
+    const known = ownNamed(dumps[at]?.name) ?? reusable.shift();
     const others = await databasesOfBolt(db, site.bolt_id);
     if (!known) refuseIfNoMoreDatabases(others);
     const name = freeName(

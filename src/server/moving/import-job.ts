@@ -51,8 +51,9 @@ async function unpack(job: Job): Promise<void> {
   const room = await roomFor(job.db, site);
   const found = await agent.call('unpackSite', { siteId, upload, dump, room }, job.signal);
   await job.save({ found }, job.db);
+  const names = dump ? [] : found.dumps.map(({ name }) => `"${name}"`);
   await job.note(
-    `Found ${found.wordpress ? 'WordPress' : 'a site'} and ${countOf(found.dumps.length, 'dump')}.`,
+    `Found ${found.wordpress ? 'WordPress' : 'a site'} and ${countOf(found.dumps.length, 'dump')}${names.length > 0 ? `: ${names.join(', ')}` : ''}.`,
   );
 }
 
