@@ -58,7 +58,7 @@ it('rewrites every kind of table and column, and nothing else', async () => {
     INSERT INTO shop7_options VALUES ('home', 'http://old.test'), ('siteurl', 'http://OLD.test/wp'), ('mail', 'me@old.test');
     CREATE TABLE \`no.key?\` (a text, b blob, at timestamp ON UPDATE current_timestamp, f float, size int AS (LENGTH(a)) STORED) ENGINE = MyISAM;
     INSERT INTO \`no.key?\` (a, b, at, f) VALUES ('//old.test 🙂', NULL, '2001-01-01', 0.1), ('//old.test 🙂', NULL, 0, 0.1),
-      ('//old.test/new 🙂', CONCAT(0xff00, ' /home/me/public_html'), '2002-01-01', 0.1);
+      ('//old.test/new 🙂', CONCAT(0xff, ' /home/me/public_html'), '2002-01-01', 0.1);
     CREATE TABLE charsets (a text CHARSET latin1, b text CHARSET latin1, c text CHARSET latin1, d text CHARSET utf16, e json);
     INSERT INTO charsets VALUES (${sized(18)}, ${sized(17)}, CAST(${sized(18)} AS BINARY), ${sized(18)}, '["http:\\\\/\\\\/old.test"]');
     CREATE TABLE parent (url varchar(99) PRIMARY KEY);
@@ -67,6 +67,8 @@ it('rewrites every kind of table and column, and nothing else', async () => {
     INSERT INTO child VALUES ('http://old.test/a', 0);
     CREATE TRIGGER counted BEFORE UPDATE ON child FOR EACH ROW SET NEW.edits = NEW.edits + 1;
     CREATE VIEW seen AS SELECT url FROM child;
+    CREATE TABLE files (a blob);
+    INSERT INTO files VALUES ('%PDF-1.7 //old.test'), (CONCAT(0xffd8ffe1000c, '//old.test')), ('s:12:"\\0 //old.test";');
     CREATE TABLE short (url varchar(16));
     INSERT INTO short VALUES ('http://old.test');
     CREATE TABLE twins (url varchar(99) PRIMARY KEY);
@@ -75,13 +77,13 @@ it('rewrites every kind of table and column, and nothing else', async () => {
     CREATE TABLE large (a longblob) SELECT CONCAT(REPEAT(0xff, 999999), '//old.test') AS a;`);
 
   const { changedRows, incomplete } = await rewriteDatabase(stack, DATABASE.name, MOVE, signal);
-  expect([changedRows, incomplete.sort()]).toEqual([2010, ['short', 'twins']]);
+  expect([changedRows, incomplete.sort()]).toEqual([2011, ['short', 'twins']]);
   expect(await wordpressAddress(stack, DATABASE.name, 'shop7_')).toEqual({
     home: 'https://old.test/new',
     siteurl: 'https://old.test/new/wp',
   });
   expect(await wordpressAddress(stack, DATABASE.name, 'wp_')).toBeUndefined();
-  const blob = `b = CONCAT(0xff00, ' /cust/public')`;
+  const blob = `b = CONCAT(0xff, ' /cust/public')`;
   expect(await rows(`SELECT a, ${blob}, YEAR(at), size FROM \`no.key?\``)).toEqual([
     '//old.test/new 🙂|null|2001|19',
     '//old.test/new 🙂|null|0|19',
@@ -93,6 +95,9 @@ it('rewrites every kind of table and column, and nothing else', async () => {
   ]);
   const large = `a = CONCAT(REPEAT(0xff, 999999), '//old.test/new')`;
   expect(await rows(`SELECT ${large} FROM large`)).toEqual(['1']);
+  expect(await rows(`SELECT a FROM files WHERE a LIKE '%/new%'`)).toEqual([
+    's:16:"\0 //old.test/new";',
+  ]);
   expect(await rows('SELECT * FROM short')).toEqual(['http://old.test']);
   await load('UPDATE child SET url = url');
   expect(await rows('SELECT url, edits FROM child JOIN parent USING (url)')).toEqual([

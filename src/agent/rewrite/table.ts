@@ -37,6 +37,13 @@ const SEEN_AS_STORED = /^(utf8|ascii|binary)/;
 /** PHP never does. */
 const WIDE = /^(ucs2|utf16|utf32)/;
 
+/** A PDF, or a control character before any serialized string, as images, archives and igbinary have. */
+function isBinaryData(bytes: Buffer): boolean {
+  // eslint-disable-next-line no-control-regex -- they are what it looks for
+  const [first] = /^%PDF-|[\0-\x08\x0e-\x1a]|s:\d+:"/.exec(bytes.toString('latin1')) ?? [];
+  return first !== undefined && !first.startsWith('s');
+}
+
 const charsetOf = ({ charset }: Column): string => charset ?? 'binary';
 const bytesIn = ({ name }: Column): string => `CAST(t.${quoted(name)} AS BINARY)`;
 const hashOf = (column: Column): string => `UNHEX(SHA2(${bytesIn(column)}, 256))`;
@@ -147,6 +154,8 @@ export class TableRewrite {
   /** Lengths count the bytes that PHP saw, which depends on how it connected. The ones that fit tell. */
   private newValue(column: Column, stored: Buffer, asUtf8: Buffer | null): NewValue | undefined {
     const charset = charsetOf(column);
+    // Its own lengths and offsets are unknown to us, so any change would wreck it.
+    if (charset === 'binary' && isBinaryData(stored)) return undefined;
     const views = [
       { bytes: WIDE.test(charset) ? null : stored, value: '?' },
       { bytes: asUtf8, value: `CONVERT(CONVERT(? USING utf8mb4) USING ${charset})` },
