@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { expect, it } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
 import { MINUTE } from '../../src/core/rules/dates.ts';
+import { MAIL_LIMITS } from '../../src/core/rules/site-mail.ts';
 import { createBolt, useApiServer } from '../support/api-server.ts';
 import { createUser } from '../support/people.ts';
 import { handOver } from '../support/site-mail.ts';
@@ -38,8 +39,16 @@ it('stores a mail once, and tries again only for those who have not got it', asy
     .poll(() => show(mailId))
     .toMatchObject({ status: 'pending', error: expect.stringContaining('451 Not now') });
 
-  smtp.refusals = {};
+  // A hold, as of an import that then fails, only delays it. Another site's mail shows that a round has passed.
+  await call(api.goingLive.hold);
   server.advanceClock(MINUTE);
+  const other = await newSite();
+  const otherId = await handOver(server, other.site, { recipients: ['gone@example.org'] });
+  await expect.poll(() => other.show(otherId)).toMatchObject({ status: 'failed' });
+  expect(await show(mailId)).toMatchObject({ status: 'pending' });
+
+  smtp.refusals = {};
+  await call(api.goingLive.goLive);
   await expect
     .poll(() => show(mailId))
     .toMatchObject({
@@ -66,9 +75,29 @@ it('passes any charset on unchanged, wraps long lines, and drops what would stee
   expect(latin).toContain('\r\n\r\nbl\xe5b\xe6r\r\n');
   expect(latin).not.toMatch(/smtpapi|sender|bcc|y@example/i);
 
-  const [head, body] = (await delivered(`Subject: Long\n\n${'x'.repeat(5000)}`)).split('\r\n\r\n');
+  const to = Array.from({ length: 50 }, (_none, at) => `a.rather.long.name${at}@example.org`);
+  const [head, body] = (await delivered(`To: ${to}\n\n${'x'.repeat(5000)}`)).split('\r\n\r\n');
+  expect(head).not.toMatch(/.{999}/);
+  expect(head.match(/a\.rather\S+org/g)).toEqual(to);
   expect(head).toContain('Content-Transfer-Encoding: base64');
   expect(Buffer.from(body, 'base64').toString()).toBe('x'.repeat(5000));
+});
+
+it('lets no number of sent mails push a held one out of the list', async () => {
+  const { site, show, held } = await newSite();
+  const { id } = await held('Subject: Order\n\nText');
+  const mails = server.services.db.selectFrom('site_mails').selectAll();
+  const row = await mails.where('id', '=', id).executeTakeFirstOrThrow();
+  const sent = () => ({ ...row, id: undefined, mail_key: randomUUID(), status: 'sent' });
+  await server.services.db
+    .insertInto('site_mails')
+    .values(Array.from({ length: MAIL_LIMITS.listedMails + 1 }, sent))
+    .execute();
+  await held('Subject: Later\n\nText');
+  expect(await mails.where('site_id', '=', site.id).execute()).toHaveLength(
+    MAIL_LIMITS.listedMails + 2,
+  );
+  expect(await show(id)).toMatchObject({ status: 'held', text: 'Text' });
 });
 
 it("keeps a sender only within the site's own domains", async () => {

@@ -48,9 +48,9 @@ function header(name: string, value: string): Header {
   };
 }
 
-/** Scripts put raw text in headers, where only ASCII is sure to arrive. */
-function inAscii(old: Header): Header {
-  if (!EIGHT_BIT.test(old.value)) return old;
+/** Scripts put raw text and long lists in headers, where only short lines of ASCII are sure to arrive. */
+function fitToSend(old: Header): Header {
+  if (!EIGHT_BIT.test(old.value) && !hasLongLine(`${old.name}: ${old.value}`)) return old;
   const text = textIn(old.value.replaceAll('\r\n', ''));
   if (/^subject$/i.test(old.name)) return header(old.name, encoded(decodeWords(text)));
   if (!/^(to|cc|reply-to)$/i.test(old.name)) return old;
@@ -101,7 +101,7 @@ export function compose(message: Message, { from, replyTo, date, messageId }: St
   }).flatMap(([name, value]) =>
     value && valuesOf(message, name.toLowerCase()).length === 0 ? header(name, value) : [],
   );
-  const kept = message.headers.filter(({ name }) => !DROPPED.test(name)).map(inAscii);
+  const kept = message.headers.filter(({ name }) => !DROPPED.test(name)).map(fitToSend);
   const whole = withSafeBody({
     headers: [header('From', mailboxText(from)), ...kept, ...missing],
     body: message.body,

@@ -76,11 +76,15 @@ async function deliver(services: Services, id: number): Promise<void> {
   const site = mail && (await findSite(db, mail.site_id));
   if (!mail || !site) return;
   if (mailRouteOf(settings, site) === 'relay') return attempt(services, site, mail);
+  if (site.state === 'production') return;
   await db.updateTable('site_mails').set({ status: 'held' }).where('id', '=', id).execute();
   await logMail(services, site, mail.mail_key, 'held');
 }
 
-/** Each site's oldest, so that no backlog delays another site. A suspended site's mail waits. */
+/**
+ * Each site's oldest, so that no backlog delays another site. A suspended site's mail waits. So does
+ * what a site sent before a hold, which may be that of an import that then fails.
+ */
 async function dueMails(services: Services): Promise<number[]> {
   const rows = await services.db
     .selectFrom('site_mails')
@@ -90,6 +94,7 @@ async function dueMails(services: Services): Promise<number[]> {
     .where('site_mails.status', '=', 'pending')
     .where('send_after', '<=', timestamp(services))
     .where('sites.disabled_reason', 'is', null)
+    .where('sites.on_hold', '=', 0)
     .where(sql<boolean>`coalesce(${lockTypeOf('bolts.customer_id')}, '') != 'hard'`)
     .groupBy('site_mails.site_id')
     .execute();

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { DAY } from '../../core/rules/dates.ts';
-import { MAIL_LIMITS } from '../../core/rules/site-mail.ts';
+import { MAIL_LIMITS, SENDABLE } from '../../core/rules/site-mail.ts';
 import type { Flag } from '../db/columns.ts';
 import type { Db } from '../db/schema.ts';
 import { timestamp, type Services } from '../services.ts';
@@ -37,7 +37,11 @@ export function openContent({ secrets }: Services, sealed: string): Buffer {
 export async function trimMails(db: Db, siteId: number): Promise<void> {
   const settled = await db
     .selectFrom('site_mails')
-    .select(['id', sql<number>`case when content is null then 0 else size end`.as('kept')])
+    .select([
+      'id',
+      'status',
+      sql<number>`case when content is null then 0 else size end`.as('kept'),
+    ])
     .where('site_id', '=', siteId)
     .where('status', '!=', 'pending')
     .orderBy('id', 'desc')
@@ -46,7 +50,10 @@ export async function trimMails(db: Db, siteId: number): Promise<void> {
   const unkept = settled
     .filter(({ kept }) => kept > 0 && (bytes += kept) > MAIL_LIMITS.storedBytes)
     .map(({ id }) => id);
-  const unlisted = settled.slice(MAIL_LIMITS.listedMails).map(({ id }) => id);
+  // Counted apart, so that a busy site's sent mail cannot push out what nobody has got yet.
+  const unlisted = [true, false]
+    .map((isUnsent) => settled.filter(({ status }) => SENDABLE.includes(status) === isUnsent))
+    .flatMap((mails) => mails.slice(MAIL_LIMITS.listedMails).map(({ id }) => id));
   if (unkept.length > 0)
     await db
       .updateTable('site_mails')
