@@ -230,13 +230,14 @@ describe('the checklist', () => {
     const open = async () =>
       Object.values(await checklist()).flatMap(({ name, isDone }) => (isDone ? [] : name));
     expect(await open()).toEqual(['domain', 'certificate', 'dns']);
-    await platform.json(`domains add shop.example.com --site ${site.id} --ssl self-signed`);
+    await platform.json(`domains add shop.example.com --site ${site.id} --ssl none`);
+    expect((await checklist()).domain.detail).toContain('Make shop.example.com the primary domain');
+    await platform.json('sites make-primary shop.example.com --yes');
+    expect(await open()).toEqual(['certificate', 'dns']);
+    await platform.json(`certs order shop.example.com --site ${site.id} --type self-signed`);
     await dns.point('shop.example.com', '192.0.2.7');
     expect(await checklist()).toMatchObject({
-      domain: {
-        isDone: false,
-        detail: expect.stringContaining('Make shop.example.com the primary domain'),
-      },
+      domain: { isDone: false, detail: expect.stringContaining('the primary domain again') },
       certificate: { isDone: false, detail: expect.stringContaining('self-signed') },
       dns: {
         isDone: false,

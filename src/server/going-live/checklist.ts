@@ -86,11 +86,14 @@ function domainFinding(
 ): Finding {
   if (!main) return open('The site has no domain of its own.');
   if (site.cms === null) return done(`The site has ${names}.`);
-  return main.isPrimary
-    ? done(`WordPress's address is ${primaryUrl(settings, site)}.`)
-    : open(
-        `WordPress's address is still ${primaryUrl(settings, site)}. Make ${main.name} the primary domain, best once it has its certificate.`,
-      );
+  const url = primaryUrl(settings, site);
+  const still = `WordPress's address is still ${url}.`;
+  if (!main.isPrimary)
+    return open(`${still} Make ${main.name} the primary domain, best once it has its certificate.`);
+  const isKeptOnHttp = redirectSettingsOf(site).forceDomain?.https === false;
+  return url.startsWith('http:') && main.certificates.length > 0 && !isKeptOnHttp
+    ? open(`${still} Make ${main.name} the primary domain again, now that it has a certificate.`)
+    : done(`WordPress's address is ${url}.`);
 }
 
 /** The domain that visitors are sent to, or else the primary or the first, and then its twin with or without www. */

@@ -37,7 +37,7 @@ function MakePrimary({
   readonly domainId: number;
 }): ReactNode {
   const domain = useRead(domainsApi.show, { siteId, domainId }).data;
-  return domain && !domain.isPrimary && <ActionButton action={makePrimary} row={domain} />;
+  return domain && <ActionButton action={makePrimary} row={domain} />;
 }
 
 interface StepProps {
@@ -63,7 +63,7 @@ function StepControls({ site, step, domain }: StepProps): ReactNode {
       )
     );
   if (step.name === 'domain')
-    return site.cms !== null && <MakePrimary siteId={site.id} domainId={domain.id} />;
+    return !step.isDone && <MakePrimary siteId={site.id} domainId={domain.id} />;
   return (
     step.name === 'certificate' &&
     !step.isDone && <ButtonLink to={webPaths.domains(site.boltId, site.id)}>Set up SSL</ButtonLink>
