@@ -6,10 +6,6 @@ import { legacyFolder, sitePaths } from '../../core/rules/site-paths.ts';
 import { formatBytes, MEBIBYTE } from '../../core/rules/units.ts';
 import type { AgentInput, AgentOutput } from '../../host/operations.ts';
 import { checkPermissions, reach } from '../access/authorize.ts';
-<<<<<<< HEAD
-import { refuseIfFrozen } from '../access/scope.ts';
-=======
->>>>>>> bdb8deb486f598f0be528a580423d6640afdd548
 import { namesOf, type SiteOrigin } from '../backups/origin.ts';
 import { allowancesOf } from '../bolts/allowances.ts';
 import { getBolt } from '../bolts/queries.ts';
@@ -50,10 +46,6 @@ export async function reachTarget(
 ): Promise<SiteRecord> {
   const { target, permissions } = await reach.site(db, caller, siteId);
   checkPermissions(permissions, [WHOLE_SITE_ACCESS.needs, ...WHOLE_SITE_ACCESS.alsoNeeds()]);
-<<<<<<< HEAD
-  refuseIfFrozen(caller, target.bolt_id);
-=======
->>>>>>> bdb8deb486f598f0be528a580423d6640afdd548
   refuseIfDeleted(target);
   return target;
 }
