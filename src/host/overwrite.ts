@@ -21,6 +21,8 @@ const overwrite = site.extend({
     })
     .optional(),
   databases: z.array(z.object({ from: databaseName, to: databaseName })),
+  /** For a WordPress whose own database is not among `databases`. */
+  fallback: databaseName.optional(),
 });
 
 export const NEWER_KINDS = ['posts', 'comments', 'orders'] as const;
@@ -60,8 +62,6 @@ export const overwriteOperations = {
       path: pathInSite.optional(),
       /** The key of the site whose files they were. */
       origin: siteSpec.shape.key,
-      /** For a WordPress whose own database is not among `databases`. */
-      fallback: databaseName.optional(),
     }),
     output: z.object({ paths: z.array(pathInSite) }),
   },

@@ -14,6 +14,7 @@ import {
   versionedSite,
   versionsOf,
 } from '../support/backups.ts';
+import { isRoot } from '../support/folders.ts';
 import { createUser } from '../support/people.ts';
 import { usePlatform } from '../support/use-platform.ts';
 import { textAt, visit } from '../support/visit.ts';
@@ -33,7 +34,7 @@ function hoursAgo(hours) {
 /** The operator's log has it too. That is taken out, since the file must end with no error there. */
 function expectLogged(text) {
   expect(platform.loggedErrors()).toSatisfy(
-    (lines) => lines.length > 0 && lines.every((line) => line.includes(text)),
+    (lines) => lines.length > 0 && lines.every((line) => line.match(text)),
   );
   platform.server.output.stderr = '';
 }
@@ -113,6 +114,22 @@ describe('a backup of a site', () => {
     await setVersion(platform, site, 'three');
     await restore(backup, ' --only files --skip-backup');
     expect(await versionsOf(platform, site)).toEqual(['one', 'three']);
+  });
+
+  it('makes a deleted database anew, once, and gives wp-config.php its login', async () => {
+    const shop = await versionedSite(platform, 'one');
+    const config = `<?php define('DB_NAME', '${shop.database.dbName}'); define('DB_USER', 'x'); define('DB_PASSWORD', 'x');`;
+    await platform.writeFile(shop, 'wp-config.php', config);
+    await platform.shell(shop, 'echo notes > ~/notes; chmod 555 ~/site/');
+    const kept = await backUp(platform, shop);
+    await platform.shell(shop, 'rm ~/notes');
+    await platform.json(`db delete ${shop.database.id} --confirm shop-staging --skip-backup`);
+    const login = `require 'wp-config.php'; echo (new mysqli('localhost', DB_USER, DB_PASSWORD, DB_NAME))->query('SELECT name FROM version')->fetch_column();`;
+    for (const more of ['', ' --only files', ' --only database']) {
+      await restore(kept, ` --skip-backup${more}`);
+      expect(await platform.shell(shop, 'php; cat ~/notes', `<?php ${login}`)).toBe('onenotes\n');
+    }
+    expect((await call(api.databases.list, { boltId: shop.boltId })).rows).toHaveLength(1);
   });
 
   it('downloads as an archive', async () => {
@@ -212,6 +229,47 @@ it('takes one each night, keeps the newest, and alerts owner and staff to an ove
   await platform.json(`sites delete ${site.id} --confirm ${site.title} --skip-backup`);
   renameSync(`${keys}.away`, keys);
   expectLogged('restic failed');
+});
+
+/** Only root can mount. `folder` keeps what it holds, on a disk with no room for a megabyte more. */
+async function onFullDisk(folder, task) {
+  const run = (script) => execFileSync('sh', ['-ec', script, 'sh', folder, `${folder}.kept`]);
+  run('cp -a "$1" "$2"; mount -t tmpfs -o size=$(($(du -sk "$1" | cut -f1) + 300))k none "$1"');
+  try {
+    run('cp -a "$2/." "$1"; rm -r "$2"');
+    await task();
+  } finally {
+    run('cp -a "$1" "$2"; umount -l "$1"; rm -r "$1"; mv "$2" "$1"');
+  }
+}
+
+it.runIf(isRoot)('says that a disk is full, loses nothing, and works once it is not', async () => {
+  const [source, target] = [
+    await versionedSite(platform, 'new'),
+    await versionedSite(platform, 'old'),
+  ];
+  const FULL = /disk is full|No space left/;
+  await backUp(platform, source);
+  await platform.shell(source, 'head -c 1M /dev/urandom > large');
+  await sqlIn(platform, source, 'CREATE TABLE bulk AS SELECT MD5(seq) FROM seq_1_to_30000');
+  for (const folder of [join(platform.data, 'agent/dumps'), repositoryOf(source)])
+    await onFullDisk(folder, async () =>
+      expect(await refusal(platform, `backups create --site ${source.id}`)).toMatch(FULL),
+    );
+  const backup = await backUp(platform, source);
+  const before = await fingerprint(platform, target);
+  const overwrites = [
+    `sites copy ${source.id} ${target.id} --yes --skip-backup`,
+    `backups restore ${backup.id} --site ${target.id} --yes --skip-backup`,
+  ];
+  await onFullDisk(platform.hostFolder(target), async () => {
+    for (const words of overwrites) expect(await refusal(platform, words)).toMatch(FULL);
+    expect(await fingerprint(platform, target)).toBe(before);
+    expect(await textAt(`${target.internalUrl}/version.txt`)).toBe('old');
+  });
+  await platform.json(overwrites[1]);
+  expect(await versionsOf(platform, target)).toEqual(['new', 'new']);
+  expectLogged(FULL);
 });
 
 it('refuses a damaged backup, and leaves the site as it was', async () => {

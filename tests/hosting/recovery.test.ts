@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
+import { runSql } from '../parity/scenes.ts';
 import {
   backUp,
   fingerprint,
@@ -95,6 +96,12 @@ it('gives back every site from an S3 repository and the recovery key, once the d
   const platform = await ownPlatform({ ...s3, PANEL_BRAND_NAME: 'Fjord: Hosting' }).serve();
   const owner = await createUser(platform);
   const site = await versionedSite(platform, 'one', { person: owner });
+  const call = (op, input) => platform.admin.client.call(op, input);
+  const sharer = await call(api.sites.create, { boltId: site.boltId, title: 'Sharer' });
+  await call(api.databases.connect, { databaseIds: site.database.id, environmentIds: sharer.id });
+  const archived = await platform.createSite({ files: { 'version.txt': 'archived' } });
+  await backUp(platform, archived);
+  await call(api.bolts.delete, { boltId: archived.boltId, cancelImmediately: true });
   const onMachine = (words, options) =>
     platform.panel(`platform ${words} --data ${platform.data}`, options);
 
@@ -122,12 +129,30 @@ it('gives back every site from an S3 repository and the recovery key, once the d
   const restored = await onMachine('restore --key-stdin --json', {
     input: ` ${recoveryKey.toUpperCase().replaceAll('-', ' ')}\r\n`,
   });
-  expect(restored.json, restored.stderr).toMatchObject({ sites: 1 });
+  expect(restored.json, restored.stderr).toMatchObject({ sites: 3 });
   expect(readFileSync(join(platform.data, 'settings.yaml'), 'utf8')).toContain('Fjord: Hosting');
   expect(statSync(join(platform.data, 'settings.yaml')).mode & 0o777).toBe(0o600);
   for (const name of Object.keys(s3)) delete platform.env[name];
+
+  // While one Bolt's repository does not open, its sites stay empty. No night may back that up.
+  runSql(
+    platform,
+    "update sites set created_at = '2020-01-01T00:00:00.000Z' where id = ?",
+    site.id,
+  );
+  platform.env.PANEL_BACKUP_TIME = new Date(Date.now() - 3_600_000).toISOString().slice(11, 16);
+  const keys = [...bucket.objects].filter(([name]) => name.match(`bolt-${site.boltId}-.*/keys/`));
+  for (const [name] of keys) bucket.objects.delete(name);
   await platform.serve();
   await expect.poll(() => unfinished(platform)).toEqual([]);
+  const { rows: jobs } = await call(api.jobs.list, { status: 'failed' });
+  expect(jobs.map(({ kind }) => kind)).toEqual(['recover-site', 'recover-site']);
+  for (const [name, key] of keys) bucket.objects.set(name, key);
+  await call(api.bolts.restore, { boltId: archived.boltId });
+  runSql(platform, "update sites set nightly_backup_at = '9999'");
+  for (const { id } of jobs.toReversed()) await call(api.jobs.retry, { jobId: id });
+  await expect.poll(() => unfinished(platform)).toEqual([]);
+  expect(await textAt(`${archived.internalUrl}/version.txt`)).toBe('archived');
   expect(await textAt(`${site.internalUrl}/version.txt`)).toBe('two');
   expect(await fingerprint(platform, site)).toBe(whole);
   const { client } = await signIn(platform.url, owner);

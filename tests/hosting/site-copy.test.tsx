@@ -184,9 +184,11 @@ describe('a WordPress', () => {
     const made = await copy(staging, live);
     expect(await textAt(`${live.internalUrl}/bun/`)).toContain(`${live.internalUrl}/c`);
     await expectCopyOf(staging, live);
+    await platform.shell(live, 'touch ~/since');
     expect(await platform.json(`sites copies undo ${made.id} --yes`)).toMatchObject({
       undo: 'done',
     });
+    await platform.shell(live, 'rm ~/since');
     expect(await fingerprint(platform, live)).toBe(before);
     expect((await visit(`${live.internalUrl}/bun/`)).status).toBe(404);
     expect(await refusal(platform, `sites copies undo ${made.id} --yes`)).toContain(
@@ -261,6 +263,24 @@ it('refuses what the rules forbid, with the reason', async () => {
     ).rejects.toMatchObject({ status: 404 });
 });
 
+it("gives the target's database to a wp-config.php behind a link, and leaves no file out", async () => {
+  const [source, target] = [await versionedSite(platform, 'one'), await platform.createSite()];
+  await platform.writeFile(source, 'deploy/repository/a', 'kept');
+  await platform.shell(
+    source,
+    'cat > ../config.php; ln -s ~/site/config.php wp-config.php; truncate -s 50M hollow',
+    `<?php define('DB_NAME', '${source.database.dbName}');`,
+  );
+  await copy(source, target, ' --skip-backup');
+  const [{ dbName }] = (await call(api.databases.list, { siteId: target.id })).rows;
+  expect(
+    await platform.shell(
+      target,
+      `php -r 'require "wp-config.php"; echo DB_NAME, " ";'; cat deploy/repository/a; stat -c ' %b' hollow`,
+    ),
+  ).toBe(`${dbName} kept 0\n`);
+});
+
 it('leaves the target as it was when a copy fails, settings and all', async () => {
   const [source, target] = [
     await versionedSite(platform, 'new'),
@@ -304,7 +324,7 @@ it('copies and restores a site whose files lie behind the links of atomic deploy
     await platform.shell(target, 'find ~/site/ -type l'),
   ]).toEqual(['kept', '']);
   const backup = await backUp(platform, source);
-  for (const more of ['', ' --path uploads/a']) {
+  for (const more of ['', ' --path uploads/a', ' --path uploads']) {
     await platform.shell(source, 'rm uploads/a');
     await platform.json(`backups restore ${backup.id} --yes --skip-backup${more}`);
     expect([

@@ -54,6 +54,8 @@ function failure(said: string): Error {
 export class Restic {
   private readonly turns = new Turns();
   private readonly readers = new Map<string, number>();
+  /** Readers wait for a prune and for no backup, since a site may be closed while they wait. */
+  private readonly prunes = new Turns();
 
   constructor(private readonly machine: BackupMachine) {}
 
@@ -68,7 +70,7 @@ export class Restic {
     );
   }
 
-  /** Waits for those who read, since they take no lock. With `isAll`, a local repository goes altogether. */
+  /** Gives way to those who read, since they take no lock. With `isAll`, a local repository goes altogether. */
   forget(
     repository: BackupRepository,
     snapshots: readonly string[],
@@ -76,7 +78,7 @@ export class Restic {
     signal?: AbortSignal,
   ): Promise<void> {
     const { name } = repository;
-    return this.turns.take(name, async () => {
+    const prune = async (): Promise<void> => {
       if (this.readers.has(name))
         throw new Error('A backup is being read. Old ones are removed later.');
       const { folder } = await reachRepository(this.machine, name, false, this.machine.ids.backup);
@@ -84,7 +86,8 @@ export class Restic {
       if (folder && isAll && (await readdir(join(folder, 'snapshots'))).length === snapshots.length)
         return rm(folder, { recursive: true });
       await this.write(repository, { args: ['forget', '--prune', ...snapshots], signal });
-    });
+    };
+    return this.turns.take(name, () => this.prunes.take(name, prune));
   }
 
   /** restic's output, at the reader's pace. Throws after the last piece if it is not whole. */
@@ -95,7 +98,7 @@ export class Restic {
       if (readers > 0) this.readers.set(name, readers);
       else this.readers.delete(name);
     };
-    await this.turns.take(name, () => Promise.resolve(count(1)));
+    await this.prunes.take(name, () => Promise.resolve(count(1)));
     let child: ChildProcess | undefined;
     try {
       child = await this.start(repository, task, false);

@@ -2,7 +2,7 @@
 // Runs in the site's sandbox, on staged files that were another site's. Links into that site's
 // releases, shared paths and home become what they led to, and links into its site folder follow the move.
 
-[, $staged, $newSite, $oldRoot, $oldAlias] = $argv;
+[, $staged, $oldRoot, $oldAlias] = $argv;
 
 /** A release links to a shared path, which may link on. More than this is a loop. */
 const DEEPEST = 3;
@@ -30,13 +30,15 @@ function settle(string $path, int $depth): void
 
 function settle_link(string $path, int $depth): void
 {
-    global $staged, $newSite, $oldRoot, $oldAlias;
+    global $staged, $oldRoot, $oldAlias;
     $target = readlink($path);
     $inSite = below($target, "$oldRoot/site") ?? below($target, "$oldRoot/home/site") ?? below($target, $oldAlias);
     $outside = $inSite === null ? below($target, $oldRoot) : null;
     if ($inSite !== null) {
         unlink($path);
-        symlink($newSite . $inSite, $path);
+        // Relative, so that a wp-config.php behind it is found while staged, and loses the source's login.
+        $up = str_repeat('../', max(0, substr_count(below($path, "$staged/site"), '/') - 1));
+        symlink("$up.$inSite", $path);
     } elseif ($outside && $depth < DEEPEST && (is_link($staged . $outside) || file_exists($staged . $outside))) {
         unlink($path);
         // Hard links take no room, and what they are made from is thrown away.

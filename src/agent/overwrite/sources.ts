@@ -19,6 +19,13 @@ const STAGED = '/run/staged';
 /** tar's code for files that changed while it read them, as a live site's do. */
 const CHANGED_MEANWHILE = 1;
 
+// Moving a folder takes the right to write in it.
+const LIFT = `set -e; cd "$1"
+for path in ${FILES}/{site,home,deploy}; do
+  if [ -d $path -a ! -L $path ]; then chmod u+w ${FILES} $path; fi
+  if [ -e $path -o -L $path ]; then mv $path .; fi
+done`;
+
 /** Where the new files and databases come from. */
 export interface Source {
   /** Fills a staged folder of `target` with the source's `site`, `deploy` and, from a backup, `home`. With `path`, with that one alone. */
@@ -34,9 +41,11 @@ function siteSource(
   report: (report: Report) => void,
 ): Source {
   const { sandboxes, machine, databaseClients } = stack;
+  if (stack.maintenance.isClosed(source.id))
+    throw new CustomerFault('The source is closed for maintenance, so it may not be whole.');
   const { root } = sitePaths(source.key);
   const pack = chore(
-    'cd "$1" && exec tar -c --warning=none --exclude=deploy/repository -- site $(ls -d deploy 2>/dev/null)',
+    'cd "$1" && exec tar -c --sparse --warning=none --anchored --exclude=deploy/repository -- site $(ls -d deploy 2>/dev/null)',
     root,
   );
   return {
@@ -69,7 +78,7 @@ function siteSource(
       const reason = (said: string): string => printable(said.trim().split('\n')[0] ?? '');
       if (written !== 0 && (unwritten || !unread))
         throw new CustomerFault(`The files cannot be written. ${reason(unwritten)}`);
-      if (read > CHANGED_MEANWHILE)
+      if (written !== 0 || read > CHANGED_MEANWHILE)
         throw new CustomerFault(`The source's files cannot all be read. ${reason(unread)}`);
     },
     async *dump(database) {
@@ -120,8 +129,7 @@ function backupSource(
       await buffer(
         restic.read(stored.repository, { args, options, uid: machine.ids.site(target.id), signal }),
       );
-      const lift = `cd "$1"; [ -d ${FILES} ] || exit 0; for name in site home deploy; do if [ -e ${FILES}/$name -o -L ${FILES}/$name ]; then mv ${FILES}/$name .; fi; done`;
-      await sandboxes.run(target, chore(lift, folder));
+      await sandboxes.run(target, chore(LIFT, folder));
     },
     dump: (database) => readStored(restic, stored, dumpPath(database), signal),
   };

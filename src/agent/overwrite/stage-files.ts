@@ -13,7 +13,7 @@ import { pointWordpress, readWordpress } from '../wordpress/config.ts';
 import flattenScript from './flatten.php?raw';
 import { sourceOf, type Source } from './sources.ts';
 
-const NO_MOVE = { urls: [], paths: [] };
+export const NO_MOVE = { urls: [], paths: [] };
 const WHOLE_SITE = ['site', 'home', 'deploy'];
 
 // WordPress looks beside itself, and one folder up. Prints the one that it has taken.
@@ -34,15 +34,15 @@ class Staging {
   ) {}
 
   async run(): Promise<string[]> {
-    const { files, path, move, databases, fallback } = this.input;
-    const isAsItWas = !move && databases.every(({ from, to }) => from === to);
-    if (files && path === undefined && isAsItWas) return this.asItWas();
+    const { files, path, move, fallback } = this.input;
+    // A site's own wp-config.php may lie behind links, so it gets its login once it is in place.
+    if (files && !move) return path === undefined ? this.asItWas() : this.one(path);
     const paths = !files
       ? await this.config(fallback)
       : path === undefined
         ? await this.all()
         : await this.one(path);
-    if (paths.length > 0 && !isAsItWas) await this.point();
+    if (paths.length > 0) await this.point();
     return paths;
   }
 
@@ -65,7 +65,6 @@ class Staging {
       '-n',
       `${HANDED_FOLDER}/flatten.php`,
       this.folder,
-      sitePaths(this.spec.key).site,
       sitePaths(origin).root,
       legacyFolder(origin),
     ];
@@ -88,7 +87,7 @@ class Staging {
       await this.all();
     }
     // Through a link that leads out of the stage, the path would be a live one.
-    const isStaged = `[ -e "$1" -o -L "$1" ] && [[ "$(realpath -- "$(dirname -- "$1")")" = *${STAGES}/* ]]`;
+    const isStaged = `[ -e "$1" -o -L "$1" ] && [[ "$(readlink -- "$1")" != */deploy/shared/* && "$(realpath -- "$(dirname -- "$1")")" = *${STAGES}/* ]]`;
     if (!(await isThere(isStaged))) throw new CustomerFault(`The backup has no ${path}.`);
     return [`site/${path}`];
   }

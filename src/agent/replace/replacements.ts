@@ -24,6 +24,8 @@ interface Entry {
 export interface Replacement extends Entry {
   /** Each is emptied, and then filled. */
   readonly databases: readonly { readonly name: string; fill(): Promise<unknown> }[];
+  /** Runs with the new files in place, before the commit. It must bear repeating. */
+  readonly finish?: () => Promise<void>;
 }
 
 /**
@@ -78,7 +80,11 @@ export class Replacements {
   }
 
   /** Does nothing if this key's replacement stands already. If it throws, all is as it was, or the error says otherwise. */
-  apply(spec: SiteSpec, { databases, ...entry }: Replacement, signal: AbortSignal): Promise<void> {
+  apply(
+    spec: SiteSpec,
+    { databases, finish, ...entry }: Replacement,
+    signal: AbortSignal,
+  ): Promise<void> {
     const { journal, commits, sandboxes } = this.stack;
     const { key, siteIds } = entry;
     const names = databases.map(({ name }) => name);
@@ -90,6 +96,7 @@ export class Replacements {
       }
       signal.throwIfAborted();
       await swap(sandboxes, spec, 'in', entry);
+      await finish?.();
       await commits.add(key);
     };
     const settleAll = async (): Promise<string[]> => {

@@ -32,6 +32,8 @@ index=0
 for path in "$@"; do
   index=$((index + 1))
   live=$root/$path staged=$stage/new/$path old=$stage/old/$index absent=$stage/absent/$index
+  # The next deploy would link a shared path anew, so what the link leads to is replaced.
+  if [[ $path = site/* && $(readlink -- "$live") = "$root"/deploy/shared/* ]]; then live=$(readlink -- "$live"); fi
   "swap_$direction"
 done
 sync -f "$root"

@@ -17,6 +17,7 @@ import {
   ensureFolder,
   own,
   PRIVATE_FILE,
+  readIfExists,
   readOrCreateSecret,
   renameForGood,
   writeWhole,
@@ -40,14 +41,18 @@ async function askKey(given: Given, io: Io): Promise<string> {
   throw new UsageError('The recovery key is missing. Pipe it in, with --key-stdin.');
 }
 
+function inUse({ data }: Settings): Error {
+  return new Error(
+    `${data} holds a platform already, and a restore overwrites none. Move that folder away, or choose another with --data.`,
+  );
+}
+
 function refuseIfInUse(settings: Settings): void {
   if (
     existsSync(join(serverFolderOf(settings), 'panel.db')) ||
     existsSync(layoutOf(agentSettingsOf(settings)).database)
   )
-    throw new Error(
-      `${settings.data} holds a platform already, and a restore overwrites none. Move that folder away, or choose another with --data.`,
-    );
+    throw inUse(settings);
 }
 
 async function fetchNewest(
@@ -70,6 +75,13 @@ async function fetchNewest(
     }),
   );
   return newest.time;
+}
+
+/** With PostgreSQL and no agent, the key is all that shows a platform in its folder. */
+async function refuseOtherKey(settings: Settings, folder: string): Promise<void> {
+  const present = await readIfExists(secretKeyPath(settings));
+  if (present !== undefined && present !== (await readIfExists(join(folder, 'secret.key'))))
+    throw inUse(settings);
 }
 
 /** What is given now wins. The old database is never written: its address comes back only if it is given again. */
@@ -124,6 +136,7 @@ async function restore(
   folder: string,
 ): Promise<{ takenAt: string; sites: number }> {
   const takenAt = await fetchNewest(first, platformRepository(key), folder);
+  await refuseOtherKey(first, folder);
   await writeSettings(first, folder, chosenValues(given, io.env));
   const settings = loadSettings({ data: first.data }, {});
   for (const [name, path] of Object.entries(keptFiles(settings))) {

@@ -5,6 +5,7 @@ import { enqueueOnce } from '../jobs/enqueue.ts';
 import type { Services } from '../services.ts';
 import { liveAgent } from '../sites/live.ts';
 import { getSite, sitePlace, type SiteRecord } from '../sites/queries.ts';
+import { markRecovered } from './queries.ts';
 import { backUp } from './take.ts';
 
 interface Input {
@@ -22,6 +23,8 @@ function definition(kind: string, backupKind: BackupKind): JobDefinition<Input> 
         async run(job) {
           await liveAgent(job, await getSite(job.db, job.input.siteId));
           await backUp(job, job.input.siteId, backupKind, { note: job.input.note });
+          // Whoever asks for a backup of a site that was never recovered has filled it in another way.
+          if (backupKind === 'manual') await markRecovered(job.db, job.input.siteId);
         },
       },
     ],

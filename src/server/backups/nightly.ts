@@ -23,6 +23,7 @@ async function orderOn(services: Services, serverId: number, due: string): Promi
     .where('sites.nightly_backup_at', '<', due)
     .where('sites.created_at', '<', due)
     .where('sites.deleted_at', 'is', null)
+    .where('sites.lost_at', 'is', null)
     .where('bolts.server_id', '=', serverId)
     .orderBy('sites.nightly_backup_at')
     .limit(AT_ONCE - running.length)

@@ -5,7 +5,8 @@ import type { StoredBackup } from '../../host/backups.ts';
 import type { Caller } from '../access/caller.ts';
 import { permissionsAt, placeOfSitePart } from '../access/scope.ts';
 import type { Db } from '../db/schema.ts';
-import type { Services } from '../services.ts';
+import { timestamp, type Services } from '../services.ts';
+import { siteIds } from '../sites/queries.ts';
 import { repositoryOf } from './repositories.ts';
 
 export const BACKUP_PLACE = {
@@ -79,10 +80,30 @@ export function sitesToBackUp(db: Db) {
     .limit(LISTED);
 }
 
-/** A site's newest stays, however old, for as long as the site does. */
+/** From now on its backups are taken and expire as usual. */
+export async function markRecovered(db: Db, siteId: number): Promise<void> {
+  await db
+    .updateTable('sites')
+    .set({ lost_at: null, backup_problem: null })
+    .where('id', '=', siteId)
+    .where('lost_at', 'is not', null)
+    .execute();
+}
+
+/** A site's newest stays, however old, for as long as the site does. A Bolt that awaits its recovery loses none. */
 export function expired(services: Services) {
   return selectBackups(services.db)
     .where('backups.expires_at', '<', timestamp(services))
+    .where(({ not, exists, selectFrom }) =>
+      not(
+        exists(
+          selectFrom('sites as lost')
+            .select('lost.id')
+            .whereRef('lost.bolt_id', '=', 'backups.bolt_id')
+            .where('lost.lost_at', 'is not', null),
+        ),
+      ),
+    )
     .where(({ eb, or }) =>
       or([
         eb('sites.id', 'is', null),
@@ -91,4 +112,3 @@ export function expired(services: Services) {
       ]),
     );
 }
-

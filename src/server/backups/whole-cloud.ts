@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { hasEnded } from '../../core/api/jobs.ts';
-import { SECOND } from '../../core/rules/dates.ts';
+import { DAY, SECOND } from '../../core/rules/dates.ts';
 import { enqueueJob, startNow } from '../jobs/enqueue.ts';
 import { getJob, UNFINISHED } from '../jobs/queries.ts';
 import { recoverJob } from '../overwrite/jobs.ts';
+import { sharersOf } from '../overwrite/recovery.ts';
 import { timestamp, type Services } from '../services.ts';
 import {
   findSite,
@@ -16,8 +17,10 @@ import {
 import { backupJob, enqueueBackup } from './backup-job.ts';
 
 const AT_ONCE = 2;
+const GRACE = 7 * DAY;
 
 async function outcomeOf(services: Services, site: SiteRecord): Promise<string | undefined> {
+  if (site.lost_at !== null) return 'It has not been recovered yet.';
   const jobId = await enqueueBackup(services, backupJob, site, 'With the platform');
   await startNow(services, jobId);
   for (;;) {
@@ -68,6 +71,13 @@ export function orderRecovery(services: Services): Promise<number> {
       .updateTable('desired_states')
       .set({ applied_revision: 0, before_image: null, retry_at: null })
       .execute();
+    // The records are old, and must not let go of a backup before somebody has looked at the sites.
+    const graceEnds = timestamp(services, GRACE);
+    await db
+      .updateTable('backups')
+      .set({ expires_at: graceEnds })
+      .where('expires_at', '<', graceEnds)
+      .execute();
     const sites = await selectSites(db)
       .where(({ eb, or }) =>
         or([
@@ -78,6 +88,11 @@ export function orderRecovery(services: Services): Promise<number> {
       .orderBy('sites.id')
       .execute();
     for (const site of sites) {
+      await db
+        .updateTable('sites')
+        .set({ lost_at: site.lost_at ?? now })
+        .where('id', '=', site.id)
+        .execute();
       const input = {
         key: randomUUID(),
         siteId: site.id,
@@ -85,7 +100,6 @@ export function orderRecovery(services: Services): Promise<number> {
         files: true,
         databases: [],
         skipBackup: true,
-        takenBefore: now,
       };
       await startNow(
         { ...services, db },
@@ -94,7 +108,7 @@ export function orderRecovery(services: Services): Promise<number> {
           input,
           place: sitePlace(site),
           serverId: site.server_id,
-          locks: [site.id],
+          locks: [site.id, ...(await sharersOf(db, site.id))],
         }),
       );
     }

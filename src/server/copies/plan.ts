@@ -1,5 +1,5 @@
 import { copiesApi, COPY_PARTS } from '../../core/api/copies.ts';
-import { conflict, invalid } from '../../core/api/errors.ts';
+import { invalid } from '../../core/api/errors.ts';
 import type { ParsedInputOf } from '../../core/api/operation.ts';
 import {
   ANOTHER_SERVER,
@@ -9,7 +9,6 @@ import {
   NOTHING_CHOSEN,
 } from '../../core/rules/overwrite.ts';
 import { countOf, nameKey } from '../../core/rules/text.ts';
-import { hasStaffPowers } from '../access/caller.ts';
 import { originOf } from '../backups/origin.ts';
 import {
   databasesOfBolt,
@@ -24,12 +23,12 @@ import {
   inspect,
   Planner,
   reachTarget,
+  refuseIfDisabled,
   usualDatabase,
   type Inspection,
   type Planned,
 } from '../overwrite/plan.ts';
-import type { Services } from '../services.ts';
-import { isSuspended, type SiteRecord } from '../sites/queries.ts';
+import { type SiteRecord } from '../sites/queries.ts';
 import { copiedCronjobs, copiedSettings } from './settings.ts';
 
 type Wanted = ParsedInputOf<typeof copiesApi.start>;
@@ -119,20 +118,12 @@ function matchWordpress(
   return own?.id;
 }
 
-async function warnOfLogins({ db }: Services, planner: Planner, source: SiteRecord): Promise<void> {
-  if ((await databasesOfSite(db, source.id)).length === 0) return;
-  planner.warnings.push(
-    `Only WordPress's wp-config.php is given a new database login. If another file holds the login of ${source.title}, the copy writes to that site's database until you change it.`,
-  );
-}
-
 export async function planCopy(call: Call<'site'>, wanted: Wanted): Promise<Planned> {
   const source = call.target;
   const parts = COPY_PARTS.filter((part) => wanted[part]);
   const { files } = wanted;
   if (wanted.targetId === source.id) throw invalid({ targetId: NOT_ONTO_ITSELF });
-  if (isSuspended(source) && !hasStaffPowers(call.caller))
-    throw conflict('A site that support has disabled cannot be copied.');
+  refuseIfDisabled(call, source);
   const planner = await Planner.of(call, await reachTarget(call, wanted.targetId), files);
   const found = await inspect(call, source, files);
   if (parts.length === 0) planner.refuse('files', NOTHING_CHOSEN);
@@ -143,7 +134,10 @@ export async function planCopy(call: Call<'site'>, wanted: Wanted): Promise<Plan
     files || wanted.database
       ? matchWordpress(planner, source, found, files, copied, to)
       : undefined;
-  if (files && !found.wordpress) await warnOfLogins(call, planner, source);
+  const isElsewhere = ({ db_name }: { db_name: string }): boolean =>
+    db_name !== found.wordpress?.databaseName;
+  if (files && (await databasesOfSite(call.db, source.id)).some(isElsewhere))
+    planner.warnOfLogins(source.title);
 
   const origin = originOf(call, source);
   const home = found.wordpress?.home;

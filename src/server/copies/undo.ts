@@ -36,6 +36,7 @@ export async function planUndo(
     {
       ...settings,
       files: paths.length > 0,
+      keepsHome: true,
       databases: databasesIn(backup).filter(({ dbName }) =>
         overwritten.some(({ db_name }) => db_name === dbName),
       ),

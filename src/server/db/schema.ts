@@ -154,6 +154,8 @@ export interface Tables extends StaffTables, BillingTables, BackupTables, MailTa
     backed_up_at: Time | null;
     backup_problem: string | null;
     nightly_backup_at: Generated<Time>;
+    /** Set from a restore of the platform until the site has its contents again. */
+    lost_at: Time | null;
     dev_mode_until: Time | null;
     cloudflare_lock: Generated<Flag>;
     on_hold: Generated<Flag>;

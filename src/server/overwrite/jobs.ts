@@ -8,7 +8,7 @@ import type { Services } from '../services.ts';
 import { getSite, sitePlace } from '../sites/queries.ts';
 import type { Overwrite } from './order.ts';
 import type { Planned } from './plan.ts';
-import { findNewestBackup, type Recovery } from './recovery.ts';
+import { findNewestBackup, giveUpRecovery } from './recovery.ts';
 import {
   applySettings,
   backUpTarget,
@@ -56,11 +56,11 @@ export const restoreJob: JobDefinition<Overwrite> = {
 };
 
 /** For a platform that has been restored onto an empty machine. */
-export const recoverJob: JobDefinition<Recovery> = {
+export const recoverJob: JobDefinition<Overwrite> = {
   kind: 'recover-site',
   timeout,
   steps: [{ label: 'Find the newest backup', run: findNewestBackup }, PREPARE, FETCH, RESTORE],
-  cleanUp: (job) => job.agent.call('endReplacement', job.input).then(() => undefined),
+  cleanUp: giveUpRecovery,
 };
 
 /** Throws the plan's problems, if it has any. */

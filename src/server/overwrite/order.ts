@@ -36,6 +36,8 @@ export interface Overwrite {
   readonly move?: AgentInput<'stageFiles'>['move'];
   readonly files: boolean;
   readonly path?: string;
+  /** For an undo, since a copy leaves the home folder alone. */
+  readonly keepsHome?: boolean;
   readonly databases: readonly DatabaseMove[];
   /** The database for a WordPress whose own is not among those: its id, or `moved` for the first of them. */
   readonly fallback?: number | 'moved';
@@ -46,6 +48,8 @@ export interface Overwrite {
   readonly skipBackup: boolean;
 
   // What the job has done so far.
+  /** The databases that the site had let go, and now uses again. */
+  readonly reconnected?: number[];
   readonly paths?: string[];
   readonly backupId?: number | null;
   readonly before?: { readonly settings: CopiedSettings; readonly addedCronjobs: number[] };

@@ -5,10 +5,11 @@ import { ANOTHER_SERVER } from '../../core/rules/overwrite.ts';
 import { nameKey } from '../../core/rules/text.ts';
 import type { SiteOrigin } from '../backups/origin.ts';
 import { databasesIn, storedAs, type BackupRecord } from '../backups/queries.ts';
-import { databasesOfBolt, recordsOf } from '../databases/queries.ts';
+import { databasesOfBolt, recordsOf, type DatabaseRecord } from '../databases/queries.ts';
 import type { Call } from '../http/handler.ts';
+import { findSite } from '../sites/queries.ts';
 import type { Overwrite } from './order.ts';
-import { Planner, reachTarget, usualDatabase, type Planned } from './plan.ts';
+import { Planner, reachTarget, refuseIfDisabled, usualDatabase, type Planned } from './plan.ts';
 
 type Wanted = Omit<ParsedInputOf<typeof backupsApi.restore>, 'backupId'>;
 
@@ -37,6 +38,20 @@ function chosenDatabases(
   return chosen;
 }
 
+/** The database that a dump came from or, once that is deleted, the one of its name that the site has got since. */
+export function homeOf(
+  { name, dbName }: BackedUpDatabase,
+  inBackup: readonly BackedUpDatabase[],
+  inBolt: readonly DatabaseRecord[],
+  siteId: number,
+): DatabaseRecord | undefined {
+  const isSuccessor = ({ name_key, db_name, sites }: DatabaseRecord): boolean =>
+    name_key === nameKey(name) &&
+    sites.some(({ id }) => id === siteId) &&
+    !inBackup.some((each) => each.dbName === db_name);
+  return inBolt.find(({ db_name }) => db_name === dbName) ?? inBolt.find(isSuccessor);
+}
+
 /** In its own site each goes where it came from. Elsewhere a single one takes the place of the site's usual one. */
 async function placeDatabases(
   call: Call<'caller'>,
@@ -49,7 +64,7 @@ async function placeDatabases(
   const usual =
     databasesIn(backup).length === 1 ? usualDatabase(planner.databases, planner.found) : undefined;
   for (const source of chosen) {
-    const to = isOwn ? inBolt.find(({ db_name }) => db_name === source.dbName) : usual;
+    const to = isOwn ? homeOf(source, databasesIn(backup), inBolt, backup.site_id) : usual;
     // One that the backup's site uses too must not get another site's address.
     if (to && (isOwn || !to.sites.some(({ id }) => id === backup.site_id)))
       planner.overwriteDatabase(source, to);
@@ -65,10 +80,15 @@ function fallbackOf(
   isOwn: boolean,
   backup: BackupRecord,
 ): Overwrite['fallback'] {
+  if (isOwn && files) {
+    const isGone = ({ dbName }: BackedUpDatabase): boolean =>
+      !planner.databases.some(({ db_name }) => db_name === dbName);
+    return databasesIn(backup).some(isGone) ? planner.wordpressDatabase?.id : undefined;
+  }
   if (isOwn) {
     const hasLostIt =
       !planner.wordpressDatabase && chosen[0]?.dbName === planner.found.wordpress?.databaseName;
-    return !files && chosen.length === 1 && hasLostIt ? 'moved' : undefined;
+    return chosen.length === 1 && hasLostIt ? 'moved' : undefined;
   }
   const usual = usualDatabase(planner.databases, planner.found);
   return files && !usual?.sites.some(({ id }) => id === backup.site_id) ? usual?.id : undefined;
@@ -79,7 +99,7 @@ export async function planRestore(
   call: Call<'caller'>,
   backup: BackupRecord,
   wanted: Wanted,
-  undoing?: Pick<Overwrite, 'settings' | 'removeCronjobs' | 'files'> & {
+  undoing?: Pick<Overwrite, 'settings' | 'removeCronjobs' | 'files' | 'keepsHome'> & {
     databases: readonly BackedUpDatabase[];
   },
 ): Promise<Planned> {
@@ -90,6 +110,8 @@ export async function planRestore(
     });
   const target = await reachTarget(call, wanted.siteId ?? backup.site_id);
   const isOwn = target.id === backup.site_id;
+  const source = isOwn ? undefined : await findSite(call.db, backup.site_id);
+  if (source) refuseIfDisabled(call, source);
   const planner = await Planner.of(call, target, !isOwn);
   const origin = JSON.parse(backup.origin) as SiteOrigin;
   const chosen = undoing?.databases ?? chosenDatabases(planner, backup, wanted);
@@ -100,6 +122,8 @@ export async function planRestore(
   ];
   if (target.server_id !== backup.server_id) planner.refuse('siteId', ANOTHER_SERVER);
   await placeDatabases(call, planner, backup, chosen);
+  if (files && source && databasesIn(backup).length > (origin.cms === 'wordpress' ? 1 : 0))
+    planner.warnOfLogins(source.title);
   await planner.findNewer(() => ({ time: backup.created_at }));
   planner.checkDisk('siteId', fileBytes ?? 0, dumpBytes);
   // A site may always have its own backup again, however full its Bolt is.
@@ -114,6 +138,7 @@ export async function planRestore(
     origin: origin.key,
     files,
     path: wanted.path,
+    keepsHome: undoing?.keepsHome,
     fallback: fallbackOf(planner, chosen, files, isOwn, backup),
     settings: undoing?.settings ?? cms,
     removeCronjobs: undoing?.removeCronjobs,

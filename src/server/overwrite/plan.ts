@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import type { BackedUpDatabase } from '../../core/api/backups.ts';
+import { conflict } from '../../core/api/errors.ts';
 import { WHOLE_SITE_ACCESS, type OverwritePlan } from '../../core/api/overwrite.ts';
 import { exceeds } from '../../core/rules/plans.ts';
 import { legacyFolder, sitePaths } from '../../core/rules/site-paths.ts';
 import { formatBytes, MEBIBYTE } from '../../core/rules/units.ts';
 import type { AgentInput, AgentOutput } from '../../host/operations.ts';
 import { checkPermissions, reach } from '../access/authorize.ts';
+import { hasStaffPowers } from '../access/caller.ts';
 import { namesOf, type SiteOrigin } from '../backups/origin.ts';
 import { allowancesOf } from '../bolts/allowances.ts';
 import { getBolt } from '../bolts/queries.ts';
@@ -22,7 +24,7 @@ import { measureAgain } from '../limits/storage.ts';
 import { storageText } from '../limits/warnings.ts';
 import { agentFor } from '../servers/agent-client.ts';
 import { liveAgent, refuseIfDeleted } from '../sites/live.ts';
-import { keyOf, type SiteRecord } from '../sites/queries.ts';
+import { isSuspended, keyOf, type SiteRecord } from '../sites/queries.ts';
 import { storageUsed } from '../statistics/storage.ts';
 import { addressOf } from './address.ts';
 import { touchesContent, type DatabaseMove, type Overwrite } from './order.ts';
@@ -48,6 +50,12 @@ export async function reachTarget(
   checkPermissions(permissions, [WHOLE_SITE_ACCESS.needs, ...WHOLE_SITE_ACCESS.alsoNeeds()]);
   refuseIfDeleted(target);
   return target;
+}
+
+/** Or a copy would get round the suspension. */
+export function refuseIfDisabled({ caller }: Call<'caller'>, source: SiteRecord): void {
+  if (isSuspended(source) && !hasStaffPowers(caller))
+    throw conflict('A site that support has disabled cannot be copied.');
 }
 
 export async function inspect(call: Call, site: SiteRecord, measure: boolean): Promise<Inspection> {
@@ -98,6 +106,12 @@ export class Planner {
 
   refuse(field: string, message: string): void {
     this.problems.push({ field, message });
+  }
+
+  warnOfLogins(sourceTitle: string): void {
+    this.warnings.push(
+      `Only WordPress's wp-config.php is given a new database login. If another file holds the login of ${sourceTitle}, the copy writes to that site's database until you change it.`,
+    );
   }
 
   /** A site that shares the database must be in the caller's hands too, and `spared` must not be among them. */

@@ -2,15 +2,14 @@ import type { BackupKind } from '../../core/api/backups.ts';
 import { notFound } from '../../core/api/errors.ts';
 import { nameKey } from '../../core/rules/text.ts';
 import { AgentAwayError, type AgentInput } from '../../host/operations.ts';
-import { findBackup, storedAs } from '../backups/queries.ts';
+import { findBackup, markRecovered, storedAs } from '../backups/queries.ts';
 import { backUpFirst } from '../backups/take.ts';
 import { insertCronjob } from '../cronjobs/handlers.ts';
 import { eraseDatabase } from '../databases/erase.ts';
 import { databasesOfBolt, findDatabase, insertDatabase, usersOf } from '../databases/queries.ts';
 import type { Db, RowOf } from '../db/schema.ts';
-import { changeAllForGood, changeLive, makeLive } from '../desired/changes.ts';
+import { changeAllForGood, changeForGood, changeLive, makeLive } from '../desired/changes.ts';
 import type { JobContext } from '../jobs/definition.ts';
-import { liveAgent } from '../sites/live.ts';
 import { findSite, getSite, type SiteRecord } from '../sites/queries.ts';
 import {
   COPIED_COLUMNS,
@@ -22,9 +21,10 @@ import {
 
 export type OverwriteJob = JobContext<Overwrite>;
 
+/** It may be in the archive, since a restored platform brings those back too. */
 async function targetOf(job: OverwriteJob): Promise<SiteRecord> {
   const site = await getSite(job.db, job.input.siteId);
-  await liveAgent(job, site);
+  if (site.applied_revision === 0) await makeLive(job, { kind: 'site', id: site.id });
   return site;
 }
 
@@ -42,18 +42,21 @@ export async function prepareDatabases(job: OverwriteJob): Promise<void> {
   if (job.input.databases.length === 0) return;
   await changeAllForGood(job, async (db) => {
     const databases: DatabaseMove[] = [];
+    const reconnected = [...(job.input.reconnected ?? [])];
     for (const move of job.input.databases) {
       const name = freeName(move.newName ?? '', await databasesOfBolt(db, boltId));
       const toId = move.toId ?? (await insertDatabase({ ...job, db }, boltId, { name }));
       if (!(await findDatabase(db, toId))) throw notFound('Database');
-      await db
-        .insertInto('site_databases')
-        .values({ site_id: siteId, database_id: toId })
-        .onConflict((same) => same.doNothing())
-        .execute();
+      if (!(await usersOf(db, toId)).includes(siteId)) {
+        await db
+          .insertInto('site_databases')
+          .values({ site_id: siteId, database_id: toId })
+          .execute();
+        if (!move.newName) reconnected.push(toId);
+      }
       databases.push({ ...move, toId });
     }
-    await job.save({ databases }, db);
+    await job.save({ databases, reconnected }, db);
     return [bolt, { kind: 'site', id: siteId }];
   });
   await makeLive(job, bolt);
@@ -70,25 +73,30 @@ async function nameOf({ db }: OverwriteJob, id: number | undefined): Promise<str
 async function orderOf(
   job: OverwriteJob,
 ): Promise<Omit<AgentInput<'overwriteSite'>, 'paths' | 'siteIds'>> {
-  const { siteId, key, from, move } = job.input;
+  const { siteId, key, from, move, fallback } = job.input;
   const databases = [];
   for (const each of job.input.databases)
     databases.push({ from: each.from, to: await nameOf(job, each.toId) });
   const source = from?.siteId
     ? { siteId: from.siteId }
     : await storedAs(job, await findBackup(job.db, from?.backupId ?? 0));
-  return { siteId, key, source, move, databases };
+  const login = fallback === 'moved' ? job.input.databases[0]?.toId : fallback;
+  return {
+    siteId,
+    key,
+    source,
+    move,
+    databases,
+    fallback: login ? await nameOf(job, login) : undefined,
+  };
 }
 
 export async function stageFiles(job: OverwriteJob): Promise<void> {
-  const { files, path, origin, fallback, databases } = job.input;
+  const { files, path, origin, keepsHome } = job.input;
   if (!touchesContent(job.input)) return;
-  const login =
-    fallback === undefined
-      ? undefined
-      : await nameOf(job, fallback === 'moved' ? databases[0]?.toId : fallback);
-  const input = { ...(await orderOf(job)), files, path, origin, fallback: login };
-  await job.save(await job.agent.call('stageFiles', input, job.signal, job.report), job.db);
+  const input = { ...(await orderOf(job)), files, path, origin };
+  const { paths } = await job.agent.call('stageFiles', input, job.signal, job.report);
+  await job.save({ paths: paths.filter((each) => !keepsHome || each !== 'home') }, job.db);
 }
 
 /** After the staging, which may take long, so that as little as possible is newer than this backup. */
@@ -150,13 +158,17 @@ export async function applySettings(job: OverwriteJob): Promise<void> {
 
 /** The last step, so that nothing can fail once the site has changed. */
 export async function replace(job: OverwriteJob): Promise<void> {
-  const { siteId, databases, paths = [] } = job.input;
+  const { siteId, from, databases, paths = [] } = job.input;
   if (!touchesContent(job.input)) return;
   const siteIds = new Set([siteId]);
   for (const { toId = 0 } of databases)
     for (const id of await usersOf(job.db, toId)) siteIds.add(id);
+  // It may have been connected while the job waited.
+  if (from?.siteId && siteIds.has(from.siteId))
+    throw new Error('The source now uses the destination database too, and is never written.');
   const input = { ...(await orderOf(job)), paths, siteIds: [...siteIds] };
   await job.agent.call('overwriteSite', input, job.signal, job.report);
+  if (paths.includes('site')) await markRecovered(job.db, siteId);
   // The password of the WordPress that was there opens nothing now.
   if (job.input.move && databases.length > 0)
     await job.db
@@ -167,13 +179,22 @@ export async function replace(job: OverwriteJob): Promise<void> {
 }
 
 export async function takeBack(job: OverwriteJob): Promise<void> {
-  const { siteId, key, before, databases } = job.input;
+  const { siteId, key, before, databases, reconnected = [] } = job.input;
   if ((await job.agent.call('endReplacement', { siteId, key })).applied)
     return job.note(
       'The site had been replaced by then, and stays so. The backup that came first holds it as it was.',
     );
   if (before && (await findSite(job.db, siteId)))
     await changeTarget(job, (db) => setSettings(db, siteId, before.settings, before.addedCronjobs));
+  if (reconnected.length > 0)
+    await changeForGood(job, async (db) => {
+      await db
+        .deleteFrom('site_databases')
+        .where('site_id', '=', siteId)
+        .where('database_id', 'in', reconnected)
+        .execute();
+      return [siteId];
+    });
   for (const { toId = 0, newName } of databases) {
     const made = newName && (await findDatabase(job.db, toId));
     if (made) await eraseDatabase(job, made);

@@ -19,7 +19,7 @@ export async function up(db: AnyDb): Promise<void> {
   await index(db, 'backups', 'site_id', 'created_at');
   await index(db, 'backups', 'bolt_id');
   await index(db, 'backups', 'expires_at');
-  await addText(db, 'sites', 'backed_up_at', 'backup_problem');
+  await addText(db, 'sites', 'backed_up_at', 'backup_problem', 'lost_at');
   await db.schema
     .alterTable('sites')
     .addColumn('nightly_backup_at', 'text', (column) => column.notNull().defaultTo(''))
