@@ -1,3 +1,4 @@
+import { makePrimary } from '../../src/core/actions/primary-domain.ts';
 import {
   createSite,
   deleteSite,
@@ -53,6 +54,7 @@ export const commands: Command[] = [
     },
   },
   actionCommand(refreshApiKey, { confirmation: 'yes' }),
+  actionCommand(makePrimary, { confirmation: 'yes' }),
   deletionCommand(deleteSite, deleteSiteWithoutBackup),
   actionCommand(installWordpress),
   { ...actionCommand(optimizeWordpress), summary: sitesApi.optimizeWordpress.summary },
