@@ -12,6 +12,7 @@ import { countOf, shellWord } from '../../core/rules/text.ts';
 import type { BackupRepository } from '../../host/backups.ts';
 import { identities, isRoot } from '../../host/identities.ts';
 import { orderRecovery } from '../../server/backups/whole-cloud.ts';
+import { openDatabase } from '../../server/db/open.ts';
 import { loadRows, tableNames } from '../../server/db/rows.ts';
 import {
   ensureFolder,
@@ -22,6 +23,7 @@ import {
   renameForGood,
   writeWhole,
 } from '../../system/files.ts';
+import { createLog } from '../../system/log.ts';
 import { UsageError } from '../../terminal/errors.ts';
 import { canPrompt, type Io } from '../../terminal/io.ts';
 import type { Given } from '../../terminal/joined.ts';
@@ -47,12 +49,18 @@ function inUse({ data }: Settings): Error {
   );
 }
 
-function refuseIfInUse(settings: Settings): void {
+async function refuseIfInUse(settings: Settings): Promise<void> {
   if (
     existsSync(join(serverFolderOf(settings), 'panel.db')) ||
     existsSync(layoutOf(agentSettingsOf(settings)).database)
   )
     throw inUse(settings);
+  if (!settings.databaseUrl) return;
+  const db = await openDatabase(settings.databaseUrl, createLog('platform'));
+  if ((await tableNames(db).finally(() => db.destroy())).length > 0)
+    throw new Error(
+      'The PostgreSQL database has tables already, and a restore overwrites none. Give an empty one.',
+    );
 }
 
 async function fetchNewest(
@@ -112,10 +120,6 @@ async function loadDatabase(
     { ...settings, databaseUrl: settings.databaseUrl ?? aside },
     secretKey,
     async (services) => {
-      if ((await tableNames(services.db)).length > 0)
-        throw new Error(
-          'The PostgreSQL database has tables already, and a restore overwrites none. Give an empty one.',
-        );
       await loadRows(services.db, createReadStream(join(folder, DUMP)));
       return orderRecovery(services);
     },
@@ -153,7 +157,7 @@ async function restore(
 
 export async function restorePlatform(given: Given, io: Io): Promise<number> {
   const settings = loadSettings(given, io.env);
-  refuseIfInUse(settings);
+  await refuseIfInUse(settings);
   const key = await askKey(given, io);
   await prepareFolders(settings.data);
   const release = await lockPart(settings.data, 'server');
