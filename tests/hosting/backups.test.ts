@@ -248,7 +248,7 @@ it.runIf(isRoot)('says that a disk is full, loses nothing, and works once it is 
     await versionedSite(platform, 'new'),
     await versionedSite(platform, 'old'),
   ];
-  const FULL = /disk is full|No space left/;
+  const FULL = /disk is full/;
   await backUp(platform, source);
   await platform.shell(source, 'head -c 1M /dev/urandom > large');
   await sqlIn(platform, source, 'CREATE TABLE bulk AS SELECT MD5(seq) FROM seq_1_to_30000');
@@ -269,7 +269,7 @@ it.runIf(isRoot)('says that a disk is full, loses nothing, and works once it is 
   });
   await platform.json(overwrites[1]);
   expect(await versionsOf(platform, target)).toEqual(['new', 'new']);
-  expectLogged(FULL);
+  expectLogged(/disk is full|ENOSPC/);
 });
 
 it('refuses a damaged backup, and leaves the site as it was', async () => {

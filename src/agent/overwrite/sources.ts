@@ -18,6 +18,7 @@ import { fileBytes } from './inspect.ts';
 const STAGED = '/run/staged';
 /** tar's code for files that changed while it read them, as a live site's do. */
 const CHANGED_MEANWHILE = 1;
+const NO_ROOM = /Wrote only|No space left/;
 
 // Moving a folder takes the right to write in it.
 const LIFT = `set -e; cd "$1"
@@ -76,6 +77,8 @@ function siteSource(
       ]);
       signal.throwIfAborted();
       const reason = (said: string): string => printable(said.trim().split('\n')[0] ?? '');
+      if (written !== 0 && NO_ROOM.test(unwritten))
+        throw new CustomerFault("The files cannot be written: the server's disk is full.");
       if (written !== 0 && (unwritten || !unread))
         throw new CustomerFault(`The files cannot be written. ${reason(unwritten)}`);
       if (written !== 0 || read > CHANGED_MEANWHILE)
