@@ -247,10 +247,14 @@ it('refuses what the rules forbid, with the reason', async () => {
     "update bolts set plan_terms = json_set(plan_terms, '$.storage', 5) where id = ?",
     source.boltId,
   );
-  runSql(platform, 'update sites set files_size = 3000 where id = ?', source.id);
-  expect(await problems({ files: true })).toMatch(
-    /lacks storage: it uses \d MB of 5 MB, and this adds 3 MB/,
-  );
+  const whenNearlyFull = () => {
+    // Each time, since a measurement from before the file was made may still arrive.
+    runSql(platform, 'update sites set files_size = 3000 where id = ?', source.id);
+    return problems({ files: true });
+  };
+  await expect
+    .poll(whenNearlyFull)
+    .toMatch(/lacks storage: it uses \d MB of 5 MB, and this adds 3 MB/);
 
   const stranger = await createUser(platform);
   const own = await platform.createSite({ person: stranger });
