@@ -12,15 +12,18 @@ import { countOf, shellWord } from '../../core/rules/text.ts';
 import type { BackupRepository } from '../../host/backups.ts';
 import { identities, isRoot } from '../../host/identities.ts';
 import { orderRecovery } from '../../server/backups/whole-cloud.ts';
+import { openDatabase } from '../../server/db/open.ts';
 import { loadRows, tableNames } from '../../server/db/rows.ts';
 import {
   ensureFolder,
   own,
   PRIVATE_FILE,
+  readIfExists,
   readOrCreateSecret,
   renameForGood,
   writeWhole,
 } from '../../system/files.ts';
+import { createLog } from '../../system/log.ts';
 import { UsageError } from '../../terminal/errors.ts';
 import { canPrompt, type Io } from '../../terminal/io.ts';
 import type { Given } from '../../terminal/joined.ts';
@@ -40,13 +43,23 @@ async function askKey(given: Given, io: Io): Promise<string> {
   throw new UsageError('The recovery key is missing. Pipe it in, with --key-stdin.');
 }
 
-function refuseIfInUse(settings: Settings): void {
+function inUse({ data }: Settings): Error {
+  return new Error(
+    `${data} holds a platform already, and a restore overwrites none. Move that folder away, or choose another with --data.`,
+  );
+}
+
+async function refuseIfInUse(settings: Settings): Promise<void> {
   if (
     existsSync(join(serverFolderOf(settings), 'panel.db')) ||
     existsSync(layoutOf(agentSettingsOf(settings)).database)
   )
+    throw inUse(settings);
+  if (!settings.databaseUrl) return;
+  const db = await openDatabase(settings.databaseUrl, createLog('platform'));
+  if ((await tableNames(db).finally(() => db.destroy())).length > 0)
     throw new Error(
-      `${settings.data} holds a platform already, and a restore overwrites none. Move that folder away, or choose another with --data.`,
+      'The PostgreSQL database has tables already, and a restore overwrites none. Give an empty one.',
     );
 }
 
@@ -70,6 +83,13 @@ async function fetchNewest(
     }),
   );
   return newest.time;
+}
+
+/** With PostgreSQL and no agent, the key is all that shows a platform in its folder. */
+async function refuseOtherKey(settings: Settings, folder: string): Promise<void> {
+  const present = await readIfExists(secretKeyPath(settings));
+  if (present !== undefined && present !== (await readIfExists(join(folder, 'secret.key'))))
+    throw inUse(settings);
 }
 
 /** What is given now wins. The old database is never written: its address comes back only if it is given again. */
@@ -100,10 +120,6 @@ async function loadDatabase(
     { ...settings, databaseUrl: settings.databaseUrl ?? aside },
     secretKey,
     async (services) => {
-      if ((await tableNames(services.db)).length > 0)
-        throw new Error(
-          'The PostgreSQL database has tables already, and a restore overwrites none. Give an empty one.',
-        );
       await loadRows(services.db, createReadStream(join(folder, DUMP)));
       return orderRecovery(services);
     },
@@ -124,6 +140,7 @@ async function restore(
   folder: string,
 ): Promise<{ takenAt: string; sites: number }> {
   const takenAt = await fetchNewest(first, platformRepository(key), folder);
+  await refuseOtherKey(first, folder);
   await writeSettings(first, folder, chosenValues(given, io.env));
   const settings = loadSettings({ data: first.data }, {});
   for (const [name, path] of Object.entries(keptFiles(settings))) {
@@ -140,7 +157,7 @@ async function restore(
 
 export async function restorePlatform(given: Given, io: Io): Promise<number> {
   const settings = loadSettings(given, io.env);
-  refuseIfInUse(settings);
+  await refuseIfInUse(settings);
   const key = await askKey(given, io);
   await prepareFolders(settings.data);
   const release = await lockPart(settings.data, 'server');
