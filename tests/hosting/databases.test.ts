@@ -1,6 +1,6 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { watchJob } from '../../src/core/client/jobs.ts';
 import { runFolderOf } from '../../src/platform/folders.ts';
@@ -183,19 +183,24 @@ CREATE TRIGGER g BEFORE UPDATE ON kept FOR EACH ROW SET NEW.a = 'changed'; CREAT
       input: 'BEGIN; DELETE FROM kept; DO SLEEP(600);',
     });
     await expect.poll(() => db.sql('SHOW PROCESSLIST').then(String)).toContain('User sleep');
-    for (const more of ['', ' --replace']) {
+    for (const [more, backup] of [['', ''], [' --replace']]) {
       const { stderr } = await db.load(
         'DROP TABLE IF EXISTS kept;\nCREATE PROCEDURE p() DO 1;\nWRONG;',
         more,
+        backup,
       );
       expect(stderr).toMatch(/Line 3 .* The database is as it was/);
       expect(await state()).toEqual(before);
     }
     expect((await holder).code).toBe(1);
+    expect(await platform.json(`backups list --site ${db.site.id}`)).toMatchObject([
+      { kind: 'before_import', status: 'completed' },
+    ]);
 
     await db.sql('DROP TABLE kept');
-    for (const { stderr } of [await platform.panel(`db export ${db.id}`), await db.load(HALF)])
-      expect(stderr).toMatch(/cannot be dumped.*invalid table/);
+    expect((await platform.panel(`db export ${db.id}`)).stderr).toMatch(
+      /cannot be dumped.*invalid table/,
+    );
     await db.sql(`CREATE TABLE ids (a INT, s BIGINT UNSIGNED AS ROW START, e BIGINT UNSIGNED AS ROW END,
 PERIOD FOR SYSTEM_TIME (s, e)) WITH SYSTEM VERSIONING`);
     expect((await db.load(HALF)).stderr).toContain('ids is versioned by transaction id');
@@ -249,7 +254,7 @@ PERIOD FOR SYSTEM_TIME (s, e)) WITH SYSTEM VERSIONING`);
     expect((await stale.load('DO 1;')).stderr).toContain('not yet back as it was');
     expect(await asRoot(`SELECT HEX(a) FROM ${stale.dbName}.kept`)).toBe('F09F9982\n');
     expect((await visit(stale.site.internalUrl)).status).toBe(503);
-    await own.json(`db delete ${stale.id} --confirm ${stale.name}`);
+    await own.json(`db delete ${stale.id} --confirm ${stale.name} --skip-backup`);
     expect((await visit(stale.site.internalUrl)).status).toBe(200);
 
     const db = await halfway(own);

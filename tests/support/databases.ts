@@ -12,8 +12,10 @@ export async function databaseOn(on) {
     expect(code, stderr).toBe(0);
     return stdout.split('\n').slice(1, -1);
   };
-  const load = (dump, more = '') =>
-    on.panel(`db import ${made.id} ${join(folderWith(on.folder, { dump }), 'dump')}${more}`);
+  const load = (dump, more = '', backup = ' --skip-backup') =>
+    on.panel(
+      `db import ${made.id} ${join(folderWith(on.folder, { dump }), 'dump')}${more}${backup}`,
+    );
   return { ...made, site, sql, load };
 }
 

@@ -66,7 +66,7 @@ export async function takeBackup(
   signal: AbortSignal,
   report: (report: Report) => void,
 ): Promise<AgentOutput<'takeBackup'>> {
-  const { machine, restic, journal, databaseClients, sandboxes, maintenance } = stack;
+  const { machine, restic, journal, sandboxes, maintenance } = stack;
   if (unlessEmpty && databases.length === 0 && !(await hasFiles(stack, spec)))
     return { taken: null };
   await waitUntil(() => !maintenance.isClosed(spec.id), 10 * SECOND);
@@ -80,8 +80,7 @@ export async function takeBackup(
       createWriteStream(join(folder, `${name}.sql`), { mode: 0o600 }),
     );
   try {
-    for (const name of databases)
-      await journal.inTurn(name, () => databaseClients.withRoom(name, () => dump(name)));
+    for (const name of databases) await journal.inTurn(name, () => dump(name));
     const { snapshot, bytes, unread } = await takeSnapshot(restic, repository, {
       host: hostOf(spec.id),
       folders: { [FILES]: sandboxes.hostFolder(spec), [DATABASES]: folder },

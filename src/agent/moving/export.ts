@@ -31,7 +31,7 @@ function headerOf(path: string, size?: number): Buffer {
 
 /** tar states a size first, so the dump waits on the disk, compressed, until it is whole. */
 async function* dumpEntry(stack: Stack, name: string, signal: AbortSignal): AsyncGenerator<Buffer> {
-  const { uploads, journal, databaseClients } = stack;
+  const { uploads, journal } = stack;
   const key = randomUUID();
   const spool = async (): Promise<void> => {
     const gzip = createGzip({ level: 3 });
@@ -43,7 +43,7 @@ async function* dumpEntry(stack: Stack, name: string, signal: AbortSignal): Asyn
       uploads.receive(key, gzip),
     ]).finally(() => gzip.destroy());
   };
-  await journal.inTurn(name, () => databaseClients.withRoom(name, spool));
+  await journal.inTurn(name, spool);
   const file = await uploads.open(key);
   try {
     await uploads.discard(key);

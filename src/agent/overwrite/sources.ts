@@ -1,4 +1,4 @@
-import { PassThrough, type Readable, type Writable } from 'node:stream';
+import { type Readable, type Writable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { sitePaths } from '../../core/rules/site-paths.ts';
@@ -41,7 +41,7 @@ function siteSource(
   signal: AbortSignal,
   report: (report: Report) => void,
 ): Source {
-  const { sandboxes, machine, databaseClients } = stack;
+  const { sandboxes, machine } = stack;
   if (stack.maintenance.isClosed(source.id))
     throw new CustomerFault('The source is closed for maintenance, so it may not be whole.');
   const { root } = sitePaths(source.key);
@@ -84,15 +84,7 @@ function siteSource(
       if (written !== 0 || read > CHANGED_MEANWHILE)
         throw new CustomerFault(`The source's files cannot all be read. ${reason(unread)}`);
     },
-    async *dump(database) {
-      // Through a stream, since the room must last for as long as the reader takes.
-      const stream = new PassThrough();
-      const dump = wholeDump(stack, database, signal, (line) => report({ line }));
-      void databaseClients
-        .withRoom(database, () => pipeline(dump, stream))
-        .catch((error: unknown) => stream.destroy(error as Error));
-      yield* stream as AsyncIterable<Buffer>;
-    },
+    dump: (database) => wholeDump(stack, database, signal, (line) => report({ line })),
   };
 }
 

@@ -1,5 +1,6 @@
 import { movingApi, type SiteImport } from '../api/moving.ts';
 import { action, isUpload, type Fact, type Upload } from './action.ts';
+import { SKIP_BACKUP_FIELD } from './overwrite.ts';
 import { sending } from './sending.ts';
 import { siteSubject, whyDeleted } from './subjects.ts';
 
@@ -44,7 +45,7 @@ export const importSite = action({
       kind: 'upload',
       optional: true,
     },
-    { name: 'skipBackup', label: 'Skip the backup that comes first', kind: 'switch' },
+    SKIP_BACKUP_FIELD,
   ],
   command: { name: 'sites import', arguments: ['file'] },
   example: { file: 'public_html.zip' },

@@ -1,7 +1,9 @@
+import { conflict } from '../../core/api/errors.ts';
 import type { goingLiveApi } from '../../core/api/going-live.ts';
 import type { Site } from '../../core/api/sites.ts';
 import type { RowOf } from '../db/schema.ts';
 import type { Call, Handlers } from '../http/handler.ts';
+import { importSiteJob } from '../moving/import-job.ts';
 import { randomPassword } from '../secrets.ts';
 import { changeSite } from '../sites/change.ts';
 import { checklistOf } from './checklist.ts';
@@ -20,7 +22,12 @@ function setLock(
 export const goingLiveHandlers: Handlers<typeof goingLiveApi> = {
   signInToWordpress,
   checklist: (_input, call) => checklistOf(call),
-  goLive: ({ siteId }, call) => changeSite(call, (trx) => liftHold(trx, siteId)),
+  goLive({ siteId }, call) {
+    // Or the imported files would arrive with their cron and mail running.
+    if (call.target.job_kind === importSiteJob.kind)
+      throw conflict('An import into this site is under way. Go live once it has ended.');
+    return changeSite(call, (trx) => liftHold(trx, siteId));
+  },
   hold: ({ siteId }, call) => changeSite(call, (trx) => holdSite(trx, siteId)),
   // Browsers are asked for UTF-8, which the standard wants composed.
   lock: ({ user, password = randomPassword() }, call) =>
