@@ -133,3 +133,15 @@ it('reads the text and the attachments of a held mail', async () => {
     attachments: ['å.txt'],
   });
 });
+
+it('keeps the hold on mail until an import has ended', async () => {
+  const { site, jobId } = await createBolt(server.admin, { wordpress: true });
+  await server.services.db
+    .updateTable('jobs')
+    .set({ kind: 'import-site' })
+    .where('id', '=', jobId)
+    .execute();
+  await expect(server.admin.client.call(api.goingLive.goLive, { siteId: site.id })).rejects.toThrow(
+    'An import into this site is under way',
+  );
+});

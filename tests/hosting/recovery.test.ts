@@ -78,6 +78,9 @@ it('leaves the old site or the new one when everything is killed during a copy o
     const agent = await platform.launch('agent');
     await shows(meanwhile);
     await agent.end('SIGTERM');
+    // Once it is committed, a cancel comes too late, and the job must not claim otherwise.
+    if (meanwhile === after)
+      runSql(platform, 'update jobs set cancel_requested = 1 where id = ?', job.id);
     await platform.serve();
     await expect.poll(() => unfinished(platform)).toEqual([]);
     expect((await client.call(api.jobs.show, { jobId: job.id })).status).toBe('completed');

@@ -18,7 +18,7 @@ function headOf(statement: string): string {
 
 /** The dump's last line is there, so it was not cut off: stray text has drawn that line into a statement. */
 function holdsLastLine(statement: string): boolean {
-  return /(-- Dump completed.*|\nCOMMIT)\s*$/.test(statement.slice(-200));
+  return /\n(-- Dump completed.*|COMMIT)\s*$/.test(statement.slice(-200));
 }
 
 /** Follows one dump, and refuses what would import without an error and yet be wrong. */

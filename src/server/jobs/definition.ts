@@ -24,8 +24,9 @@ export interface JobDefinition<Input = unknown> {
   readonly timeout: number;
   /** After a crash the job resumes at the step that it was in, so each must bear repeating. */
   readonly steps: readonly { readonly label: string; run(job: JobContext<Input>): Promise<void> }[];
-  /** Takes away what a failed or canceled run has made. Only a job that has it can be canceled. */
-  cleanUp?(job: JobContext<Input>): Promise<void>;
+  /** Takes away what a failed or canceled run has made. Only a job that has it can be canceled.
+   * `too late` says that its work had been committed, and the job then counts as completed. */
+  cleanUp?(job: JobContext<Input>): Promise<void | 'too late'>;
   /** It only removes things, so it need not wait for a server that has never been ready. */
   readonly removes?: true;
 }

@@ -53,7 +53,7 @@ export class JobRun {
       const failure = this.job.error ?? (await this.runSteps(context));
       if (failure === null) return await this.end('completed');
       if (!this.canceled) await this.update({ error: failure });
-      await this.cleanUp(context);
+      if ((await this.cleanUp(context)) === 'too late') return await this.completeAnyway();
       await this.end(this.canceled ? 'canceled' : 'failed');
     } catch (error) {
       if (!(error instanceof AgentAwayError)) throw error;
@@ -109,9 +109,16 @@ export class JobRun {
     return null;
   }
 
-  private async cleanUp(context: JobContext<unknown>): Promise<void> {
+  private async completeAnyway(): Promise<void> {
+    await this.note('The work had been done by then, and stands.');
+    const steps = this.steps.map(({ label }) => ({ label, status: 'completed' }));
+    await this.update({ error: null, steps: JSON.stringify(steps) });
+    await this.end('completed');
+  }
+
+  private async cleanUp(context: JobContext<unknown>): Promise<void | 'too late'> {
     try {
-      await this.definition.cleanUp?.({ ...context, signal: new AbortController().signal });
+      return await this.definition.cleanUp?.({ ...context, signal: new AbortController().signal });
     } catch (error) {
       if (error instanceof AgentAwayError) throw error;
       await this.note(`Cleaning up failed: ${messageOf(error)}`);

@@ -143,13 +143,13 @@ async function place(job: Job): Promise<void> {
   await discardUploads(job);
 }
 
-async function cleanUp(job: Job): Promise<void> {
+async function cleanUp(job: Job): Promise<void | 'too late'> {
   const { siteId, upload, targets = [], holds } = job.input;
   const { applied } = await job.agent.call('endReplacement', { siteId, key: upload });
   await discardUploads(job);
   if (applied) {
-    await job.note('The import had been put in place already, and stays.');
-    return record(job, { notes: [] });
+    await record(job, { notes: [] });
+    return 'too late';
   }
   for (const { id } of targets.filter(({ isNew }) => isNew)) {
     const database = await findDatabase(job.db, id);

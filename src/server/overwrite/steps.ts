@@ -178,12 +178,9 @@ export async function replace(job: OverwriteJob): Promise<void> {
       .execute();
 }
 
-export async function takeBack(job: OverwriteJob): Promise<void> {
+export async function takeBack(job: OverwriteJob): Promise<void | 'too late'> {
   const { siteId, key, before, databases, reconnected = [] } = job.input;
-  if ((await job.agent.call('endReplacement', { siteId, key })).applied)
-    return job.note(
-      'The site had been replaced by then, and stays so. The backup that came first holds it as it was.',
-    );
+  if ((await job.agent.call('endReplacement', { siteId, key })).applied) return 'too late';
   if (before && (await findSite(job.db, siteId)))
     await changeTarget(job, (db) => setSettings(db, siteId, before.settings, before.addedCronjobs));
   if (reconnected.length > 0)

@@ -1,5 +1,5 @@
-import { Readable } from 'node:stream';
 import fc from 'fast-check';
+import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { expect, it } from 'vitest';
 import { adaptDump } from '../../../src/agent/mariadb/adapt-dump.ts';
@@ -72,4 +72,11 @@ it.each([
   ['-- phpMyAdmin SQL Dump\nSTART TRANSACTION;\n<br>\nCOMMIT;\n', /stray.*3: <br>$/],
 ])('names the real fault of %j', async (dump, reason) => {
   await expect(adapted(dump)).rejects.toThrow(reason);
+});
+
+it("takes a row that quotes a dump's last line for data", async () => {
+  const row = "INSERT INTO posts VALUES ('It ends in\\n-- Dump completed on Friday');";
+  expect(
+    await adapted(`-- MariaDB dump 10.19\n${row}\n-- Dump completed on 2027-01-01\n`),
+  ).toContain(row);
 });
