@@ -174,7 +174,12 @@ describe('a backup of a site', () => {
     await expect.poll(async () => (await backupsOf(site)).length).toBe(2);
     expect(snapshots()).toBe(2);
     const folder = repositoryOf(site);
+    const sibling = await call(api.sites.create, { boltId: site.boltId, title: 'The sibling' });
+    await platform.writeFile(sibling, 'a.txt', 'a');
     await call(api.bolts.delete, { boltId: site.boltId, cancelImmediately: true });
+    await expect
+      .poll(() => backupsOf(sibling))
+      .toMatchObject([{ kind: 'before_deletion', status: 'completed' }]);
     await watchJob(
       platform.admin.client,
       (await call(api.bolts.erase, { boltId: site.boltId })).id,

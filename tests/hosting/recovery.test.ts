@@ -103,8 +103,8 @@ it('gives back every site from an S3 repository and the recovery key, once the d
   const sharer = await call(api.sites.create, { boltId: site.boltId, title: 'Sharer' });
   await call(api.databases.connect, { databaseIds: site.database.id, environmentIds: sharer.id });
   const archived = await platform.createSite({ files: { 'version.txt': 'archived' } });
-  await backUp(platform, archived);
   await call(api.bolts.delete, { boltId: archived.boltId, cancelImmediately: true });
+  await expect.poll(() => unfinished(platform)).toEqual([]);
   const onMachine = (words, options) =>
     platform.panel(`platform ${words} --data ${platform.data}`, options);
 

@@ -18,7 +18,7 @@ set_error_handler(fn($level, $message) => error_reporting() & $level ? refuse("T
 /** An export or a backup of ours. Links into its releases become the files that they led to. */
 function take_own(string $files): void
 {
-    global $stage, $site, $liveSite, $notes;
+    global $stage, $site, $notes;
     foreach (['site', 'deploy', 'home'] as $part) {
         if (is_link("$files/$part") || is_dir("$files/$part")) {
             rename("$files/$part", "$stage/$part");
@@ -26,7 +26,7 @@ function take_own(string $files): void
     }
     foreach (is_link($site) ? [$site] : walk($site) as $path) {
         if (is_link($path) && preg_match('~^/cust/0/(\w+/\w+)~', readlink($path), $old)) {
-            $flatten = [PHP_BINARY, '-n', __DIR__ . '/flatten.php', $stage, $liveSite, $old[0], "/kunder/$old[1]"];
+            $flatten = [PHP_BINARY, '-n', __DIR__ . '/flatten.php', $stage, $old[0], "/kunder/$old[1]"];
             proc_close(proc_open($flatten, [], $pipes)) === 0 or exit(3);
             break;
         }

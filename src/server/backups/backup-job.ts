@@ -1,7 +1,7 @@
 import type { BackupKind } from '../../core/api/backups.ts';
 import { HOUR } from '../../core/rules/dates.ts';
 import type { JobDefinition } from '../jobs/definition.ts';
-import { enqueueOnce } from '../jobs/enqueue.ts';
+import { enqueueOnce, startNow } from '../jobs/enqueue.ts';
 import type { Services } from '../services.ts';
 import { liveAgent } from '../sites/live.ts';
 import { getSite, sitePlace, type SiteRecord } from '../sites/queries.ts';
@@ -35,6 +35,29 @@ function definition(kind: string, backupKind: BackupKind): JobDefinition<Input> 
 
 export const backupJob = definition('backup', 'manual');
 export const nightlyBackupJob = definition('nightly-backup', 'nightly');
+
+/** For a site whose Bolt has gone to the archive, where no nightly one follows. */
+export const lastBackupJob: JobDefinition<Input> = {
+  ...backupJob,
+  kind: 'last-backup',
+  steps: backupJob.steps.map(({ label }) => ({
+    label,
+    run: async (job) =>
+      void (await backUp(job, job.input.siteId, 'before_deletion', { unlessEmpty: true })),
+  })),
+};
+
+/** Call in the transaction that archives them. One that holds nothing of its own yet gets none. */
+export async function orderLastBackups(
+  services: Services,
+  siteIds: readonly number[],
+): Promise<void> {
+  for (const id of siteIds) {
+    const site = await getSite(services.db, id);
+    if (site.applied_revision > 0 && site.lost_at === null)
+      await startNow(services, await enqueueBackup(services, lastBackupJob, site));
+  }
+}
 
 export function enqueueBackup(
   services: Services,

@@ -2,6 +2,7 @@ import type { Updateable } from 'kysely';
 import { beingDeleted, conflict, notFound } from '../../core/api/errors.ts';
 import { DAY, formatDateTime } from '../../core/rules/dates.ts';
 import { webPaths } from '../../core/rules/web-paths.ts';
+import { orderLastBackups } from '../backups/backup-job.ts';
 import { holdBooks, inBooks } from '../billing/books.ts';
 import { handOverCertificates } from '../certificates/queries.ts';
 import { withLease } from '../db/leases.ts';
@@ -84,6 +85,7 @@ export async function archive(services: Services, bolt: BoltRecord): Promise<Pen
     const siteIds = (await sites.returning('id').execute()).map(({ id }) => id);
     // Nothing of an archived site is renewed.
     for (const id of siteIds) await handOverCertificates(db, id, siteIds);
+    await orderLastBackups({ ...services, db }, siteIds);
     return siteIds;
   });
 }

@@ -1,7 +1,7 @@
 import { hasEnded } from '../../core/api/jobs.ts';
 import { SECOND } from '../../core/rules/dates.ts';
 import { repeat, type Loop } from '../../system/waiting.ts';
-import { backupJob, nightlyBackupJob } from '../backups/backup-job.ts';
+import { backupJob, lastBackupJob, nightlyBackupJob } from '../backups/backup-job.ts';
 import { deleteBoltJob } from '../bolts/delete-job.ts';
 import { CERTIFICATE_JOBS } from '../certificates/order-jobs.ts';
 import { rebuildJob } from '../cloud/rebuild-job.ts';
@@ -24,6 +24,7 @@ const DEFINITIONS: readonly JobDefinition[] = [
   deleteBoltJob,
   backupJob,
   nightlyBackupJob,
+  lastBackupJob,
   copyJob,
   restoreJob,
   recoverJob,
