@@ -8,10 +8,10 @@ import { becomes, goes, runSql, siteScene, within } from './scenes.ts';
 
 export const BACKUP_CASES = {
   async 'backups.create'(platform) {
-    const scene = await siteScene(platform);
+    const scene = await within(platform, 'b', webPaths.backups);
     const shown = () => scene.person.client.call(api.backups.list, {});
     return becomes(
-      { ...scene, shown },
+      { ...scene, shown, creates: true },
       { rows: [{ status: 'completed', note: 'Before the new theme' }] },
     );
   },

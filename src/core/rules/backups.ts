@@ -15,3 +15,7 @@ export function lastBackupTime(backupTime: string, now: number): string | undefi
   const offset = hours * HOUR + minutes * MINUTE;
   return new Date(Math.floor((now - offset) / DAY) * DAY + offset).toISOString();
 }
+
+export function backupNotice({ backupProblem }: { backupProblem: string | null }): string | null {
+  return backupProblem && `The last backup failed. ${backupProblem}`;
+}

@@ -1,6 +1,5 @@
 import { backupSubject, restoreBackup } from '../actions/backups.ts';
 import type { Backup, BackupKind } from '../api/backups.ts';
-import type { Site } from '../api/sites.ts';
 import { formatDate } from '../rules/dates.ts';
 import { formatBytes } from '../rules/units.ts';
 import { statusColumn } from './status.ts';
@@ -58,7 +57,3 @@ export const siteBackupsView: View<Backup> = {
   purpose: "Each holds this site's files and the databases that it uses.",
   columns: [taken, kind, statusColumn, size, databases, note],
 };
-
-export function backupNotice({ backupProblem }: Site): string | null {
-  return backupProblem && `The last backup failed. ${backupProblem}`;
-}

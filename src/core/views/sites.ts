@@ -1,5 +1,4 @@
 import { labelOf } from '../actions/action.ts';
-import { createBackup } from '../actions/backups.ts';
 import { cacheChoices, devModeNotice, purgeEverything, setCacheMode } from '../actions/cache.ts';
 import { addDomain } from '../actions/domains.ts';
 import { GOING_LIVE_ACTIONS } from '../actions/going-live.ts';
@@ -22,11 +21,11 @@ import {
 import { resetSshPassword, setSshAccess, sshCommand } from '../actions/ssh.ts';
 import { installWordpress, showWordpressPassword } from '../actions/wordpress.ts';
 import type { Site } from '../api/sites.ts';
+import { backupNotice } from '../rules/backups.ts';
 import { formatDateTime } from '../rules/dates.ts';
 import { holdNotice, passwordNotice } from '../rules/going-live.ts';
 import { httpsTarget, originUrl, proxyNotice } from '../rules/redirects.ts';
 import { MAIL_ROUTE_WORDS } from '../rules/site-mail.ts';
-import { backupNotice } from './backups.ts';
 import { createdColumn, locationColumn } from './columns.ts';
 import { lockColumns } from './going-live.ts';
 import { siteStateTone, statusColumn } from './status.ts';
@@ -110,7 +109,6 @@ export const sitesView: View<Site> = {
     installWordpress,
     showWordpressPassword,
     ...GOING_LIVE_ACTIONS,
-    createBackup,
     deleteSite,
     deleteSiteWithoutBackup,
   ],
