@@ -16,7 +16,7 @@ const PHP_PARTS = [
 const GROUPS = {
   stack: [
     ...['haproxy', 'varnish', 'varnish-modules', 'nginx', 'mariadb-server', 'bubblewrap'],
-    ...['util-linux', 'openssl', 'ca-certificates', 'unzip', 'wordpress'],
+    ...['util-linux', 'openssl', 'ca-certificates', 'unzip', 'curl', 'wordpress'],
     ...['openssh-server', 'rsync', 'restic', 'git', 'composer', 'quota', 'e2fsprogs'],
   ],
   tests: [

@@ -98,29 +98,9 @@ export function copyFields({ step, offer, targetDatabaseId }: CopyState): readon
 }
 
 export function copyInputOf(state: CopyState): InputOf<typeof copiesApi.start> {
-  const {
-    siteId,
-    targetId,
-    files,
-    database,
-    php,
-    cache,
-    cron,
-    skipBackup,
-    sourceDatabaseId,
-    targetDatabaseId,
-    newDatabase,
-  } = state;
+  const { sourceDatabaseId, targetDatabaseId, newDatabase, ...answers } = copyDraft
+    .omit({ step: true })
+    .parse(state);
   const destination = targetDatabaseId === NEW_DATABASE ? { newDatabase } : { targetDatabaseId };
-  return {
-    siteId,
-    targetId,
-    files,
-    database,
-    php,
-    cache,
-    cron,
-    skipBackup,
-    ...(database && { sourceDatabaseId, ...destination }),
-  };
+  return { ...answers, ...(answers.database && { sourceDatabaseId, ...destination }) };
 }
