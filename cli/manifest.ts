@@ -41,6 +41,8 @@ const GROUPS: Record<string, string> = {
   db: 'Manage, export and import databases',
   backups: 'Take, restore and download backups',
   'sites copies': 'See and undo site copies',
+  security: 'Protect a site',
+  'staff scanner': "Switch a site's malware scanner",
   platform: 'Back up and restore the panel itself, on its own machine',
   jobs: 'Follow, cancel and retry longer work',
   tokens: 'Manage API tokens',

@@ -34,6 +34,8 @@ const teams = (): Promise<typeof import('./pages/teams/pages.ts')> =>
   import('./pages/teams/pages.ts');
 const billing = (): Promise<typeof import('./pages/billing/pages.ts')> =>
   import('./pages/billing/pages.ts');
+const security = (): Promise<typeof import('./pages/security/pages.ts')> =>
+  import('./pages/security/pages.ts');
 const jobs = (): Promise<typeof import('./pages/Jobs.tsx')> => import('./pages/Jobs.tsx');
 
 const [BOLT, SITE] = [':boltId', ':siteId'];
@@ -104,6 +106,7 @@ const SHELL_ROUTES = (
         element={later(tools, 'SiteMailPage')}
       />
       <Route path={webPaths.goingLive(BOLT, SITE)} element={later(sites, 'GoingLive')} />
+      <Route path={webPaths.siteSecurity(BOLT, SITE)} element={later(security, 'SiteSecurity')} />
       <Route path={webPaths.variables(BOLT, SITE)} element={later(tools, 'Variables')} />
       <Route path={webPaths.logs(BOLT, SITE)} element={later(tools, 'Logs')} />
       <Route path={webPaths.access(BOLT, SITE)} element={later(tools, 'Access')} />

@@ -127,6 +127,13 @@ const billingSettings = {
     .default(true)
     .describe('`off` bills nobody, and takes prices, invoices and their screens away'),
   storagePrice: cents.default(500).describe('10 GB of extra storage, in cents a month'),
+  firewallPrice: cents.default(1500).describe('The web firewall, in cents a month for a domain'),
+  malwarePrice: cents
+    .default(1000)
+    .describe('Malware scan and cleanup, in cents a month for a site'),
+  vulnerabilitiesPrice: cents
+    .default(500)
+    .describe('Vulnerability protection, in cents a month for a site'),
   addonPrices: z
     .record(
       currencyCode,
@@ -136,11 +143,14 @@ const billingSettings = {
           wildcardSslPrice: cents,
           acdPrice: cents,
           storagePrice: cents,
+          firewallPrice: cents,
+          malwarePrice: cents,
+          vulnerabilitiesPrice: cents,
         })
         .partial(),
     )
     .default({})
-    .describe('Those four prices in other currencies, as `EUR: { sslPrice: 8900 }`'),
+    .describe("The add-ons' prices in other currencies, as `EUR: { sslPrice: 8900 }`"),
   taxRates: z
     .record(
       text.toUpperCase().regex(/^([A-Z]{2}|OTHER)$/),

@@ -1,5 +1,6 @@
 import type { CertificateType } from '../core/api/certificates.ts';
 import type { PlanTerms } from '../core/rules/plans.ts';
+import { SECURITY_ADDONS, type SecurityAddon } from '../core/rules/security.ts';
 
 interface PlanSettings extends PlanTerms {
   readonly price: number;
@@ -24,7 +25,14 @@ export interface CloudflareSettings {
 
 /** In cents. */
 export type AddonPrices = Readonly<
-  Record<'sslPrice' | 'wildcardSslPrice' | 'acdPrice' | 'storagePrice', number>
+  Record<
+    | 'sslPrice'
+    | 'wildcardSslPrice'
+    | 'acdPrice'
+    | 'storagePrice'
+    | (typeof SECURITY_ADDONS)[SecurityAddon]['price'],
+    number
+  >
 >;
 
 interface BillingSettings extends AddonPrices {

@@ -35,6 +35,7 @@ import { gitScreen } from './git.ts';
 import { goingLiveScreen } from './going-live.ts';
 import { opens, openWhenLoaded } from './moves.ts';
 import { exportKey } from './moving.ts';
+import { securityScreen } from './security.ts';
 import { siteMailScreen } from './site-mail.ts';
 import {
   addonsScreen,
@@ -100,6 +101,7 @@ function siteKeys(shell: Shell, site: Site): Binding[] {
     opens(shell, 'v', 'variables', () => variablesScreen(site)),
     opens(shell, 'd', 'databases', () => siteDatabasesScreen(site)),
     opens(shell, 'b', 'backups', () => siteBackupsScreen(site)),
+    opens(shell, 'U', 'security', () => securityScreen(site)),
     opens(shell, 'O', 'site copy', () => copiesScreen(site)),
     opens(shell, 'J', 'jobs', () => jobsScreen({ siteId })),
     exportKey(shell, site),

@@ -79,6 +79,7 @@ const FIELDS: readonly Field<keyof InputOf<typeof serversApi.create>>[] = [
   },
   { name: 'dedicated', label: 'Dedicate to one customer', kind: 'switch' },
   { name: 'isLegacy', flag: 'legacy', label: 'Treat sites as legacy', kind: 'switch' },
+  { name: 'scansMalware', label: 'Offer the malware scanner', kind: 'switch', initial: true },
   { name: 'hidden', label: 'Hide the server', kind: 'switch' },
 ];
 

@@ -51,6 +51,18 @@ export const idList = z.union(
   'Choose at least one',
 );
 
+/** A list, or text whose items are parted by commas, semicolons or white space. */
+export function wordList<Item>(
+  item: z.ZodType<Item, string>,
+  whenEmpty?: string,
+): z.ZodType<Item[], string | string[]> {
+  const items = z.array(item);
+  return z
+    .union([z.string(), z.array(z.string())], whenEmpty)
+    .transform((given) => [given].flat().flatMap((text) => text.split(/[\s,;]+/).filter(Boolean)))
+    .pipe(whenEmpty ? items.min(1, whenEmpty) : items);
+}
+
 /** What an upload is called, for the history. */
 export const uploadName = z
   .string('Choose a file')

@@ -28,6 +28,7 @@ export type Topic =
   | 'billing'
   | 'lockdowns'
   | 'blocks'
+  | 'security'
   | 'alerts'
   | 'audit';
 

@@ -31,6 +31,7 @@ import type { Operation } from './operation.ts';
 import { phpApi } from './php.ts';
 import { plansApi } from './plans.ts';
 import { searchApi } from './search.ts';
+import { securityApi } from './security.ts';
 import { serversApi } from './servers.ts';
 import { signupApi } from './signup.ts';
 import { siteMailApi } from './site-mail.ts';
@@ -63,6 +64,7 @@ export const api = {
   logs: logsApi,
   siteMail: siteMailApi,
   goingLive: goingLiveApi,
+  security: securityApi,
   ssh: sshApi,
   databases: databasesApi,
   git: gitApi,

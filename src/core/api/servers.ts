@@ -36,6 +36,7 @@ const server = z.object({
   phpVersion: z.string().nullable(),
   isPublic: z.boolean().describe("Customers' new Bolts may be placed on it"),
   isLegacy: z.boolean(),
+  scansMalware: z.boolean().describe('Its sites can get the malware scanner, unless it is legacy'),
   dedicated: z.boolean().describe("It holds one customer's Bolts alone"),
   hidden: z.boolean().describe('It gets no new Bolts'),
   boltCount: z.int(),
@@ -60,6 +61,7 @@ const settings = z.object({
   dataCenter: z.union([z.literal(''), shortText]).optional(),
   isPublic: flag.optional(),
   isLegacy: flag.optional(),
+  scansMalware: flag.optional(),
   dedicated: flag.optional(),
   hidden: flag.optional(),
 });

@@ -22,6 +22,8 @@ export const PERMISSIONS = [
   'cron.manage',
   /** Domains, their certificates, and redirects. */
   'domain.manage',
+  /** Security add-ons, their settings and findings, and block lists. */
+  'site.security',
   'job.read',
   'job.manage',
   /** Settings that only the provider's staff may choose. No Bolt role has it. */
@@ -40,6 +42,7 @@ const DEVELOP: Permission[] = [
   'site.purge',
   'site.run',
   'domain.manage',
+  'site.security',
   'cron.manage',
   'ssh.manage',
   'database.manage',

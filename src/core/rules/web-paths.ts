@@ -36,6 +36,12 @@ export const webPaths = {
   /** The wizard for one domain, which then leads back to `redirect`. */
   cdnWizardFor: (domainId: Id, redirect: string): string =>
     `/cdn-wizard?${new URLSearchParams({ domain: `${domainId}`, redirect }).toString()}`,
+  allSecurity: '/security',
+  securityCheckout: '/security/checkout',
+  securityCheckoutFor: (domainId: Id, addon?: string): string =>
+    `/security/checkout?domain=${domainId}${addon ? `&addon=${addon}` : ''}`,
+  securityPaid: '/security/success-payment',
+  siteSecurity: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/security`,
   edgeLog: '/provisioning/cloudflare/logs',
   jobs: '/jobs',
   account: '/account',

@@ -37,11 +37,12 @@ const health: Column<Server> = {
 
 const flags: Column<Server> = {
   label: 'Flags',
-  text: ({ dedicated, isPublic, isLegacy, hidden }) =>
+  text: ({ dedicated, isPublic, isLegacy, hidden, scansMalware }) =>
     [
       dedicated ? 'dedicated' : isPublic ? 'public' : 'private',
       isLegacy && 'legacy',
       hidden && 'hidden',
+      !scansMalware && 'no scanner',
     ]
       .filter(Boolean)
       .join(', '),

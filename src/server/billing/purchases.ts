@@ -12,6 +12,7 @@ import { getCertificate } from '../certificates/queries.ts';
 import { withLease } from '../db/leases.ts';
 import type { Call } from '../http/handler.ts';
 import { startNow } from '../jobs/enqueue.ts';
+import { deliverAddons } from '../security/orders.ts';
 import type { Services } from '../services.ts';
 import { itemName } from '../subscriptions/state.ts';
 import { findUserByEmail, getUser } from '../users/accounts.ts';
@@ -19,10 +20,11 @@ import { getInvoice, inBooks, updateInvoice, type InvoiceRow } from './books.ts'
 import { issueInvoice } from './documents.ts';
 import { getPayer } from './payer.ts';
 import { planPriceFor } from './prices.ts';
+import type { Charge } from './recurring.ts';
 import { cancelPurchase } from './settle.ts';
 
 export type Purchase =
-  | { readonly kind: 'certificate' | 'acd'; readonly subjectId: number }
+  | { readonly kind: Charge['kind']; readonly subjectId: number }
   | {
       readonly kind: 'bolt';
       readonly userId: number;
@@ -99,6 +101,7 @@ async function handOut(
     const certificate = await getCertificate(services.db, purchase.subjectId);
     if (!certificate.bundle) await startNow(services, await advanceOrder(services, certificate));
   }
+  if (purchase.kind === 'security') await deliverAddons(services, invoice.id);
   return invoice.bolt_id;
 }
 

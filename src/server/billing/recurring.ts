@@ -6,6 +6,7 @@ import { share } from '../../core/rules/money.ts';
 import { type Period } from '../../core/rules/terms.ts';
 import { findBolt, getBolt } from '../bolts/queries.ts';
 import type { Db, RowOf } from '../db/schema.ts';
+import { STILL_COVERS } from '../security/addons.ts';
 import { timestamp, type Services } from '../services.ts';
 import type { AddonPrices } from '../settings.ts';
 import { getInvoice, HAS_LAPSED, type Books } from './books.ts';
@@ -42,6 +43,13 @@ const KINDS = {
     period: 'month',
     exists: sql<SqlBool>`exists (select 1 from cdn_entries where order_id = subject_id and domain_id is not null)`,
     inUseUntil: sql<string | null>`cast(${NEVER} as text)`,
+  },
+  security: {
+    period: 'month',
+    exists: sql<SqlBool>`exists (select 1 from security_addons where security_addons.id = subject_id
+      and (anchor is not null or ${STILL_COVERS}))`,
+    inUseUntil: sql<string | null>`(select cast(${NEVER} as text) from security_addons
+      where security_addons.id = subject_id and is_on = 1 and is_free = 0 and ${STILL_COVERS})`,
   },
 } as const;
 
@@ -90,7 +98,7 @@ export async function payerOfBolt(books: Books, boltId: number): Promise<Payer> 
 }
 
 /** Its price stays as it is now. */
-async function ensureCharge(
+export async function ensureCharge(
   books: Books,
   { kind, subjectId, boltId, description, price }: Chargeable,
 ): Promise<Charge> {
@@ -142,23 +150,28 @@ export async function awaitPayment(
   await sweepCharges(books);
   const charge = await ensureCharge(books, addon);
   if (charge.price === 0 || charge.anchor !== null) return false;
-  const invoiceId = charge.prepaid_by ?? (await invoiceInAdvance(books, charge, payer));
+  const invoiceId = charge.prepaid_by ?? (await invoiceInAdvance(books, [charge], payer));
   return (await getInvoice(books.db, invoiceId)).paid_at === null;
 }
 
+/** The charges are of one kind, Bolt and currency. */
 export async function invoiceInAdvance(
   books: Books,
-  charge: Charge,
+  charges: readonly Charge[],
   payer: Payer,
 ): Promise<number> {
-  const { id, kind, price, currency } = charge;
-  const description = `${charge.description}, the first ${periodOf(charge)}`;
+  const [{ kind, currency, bolt_id, subject_id }] = charges as [Charge];
+  const lines = charges.map((charge) => ({
+    description: `${charge.description}, the first ${periodOf(charge)}`,
+    amount: charge.price,
+    taxRate: payer.taxRate,
+  }));
   const invoiceId = await issueInvoice(
     books,
-    { payer, currency, lines: [{ description, amount: price, taxRate: payer.taxRate }] },
-    { boltId: charge.bolt_id, purchase: { kind, subjectId: charge.subject_id } },
+    { payer, currency, lines },
+    { boltId: bolt_id, purchase: { kind, subjectId: subject_id } },
   );
-  await updateCharge(books.db, id, { prepaid_by: invoiceId });
+  for (const { id } of charges) await updateCharge(books.db, id, { prepaid_by: invoiceId });
   return invoiceId;
 }
 

@@ -26,10 +26,10 @@ export function replaceable(db: Db, invoiceIds: readonly number[]): Promise<Char
 
 /** Gives the new invoice, at the price of the order. */
 export async function replaceLapsed(books: Books, invoiceId: number): Promise<InvoiceRow> {
-  const [charge] = await replaceable(books.db, [invoiceId]);
-  if (!charge) throw conflict(NOTHING_DUE);
-  const payer = await payerOfBolt(books, charge.bolt_id);
-  return getInvoice(books.db, await invoiceInAdvance(books, charge, payer));
+  const charges = await replaceable(books.db, [invoiceId]);
+  if (!charges[0]) throw conflict(NOTHING_DUE);
+  const payer = await payerOfBolt(books, charges[0].bolt_id);
+  return getInvoice(books.db, await invoiceInAdvance(books, charges, payer));
 }
 
 /** After a transfer, since the new owner can neither see nor pay the old one's invoices. */
@@ -44,7 +44,7 @@ export async function moveUnpaidOrders(books: Books, boltId: number): Promise<vo
     const invoice = await findInvoice(books.db, charge.prepaid_by ?? 0);
     if (!invoice || (invoice.paid_at && invoice.outcome !== 'failed')) continue;
     await cancelPurchase(books, invoice.id, 'Its Bolt has been transferred.');
-    if (payer.isBilled) await invoiceInAdvance(books, charge, payer);
+    if (payer.isBilled) await invoiceInAdvance(books, [charge], payer);
     else await updateCharge(books.db, charge.id, { prepaid_by: null });
   }
 }

@@ -35,7 +35,7 @@ export interface BillingTables {
   };
   /** An add-on that is billed in periods of its own. */
   recurring_charges: Row & {
-    kind: 'certificate' | 'acd';
+    kind: 'certificate' | 'acd' | 'security';
     subject_id: number;
     bolt_id: number;
     description: string;

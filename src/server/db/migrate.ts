@@ -11,6 +11,7 @@ import * as speed from './migrations/008-speed.ts';
 import * as cdn from './migrations/009-cdn.ts';
 import * as teams from './migrations/010-teams.ts';
 import * as backups from './migrations/016-backups.ts';
+import * as security from './migrations/017-security.ts';
 import type { Db } from './schema.ts';
 
 import * as staff from './migrations/011-staff.ts';
@@ -40,6 +41,7 @@ const MIGRATIONS = {
   '014-going-live': goingLive,
   '015-moving': moving,
   '016-backups': backups,
+  '017-security': security,
 };
 
 export async function migrate(db: Db, upTo?: string): Promise<void> {

@@ -17,9 +17,11 @@ import type { BackupTables } from './backup-tables.ts';
 import type { BillingTables } from './billing-tables.ts';
 import type { Flag, Json, Row, Sealed, Time } from './columns.ts';
 import type { MailTables } from './mail-tables.ts';
+import type { SecurityTables } from './security-tables.ts';
 import type { StaffTables } from './staff-tables.ts';
 
-export interface Tables extends StaffTables, BillingTables, BackupTables, MailTables {
+export interface Tables
+  extends StaffTables, BillingTables, BackupTables, MailTables, SecurityTables {
   platform_values: { name: string; value: string };
   customers: Row & {
     name: string;
@@ -99,6 +101,7 @@ export interface Tables extends StaffTables, BillingTables, BackupTables, MailTa
     is_legacy: Flag;
     dedicated: Flag;
     is_public: Generated<Flag>;
+    scans_malware: Generated<Flag>;
     hidden: Generated<Flag>;
     data_center: string | null;
     /** The agent's last answer to `health`. */

@@ -34,6 +34,7 @@ import { memberHandlers } from '../members/handlers.ts';
 import { movingHandlers } from '../moving/handlers.ts';
 import { phpHandlers } from '../php/handlers.ts';
 import { searchHandlers } from '../search/handlers.ts';
+import { securityHandlers } from '../security/handlers.ts';
 import { serverHandlers } from '../servers/handlers.ts';
 import type { Services } from '../services.ts';
 import { signupHandlers } from '../signup/handlers.ts';
@@ -70,6 +71,7 @@ const HANDLERS: { [Area in keyof typeof api]: Handlers<(typeof api)[Area]> } = {
   logs: logHandlers,
   siteMail: siteMailHandlers,
   goingLive: goingLiveHandlers,
+  security: securityHandlers,
   ssh: sshHandlers,
   databases: databaseHandlers,
   git: gitHandlers,

@@ -34,6 +34,7 @@ function present({ settings }: Services, row: Listed): Server {
     phpVersion: row.php_version,
     isPublic: row.is_public === 1,
     isLegacy: row.is_legacy === 1,
+    scansMalware: row.scans_malware === 1,
     dedicated: row.dedicated === 1,
     hidden: row.hidden === 1,
     boltCount: Number(row.bolt_count),

@@ -32,6 +32,7 @@ async function columnsOf(
     is_legacy: flagOf(given.isLegacy),
     dedicated: flagOf(given.dedicated),
     hidden: flagOf(given.hidden),
+    scans_malware: flagOf(given.scansMalware),
   };
 }
 

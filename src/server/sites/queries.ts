@@ -74,6 +74,7 @@ export function selectSites(db: Db) {
       'bolts.plan_terms',
       'bolts.deleted_at as bolt_deleted_at',
       'servers.is_legacy',
+      'servers.scans_malware',
       'servers.dedicated',
       lockTypeOf('bolts.customer_id').as('lock_type'),
       ADDONS_ON.as('addon_names'),

@@ -1,0 +1,1 @@
+export { SiteSecurity } from './Overview.tsx';
