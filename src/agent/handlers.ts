@@ -13,6 +13,7 @@ import type { BoltSpec, SiteSpec } from '../host/specs.ts';
 import { errorCode } from '../system/files.ts';
 import { Turns } from '../system/waiting.ts';
 import { backupHandlers, downloadBackup } from './backups/handlers.ts';
+import { componentHandlers } from './components/handlers.ts';
 import { Deploy } from './deploy/deploy.ts';
 import { testRepository } from './deploy/git.ts';
 import { lastingFacts, presentFacts } from './facts.ts';
@@ -94,6 +95,7 @@ export function stackHandlers(stack: Stack): StackHandlers {
     ...goingLiveHandlers(stack, (siteId) => requireSite(stack, siteId)),
     ...backupHandlers(stack),
     ...overwriteHandlers(stack),
+    ...componentHandlers(stack),
     inventory: () => ({
       site: sites.revisions(),
       bolt: bolts.revisions(),

@@ -5,6 +5,7 @@ import { DAEMONS, machineFacts } from '../core/api/servers.ts';
 import { branchName, commitHash, deployPlan, gitUrl } from '../core/rules/git.ts';
 import { phpRuntime } from '../core/rules/php.ts';
 import { backupOperations, storedBackup } from './backups.ts';
+import { componentOperations } from './components.ts';
 import { cronEvent, machineEvent, measured } from './events.ts';
 import { goingLiveOperations } from './going-live.ts';
 import { mailOperations } from './mail.ts';
@@ -82,6 +83,7 @@ export const agentOperations = {
   ...goingLiveOperations,
   ...backupOperations,
   ...overwriteOperations,
+  ...componentOperations,
   status: { input: none, output: machineStatus },
   inventory: {
     input: none,

@@ -3,6 +3,7 @@ import type { AgentSettings } from '../agent/settings.ts';
 import type { CloudflareSettings, IssuerSettings, ServerSettings } from '../server/settings.ts';
 import { agentSocketOf, runFolderOf } from './folders.ts';
 import { readSettingsFile, type Settings } from './settings.ts';
+import { feedSourceOf } from './vulnerability-settings.ts';
 
 export function serverFolderOf({ data }: Settings): string {
   return join(data, 'server');
@@ -67,6 +68,7 @@ export function serverSettingsOf(settings: Settings, secretKey: string): ServerS
     sms: settings.twilioSid ? 'twilio' : settings.smsToOutbox ? 'outbox' : 'none',
     cloudflare: cloudflareOf(settings),
     stripe: stripeOf(settings),
+    feedSource: feedSourceOf(settings),
     acmeCa: settings.acmeCaFile && readSettingsFile(settings.acmeCaFile, true),
     database: databaseOf(settings),
     agentSocket: agentSocketOf(settings.data),

@@ -7,6 +7,7 @@ import { phpVersion } from '../core/rules/php.ts';
 import { limit, planTerms } from '../core/rules/plans.ts';
 import { SYSTEM_PATH } from '../system/launch.ts';
 import { DEFAULT_PLANS } from './default-plans.ts';
+import { vulnerabilitySettings } from './vulnerability-settings.ts';
 
 const text = z.string('The value must be text').trim().min(1, 'The value cannot be empty');
 const port = wholeNumber(0, 65535);
@@ -263,6 +264,7 @@ export const settingsSchema = z.strictObject({
   acdPrice: cents.default(29900).describe('Accelerated Domains, in cents a month'),
   ...billingSettings,
   ...backupSettings,
+  ...vulnerabilitySettings,
   cdnAddresses: words
     .refine(
       (addresses) => addresses.every((address) => isIP(address) !== 0),
@@ -323,7 +325,9 @@ export const settingsSchema = z.strictObject({
   wordpressSource: text
     .default('latest')
     .describe('`latest` (wordpress.org), `debian`, or a folder, archive or URL'),
-  wordpressApi: webUrl.default('https://api.wordpress.org').describe('Where `latest` is looked up'),
+  wordpressApi: webUrl
+    .default('https://api.wordpress.org')
+    .describe('Where `latest`, and updates of vulnerable components, are looked up'),
   wordpressOffline: flag.default(false).describe('New installs make no requests to other hosts'),
   phpIdleSeconds: wholeNumber(1, 86400)
     .default(300)

@@ -5,6 +5,7 @@ import { syncInternalDomains } from './domains/queries.ts';
 import { timestamp, type Services } from './services.ts';
 import { forgetOldMails } from './site-mail/queries.ts';
 import { forgetOldFigures } from './statistics/record.ts';
+import { forgetOldVulnerabilities } from './vulnerabilities/queries.ts';
 
 const HISTORY_KEPT = 90 * DAY;
 
@@ -40,6 +41,7 @@ export async function keepHouse(services: Services): Promise<void> {
     .execute();
   await forgetOldMails(services);
   await forgetOldFigures(services);
+  await forgetOldVulnerabilities(services);
   await syncInternalDomains(services);
   await retireInternalCertificates(services);
 }

@@ -32,6 +32,8 @@ import { deliverSiteMail } from './site-mail/deliver.ts';
 import { resendIfMoved } from './sites/identity.ts';
 import { adoptOlderBolts } from './subscriptions/lifecycle.ts';
 import { createFirstAdmin, type FirstAdmin } from './users/first-admin.ts';
+import { attendFeed } from './vulnerabilities/feed-import.ts';
+import { matchInventories, orderUpdates, takeInventories } from './vulnerabilities/schedule.ts';
 
 interface ServerOptions {
   readonly settings: ServerSettings;
@@ -84,6 +86,14 @@ function startBackgroundWork(services: Services, signal: AbortSignal): Loop[] {
     repeat(SECOND, () => forwardPurges(services), report),
     repeat(2 * SECOND, () => attendDeletions(services), report),
     repeat(2 * SECOND, () => orderNightlyBackups(services), report),
+    repeat(SECOND, () => attendFeed(services, signal), report),
+    repeat(2 * SECOND, () => matchInventories(services, signal), report),
+    repeat(
+      services.settings.alertSeconds * SECOND,
+      () => takeInventories(services, signal),
+      report,
+    ),
+    repeat(services.settings.alertSeconds * SECOND, () => orderUpdates(services, signal), report),
     repeat(services.settings.alertSeconds * SECOND, () => expireBackups(services, signal), report),
     repeat(services.settings.alertSeconds * SECOND, () => watchCloud(services, signal), report),
     repeat(

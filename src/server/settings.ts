@@ -23,6 +23,10 @@ export interface CloudflareSettings {
   readonly purgesPerMinute: number;
 }
 
+export type FeedSource =
+  | { readonly file: string }
+  | { readonly url: string; readonly key?: string; readonly hours: number };
+
 /** In cents. */
 export type AddonPrices = Readonly<
   Record<
@@ -114,4 +118,6 @@ export interface ServerSettings extends BillingSettings {
   readonly smtpUrl?: string;
   readonly mailFrom?: string;
   readonly siteMailDomain?: string;
+  readonly wordpressApi: string;
+  readonly feedSource?: FeedSource;
 }

@@ -17,6 +17,7 @@ function get(
   spec: SiteSpec,
   url: URL,
   signal: AbortSignal,
+  headers: Readonly<Record<string, string>>,
 ): Promise<IncomingMessage> {
   const [isSecure, password] = [url.protocol === 'https:', ownPassword(spec)];
   const target = {
@@ -24,6 +25,7 @@ function get(
     port: isSecure ? settings.httpsPort : settings.httpPort,
     path: url.pathname + url.search,
     headers: {
+      ...headers,
       host: url.host,
       'user-agent': 'Bolt Panel preview',
       ...(password && { [PASS_HEADER]: `${PASS_USER}:${password}` }),
@@ -45,20 +47,31 @@ async function isPlaceholder(response: IncomingMessage): Promise<boolean> {
   return text === PAGES.placeholder;
 }
 
-async function follow(machine: Machine, spec: SiteSpec): Promise<AgentOutput<'visitSite'>> {
-  const signal = AbortSignal.timeout(PATIENCE);
-  let url = new URL(`http://${spec.internalDomain}:${machine.settings.httpPort}/`);
+/** Follows redirects within the site. `elsewhere`: the last one leads to a name that we cannot ask for here. */
+export async function openPage(
+  machine: Machine,
+  spec: SiteSpec,
+  path: string,
+  signal: AbortSignal,
+  asked: Readonly<Record<string, string>> = {},
+): Promise<{ response: IncomingMessage; elsewhere?: string }> {
+  let url = new URL(`http://${spec.internalDomain}:${machine.settings.httpPort}${path}`);
   for (let redirects = 0; ; redirects++) {
-    const response = await get(machine, spec, url, signal);
+    const response = await get(machine, spec, url, signal, asked);
     const { statusCode: status = 0, headers } = response;
     if (!headers.location || Math.floor(status / 100) !== 3 || redirects === MOST_REDIRECTS)
-      return { status, isEmpty: await isPlaceholder(response) };
-    response.destroy();
+      return { response };
     url = new URL(headers.location, url);
     // A name that is closed to all but the operator's proxies is closed to us too.
     const domain = spec.domains.find(({ name }) => name === url.hostname);
-    if (!domain || domain.locked) return { status, isEmpty: false, elsewhere: url.origin };
+    if (!domain || domain.locked) return { response, elsewhere: url.origin };
+    response.destroy();
   }
+}
+
+async function follow(machine: Machine, spec: SiteSpec): Promise<AgentOutput<'visitSite'>> {
+  const { response, elsewhere } = await openPage(machine, spec, '/', AbortSignal.timeout(PATIENCE));
+  return { status: response.statusCode ?? 0, isEmpty: await isPlaceholder(response), elsewhere };
 }
 
 export function visitSite(machine: Machine, spec: SiteSpec): Promise<AgentOutput<'visitSite'>> {

@@ -11,6 +11,8 @@ import { chore, removeStages, stagedFolder, swap } from './stage.ts';
 
 const RETRY_PAUSE = 30 * SECOND;
 const LAST_REQUESTS = 5 * SECOND;
+/** The database stays then, so what those requests write is worth waiting for. */
+const LAST_REQUESTS_ON_TRIAL = 30 * SECOND;
 
 interface Entry {
   /** A job's own, so that a resumed job can tell that its replacement stands already. */
@@ -19,6 +21,8 @@ interface Entry {
   readonly paths: readonly string[];
   /** The site, and all others that use one of the databases. */
   readonly siteIds: readonly number[];
+  /** The new files may have served before the commit, so undoing must forget what was made from them. */
+  readonly onTrial?: boolean;
 }
 
 export interface Replacement extends Entry {
@@ -26,6 +30,8 @@ export interface Replacement extends Entry {
   readonly databases: readonly { readonly name: string; fill(): Promise<unknown> }[];
   /** Runs with the new files in place, before the commit. It must bear repeating. */
   readonly finish?: () => Promise<void>;
+  /** Runs after that, while the new files serve visitors. If it throws, the old ones return. Not for use with databases. */
+  readonly trial?: () => Promise<void>;
 }
 
 /**
@@ -82,10 +88,11 @@ export class Replacements {
   /** Does nothing if this key's replacement stands already. If it throws, all is as it was, or the error says otherwise. */
   apply(
     spec: SiteSpec,
-    { databases, finish, ...entry }: Replacement,
+    { databases, finish, trial, ...named }: Replacement,
     signal: AbortSignal,
   ): Promise<void> {
     const { journal, commits, sandboxes } = this.stack;
+    const entry = { ...named, onTrial: trial !== undefined };
     const { key, siteIds } = entry;
     const names = databases.map(({ name }) => name);
     const change = async (): Promise<void> => {
@@ -97,6 +104,7 @@ export class Replacements {
       signal.throwIfAborted();
       await swap(sandboxes, spec, 'in', entry);
       await finish?.();
+      if (trial) await this.tryOut(entry, trial);
       await commits.add(key);
     };
     const settleAll = async (): Promise<string[]> => {
@@ -129,14 +137,35 @@ export class Replacements {
     });
   }
 
+  private async tryOut(entry: Entry, trial: () => Promise<void>): Promise<void> {
+    await this.refresh(entry);
+    await this.stack.maintenance.open(entry.key);
+    await trial().catch(async (error: unknown) => {
+      await this.close(entry);
+      throw error;
+    });
+  }
+
+  private async refresh({ siteIds }: Entry): Promise<void> {
+    const { sites, php, cache } = this.stack;
+    for (const site of siteIds.flatMap((id) => sites.get(id) ?? [])) {
+      await php.resetOpcache(site);
+      await cache.purge(site);
+    }
+  }
+
   private async begin(spec: SiteSpec, entry: Entry): Promise<void> {
-    const { maintenance, cron, php, sites } = this.stack;
     await writeWhole(this.pathOf(spec.id), JSON.stringify(entry), PRIVATE_FILE);
     this.unfinished.set(spec.id, { entry, due: Infinity });
+    await this.close(entry);
+  }
+
+  private async close(entry: Entry): Promise<void> {
+    const { maintenance, cron, php, sites } = this.stack;
     await maintenance.close(entry.key, entry.siteIds);
     for (const site of entry.siteIds.flatMap((id) => sites.get(id) ?? [])) {
-      await cron.end('Its site was closed for a restore, a copy or an import.', site.id);
-      await php.endRequests(site.id, LAST_REQUESTS);
+      await cron.end('Its site was closed for a restore, a copy, an import or an update.', site.id);
+      await php.endRequests(site.id, entry.onTrial ? LAST_REQUESTS_ON_TRIAL : LAST_REQUESTS);
     }
   }
 
@@ -145,13 +174,11 @@ export class Replacements {
     const { entry } = this.unfinished.get(siteId) ?? {};
     if (!entry) return;
     this.unfinished.set(siteId, { entry, due: Date.now() + RETRY_PAUSE });
-    const { sites, sandboxes, commits, maintenance, php, cache, diskUse } = this.stack;
+    const { sites, sandboxes, commits, maintenance, diskUse } = this.stack;
     const [spec, stands] = [sites.get(siteId), commits.has(entry.key)];
     if (spec && !stands) await swap(sandboxes, spec, 'out', entry);
-    for (const site of stands ? entry.siteIds.flatMap((id) => sites.get(id) ?? []) : []) {
-      await php.resetOpcache(site);
-      await cache.purge(site);
-    }
+    // What stands its trial has been refreshed for that.
+    if (entry.onTrial ? !stands : stands) await this.refresh(entry);
     await maintenance.open(entry.key);
     await removeForGood(this.pathOf(siteId));
     this.unfinished.delete(siteId);

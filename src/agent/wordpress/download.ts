@@ -5,12 +5,11 @@ import * as z from 'zod';
 import { MINUTE, SECOND } from '../../core/rules/dates.ts';
 import { messageOf } from '../../core/rules/text.ts';
 
-async function get(url: string, timeout: number): Promise<Response> {
-  const response = await fetch(url, { signal: AbortSignal.timeout(timeout) }).catch(
-    (error: Error) => {
-      throw new Error(`Could not reach ${new URL(url).host}: ${messageOf(error.cause ?? error)}`);
-    },
-  );
+export async function get(url: string, timeout: number, cancel?: AbortSignal): Promise<Response> {
+  const signal = AbortSignal.any([AbortSignal.timeout(timeout), ...(cancel ? [cancel] : [])]);
+  const response = await fetch(url, { signal }).catch((error: Error) => {
+    throw new Error(`Could not reach ${new URL(url).host}: ${messageOf(error.cause ?? error)}`);
+  });
   if (!response.ok) throw new Error(`${new URL(url).host} answered ${response.status}.`);
   return response;
 }
@@ -38,8 +37,13 @@ export async function latestRelease(api: string): Promise<Release> {
 }
 
 export async function downloadRelease({ download: url }: Release, path: string): Promise<void> {
+  await checkDigest(url, await download(url, path));
+}
+
+/** For a release of WordPress that was downloaded from this URL. */
+export async function checkDigest(url: string, md5: string): Promise<void> {
   const expected = (await (await get(`${url}.md5`, 10 * SECOND)).text()).trim();
-  if ((await download(url, path)) !== expected) {
+  if (md5 !== expected) {
     throw new Error('The WordPress download does not match its published digest.');
   }
 }

@@ -14,6 +14,7 @@ export const BACKUP_KINDS = [
   'before_restore',
   'before_copy',
   'before_import',
+  'before_update',
   'before_deletion',
   'recovered',
 ] as const;

@@ -43,6 +43,7 @@ import { tokensApi } from './tokens.ts';
 import { transfersApi } from './transfers.ts';
 import { usersApi } from './users.ts';
 import { variablesApi } from './variables.ts';
+import { vulnerabilitiesApi } from './vulnerabilities.ts';
 
 /** The whole contract. Front ends import single areas instead, to stay quick to load. */
 export const api = {
@@ -68,6 +69,7 @@ export const api = {
   ssh: sshApi,
   databases: databasesApi,
   git: gitApi,
+  vulnerabilities: vulnerabilitiesApi,
   backups: backupsApi,
   copies: copiesApi,
   cache: cacheApi,

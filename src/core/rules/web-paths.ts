@@ -45,6 +45,10 @@ export const webPaths = {
   edgeLog: '/provisioning/cloudflare/logs',
   jobs: '/jobs',
   account: '/account',
+  vulnerabilities: '/security/patch-stack',
+  siteVulnerabilities: (boltId: Id, siteId: Id): string =>
+    `${site(boltId, siteId)}/security/vulnerabilities`,
+  vulnerabilityFeed: '/vulnerability-feed',
   security: '/security-settings',
   tokens: '/api-tokens',
   sshKeys: '/ssh-keys',

@@ -11,6 +11,7 @@ const KIND_WORDS: Record<BackupKind, string> = {
   before_restore: 'before a restore',
   before_copy: 'before a copy',
   before_import: 'before an import',
+  before_update: 'before an update',
   before_deletion: 'before a deletion',
   recovered: 'found in the repository',
 };

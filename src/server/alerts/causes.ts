@@ -7,6 +7,7 @@ import { backupJob, nightlyBackupJob } from '../backups/backup-job.ts';
 import { isExpiring, selectCertificates } from '../certificates/queries.ts';
 import { allServers, reportOf, type ServerRecord } from '../servers/queries.ts';
 import { timestamp, type Services } from '../services.ts';
+import { feedTroubles } from '../vulnerabilities/feed-state.ts';
 
 /** Something that needs attention now. */
 export interface Cause {
@@ -121,6 +122,7 @@ export const CAUSES: Record<AlertKind, Finder> = {
   low_disk: lowDisks,
   backup_failed: failedBackups,
   backup_overdue: overdueBackups,
+  vulnerability_feed: feedTroubles,
   job_failed: failedJobs,
   certificate_expiring: expiringCertificates,
   account_waiting: waitingAccounts,

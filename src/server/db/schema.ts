@@ -19,9 +19,16 @@ import type { Flag, Json, Row, Sealed, Time } from './columns.ts';
 import type { MailTables } from './mail-tables.ts';
 import type { SecurityTables } from './security-tables.ts';
 import type { StaffTables } from './staff-tables.ts';
+import type { VulnerabilityTables } from './vulnerability-tables.ts';
 
 export interface Tables
-  extends StaffTables, BillingTables, BackupTables, MailTables, SecurityTables {
+  extends
+    StaffTables,
+    BillingTables,
+    BackupTables,
+    MailTables,
+    SecurityTables,
+    VulnerabilityTables {
   platform_values: { name: string; value: string };
   customers: Row & {
     name: string;

@@ -47,6 +47,7 @@ import { tokenHandlers } from '../tokens/handlers.ts';
 import { transferHandlers } from '../transfers/handlers.ts';
 import { userHandlers } from '../users/handlers.ts';
 import { variableHandlers } from '../variables/handlers.ts';
+import { vulnerabilityHandlers } from '../vulnerabilities/handlers.ts';
 import type { Handlers } from './handler.ts';
 import { parseBody } from './read-request.ts';
 import { addRoutes, type Route } from './routes.ts';
@@ -75,6 +76,7 @@ const HANDLERS: { [Area in keyof typeof api]: Handlers<(typeof api)[Area]> } = {
   ssh: sshHandlers,
   databases: databaseHandlers,
   git: gitHandlers,
+  vulnerabilities: vulnerabilityHandlers,
   backups: backupHandlers,
   copies: copyHandlers,
   cache: cacheHandlers,

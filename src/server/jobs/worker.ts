@@ -13,6 +13,8 @@ import { importSiteJob } from '../moving/import-job.ts';
 import { copyJob, recoverJob, restoreJob } from '../overwrite/jobs.ts';
 import { timestamp, type Services } from '../services.ts';
 import { deleteSiteJob } from '../sites/delete-job.ts';
+import { checkAgainSoon } from '../vulnerabilities/check.ts';
+import { updateJob } from '../vulnerabilities/update-job.ts';
 import { installWordpressJob } from '../wordpress/install-job.ts';
 import type { JobDefinition } from './definition.ts';
 import { findJob, selectJobs, serverObstacle, UNFINISHED, type JobRecord } from './queries.ts';
@@ -34,7 +36,18 @@ const DEFINITIONS: readonly JobDefinition[] = [
   importJob,
   deleteDatabaseJob,
   rebuildJob,
+  updateJob,
   ...CERTIFICATE_JOBS,
+];
+
+/** After these a site may run other code than its last inventory says. */
+const REPLACING_CODE: readonly JobDefinition[] = [
+  installWordpressJob,
+  copyJob,
+  restoreJob,
+  recoverJob,
+  deployJob,
+  importSiteJob,
 ];
 const AT_ONCE = 4;
 
@@ -100,6 +113,11 @@ export class JobWorker {
     const run = new JobRun(this.services, definition, job);
     const done = run
       .run()
+      .then(() =>
+        REPLACING_CODE.includes(definition)
+          ? checkAgainSoon(this.services.db, JSON.parse(job.locks) as number[])
+          : undefined,
+      )
       .finally(() => lease.release())
       .then(
         () => this.nudge(),

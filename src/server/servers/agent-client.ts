@@ -41,12 +41,15 @@ const TIMEOUTS: Partial<Record<AgentOperation, number>> = {
   testRepository: MINUTE,
   inspectSite: 5 * MINUTE,
   findNewer: MINUTE,
+  readComponents: 5 * MINUTE,
   // Their jobs' own limits come first.
   ...Object.fromEntries(
     [
       ...Object.keys(backupOperations),
       'stageFiles',
       'overwriteSite',
+      'updateComponent',
+      'endUpdate',
       'importDatabase',
       'endImport',
       ...Object.keys(movingOperations),

@@ -1,0 +1,93 @@
+import { sql, type RawBuilder } from 'kysely';
+import type { Credit } from '../../core/api/vulnerabilities.ts';
+import { DAY } from '../../core/rules/dates.ts';
+import type { Inventory } from '../../host/components.ts';
+import type { Db, RowOf, Tables } from '../db/schema.ts';
+import { addonIsOn } from '../security/addons.ts';
+import { timestamp, type Services } from '../services.ts';
+import { siteIds } from '../sites/queries.ts';
+
+export const IS_PROTECTED = addonIsOn('vulnerabilities');
+
+function ofInventory<Value>(
+  column: 'open_count' | 'top_score' | 'checked_at',
+): RawBuilder<Value | null> {
+  return sql`(select ${sql.ref(column)} from site_inventories as summed where summed.site_id = sites.id and ${IS_PROTECTED})`;
+}
+
+// For a query on `sites`. Each is null where the add-on is off, no feed has been matched or there is no WordPress.
+export const OPEN_VULNERABILITIES = ofInventory<number>('open_count');
+export const TOP_CVSS_SCORE = ofInventory<number>('top_score');
+export const VULNERABILITIES_CHECKED_AT = ofInventory<string>('checked_at');
+
+export function protectedSites(db: Db) {
+  const ordered = db
+    .selectFrom('security_addons')
+    .select('site_id')
+    .where('addon', '=', 'vulnerabilities');
+  return siteIds(db).where('sites.id', 'in', ordered).where(IS_PROTECTED);
+}
+
+export function findInventory(
+  db: Db,
+  siteId: number,
+): Promise<Tables['site_inventories'] | undefined> {
+  return db
+    .selectFrom('site_inventories')
+    .selectAll()
+    .where('site_id', '=', siteId)
+    .executeTakeFirst();
+}
+
+export function inventoryOf(stored: { inventory: string | null } | undefined): Inventory {
+  return stored?.inventory
+    ? (JSON.parse(stored.inventory) as Inventory)
+    : { components: [], gaps: [], unread: [] };
+}
+
+/** A new row is due at once. */
+export async function ensureInventories(db: Db, ids: readonly number[]): Promise<void> {
+  if (ids.length === 0) return;
+  await db
+    .insertInto('site_inventories')
+    .values(
+      ids.map((site_id) => ({
+        site_id,
+        due_at: '',
+        generation: 0,
+        component_count: 0,
+        auto_update: 0 as const,
+      })),
+    )
+    .onConflict((known) => known.doNothing())
+    .execute();
+}
+
+export function openFindings(db: Db, siteId: number): Promise<RowOf<'site_vulnerabilities'>[]> {
+  return db
+    .selectFrom('site_vulnerabilities')
+    .selectAll()
+    .where('site_id', '=', siteId)
+    .where('resolved_at', 'is', null)
+    .orderBy('id')
+    .execute();
+}
+
+export async function creditsByDigest(
+  db: Db,
+  records: readonly { credits: string }[],
+): Promise<Map<string, Credit[]>> {
+  const digests = ['', ...new Set(records.map(({ credits }) => credits))];
+  const rows = await db
+    .selectFrom('advisory_credits')
+    .selectAll()
+    .where('digest', 'in', digests)
+    .execute();
+  return new Map(rows.map(({ digest, credits }) => [digest, JSON.parse(credits) as Credit[]]));
+}
+
+export async function forgetOldVulnerabilities(services: Services): Promise<void> {
+  const limit = timestamp(services, -365 * DAY);
+  await services.db.deleteFrom('site_vulnerabilities').where('resolved_at', '<', limit).execute();
+  await services.db.deleteFrom('component_updates').where('created_at', '<', limit).execute();
+}
