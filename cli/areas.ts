@@ -19,6 +19,7 @@ export const AREAS = {
   env: () => import('./commands/env.ts'),
   mail: () => import('./commands/mail.ts'),
   goingLive: () => import('./commands/going-live.ts'),
+  security: () => import('./commands/security.ts'),
   logs: () => import('./commands/logs.ts'),
   ssh: () => import('./commands/ssh.ts'),
   exec: () => import('./commands/exec.ts'),

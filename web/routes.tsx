@@ -50,6 +50,8 @@ const SHELL_ROUTES = (
     <Route path={webPaths.bolts} element={later(bolts, 'BoltList')} />
     <Route path={webPaths.allDomains} element={later(domains, 'AllDomains')} />
     <Route path={webPaths.orders} element={later(cdn, 'Orders')} />
+    <Route path={webPaths.securityCheckout} element={later(security, 'SecurityCheckout')} />
+    <Route path={webPaths.securityPaid} element={later(security, 'SecurityPaid')} />
     <Route path={webPaths.jobs} element={later(jobs, 'JobList')} />
     <Route path={webPaths.job(':jobId')} element={later(jobs, 'JobPage')} />
     <Route path={webPaths.account} element={later(account, 'ProfilePage')} />
@@ -107,6 +109,8 @@ const SHELL_ROUTES = (
       />
       <Route path={webPaths.goingLive(BOLT, SITE)} element={later(sites, 'GoingLive')} />
       <Route path={webPaths.siteSecurity(BOLT, SITE)} element={later(security, 'SiteSecurity')} />
+      <Route path={webPaths.blockLists(BOLT, SITE)} element={later(security, 'BlockLists')} />
+      <Route path={webPaths.modules(BOLT, SITE)} element={later(security, 'Modules')} />
       <Route path={webPaths.variables(BOLT, SITE)} element={later(tools, 'Variables')} />
       <Route path={webPaths.logs(BOLT, SITE)} element={later(tools, 'Logs')} />
       <Route path={webPaths.access(BOLT, SITE)} element={later(tools, 'Access')} />

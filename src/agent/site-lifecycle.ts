@@ -4,6 +4,7 @@ import type { SiteSpec } from '../host/specs.ts';
 import { updateWordpressLogin } from './mariadb/wordpress-login.ts';
 import { phpFolders } from './php/config.ts';
 import { trySettings } from './php/trial.ts';
+import { hasBlockLists } from './protections/tables.ts';
 import { siteConfigFolder, writeSiteConfig } from './sandbox/site-config.ts';
 import {
   createSiteFolders,
@@ -14,8 +15,11 @@ import {
 import type { Stack } from './stack.ts';
 
 /** What is stored under one of these is wrong under another. */
-function cachingOf({ cacheMode, devModeUntil, domains, proxy, staging, login }: SiteSpec): string {
+function cachingOf(spec: SiteSpec): string {
+  const { cacheMode, devModeUntil, domains, proxy, staging, login, modules } = spec;
   return JSON.stringify([
+    modules,
+    hasBlockLists(spec) && domains.some(({ cdn }) => cdn === 'cloudflare'),
     // The edge applies these two to what we have cached, but not to what a CDN has.
     staging,
     login,

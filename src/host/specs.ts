@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { ipRange } from '../core/rules/addresses.ts';
+import { exemptPath } from '../core/rules/block-lists.ts';
 import { cronCommand, cronSchedule } from '../core/rules/cron.ts';
+import { MODULE_KEYS } from '../core/rules/modules.ts';
 import { phpSettings, phpVersion } from '../core/rules/php.ts';
 import { timeZoneName } from '../core/rules/time-zones.ts';
 import { UNLIMITED } from '../core/rules/units.ts';
@@ -36,6 +38,9 @@ const domain = z.object({
   cdn: z.enum(['own', 'cloudflare']).optional(),
   /** Only the operator's proxies may ask for it. */
   locked: z.boolean().optional(),
+  countries: z
+    .object({ mode: z.enum(['allow', 'block']), codes: z.array(z.string().regex(/^[A-Z]{2}$/)) })
+    .optional(),
   /** What a certificate authority is about to ask for. */
   challenges: z.array(z.object({ token, answer: token })).default([]),
 });
@@ -84,6 +89,10 @@ export const siteSpec = z.object({
   staging: z.boolean().optional(),
   /** What visitors must give, as `user:password`. */
   login: oneLine.optional(),
+  ipBlocks: z.array(ipRange).optional(),
+  /** What stays open in spite of `ipBlocks` and the domains' `countries`. */
+  exemptPaths: z.array(exemptPath).optional(),
+  modules: z.array(z.enum(MODULE_KEYS)).optional(),
   /** Its sandbox has the old name for its folder too. */
   legacy: z.boolean().optional(),
   /** Another machine answers its visitors. */

@@ -219,6 +219,18 @@ export const ALLOWED = {
   'goingLive.checklist': [...READERS, 'siteToken'],
   ...each('goingLive', 'goLive hold lock unlock', DEVELOPERS),
   'goingLive.signInToWordpress': [...DEVELOPERS, 'siteToken'],
+  ...each('security', 'addons scanner', [...READERS, 'siteToken']),
+  ...each('security', 'checkout cancel', DEVELOPERS),
+  ...each('security', 'enableScanner disableScanner', ['staff', 'admin']),
+  ...each('protections', 'listIps listCountries listPaths listModules lookUp', [
+    ...READERS,
+    'siteToken',
+  ]),
+  ...each(
+    'protections',
+    'blockIp unblockIp setCountries exemptPath deletePath setModule',
+    DEVELOPERS,
+  ),
   'variables.list': SITE_READERS,
   'variables.set': DEVELOPERS,
   'variables.unset': DEVELOPERS,

@@ -131,7 +131,11 @@ async function newWorld() {
     secrets,
     domain,
     token: transfer.token,
-    staffInputs: { ...(await staffInputs(site)), '^copies': await copyInputs(site, sibling) },
+    staffInputs: {
+      ...(await staffInputs(site)),
+      '^copies': await copyInputs(site, sibling),
+      ...(await securityInputs(owner.client, site)),
+    },
     ids: {
       backupId: await recordBackup(server.services, {
         ...(await recordFor(
@@ -168,6 +172,20 @@ async function newWorld() {
       keyId,
       grantId,
     },
+  };
+}
+
+async function securityInputs(client, { id: siteId }) {
+  const idOf = async (op, input) => (await client.call(op, { siteId, ...input })).id;
+  return {
+    'protections.unblockIp': {
+      blockId: await idOf(api.protections.blockIp, { ipAddress: '192.0.2.9' }),
+    },
+    'protections.deletePath': {
+      exemptionId: await idOf(api.protections.exemptPath, { path: '/pay' }),
+    },
+    'protections.setModule': { module: 'xmlrpc', enabled: false },
+    'security.cancel': { addon: 'firewall' },
   };
 }
 

@@ -15,6 +15,7 @@ import { GIT_CASES } from './git-cases.ts';
 import { GOING_LIVE_CASES } from './going-live-cases.ts';
 import { MOVING_CASES } from './moving-cases.ts';
 import { becomes, boltScene, goes, runSql, siteScene } from './scenes.ts';
+import { SECURITY_CASES } from './security-cases.ts';
 import { SPEED_CASES } from './speed-cases.ts';
 import { STAFF_CASES } from './staff-cases.ts';
 import { TOOL_CASES } from './tool-cases.ts';
@@ -46,6 +47,7 @@ export const CASES = {
   ...DOMAIN_CASES,
   ...TOOL_CASES,
   ...GOING_LIVE_CASES,
+  ...SECURITY_CASES,
   ...GIT_CASES,
   ...MOVING_CASES,
   ...DATABASE_CASES,

@@ -159,3 +159,35 @@ it('opens the TUI of a blocked customer at the invoices, where p pays', async ()
   await tui.press('p');
   await tui.sees(`${stripe.url}/pay/`);
 });
+
+it('takes a cart of security add-ons through Stripe, and shows success only once it is paid', async () => {
+  const person = await regular();
+  const { site } = await createBolt(person);
+  const [domain] = (await person.client.call(api.domains.list, { siteId: site.id })).rows;
+  const page = await logIn(await newPage(), platform.url, person, webPaths.securityCheckout);
+  const addon = (name) => page.getByRole('checkbox', { name });
+  await page.getByLabel('Domain').selectOption(`${domain.id}`);
+  await addon('Web firewall').check();
+  await button(page, 'Empty the cart').click();
+  await button(page, 'Show the add-ons').click();
+  await page.getByText('Choose at least one add-on.').waitFor();
+  for (const name of ['Web firewall', 'Malware scan', 'Vulnerability protection'])
+    await addon(name).check();
+  await button(page, 'Remove Web firewall').click();
+  await page.getByText('Total: $15.00 a month').waitFor();
+  await expectAccessible(page);
+  await button(page, 'Order add-ons').click();
+
+  await payInPopup(page);
+  const early = await page.context().newPage();
+  await early.goto(`${platform.url}${webPaths.securityPaid}?domain=${domain.id}`);
+  await heading(early, 'No add-on is on yet');
+  await early.close();
+  await stripe.deliver();
+  await heading(page, 'Your add-ons are on');
+  const { addons } = await person.client.call(api.security.addons, { domainId: domain.id });
+  expect(addons.map(({ enabled }) => enabled)).toEqual([false, true, true]);
+  expect((await person.client.call(api.invoices.list, {})).rows).toMatchObject([
+    { total: 1500, status: 'paid' },
+  ]);
+});

@@ -95,6 +95,7 @@ describe('every page', () => {
       customer: [customer.user.user_id],
       customerBolts: [customer.user.user_id],
       cdnWizardFor: [domain.id, webPaths.orders],
+      securityCheckoutFor: [domain.id],
     };
     const argumentsOf = (name) => special[name] ?? [boltId, id, domain.name, domain.id];
     paths = Object.entries(webPaths)

@@ -4,6 +4,8 @@ import { guardRules } from '../guards/edge.ts';
 import type { Machine } from '../machine.ts';
 import { PROBE_PATH } from '../origin/config.ts';
 import { REQUEST_SECONDS } from '../php/config.ts';
+import { listRules } from '../protections/list-rules.ts';
+import { LOGIN_TABLE, moduleRules } from '../protections/module-rules.ts';
 
 const FILES = {
   config: 'haproxy.cfg',
@@ -21,6 +23,11 @@ const FILES = {
   blocked: 'blocked.html',
   blockedAddresses: 'blocked-addresses.map',
   blockedAgents: 'blocked-agents.map',
+  protections: 'protections.map',
+  siteBlocks: 'site-blocks.map',
+  exemptPaths: 'exempt-paths.map',
+  countryLists: 'country-lists.map',
+  countries: 'countries.map',
 } as const;
 
 export const CHALLENGE_PATH = '/.well-known/acme-challenge/';
@@ -123,6 +130,8 @@ frontend visitors
   acl blocked date,sub(txn.agent_until) lt 0
   http-request return status 403 content-type text/html file ${paths.blocked} hdr Cache-Control no-store if blocked !{ var(txn.probe) -m found }
 
+  ${listRules(machine, paths, CHALLENGE_PATH)}
+
   # The cache mode, the Unix time at which dev mode ends, the largest body in bytes, and any reverse proxy.
   http-request set-var(txn.settings) var(txn.site),map(${paths.modes},none:0:0)
   http-request return status 503 content-type text/html file ${paths.suspended} hdr Cache-Control no-store if { var(txn.settings) -m beg suspended }
@@ -142,6 +151,7 @@ frontend visitors
   http-request set-header X-Mode %[var(txn.settings),field(1,:)]
   http-request set-header X-Mode none if { date,sub(txn.dev_until) lt 0 } || { var(txn.probe) -m found }
   ${guardRules(paths.guards, CHALLENGE_PATH)}
+  ${moduleRules(paths)}
   http-request del-header X-Cdn
   http-request set-header X-Cdn %[var(txn.cdn),field(1,:)] if { var(txn.cdn) -m beg own cloudflare }
   http-request set-header X-Real-IP %[src,regsub(^::ffff:,)]
@@ -161,6 +171,8 @@ frontend visitors
 ${proxyBackend('http', '')}
 
 ${proxyBackend('https', ' ssl verify required ca-file @system-ca sni var(txn.host)')}
+
+${LOGIN_TABLE}
 
 backend cache
   server varnish unix@${cacheSocket(machine)}

@@ -8,6 +8,7 @@ import { driftLines, ensureFiles, type Drift, type Generated } from '../generate
 import { guardEntry } from '../guards/edge.ts';
 import { asUser, type Machine } from '../machine.ts';
 import { Daemon } from '../processes/daemon.ts';
+import { applyProtections } from '../protections/apply.ts';
 import { edgePaths, type EdgePaths } from './config.ts';
 import {
   BLOCK_MAPS,
@@ -109,10 +110,15 @@ export class Edge {
     const others = [...this.routed.values()].filter(({ id }) => id !== siteId);
     const before = routesOf(this.routed.values(), names);
     const after = routesOf(spec ? [...others, spec] : others, names);
+    const [from, to] = [old ? [old] : [], spec ? [spec] : []];
     try {
+      await applyProtections(this.api, this.paths, { others, from, to });
       await this.apply(names, before, after);
     } catch (error) {
       await this.apply(names, after, before).catch(() => undefined);
+      await applyProtections(this.api, this.paths, { others, from: to, to: from }).catch(
+        () => undefined,
+      );
       throw error;
     }
     this.routed.delete(siteId);
@@ -153,7 +159,7 @@ export class Edge {
 
   private async repairTables(): Promise<string[]> {
     const drift: string[] = [];
-    const tables = tablesOf(this.machine, this.routedSites(), this.blocks);
+    const tables = await tablesOf(this.machine, this.routedSites(), this.blocks);
     for (const [name, wanted] of Object.entries(tables)) {
       const path = this.paths[name as keyof Tables];
       const held = await this.api.entries(path);

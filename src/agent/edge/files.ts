@@ -7,6 +7,8 @@ import { guardEntry } from '../guards/edge.ts';
 import type { Machine } from '../machine.ts';
 import { PAGES } from '../pages.ts';
 import { fingerprintOf } from '../processes/daemon.ts';
+import { countryTable } from '../protections/countries.ts';
+import { protectionTables, type ProtectionTables } from '../protections/tables.ts';
 import { addressEntries, agentEntries } from './blocks.ts';
 import { edgePaths, haproxyConfig, type EdgePaths } from './config.ts';
 import { mapEntries, ROUTE_MAPS, routesOf, settingsEntry } from './routes.ts';
@@ -15,7 +17,12 @@ import { listEntry } from './runtime-api.ts';
 export const READABLE: Ownership = { mode: 0o644 };
 
 export type Tables = Record<
-  (typeof ROUTE_MAPS)[number] | 'modes' | 'guards' | (typeof BLOCK_MAPS)[number],
+  | (typeof ROUTE_MAPS)[number]
+  | keyof ProtectionTables
+  | 'countries'
+  | 'modes'
+  | 'guards'
+  | (typeof BLOCK_MAPS)[number],
   Map<string, string>
 >;
 
@@ -29,12 +36,14 @@ export function blockTables(spec?: MachineSpec): Pick<Tables, (typeof BLOCK_MAPS
 }
 
 /** What each of HAProxy's maps should hold. */
-export function tablesOf(
+export async function tablesOf(
   { settings }: Machine,
   sites: readonly SiteSpec[],
   blocks?: MachineSpec,
-): Tables {
+): Promise<Tables> {
   return {
+    ...protectionTables(sites),
+    countries: await countryTable(sites),
     modes: new Map(sites.map((spec) => [spec.key, settingsEntry(spec)])),
     guards: new Map(sites.map((spec) => [spec.key, guardEntry(spec)])),
     ...mapEntries(settings, routesOf(sites).values()),
@@ -81,7 +90,7 @@ export async function startFiles(
   const secured = [...routesOf(sites).values()].flatMap(({ name, certificate }) =>
     certificate ? { name, certificate, path: certificatePath(paths, name) } : [],
   );
-  const maps = Object.entries(tablesOf(machine, sites, blocks)).map(
+  const maps = Object.entries(await tablesOf(machine, sites, blocks)).map(
     ([name, table]) =>
       [paths[name as keyof Tables], lines([...table].map((entry) => entry.join(' ')))] as const,
   );

@@ -6,8 +6,12 @@ import { ownPassword, PASS_HEADER, PASS_USER } from './pass.ts';
 export const GUARD_SCRIPT = 'guard.php';
 
 /** Other sites are spared the script. */
-export function isGuarded({ onHold, login }: SiteSpec): boolean {
-  return onHold === true || login !== undefined;
+export function isGuarded(spec: SiteSpec): boolean {
+  return spec.onHold === true || spec.login !== undefined || hidesUsers(spec);
+}
+
+function hidesUsers({ modules = [] }: SiteSpec): boolean {
+  return modules.includes('user-enumeration');
 }
 
 export function guardFiles(spec: SiteSpec): Record<string, string> {
@@ -17,6 +21,7 @@ export function guardFiles(spec: SiteSpec): Record<string, string> {
   return {
     'guard.json': JSON.stringify({
       onHold: spec.onHold === true,
+      hidesUsers: hidesUsers(spec),
       header: PASS_HEADER,
       pass,
       domains,

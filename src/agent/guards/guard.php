@@ -1,5 +1,5 @@
 <?php
-// Runs before every script of a site that is on hold or has a password, and changes none of its files.
+// Runs before every script of a site that is on hold, has a password or hides its users, and changes none of its files.
 
 (static function (): void {
     $guard = json_decode(file_get_contents(__DIR__ . '/guard.json'), true);
@@ -13,6 +13,27 @@
         $hook('pre_get_ready_cron_jobs', static fn() => []);
         // WooCommerce's queue, which renews subscriptions, also starts itself from wp-admin.
         $hook('action_scheduler_allow_async_request_runner', static fn() => false);
+    }
+
+    if ($guard['hidesUsers']) {
+        $hook('rest_request_before_callbacks', static function ($answer, $handler, $request) {
+            $isOpen = is_user_logged_in() || stripos($request->get_route(), '/wp/v2/users') !== 0;
+            return $isOpen ? $answer : new WP_Error('rest_forbidden', 'This site does not list its users.', ['status' => 403]);
+        }, 3);
+        // ?author=1 would redirect to an address that holds the user's name.
+        $hook('request', static function ($query) {
+            $isOpen = !isset($query['author']) || isset($query['rest_route']) || is_user_logged_in();
+            return $isOpen ? $query : ['error' => '404'];
+        });
+        $hook('wp_sitemaps_add_provider', static fn($provider, $name) => $name === 'users' ? false : $provider, 2);
+        $hook('oembed_response_data', static fn($data) => array_diff_key($data, ['author_name' => 0, 'author_url' => 0]));
+        $hook('authenticate', static function ($user) {
+            $telling = ['invalid_username', 'invalid_email', 'incorrect_password'];
+            if (!is_wp_error($user) || !array_intersect($telling, $user->get_error_codes())) {
+                return $user;
+            }
+            return new WP_Error('authentication_failed', __('<strong>Error:</strong> Invalid username, email address or incorrect password.'));
+        });
     }
 
     if ($guard['pass']) {

@@ -2,7 +2,7 @@ import { blocksApi, type AgentBlock, type Block, type IpBlock } from '../api/blo
 import type { ListOperation } from '../client/paging.ts';
 import { coversCrowd } from '../rules/addresses.ts';
 import { matchesBrowsers } from '../rules/user-agents.ts';
-import { action, type Confirmation, type Field, type Subject } from './action.ts';
+import { action, type Confirmation, type Field, type Subject, type Values } from './action.ts';
 import { asId } from './find.ts';
 import { SERVER_FIELD } from './servers.ts';
 import { EXPIRY_FIELD, untilText } from './ssh.ts';
@@ -16,9 +16,22 @@ const TERMS: readonly Field<'reason' | 'serverId' | 'expiration'>[] = [
 /** What is typed to confirm a block that turns away ordinary visitors. */
 const EVERYONE = 'EVERYONE';
 
-function warningOf(what: string): Confirmation {
-  return { question: `${what} They would get a 403 from every site.`, typed: EVERYONE };
+function warningOf(what: string, where = 'every site'): Confirmation {
+  return { question: `${what} They would get a 403 from ${where}.`, typed: EVERYONE };
 }
+
+export function crowdWarning({ ipAddress }: Values, where?: string): Confirmation | undefined {
+  return coversCrowd(String(ipAddress))
+    ? warningOf('This range holds all visitors, or a large part of them.', where)
+    : undefined;
+}
+
+export const RANGE_FIELD: Field<'ipAddress'> = {
+  name: 'ipAddress',
+  label: 'IP address',
+  hint: 'Or a range, such as 198.51.100.0/25',
+  kind: 'text',
+};
 
 function blockedText(name: string, { serverName, expiresAt }: Block): string {
   return `${name} is blocked on ${serverName ?? 'all servers'}${untilText(expiresAt)}.`;
@@ -48,21 +61,10 @@ export const blockIp = action({
   id: 'blocks.blockIp',
   label: 'Block address',
   operation: blocksApi.blockIp,
-  fields: [
-    {
-      name: 'ipAddress',
-      label: 'IP address',
-      hint: 'Or a range, such as 198.51.100.0/25',
-      kind: 'text',
-    },
-    ...TERMS,
-  ],
+  fields: [RANGE_FIELD, ...TERMS],
   command: { name: 'staff ip-blocks create', arguments: ['ipAddress'] },
   example: { ipAddress: '198.51.100.0/25', reason: 'Guesses passwords' },
-  warn: ({ ipAddress }) =>
-    coversCrowd(String(ipAddress))
-      ? warningOf('This range holds all visitors, or a large part of them.')
-      : undefined,
+  warn: (values) => crowdWarning(values),
   success: (block) => blockedText(block.ipAddress, block),
 });
 

@@ -81,8 +81,10 @@ import {
 } from './php.ts';
 import { createPlan, PLAN_ACTIONS } from './plans.ts';
 import { makePrimary } from './primary-domain.ts';
+import { PROTECTION_ACTIONS } from './protections.ts';
 import { rebuildConfig } from './rebuild.ts';
 import { deleteRedirect, forceHttps, forceHttpsTo, redirectToDomain } from './redirects.ts';
+import { SECURITY_ADDON_ACTIONS } from './security.ts';
 import { SERVER_ACTIONS } from './servers.ts';
 import { addAddon, ADDON_ACTIONS, SITE_ADMIN_ACTIONS } from './site-admin.ts';
 import { sendKeptMail, sendTestMail } from './site-mail.ts';
@@ -123,6 +125,8 @@ export const allActions: readonly Action[] = [
   installWordpress,
   showWordpressPassword,
   ...GOING_LIVE_ACTIONS,
+  ...SECURITY_ADDON_ACTIONS,
+  ...PROTECTION_ACTIONS,
   sendTestMail,
   sendKeptMail,
   setCacheMode,

@@ -30,6 +30,7 @@ import { movingApi } from './moving.ts';
 import type { Operation } from './operation.ts';
 import { phpApi } from './php.ts';
 import { plansApi } from './plans.ts';
+import { protectionsApi } from './protections.ts';
 import { searchApi } from './search.ts';
 import { securityApi } from './security.ts';
 import { serversApi } from './servers.ts';
@@ -65,6 +66,7 @@ export const api = {
   siteMail: siteMailApi,
   goingLive: goingLiveApi,
   security: securityApi,
+  protections: protectionsApi,
   ssh: sshApi,
   databases: databasesApi,
   git: gitApi,

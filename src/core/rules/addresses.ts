@@ -99,6 +99,13 @@ export const ipRange = z.string(INVALID).transform((text, context) => {
   return range ?? z.NEVER;
 });
 
+export const ipAddress = ipRange.refine(
+  (range) => !range.includes('/'),
+  'Please enter one address, not a range.',
+);
+
+export const NEEDS_CONFIRMING = 'This turns away ordinary visitors. To do so, send `confirmed`.';
+
 /** Wider than any one network, so that it is a large part of the internet or all of it. */
 export function coversCrowd(range: string): boolean {
   const span = spanOf(range);

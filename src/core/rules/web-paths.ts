@@ -42,6 +42,8 @@ export const webPaths = {
     `/security/checkout?domain=${domainId}${addon ? `&addon=${addon}` : ''}`,
   securityPaid: '/security/success-payment',
   siteSecurity: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/security`,
+  blockLists: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/security/blocks`,
+  modules: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/security/modules`,
   edgeLog: '/provisioning/cloudflare/logs',
   jobs: '/jobs',
   account: '/account',

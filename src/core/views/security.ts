@@ -10,16 +10,21 @@ export const offerState: Column<AddonOffer> = {
   tone: ({ enabled, checkoutId }) => (enabled ? 'good' : checkoutId ? 'busy' : 'neutral'),
 };
 
-export const offersView: View<AddonOffer> = {
+export const namedOffersView: View<AddonOffer> = {
   title: 'Security add-ons',
   purpose: 'The firewall covers one domain, and the others its whole site.',
   empty: '',
   columns: [
-    { label: 'Add-on', text: ({ id }) => id },
-    { label: 'Name', text: ({ name }) => name },
+    { label: 'Add-on', text: ({ name }) => name },
     offerState,
     { label: 'Covers', text: ({ covers }) => `the ${covers}`, dim: true },
     { label: 'Price', text: monthlyPrice },
   ],
   notice: (offer) => awaitedPayment(offer) ?? offer.unavailable,
+};
+
+/** With the word that commands take. */
+export const offersView: View<AddonOffer> = {
+  ...namedOffersView,
+  columns: [{ label: 'Id', text: ({ id }) => id }, ...namedOffersView.columns],
 };

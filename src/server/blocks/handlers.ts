@@ -4,7 +4,12 @@ import { conflict, invalid, notFound } from '../../core/api/errors.ts';
 import { FIRST_PAGE } from '../../core/api/inputs.ts';
 import type { ParsedInputOf } from '../../core/api/operation.ts';
 import type { Page } from '../../core/api/output.ts';
-import { coversCrowd, rangeIn, rangesAround } from '../../core/rules/addresses.ts';
+import {
+  coversCrowd,
+  NEEDS_CONFIRMING,
+  rangeIn,
+  rangesAround,
+} from '../../core/rules/addresses.ts';
 import { SECOND } from '../../core/rules/dates.ts';
 import { nameKey } from '../../core/rules/text.ts';
 import { formatLimit } from '../../core/rules/units.ts';
@@ -117,8 +122,7 @@ async function block(
   terms: Terms,
 ): Promise<IpBlock & AgentBlock> {
   const { field, isDrastic } = KINDS[kind];
-  if (isDrastic(value) && !terms.confirmed)
-    throw invalid({ [field]: 'This turns away ordinary visitors. To do so, send `confirmed`.' });
+  if (isDrastic(value) && !terms.confirmed) throw invalid({ [field]: NEEDS_CONFIRMING });
   if (terms.serverId) await namedServer(call.db, terms.serverId);
   let made: Page<IpBlock & AgentBlock> | undefined;
   await changeBlocks(call, async (db) => {

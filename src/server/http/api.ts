@@ -33,6 +33,7 @@ import { mailHandlers } from '../mail/outbox.ts';
 import { memberHandlers } from '../members/handlers.ts';
 import { movingHandlers } from '../moving/handlers.ts';
 import { phpHandlers } from '../php/handlers.ts';
+import { protectionHandlers } from '../protections/handlers.ts';
 import { searchHandlers } from '../search/handlers.ts';
 import { securityHandlers } from '../security/handlers.ts';
 import { serverHandlers } from '../servers/handlers.ts';
@@ -72,6 +73,7 @@ const HANDLERS: { [Area in keyof typeof api]: Handlers<(typeof api)[Area]> } = {
   siteMail: siteMailHandlers,
   goingLive: goingLiveHandlers,
   security: securityHandlers,
+  protections: protectionHandlers,
   ssh: sshHandlers,
   databases: databaseHandlers,
   git: gitHandlers,

@@ -2,7 +2,9 @@ import { sql } from 'kysely';
 import type { Db, RowOf } from '../db/schema.ts';
 
 /** The tables whose rows belong to one site, and are part of its spec. */
-type PartTable = 'cronjobs' | 'site_variables' | 'site_addons';
+type PartTable = UndoneTable | 'site_ip_blocks' | 'exempt_paths' | 'country_lists' | 'site_modules';
+
+type UndoneTable = 'cronjobs' | 'site_variables' | 'site_addons';
 
 export function partsOf<Table extends PartTable>(
   db: Db,
@@ -17,9 +19,9 @@ export function partsOf<Table extends PartTable>(
 /** Brings back these rows, and no others. Those that stay keep what hangs on them. */
 export async function restoreParts(
   db: Db,
-  table: PartTable,
+  table: UndoneTable,
   siteId: number,
-  rows: readonly RowOf<PartTable>[],
+  rows: readonly RowOf<UndoneTable>[],
 ): Promise<void> {
   await db
     .deleteFrom(table)

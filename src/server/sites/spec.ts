@@ -7,6 +7,7 @@ import { domainsOfSite } from '../domains/queries.ts';
 import { confirmCertificates, deriveDomainSpecs, restoreDomains } from '../domains/spec.ts';
 import { limitsOfSite, renewBoltLimits } from '../limits/resources.ts';
 import { phpSettingsOf } from '../php/settings.ts';
+import { deriveProtections } from '../protections/spec.ts';
 import type { Services } from '../services.ts';
 import { deriveSshSpec } from '../ssh/queries.ts';
 import { identityOf } from './identity.ts';
@@ -34,6 +35,7 @@ export async function deriveSiteSpec(
       site.lock_password === null
         ? undefined
         : `${site.lock_user}:${services.secrets.open(site.lock_password)}`,
+    ...(await deriveProtections(services.db, id)),
     legacy: site.is_legacy === 1 || undefined,
     proxy: proxyTargetOf(site.reverse_proxy ?? ''),
     devModeUntil: site.dev_mode_until ?? undefined,

@@ -14,7 +14,14 @@ import { Card } from '../../kit/Card.tsx';
 import { Loaded } from '../../kit/Loaded.tsx';
 import { usePopup } from './use-popup.tsx';
 
-const PAYMENT_TOPICS = ['billing', 'session', 'bolts', 'certificates', 'domains'] as const;
+const PAYMENT_TOPICS = [
+  'billing',
+  'session',
+  'bolts',
+  'certificates',
+  'domains',
+  'security',
+] as const;
 
 interface WaysProps {
   readonly checkout: Checkout;

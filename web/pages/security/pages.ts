@@ -1,1 +1,6 @@
 export { SiteSecurity } from './Overview.tsx';
+
+export { BlockLists } from './BlockLists.tsx';
+export { SecurityCheckout } from './Checkout.tsx';
+export { Modules } from './Modules.tsx';
+export { SecurityPaid } from './Paid.tsx';
