@@ -52,6 +52,7 @@ const SHELL_ROUTES = (
     <Route path={webPaths.orders} element={later(cdn, 'Orders')} />
     <Route path={webPaths.securityCheckout} element={later(security, 'SecurityCheckout')} />
     <Route path={webPaths.securityPaid} element={later(security, 'SecurityPaid')} />
+    <Route path={webPaths.vulnerabilities} element={later(security, 'AllVulnerabilities')} />
     <Route path={webPaths.jobs} element={later(jobs, 'JobList')} />
     <Route path={webPaths.job(':jobId')} element={later(jobs, 'JobPage')} />
     <Route path={webPaths.account} element={later(account, 'ProfilePage')} />
@@ -110,6 +111,14 @@ const SHELL_ROUTES = (
       <Route path={webPaths.goingLive(BOLT, SITE)} element={later(sites, 'GoingLive')} />
       <Route path={webPaths.siteSecurity(BOLT, SITE)} element={later(security, 'SiteSecurity')} />
       <Route path={webPaths.blockLists(BOLT, SITE)} element={later(security, 'BlockLists')} />
+      <Route
+        path={webPaths.siteVulnerabilities(BOLT, SITE)}
+        element={later(security, 'SiteVulnerabilities')}
+      />
+      <Route
+        path={webPaths.vulnerability(BOLT, SITE, ':vulnerabilityId')}
+        element={later(security, 'VulnerabilityPage')}
+      />
       <Route path={webPaths.modules(BOLT, SITE)} element={later(security, 'Modules')} />
       <Route path={webPaths.variables(BOLT, SITE)} element={later(tools, 'Variables')} />
       <Route path={webPaths.logs(BOLT, SITE)} element={later(tools, 'Logs')} />

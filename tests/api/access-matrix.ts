@@ -214,6 +214,13 @@ export const ALLOWED = {
   'ssh.revoke': DEVELOPERS,
   'ssh.resetPassword': DEVELOPERS,
   'logs.read': [...READERS, 'siteToken'],
+  ...each('vulnerabilities', 'status history show components updates autoUpdate', [
+    ...READERS,
+    'siteToken',
+  ]),
+  ...each('vulnerabilities', 'check update fix setAutoUpdate', DEVELOPERS),
+  ...each('vulnerabilities', 'sites list feedSummary', SIGNED_IN),
+  ...each('vulnerabilities', 'feed refreshFeed', STAFF),
   ...each('siteMail', 'list show', [...READERS, 'siteToken']),
   ...each('siteMail', 'test send', [...DEVELOPERS, 'siteToken']),
   'goingLive.checklist': [...READERS, 'siteToken'],

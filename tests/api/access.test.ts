@@ -13,6 +13,7 @@ import { recordBackup, recordFor } from '../../src/server/backups/take.ts';
 import { getSite } from '../../src/server/sites/queries.ts';
 import { applicant, PNG } from '../support/accounts.ts';
 import { addMember, createBolt, useApiServer } from '../support/api-server.ts';
+import { addFinding } from '../support/inventories.ts';
 import { ADMIN, createUser, unique } from '../support/people.ts';
 import { handOver } from '../support/site-mail.ts';
 import { takeSnapshot } from '../support/snapshots.ts';
@@ -84,6 +85,7 @@ async function newWorld() {
     value: 'b',
   });
   const mailId = await handOver(server, site);
+  const vulnerabilityId = await addFinding(server, site);
   const addKey = (siteId) =>
     owner.client.call(api.ssh.addKey, { sshkey: randomPublicKey(), siteId });
   const { id: keyId } = await addKey(site.id);
@@ -168,6 +170,7 @@ async function newWorld() {
       certificateId,
       cronjobId,
       mailId,
+      vulnerabilityId,
       variableId,
       keyId,
       grantId,

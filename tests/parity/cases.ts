@@ -19,6 +19,7 @@ import { SECURITY_CASES } from './security-cases.ts';
 import { SPEED_CASES } from './speed-cases.ts';
 import { STAFF_CASES } from './staff-cases.ts';
 import { TOOL_CASES } from './tool-cases.ts';
+import { VULNERABILITY_CASES } from './vulnerability-cases.ts';
 
 /** A job that has not begun, since this holds its site's lock until `release`. */
 async function jobScene(platform) {
@@ -48,6 +49,7 @@ export const CASES = {
   ...TOOL_CASES,
   ...GOING_LIVE_CASES,
   ...SECURITY_CASES,
+  ...VULNERABILITY_CASES,
   ...GIT_CASES,
   ...MOVING_CASES,
   ...DATABASE_CASES,

@@ -3,6 +3,7 @@ import { allActions } from '../../src/core/actions/registry.ts';
 import { usePlatformWithAuthorities } from '../support/pebble.ts';
 import { addSecondPhp } from '../support/second-php.ts';
 import { useSmtp } from '../support/smtp.ts';
+import { useVulnerabilities } from '../support/vulnerabilities.ts';
 import { CASES } from './cases.ts';
 
 /** Performs every action through one front end. Each has a file of its own, so that they run side by side. */
@@ -13,7 +14,7 @@ export function testEveryAction(drive, more = {}) {
       PANEL_BILLING_SECONDS: '3600',
       PANEL_OTHER_CURRENCIES: 'EUR',
     },
-    useSmtp,
+    (env, platform) => ({ smtp: useSmtp(env), feed: useVulnerabilities(platform) }),
   );
   const { platform } = world;
   addSecondPhp(platform);

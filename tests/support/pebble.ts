@@ -72,10 +72,10 @@ export function useAuthorities(platform) {
   return world;
 }
 
-/** `useMore` starts further stand-ins, and names them in the settings that it is given. */
+/** `useMore` starts further stand-ins, and names them in the settings that it is given. Its result is `more`. */
 export function usePlatformWithAuthorities(env, useMore) {
   const platform = new Platform(env);
-  useMore?.(platform.env);
+  const more = useMore?.(platform.env, platform);
   const world = useAuthorities(platform);
-  return Object.assign(world, { platform: runningForFile(platform) });
+  return Object.assign(world, { more, platform: runningForFile(platform) });
 }

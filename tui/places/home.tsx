@@ -14,6 +14,7 @@ import { certificateScreen } from './domains.ts';
 import { jobScreen, siteScreen } from './hosting.ts';
 import { opens } from './moves.ts';
 import { screenOfServer } from './servers.ts';
+import { feedScreen } from './vulnerabilities.ts';
 
 async function subjectScreen({ kind, subjectId: id }: Alert, client: Client): Promise<Screen> {
   switch (kind) {
@@ -28,6 +29,8 @@ async function subjectScreen({ kind, subjectId: id }: Alert, client: Client): Pr
       return id === 0
         ? backupsScreen()
         : siteBackupsScreen(await client.call(sitesApi.show, { siteId: id }));
+    case 'vulnerability_feed':
+      return feedScreen(client);
     case 'job_failed':
       return jobScreen(await client.call(jobsApi.show, { jobId: id }));
     case 'certificate_expiring':

@@ -23,6 +23,7 @@ import { boltsScreen, jobsScreen, sitesScreen } from './hosting.ts';
 import { creates } from './moves.ts';
 import { cronjobsScreen, keysScreen } from './site-tools.ts';
 import { STAFF_PLACES } from './staff.ts';
+import { protectedSitesScreen } from './vulnerabilities.ts';
 
 /** Somewhere that `:` jumps to. */
 export interface Place {
@@ -42,6 +43,7 @@ const PLACES: readonly Place[] = [
   { name: 'cdn', screen: ordersScreen },
   { name: 'databases', screen: () => databasesScreen() },
   { name: 'backups', screen: () => backupsScreen() },
+  { name: 'vulnerabilities', screen: protectedSitesScreen },
   { name: 'cronjobs', screen: () => cronjobsScreen() },
   { name: 'ssh-keys', screen: () => keysScreen() },
   { name: 'jobs', screen: () => jobsScreen() },

@@ -17,6 +17,7 @@ import type { Binding } from '../keys/keyboard.ts';
 import { listScreen } from '../screens/ListScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
 import { securityAddonsScreen } from './security-addons.ts';
+import { vulnerabilitiesKey } from './vulnerabilities.ts';
 
 import { opens } from './moves.ts';
 import { aspectScreen } from './site-tools.ts';
@@ -34,6 +35,7 @@ function listOf<Row extends Identified>(
 function securityKeys(shell: Shell, site: Site): Binding[] {
   return [
     opens(shell, 'A', 'add-ons', () => securityAddonsScreen(site)),
+    vulnerabilitiesKey(shell, site),
     opens(shell, 'I', 'IP blocks', () =>
       listOf(site, siteIpBlocksView, protectionsApi.listIps, blockIpOnSite),
     ),

@@ -43,6 +43,7 @@ import { boltSitesScreen, boltsScreen, jobScreen } from './hosting.ts';
 import { creates, openWhenLoaded } from './moves.ts';
 import type { Place } from './places.ts';
 import { serversScreen } from './servers.ts';
+import { feedScreen } from './vulnerabilities.ts';
 
 function mailScreen(row: Mail): Screen {
   const more = ({ body = '' }: Mail): LabelledValue[] =>
@@ -131,6 +132,7 @@ const PLACES: readonly Place[] = [
   },
   listed('plans', { view: catalogueView, operation: plansApi.list, create: creates(createPlan) }),
   { name: 'staff', screen: staffScreen },
+  { name: 'vulnerability-feed', screen: feedScreen },
   listed('audit', { view: auditView, operation: auditApi.list }),
   listed('edge-logs', { view: edgeLogView, operation: cdnApi.edgeLog }),
   listed('outbox', { view: mailView, operation: mailApi.list, enter: mailScreen }),

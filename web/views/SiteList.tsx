@@ -13,6 +13,7 @@ interface SiteListProps<Row> extends TableProps<Row> {
   readonly site: Site;
   readonly operation: ListOperation<Row>;
   readonly aside: ReactNode;
+  readonly live?: boolean;
 }
 
 /** One of several lists on a page, which therefore keeps its page number to itself. */
@@ -20,10 +21,11 @@ export function SiteList<Row extends Identified>({
   site,
   operation,
   aside,
+  live,
   ...table
 }: SiteListProps<Row>): ReactNode {
   const [page, setPage] = useState(1);
-  const query = useRead(operation, { siteId: site.id, page }, { keepOld: true });
+  const query = useRead(operation, { siteId: site.id, page }, { keepOld: true, live });
   if (page > (query.data?.meta.last_page ?? page)) setPage(page - 1);
   return (
     <Section title={table.view.title} aside={aside}>

@@ -112,6 +112,7 @@ import { createToken, revokeToken } from './tokens.ts';
 import { requestTransfer, TRANSFER_ENDINGS, transferAtOnce } from './transfers.ts';
 import { createCustomer, createStaffUser, CUSTOMER_ACTIONS, STAFF_USER_ACTIONS } from './users.ts';
 import { setVariable, unsetVariable } from './variables.ts';
+import { VULNERABILITY_ACTIONS } from './vulnerabilities.ts';
 import { installWordpress, optimizeWordpress, showWordpressPassword } from './wordpress.ts';
 
 /** The parity test runs each of these through the CLI, the TUI and the web. */
@@ -225,6 +226,7 @@ export const allActions: readonly Action[] = [
   ...SITE_ADMIN_ACTIONS,
   addAddon,
   ...ADDON_ACTIONS,
+  ...VULNERABILITY_ACTIONS,
   acknowledgeAlert,
   rebuildConfig,
   importForAnyDomain,

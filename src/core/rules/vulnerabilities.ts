@@ -47,6 +47,8 @@ export const SET_UP_FEED = 'Set vulnerabilityFeed or vulnerabilityFeedKey.';
 export const NOTHING_TO_UPDATE =
   'No vulnerability is known in this site, so there is nothing to update.';
 
+export const NOTHING_LEFT = 'Nothing is left to update.';
+
 export const PROTECTION_WORDS: Record<ProtectionState, { word: string; tone: Tone }> = {
   off: { word: 'off', tone: 'neutral' },
   no_feed: { word: 'no feed', tone: 'busy' },

@@ -50,6 +50,8 @@ export const webPaths = {
   vulnerabilities: '/security/patch-stack',
   siteVulnerabilities: (boltId: Id, siteId: Id): string =>
     `${site(boltId, siteId)}/security/vulnerabilities`,
+  vulnerability: (boltId: Id, siteId: Id, id: Id): string =>
+    `${site(boltId, siteId)}/security/vulnerabilities/${id}`,
   vulnerabilityFeed: '/vulnerability-feed',
   security: '/security-settings',
   tokens: '/api-tokens',

@@ -18,7 +18,7 @@ import { ensureInventories, IS_PROTECTED, protectedSites } from './queries.ts';
 import { enqueueUpdate, updateJob } from './update-job.ts';
 
 const FOUND_AT_ONCE = 500;
-const CHECKED_AT_ONCE = 50;
+const CHECKED_AT_ONCE = 200;
 const MATCHED_AT_ONCE = 20;
 
 /** What a matcher remembers is dropped after so many sites. */

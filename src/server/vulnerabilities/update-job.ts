@@ -1,7 +1,13 @@
 import { conflict } from '../../core/api/errors.ts';
 import type { ComponentUpdate } from '../../core/api/vulnerabilities.ts';
 import { HOUR } from '../../core/rules/dates.ts';
-import { componentText, feedText, hasFeed, outcomeText } from '../../core/rules/vulnerabilities.ts';
+import {
+  componentText,
+  feedText,
+  hasFeed,
+  NOTHING_LEFT,
+  outcomeText,
+} from '../../core/rules/vulnerabilities.ts';
 import { AgentAwayError, type AgentOutput } from '../../host/operations.ts';
 import { backUpFirst } from '../backups/take.ts';
 import type { JobContext, JobDefinition } from '../jobs/definition.ts';
@@ -50,7 +56,7 @@ async function findReleases(job: Job): Promise<void> {
   const plan = await planUpdates(job, job.input, job.signal);
   await job.save({ plan }, job.db);
   await recordObstacles(job, { ...job.input, jobId: job.id }, plan);
-  if (plan.length === 0) await job.note('Nothing is left to update.');
+  if (plan.length === 0) await job.note(NOTHING_LEFT);
 }
 
 async function backUpSite(job: Job): Promise<void> {

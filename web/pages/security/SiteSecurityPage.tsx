@@ -8,6 +8,7 @@ import { useSite } from '../../layouts/scopes.tsx';
 const TABS = [
   ['Overview', ''],
   ['Block lists', '/blocks'],
+  ['Vulnerabilities', '/vulnerabilities'],
   ['Modules', '/modules'],
 ] as const;
 

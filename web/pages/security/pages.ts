@@ -4,3 +4,10 @@ export { BlockLists } from './BlockLists.tsx';
 export { SecurityCheckout } from './Checkout.tsx';
 export { Modules } from './Modules.tsx';
 export { SecurityPaid } from './Paid.tsx';
+
+export {
+  AllVulnerabilities,
+  FeedPage,
+  SiteVulnerabilities,
+  VulnerabilityPage,
+} from './Vulnerabilities.tsx';
