@@ -11,7 +11,7 @@ import {
   vulnerabilitySubject,
 } from '../../src/core/actions/vulnerabilities.ts';
 import { vulnerabilitiesApi } from '../../src/core/api/vulnerabilities.ts';
-import { feedText, protectionText } from '../../src/core/rules/vulnerabilities.ts';
+import { creditText, feedText, protectionText } from '../../src/core/rules/vulnerabilities.ts';
 import {
   componentsView,
   componentUpdatesView,
@@ -44,8 +44,7 @@ function withStatus(list: Command, takesSite = true): Command {
       const feed = status?.feed ?? (await client.call(vulnerabilitiesApi.feedSummary, {}));
       tell(context.io, status ? protectionText(status, Date.now()) : feedText(feed, Date.now()));
       if (!wantsData(context))
-        for (const { notice, licenseUrl } of feed.credits)
-          tell(context.io, `${notice} ${licenseUrl ?? ''}`.trim());
+        for (const credit of feed.credits) tell(context.io, creditText({ ...credit, license: '' }));
     },
   };
 }

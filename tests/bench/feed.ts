@@ -2,7 +2,7 @@ import { appendFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { api } from '../../src/core/api/registry.ts';
-import { PANEL } from '../support/built.ts';
+import { PANEL } from '../support/commands.ts';
 import { advisory, CREDIT } from '../support/feeds.ts';
 import { Platform } from '../support/platform.ts';
 import { statusOf } from '../support/processes.ts';
@@ -39,7 +39,7 @@ async function importOf(megabytes) {
     const records = writeFeed(`${path}.new`, megabytes);
     await platform.serve('--no-agent');
     const pid = platform.apiPid();
-    const peak = () => parseInt(statusOf(pid, 'VmHWM')) / 1024;
+    const peak = () => statusOf(pid, 'VmHWM') / 1024;
     // Signing in has hashed a password, which takes more memory than the import.
     writeFileSync(`/proc/${pid}/clear_refs`, '5');
     const [idle, started] = [peak(), performance.now()];

@@ -141,7 +141,7 @@ describe('the inventory', () => {
       [inBlog]: expect.stringContaining('is a link'),
     });
 
-    await platform.panel(`git connect git@git.example.com:shop/site.git --site ${other.id}`);
+    await call(api.git.connect, { siteId: other.id, repodef: 'git@git.example.com:shop/site.git' });
     expect((await obstacles())[inApp]).toContain('comes from git');
   });
 });
@@ -184,7 +184,7 @@ describe('an update', () => {
       outcome: 'rolled_back',
       isAutomatic: true,
       reason:
-        '/ answered 500, and 200 before. With the old files back, the site answers as before.',
+        'The front page answered 500, and 200 before. With the old files back, the site answers as before.',
     });
     expect(await front()).toContain('form 1.1.');
     expect(await inWordpress(`echo get_option('an_order');`)).toBe('paid');
@@ -212,7 +212,7 @@ describe('an update', () => {
     );
     expect(await update('contact-form')).toMatchObject({
       code: 1,
-      stderr: expect.stringContaining('/ broke off halfway.'),
+      stderr: expect.stringContaining('The front page broke off halfway.'),
     });
   });
 
@@ -311,13 +311,26 @@ describe('an update', () => {
     ]);
   });
 
+  it('that someone has taken back is not made again unasked', async () => {
+    await platform.writeFile(site, `${PLUGINS}/single.php`, pluginFile('Single', '0.1'));
+    await call(api.vulnerabilities.check);
+    await panel('auto-update on');
+    await expect
+      .poll(async () => (await rows(api.vulnerabilities.updates))[0], SLOWLY)
+      .toMatchObject({ name: 'Single', reason: expect.stringContaining('has been put back') });
+    await panel('auto-update off');
+  });
+
   it('is undone if the machine crashes while it is on trial', async () => {
     const mark = join(platform.hostFolder(site), 'site/public/on-trial');
     releaseForm(
       '1.2',
       `if (!file_exists(ABSPATH . 'on-trial')) { touch(ABSPATH . 'on-trial'); sleep(20); } no_such_function();`,
     );
-    const job = await call(api.vulnerabilities.update, { skipBackup: true });
+    const job = await call(api.vulnerabilities.update, {
+      component: 'contact-form',
+      skipBackup: true,
+    });
     await expect.poll(() => existsSync(mark), SLOWLY).toBe(true);
     await platform.server.end('SIGKILL');
     runSql(platform, 'update jobs set cancel_requested = 1 where id = ?', job.id);

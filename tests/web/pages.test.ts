@@ -13,10 +13,15 @@ import {
 } from '../support/browser.ts';
 import { folderWith } from '../support/folders.ts';
 import { createUser } from '../support/people.ts';
+import { Platform } from '../support/platform.ts';
+import { giveAddons } from '../support/security.ts';
 import { makeKey } from '../support/ssh.ts';
-import { usePlatform } from '../support/use-platform.ts';
+import { runningForFile } from '../support/use-platform.ts';
+import { pluginFile, useVulnerabilities } from '../support/vulnerabilities.ts';
 
-const platform = usePlatform();
+const platform = new Platform();
+useVulnerabilities(platform);
+runningForFile(platform);
 const newPage = useBrowser();
 const PHONE = { viewport: { width: 375, height: 700 } };
 const MARKUP = '<img src=x onerror=alert(1)> & "Co"';
@@ -79,7 +84,15 @@ describe('every page', () => {
     await platform.json('staff servers update 1 --dedicated');
     const customer = await createUser(platform, 'customer', MARKUP);
     await platform.json(`staff lockdown create ${customer.email}`);
+    await giveAddons(platform.admin.client, { id }, 'vulnerabilities');
+    await platform.writeFile(
+      { id },
+      'wp-content/plugins/contact-form.php',
+      pluginFile(MARKUP, '1.0'),
+    );
+    await platform.json(`security vulnerabilities check --site ${id}`);
     const special = {
+      vulnerability: [boltId, id, 1],
       invoice: [1],
       checkout: [1],
       allocation: [user.account_id],

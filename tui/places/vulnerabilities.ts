@@ -99,14 +99,9 @@ export function vulnerabilitiesKey(shell: Shell, site: Site): Binding {
   return { keys: ['V'], label: 'vulnerabilities', run: () => openWhenLoaded(shell, load()) };
 }
 
-export async function protectedSitesScreen(client: Client): Promise<Screen> {
-  const warning = feedWarning(await client.call(vulnerabilitiesApi.feedSummary, {}));
-  const view = {
-    ...protectionView,
-    empty: [protectionView.empty, warning].filter(Boolean).join(' '),
-  };
+export function protectedSitesScreen(): Screen {
   return listScreen({
-    view,
+    view: protectionView,
     operation: vulnerabilitiesApi.sites,
     enter: statusScreen,
     keys: protectionKeys,

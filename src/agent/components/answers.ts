@@ -68,8 +68,12 @@ export async function answersOf(
   return answers;
 }
 
-function statusText({ path, status }: Answer): string {
-  return status === null ? `${path} did not answer` : `${path} answered ${status}`;
+function pageName({ path }: Answer): string {
+  return path === '/' ? 'the front page' : path;
+}
+
+function statusText(answer: Answer): string {
+  return `${pageName(answer)} ${answer.status === null ? 'did not answer' : `answered ${answer.status}`}`;
 }
 
 /** Undefined if these answers are good enough to tell a broken site by. */
@@ -84,8 +88,10 @@ function worsening(before: Answer, after: Answer): string | undefined {
   if (was >= 500) return undefined;
   if (is >= 500 || (is >= 400 && was < 400)) return `${statusText(after)}, and ${was} before.`;
   if (was !== 200 || is !== 200) return undefined;
-  if (after.isBlank && !before.isBlank) return `${after.path} was blank.`;
-  return before.isWholePage && !after.isWholePage ? `${after.path} broke off halfway.` : undefined;
+  if (after.isBlank && !before.isBlank) return `${pageName(after)} was blank.`;
+  return before.isWholePage && !after.isWholePage
+    ? `${pageName(after)} broke off halfway.`
+    : undefined;
 }
 
 /** The first thing that worked before and does not now. */

@@ -1,3 +1,4 @@
+import { capitalize } from '../../core/rules/text.ts';
 import { componentOperations, type Component } from '../../host/components.ts';
 import { AgentAwayError, type AgentOutput } from '../../host/operations.ts';
 import type { SiteSpec } from '../../host/specs.ts';
@@ -68,7 +69,7 @@ async function swapIn(
     const state = left
       ? `The old files are back, and still ${left} The update may have changed the database: restore the backup that was taken first.`
       : 'With the old files back, the site answers as before.';
-    return { outcome: 'rolled_back', reason: `${broken} ${state}` };
+    return { outcome: 'rolled_back', reason: `${capitalize(broken)} ${state}` };
   }
 }
 

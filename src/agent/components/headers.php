@@ -20,7 +20,7 @@ function header_in(string $text, string $name): string
 
 function variable_in(string $text, string $name): string
 {
-    preg_match('/^\s*\$' . $name . '\s*=\s*[\'"]([^\'"\n]*)[\'"]/m', $text, $found);
+    preg_match('/^(?:<\?php)?[ \t]*\$' . $name . '\s*=\s*[\'"]([^\'"\n]*)[\'"]/m', $text, $found);
     return substr($found[1] ?? '', 0, LONGEST_VALUE);
 }
 

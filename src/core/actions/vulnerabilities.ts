@@ -13,6 +13,7 @@ import { MAX_PAGE_SIZE } from '../rules/pagination.ts';
 import { addonIsOff, SECURITY_SAVED } from '../rules/security.ts';
 import { countOf } from '../rules/text.ts';
 import {
+  feedProblemText,
   feedText,
   NO_FEED,
   NOTHING_LEFT,
@@ -183,7 +184,7 @@ export const refreshFeed = action({
       feed = await client.call(vulnerabilitiesApi.feed, {});
     }
     if (!feed.isRefreshing && feed.problem)
-      throw conflict(`${feed.problem} ${feedText(feed, systemClock.now())}`);
+      throw conflict(`${feedProblemText(feed)} ${feedText(feed, systemClock.now())}`);
     return feed;
   },
   unfinished: ({ isRefreshing }) => (isRefreshing ? 'The feed is still being read.' : undefined),

@@ -4,6 +4,7 @@ import type {
   FeedSummary,
   ProtectionStatus,
   Vulnerability,
+  VulnerabilityFeed,
 } from '../api/vulnerabilities.ts';
 import type { Tone } from '../views/view.ts';
 import { ageText, DAY, formatDate, HOUR } from './dates.ts';
@@ -74,6 +75,11 @@ export function feedText({ state, datedAt, isFailing }: FeedSummary, now: number
   return isFailing ? `${age} Its last refresh failed, and this is the last good one.` : age;
 }
 
+/** For staff. Null while the last attempt stands. */
+export function feedProblemText({ problem }: VulnerabilityFeed): string | null {
+  return problem && `No new feed was read. ${problem}`;
+}
+
 function findingText(status: ProtectionStatus): string {
   const { state, open, topScore, components, problem } = status;
   if (state === 'unchecked') return 'The site has not been checked yet.';
@@ -135,7 +141,7 @@ export function phpTooOld(version: string, required: string, present: string): s
 }
 
 export function creditText({ notice, license, licenseUrl }: Credit): string {
-  return [notice, license, licenseUrl].filter(Boolean).join(' ');
+  return [notice.replace(/\.?$/, '.'), license, licenseUrl].filter(Boolean).join(' ');
 }
 
 export function whyUnfixable({ resolvedAt, obstacle }: Vulnerability): string | undefined {

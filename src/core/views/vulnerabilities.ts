@@ -22,6 +22,7 @@ import { formatLimit } from '../rules/units.ts';
 import {
   componentText,
   creditText,
+  feedProblemText,
   feedText,
   NO_FEED,
   PROTECTION_WORDS,
@@ -258,7 +259,11 @@ export const feedView: View<VulnerabilityFeed> = {
   empty: NO_FEED,
   columns: [feedName],
   details: [
-    worded('Status', ({ state }) => FEED_WORDS[state]),
+    worded('Status', ({ state, isFailing }) =>
+      isFailing && state === 'current'
+        ? { word: 'refresh failed', tone: 'bad' }
+        : FEED_WORDS[state],
+    ),
     { label: 'Source', text: ({ source }) => source ?? NONE },
     { label: 'Age', text: ({ datedAt }) => (datedAt ? ageText(datedAt, Date.now()) : NONE) },
     {
@@ -273,7 +278,7 @@ export const feedView: View<VulnerabilityFeed> = {
   notice(feed) {
     if (feed.state === 'not_set_up') return `${NO_FEED} ${SET_UP_FEED}`;
     return (
-      [feed.isRefreshing && 'It is being read.', feed.problem, feedWarning(feed)]
+      [feed.isRefreshing && 'It is being read.', feedProblemText(feed), feedWarning(feed)]
         .filter(Boolean)
         .join(' ') || null
     );

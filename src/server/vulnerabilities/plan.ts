@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf } from '../../core/rules/text.ts';
 import { compareVersions, fallsShortOf } from '../../core/rules/versions.ts';
-import { phpTooOld } from '../../core/rules/vulnerabilities.ts';
+import { phpTooOld, type UpdateOutcome } from '../../core/rules/vulnerabilities.ts';
 import type { Component } from '../../host/components.ts';
 import type { Db } from '../db/schema.ts';
 import type { Services } from '../services.ts';
@@ -63,20 +63,25 @@ function choose(
     : release;
 }
 
-async function hasFailedBefore(
+/** What became of this very step, if it has been taken before. Unasked, none is taken twice. */
+async function earlierOutcome(
   db: Db,
   siteId: number,
   { path, version }: Component,
   release: Release,
-): Promise<boolean> {
-  const failure = db
+): Promise<UpdateOutcome | undefined> {
+  const attempts = db
     .selectFrom('component_updates')
-    .select('id')
+    .select('outcome')
     .where(({ and }) =>
       and({ site_id: siteId, path, from_version: version, to_version: release.version }),
     )
-    .where('outcome', 'in', ['rolled_back', 'refused']);
-  return (await failure.executeTakeFirst()) !== undefined;
+    .where('outcome', '!=', 'skipped');
+  return (await attempts.orderBy('id', 'desc').executeTakeFirst())?.outcome;
+}
+
+function putBack({ version }: Release): string {
+  return `The old version has been put back since the update to ${version}, so that is made again only on request.`;
 }
 
 /** WordPress itself comes first, since a plugin's release may need the newer one. */
@@ -111,8 +116,11 @@ export async function planUpdates(
     signal.throwIfAborted();
     const key = randomUUID();
     if (typeof choice === 'string') plan.push({ key, component, obstacle: choice });
-    else if (!automatic || !(await hasFailedBefore(db, siteId, component, choice)))
-      plan.push({ key, component, release: choice });
+    else {
+      const earlier = automatic ? await earlierOutcome(db, siteId, component, choice) : undefined;
+      if (earlier === undefined) plan.push({ key, component, release: choice });
+      if (earlier === 'updated') plan.push({ key, component, obstacle: putBack(choice) });
+    }
   }
   return plan;
 }

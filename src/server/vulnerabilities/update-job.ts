@@ -7,6 +7,7 @@ import {
   hasFeed,
   NOTHING_LEFT,
   outcomeText,
+  type UpdateOutcome,
 } from '../../core/rules/vulnerabilities.ts';
 import { AgentAwayError, type AgentOutput } from '../../host/operations.ts';
 import { backUpFirst } from '../backups/take.ts';
@@ -99,14 +100,18 @@ async function install(job: Job): Promise<void> {
   }
 }
 
+/** A failed job alerts staff, and a component that had to be left alone is no news for them. */
+function hasFailed(outcomes: readonly ComponentUpdate[], { automatic }: Input): boolean {
+  const has = (wanted: UpdateOutcome): boolean =>
+    outcomes.some(({ outcome }) => outcome === wanted);
+  return has('rolled_back') || has('refused') || (has('skipped') && !has('updated') && !automatic);
+}
+
 async function conclude(job: Job): Promise<void> {
   const outcomes = await outcomesOf(job.db, job.input.plan ?? []);
   for (const outcome of outcomes) await job.note(outcomeText(outcome));
   await checkSite(job, await getSite(job.db, job.input.siteId), job.signal);
-  // A failed job alerts staff, and an update that was merely put off is no news for them.
-  const hasFailed = ({ outcome }: ComponentUpdate): boolean =>
-    outcome !== 'updated' && !(job.input.automatic && outcome === 'skipped');
-  if (outcomes.some(hasFailed)) throw new Error(outcomes.map(outcomeText).join(' '));
+  if (hasFailed(outcomes, job.input)) throw new Error(outcomes.map(outcomeText).join(' '));
 }
 
 async function cleanUp(job: Job): Promise<void> {
@@ -132,8 +137,10 @@ export const updateJob: JobDefinition<Input> = {
   steps: [
     { label: 'Find the releases', run: findReleases },
     { label: 'Back up the site', run: backUpSite },
-    { label: 'Update, and check that the site answers', run: install },
-    { label: 'Read the components again', run: conclude },
+    {
+      label: 'Update, and check that the site answers',
+      run: (job) => install(job).then(() => conclude(job)),
+    },
   ],
   cleanUp,
 };

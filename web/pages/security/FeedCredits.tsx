@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Credit } from '../../../src/core/api/vulnerabilities.ts';
+import { creditText } from '../../../src/core/rules/vulnerabilities.ts';
 
 /** The address is the feed's, so it must be a web address, and learns nothing of the panel. */
 export function FeedLink({
@@ -18,10 +19,10 @@ export function FeedLink({
 }
 
 export function FeedCredits({ credits }: { readonly credits: readonly Credit[] }): ReactNode {
-  return credits.map(({ notice, license, licenseUrl }) => (
-    <p key={notice} className="text-xs text-muted wrap-anywhere">
-      {`${notice} ${license} `}
-      <FeedLink to={licenseUrl}>Licence</FeedLink>
+  return credits.map((credit) => (
+    <p key={credit.notice} className="text-xs text-muted wrap-anywhere">
+      {`${creditText({ ...credit, licenseUrl: null })} `}
+      <FeedLink to={credit.licenseUrl}>Licence</FeedLink>
     </p>
   ));
 }
