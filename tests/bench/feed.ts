@@ -7,9 +7,9 @@ import { advisory, CREDIT } from '../support/feeds.ts';
 import { Platform } from '../support/platform.ts';
 import { statusOf } from '../support/processes.ts';
 
-const SIZES = [15, 150];
+const SIZES = [150, 600];
 const TARGET = 1.3;
-const LONGEST_WAIT = 250;
+const LONGEST_WAIT = 1500;
 
 /** Records of about 3.5 kB, as in the real feed, where the licences take most of that. */
 function writeFeed(path, megabytes) {

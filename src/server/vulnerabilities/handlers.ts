@@ -1,4 +1,4 @@
-import { sql } from 'kysely';
+import { sql, type Expression, type SqlBool } from 'kysely';
 import { conflict, invalid, notFound } from '../../core/api/errors.ts';
 import type { Job } from '../../core/api/jobs.ts';
 import { vulnerabilitiesApi, type Vulnerability } from '../../core/api/vulnerabilities.ts';
@@ -9,14 +9,14 @@ import {
   SET_UP_FEED,
   whyUnfixable,
 } from '../../core/rules/vulnerabilities.ts';
-import { visibleTo } from '../access/scope.ts';
+import { seesEverything, visibleTo } from '../access/scope.ts';
 import { contains, pageByIds, pageIn, pageOf } from '../db/lists.ts';
 import { asFlag, type Db } from '../db/schema.ts';
 import type { Call, Handlers } from '../http/handler.ts';
 import { startedJob } from '../jobs/enqueue.ts';
 import { requireAddon } from '../security/addons.ts';
 import { timestamp } from '../services.ts';
-import { SITE_PLACE } from '../sites/queries.ts';
+import { SITE_PLACE, siteIds } from '../sites/queries.ts';
 import { checkSite } from './check.ts';
 import { feedStatus, requestRefresh } from './feed-state.ts';
 import { presentUpdate } from './outcomes.ts';
@@ -25,12 +25,27 @@ import {
   ensureInventories,
   findInventory,
   inventoryOf,
-  IS_PROTECTED,
+  isOrdered,
   openFindings,
   protectedSites,
 } from './queries.ts';
 import { protectionStatus, protectionStatuses } from './status.ts';
 import { enqueueUpdate, requireUpdatable } from './update-job.ts';
+
+/** Whether the site in this column is among those that the caller may see and has asked for. */
+function isListed(
+  { db, caller }: Call<'caller'>,
+  column: string,
+  { boltId, siteId, q }: { boltId?: number; siteId?: number; q?: string },
+): Expression<SqlBool> {
+  if (seesEverything(caller) && !boltId && !siteId && !q) return sql`1 = 1`;
+  let sites = siteIds(db)
+    .where(visibleTo(caller, 'site.logs', SITE_PLACE))
+    .where(contains(q, 'sites.title_key'));
+  if (boltId) sites = sites.where('bolts.id', '=', boltId);
+  if (siteId) sites = sites.where('sites.id', '=', siteId);
+  return sql`${sql.ref(column)} in ${sites}`;
+}
 
 async function getFinding(call: Call<'site'>, id: number): Promise<Vulnerability> {
   const rows = await selectFindings(call.db)
@@ -72,31 +87,31 @@ export const vulnerabilityHandlers: Handlers<typeof vulnerabilitiesApi> = {
   status: ({ siteId }, call) => protectionStatus(call, siteId, call.caller),
 
   sites(input, call) {
-    let ids = protectedSites(call.db)
-      .leftJoin('site_inventories as taken', 'taken.site_id', 'sites.id')
-      .where(visibleTo(call.caller, 'site.logs', SITE_PLACE))
-      .where(contains(input.q, 'sites.title_key'))
+    const ids = protectedSites(call.db)
+      .leftJoin('site_inventories as taken', 'taken.site_id', 'ordered.site_id')
+      .where(isListed(call, 'ordered.site_id', input))
       // A site that is unchecked comes between the vulnerable ones and the others.
       .orderBy(
         sql`case when taken.open_count > 0 then coalesce(taken.top_score, 0) when taken.open_count = 0 then -2 else -1 end`,
         'desc',
       )
-      .orderBy('sites.id');
-    if (input.boltId) ids = ids.where('bolts.id', '=', input.boltId);
+      .orderBy('ordered.site_id');
     return pageByIds(ids, input, (page) => protectionStatuses(call, page, call.caller));
   },
 
-  list(input, call) {
-    let query = selectFindings(call.db)
+  list({ q, ...input }, call) {
+    const ids = call.db
+      .selectFrom('site_vulnerabilities as found')
+      .select('found.id')
       .where('found.resolved_at', 'is', null)
-      .where(IS_PROTECTED)
-      .where(visibleTo(call.caller, 'site.logs', SITE_PLACE))
-      .where(contains(input.q, 'found.search_key', 'sites.title_key'))
+      .where(isOrdered('found.site_id'))
+      .where(isListed(call, 'found.site_id', input))
+      .where(contains(q, 'found.search_key'))
       .orderBy(sql`coalesce(found.score, 0)`, 'desc')
       .orderBy('found.id');
-    if (input.boltId) query = query.where('bolts.id', '=', input.boltId);
-    if (input.siteId) query = query.where('found.site_id', '=', input.siteId);
-    return pageOf(query, input, (rows) => presentFindings(call, rows));
+    return pageByIds(ids, input, async (page) =>
+      presentFindings(call, await selectFindings(call.db).where('found.id', 'in', page).execute()),
+    );
   },
 
   history(input, call) {

@@ -1,18 +1,22 @@
-import { sql, type RawBuilder } from 'kysely';
+import { sql, type RawBuilder, type SqlBool } from 'kysely';
 import type { Credit } from '../../core/api/vulnerabilities.ts';
 import { DAY } from '../../core/rules/dates.ts';
 import type { Inventory } from '../../host/components.ts';
 import type { Db, RowOf, Tables } from '../db/schema.ts';
 import { addonIsOn } from '../security/addons.ts';
 import { timestamp, type Services } from '../services.ts';
-import { siteIds } from '../sites/queries.ts';
 
 export const IS_PROTECTED = addonIsOn('vulnerabilities');
+
+/** For queries over all sites. It is quicker, and does not ask whether the site is being deleted. */
+export function isOrdered(siteColumn: string): RawBuilder<SqlBool> {
+  return sql`exists (select 1 from security_addons as ordered where ordered.site_id = ${sql.ref(siteColumn)} and ordered.addon = 'vulnerabilities' and ordered.is_on = 1)`;
+}
 
 function ofInventory<Value>(
   column: 'open_count' | 'top_score' | 'checked_at',
 ): RawBuilder<Value | null> {
-  return sql`(select ${sql.ref(column)} from site_inventories as summed where summed.site_id = sites.id and ${IS_PROTECTED})`;
+  return sql`(select ${sql.ref(column)} from site_inventories as summed where summed.site_id = sites.id and ${isOrdered('sites.id')})`;
 }
 
 // For a query on `sites`. Each is null where the add-on is off, no feed has been matched or there is no WordPress.
@@ -21,11 +25,11 @@ export const TOP_CVSS_SCORE = ofInventory<number>('top_score');
 export const VULNERABILITIES_CHECKED_AT = ofInventory<string>('checked_at');
 
 export function protectedSites(db: Db) {
-  const ordered = db
-    .selectFrom('security_addons')
-    .select('site_id')
-    .where('addon', '=', 'vulnerabilities');
-  return siteIds(db).where('sites.id', 'in', ordered).where(IS_PROTECTED);
+  return db
+    .selectFrom('security_addons as ordered')
+    .select('ordered.site_id as id')
+    .where('ordered.addon', '=', 'vulnerabilities')
+    .where('ordered.is_on', '=', 1);
 }
 
 export function findInventory(

@@ -5,7 +5,6 @@ import { AgentAwayError, AgentRefusal } from '../../host/operations.ts';
 import type { Db } from '../db/schema.ts';
 import { startNow } from '../jobs/enqueue.ts';
 import { UNFINISHED } from '../jobs/queries.ts';
-import { addonIsOn } from '../security/addons.ts';
 import { timestamp, type Services } from '../services.ts';
 import { findSite, isSuspended, siteIds, type SiteRecord } from '../sites/queries.ts';
 import { checkSite } from './check.ts';
@@ -14,7 +13,7 @@ import { matchSite } from './findings.ts';
 import { Matcher } from './matcher.ts';
 import { recordObstacles } from './outcomes.ts';
 import { planUpdates } from './plan.ts';
-import { ensureInventories, IS_PROTECTED, protectedSites } from './queries.ts';
+import { ensureInventories, IS_PROTECTED, isOrdered, protectedSites } from './queries.ts';
 import { enqueueUpdate, updateJob } from './update-job.ts';
 
 const FOUND_AT_ONCE = 500;
@@ -70,7 +69,9 @@ async function findNewSites({ db }: Services): Promise<void> {
     .where(({ not, exists, selectFrom }) =>
       not(
         exists(
-          selectFrom('site_inventories').select('site_id').whereRef('site_id', '=', 'sites.id'),
+          selectFrom('site_inventories')
+            .select('site_id')
+            .whereRef('site_inventories.site_id', '=', 'ordered.site_id'),
         ),
       ),
     )
@@ -115,7 +116,7 @@ export async function matchInventories(services: Services, signal: AbortSignal):
     .select('site_id')
     .where('generation', generation === 0 ? '>' : '<', generation)
     .where('taken_at', 'is not', null)
-    .where(addonIsOn('vulnerabilities', 'site_inventories.site_id'))
+    .where(isOrdered('site_inventories.site_id'))
     .limit(MATCHED_IN_A_ROUND)
     .execute();
   while (behind.length > 0 && !signal.aborted && generation === (await generationInUse(services))) {
