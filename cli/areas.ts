@@ -17,6 +17,7 @@ export const AREAS = {
   redirects: () => import('./commands/redirects.ts'),
   cron: () => import('./commands/cron.ts'),
   env: () => import('./commands/env.ts'),
+  firewall: () => import('./commands/firewall.ts'),
   mail: () => import('./commands/mail.ts'),
   goingLive: () => import('./commands/going-live.ts'),
   logs: () => import('./commands/logs.ts'),

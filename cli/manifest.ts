@@ -31,6 +31,7 @@ const GROUPS: Record<string, string> = {
   cron: 'Run commands on a schedule',
   env: "Manage a site's secret variables",
   mail: "Read and test a site's outgoing mail",
+  'security firewall': "Stop attacks on a site's domains",
   'ssh-keys': 'Manage SSH keys',
   access: 'Say who reaches a site over SSH and SFTP',
   cache: "Manage a site's cache",

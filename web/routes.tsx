@@ -107,6 +107,7 @@ const SHELL_ROUTES = (
       />
       <Route path={webPaths.goingLive(BOLT, SITE)} element={later(sites, 'GoingLive')} />
       <Route path={webPaths.siteSecurity(BOLT, SITE)} element={later(security, 'SiteSecurity')} />
+      <Route path={webPaths.siteFirewall(BOLT, SITE)} element={later(security, 'SiteFirewall')} />
       <Route path={webPaths.variables(BOLT, SITE)} element={later(tools, 'Variables')} />
       <Route path={webPaths.logs(BOLT, SITE)} element={later(tools, 'Logs')} />
       <Route path={webPaths.access(BOLT, SITE)} element={later(tools, 'Access')} />

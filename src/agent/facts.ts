@@ -14,6 +14,7 @@ const VERSION_FLAGS = {
   nginx: ['nginx', '-v'],
   mariadb: ['mariadbd', '--version'],
   sshd: ['sshd', '-V'],
+  firewall: ['nginx', '-v'],
 } as const satisfies Record<DaemonName, readonly [keyof Programs, string]>;
 
 /** Some print it on stderr, and an older sshd only as part of a complaint. */

@@ -103,6 +103,7 @@ export function stackHandlers(stack: Stack): StackHandlers {
       facts: { ...(await (lasting ??= lastingFacts(machine))), ...(await presentFacts(stack)) },
       downSites: downSites(stack),
     }),
+    firewallProblem: () => ({ problem: stack.firewall.problem() }),
     top: (input) => stack.traffic.top(input),
     async restartDaemon({ daemon }) {
       await stack.daemons.find(({ name }) => name === daemon)?.restart();
@@ -157,7 +158,7 @@ export function stackHandlers(stack: Stack): StackHandlers {
     handshake: ({ names }) => stack.edge.presented(names),
     async pullEvents({ acknowledged }) {
       // A full disk is reported by the round that saves.
-      await stack.counters.save(true).catch(() => undefined);
+      await Promise.allSettled([stack.counters.save(true), stack.firewall.flagged.save(true)]);
       return stack.spool.pull(acknowledged);
     },
     startCronjob({ siteId, cronjobId }) {

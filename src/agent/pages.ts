@@ -23,6 +23,10 @@ export const PAGES = {
   maintenance: page('Down for maintenance', 'This site will be back in a few minutes.'),
   suspended: page('This site is not available', 'It has been taken offline.'),
   blocked: page('Access denied', 'Requests from your address or program are blocked.'),
+  firewall: page(
+    'Request blocked',
+    'The firewall took this request for an attack. If it was none, tell the owner of the site when it happened.',
+  ),
   unknownHost: page('No site here', 'No site answers at this address.'),
   unavailable: page('Temporarily unavailable', 'Please try again in a moment.'),
 };

@@ -26,6 +26,7 @@ export interface AgentSettings extends BackupSettings {
   readonly proxies: readonly string[];
   readonly proxyHeader: string;
   readonly cacheMegabytes: number;
+  readonly firewallRules: string;
   readonly sshPort: number;
   readonly cronSeconds: number;
   readonly siteMailPerHour: number;

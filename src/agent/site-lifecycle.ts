@@ -44,6 +44,7 @@ function changesPhp(previous: SiteSpec, spec: SiteSpec): boolean {
 
 async function makeLive(stack: Stack, spec: SiteSpec, previous?: SiteSpec): Promise<void> {
   const { machine, sandboxes, php, edge, cache } = stack;
+  await stack.firewall.prepareFor(spec, previous);
   await writeSiteConfig(machine, spec);
   await stack.mailSockets.open(spec);
   if (!previous || !hasSiteFolder(sandboxes, spec)) {

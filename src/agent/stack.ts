@@ -17,6 +17,7 @@ import { removeDumps } from './backups/take.ts';
 import { Cache } from './cache/varnish.ts';
 import { Cron } from './cron/cron.ts';
 import { Edge } from './edge/edge.ts';
+import { Firewall } from './firewall/firewall.ts';
 import { prepareLayout } from './layout.ts';
 import { Quotas } from './limits/quotas.ts';
 import { reportUnenforced, withdrawReport } from './limits/report.ts';
@@ -59,6 +60,7 @@ export class Stack {
   readonly php: PhpPool;
   readonly cache: Cache;
   readonly edge: Edge;
+  readonly firewall: Firewall;
   readonly databases: Databases;
   readonly connections: ConnectionLimits;
   readonly databaseClients: DatabaseClients;
@@ -107,6 +109,11 @@ export class Stack {
         await spool.add({ kind: 'purge', siteId, purge });
     });
     this.edge = new Edge(machine, sites.all(), machines.all()[0]);
+    // The edge still sends it a domain's visitors for a moment after the spec has changed.
+    this.firewall = new Firewall(machine, spool, () => [
+      ...sites.all(),
+      ...this.edge.routedSites(),
+    ]);
     this.databases = new Databases(machine, rootPassword);
     this.connections = new ConnectionLimits(this.databases, bolts);
     this.databaseClients = new DatabaseClients(machine, this.sandboxes, bolts, this.connections);
@@ -128,6 +135,7 @@ export class Stack {
       nginxDaemon(machine),
       this.databases.daemon,
       this.ssh.daemon,
+      this.firewall.daemon,
     ];
   }
 
@@ -170,7 +178,7 @@ export class Stack {
     await this.cron.end('The hosting machine stopped during the run.');
     await this.sandboxes.endCommands();
     await this.mailSockets.closeAll();
-    await this.stopAccessLog?.();
+    await Promise.all([this.stopAccessLog?.(), this.firewall.close()]);
     await Promise.allSettled([this.logs.flush(), this.counters.save()]);
   }
 
@@ -220,6 +228,7 @@ export class Stack {
       .catch((error: unknown) => log.error('The last counts are lost', error));
     if (!(await Tracked.find(this.machine.layout, 'haproxy'))?.alive) await countDowntime(this);
     this.stopAccessLog = await receiveAccessLog(this);
+    await this.firewall.open();
     await Promise.all(this.daemons.map((daemon) => daemon.start()));
     await this.connections
       .apply(() => this.bolts.all())
@@ -241,6 +250,7 @@ export class Stack {
       repeat(SECOND, () => this.replacements.recover(), report),
       repeat(HOUR, () => this.commits.sweep(), report),
       repeat(SECOND, () => this.counters.save(), report),
+      repeat(SECOND, () => this.firewall.flagged.save(), report),
       repeat(SECOND, () => this.diskUse.measureNext(), report),
       repeat(settings.probeSeconds * SECOND, () => probeSites(this), report),
       repeat(HOUR, () => this.uploads.sweep(), report),

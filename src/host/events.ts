@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { COUNTERS } from '../core/rules/figures.ts';
+import { firewallEvent } from './firewall.ts';
 import { purge, recordId } from './specs.ts';
 
 /** Sent when a run starts and again when it ends. */
@@ -40,6 +41,7 @@ const purgeEvent = z.object({ kind: z.literal('purge'), siteId: recordId, purge 
 export const machineEvent = z.discriminatedUnion('kind', [
   cronEvent,
   figuresEvent,
+  firewallEvent,
   purgeEvent,
   /** Whatever ran before this time has ended with the last agent. */
   z.object({ kind: z.literal('started'), at: z.iso.datetime() }),

@@ -6,6 +6,7 @@ import { branchName, commitHash, deployPlan, gitUrl } from '../core/rules/git.ts
 import { phpRuntime } from '../core/rules/php.ts';
 import { backupOperations, storedBackup } from './backups.ts';
 import { cronEvent, machineEvent, measured } from './events.ts';
+import { firewallOperations } from './firewall.ts';
 import { goingLiveOperations } from './going-live.ts';
 import { mailOperations } from './mail.ts';
 import { movingOperations } from './moving.ts';
@@ -78,6 +79,7 @@ const release = site.extend({ releaseId: recordId, plan: deployPlan });
 
 /** Each is `POST /<name>` with JSON, and is answered in lines of `AgentAnswer`. All but `startCronjob` and the mail's may be repeated without harm. */
 export const agentOperations = {
+  ...firewallOperations,
   ...mailOperations,
   ...goingLiveOperations,
   ...backupOperations,

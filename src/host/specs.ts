@@ -6,6 +6,7 @@ import { timeZoneName } from '../core/rules/time-zones.ts';
 import { UNLIMITED } from '../core/rules/units.ts';
 import { agentPattern } from '../core/rules/user-agents.ts';
 import { variableName, variableValue } from '../core/rules/variables.ts';
+import { firewallSpec } from './firewall.ts';
 
 // The agent trusts none of this: each value that reaches a path, a config file or SQL is narrow.
 const folder = '[a-z]+_\\d+';
@@ -36,6 +37,7 @@ const domain = z.object({
   cdn: z.enum(['own', 'cloudflare']).optional(),
   /** Only the operator's proxies may ask for it. */
   locked: z.boolean().optional(),
+  firewall: firewallSpec.optional(),
   /** What a certificate authority is about to ask for. */
   challenges: z.array(z.object({ token, answer: token })).default([]),
 });

@@ -214,6 +214,8 @@ export const ALLOWED = {
   'ssh.revoke': DEVELOPERS,
   'ssh.resetPassword': DEVELOPERS,
   'logs.read': [...READERS, 'siteToken'],
+  ...each('firewall', 'domains show history events event exceptions', [...READERS, 'siteToken']),
+  ...each('firewall', 'update reset allow removeException', DEVELOPERS),
   ...each('siteMail', 'list show', [...READERS, 'siteToken']),
   ...each('siteMail', 'test send', [...DEVELOPERS, 'siteToken']),
   'goingLive.checklist': [...READERS, 'siteToken'],

@@ -13,6 +13,7 @@ import { recordBackup, recordFor } from '../../src/server/backups/take.ts';
 import { getSite } from '../../src/server/sites/queries.ts';
 import { applicant, PNG } from '../support/accounts.ts';
 import { addMember, createBolt, useApiServer } from '../support/api-server.ts';
+import { storeFlagged } from '../support/firewall.ts';
 import { ADMIN, createUser, unique } from '../support/people.ts';
 import { handOver } from '../support/site-mail.ts';
 import { takeSnapshot } from '../support/snapshots.ts';
@@ -107,6 +108,7 @@ async function newWorld() {
     siteId: site.id,
     name: `${unique('name')}.example.com`,
   });
+  const firewallIds = await firewallRecords(site, name);
   const { id: orderId } = await owner.client.call(api.cdn.orderFor, { domain: name });
   const { stranger } = people;
   const customerId = owner.user.account_id;
@@ -164,11 +166,22 @@ async function newWorld() {
       certificateId,
       cronjobId,
       mailId,
+      ...firewallIds,
       variableId,
       keyId,
       grantId,
     },
   };
+}
+
+async function firewallRecords(site, domain) {
+  const call = (op, input) => people.owner.client.call(op, { siteId: site.id, ...input });
+  const { id: domainId } = await call(api.firewall.show, { domain });
+  await call(api.security.checkout, { domainId, addons: ['firewall'] });
+  await storeFlagged(server, site, domain);
+  const [{ id: eventId }] = (await call(api.firewall.events)).rows;
+  await call(api.firewall.allow, { eventId });
+  return { eventId, exceptionId: (await call(api.firewall.exceptions)).rows[0].id };
 }
 
 /** No copy can start without an agent, so this one is only recorded. */

@@ -11,6 +11,7 @@ import { BACKUP_CASES } from './backup-cases.ts';
 import { BILLING_CASES } from './billing-cases.ts';
 import { DATABASE_CASES } from './database-cases.ts';
 import { DOMAIN_CASES } from './domain-cases.ts';
+import { FIREWALL_CASES } from './firewall-cases.ts';
 import { GIT_CASES } from './git-cases.ts';
 import { GOING_LIVE_CASES } from './going-live-cases.ts';
 import { MOVING_CASES } from './moving-cases.ts';
@@ -46,6 +47,7 @@ export const CASES = {
   ...DOMAIN_CASES,
   ...TOOL_CASES,
   ...GOING_LIVE_CASES,
+  ...FIREWALL_CASES,
   ...GIT_CASES,
   ...MOVING_CASES,
   ...DATABASE_CASES,

@@ -29,6 +29,8 @@ export interface Listing<Row> {
   create?(shell: Shell): (() => void) | false;
   readonly createLabel?: string;
   keys?(shell: Shell, row: Row): Binding[];
+  /** Those that need no row. */
+  ownKeys?(shell: Shell): Binding[];
 }
 
 /** The generic view of any list. */
@@ -72,6 +74,7 @@ function ListScreen<Row extends Identified>({
     { keys: ['/'], label: 'filter', run: () => setFilter({ ...filter, typing: true }) },
     filter.text !== '' && { keys: ['esc'], label: 'clear filter', run: clearFilter },
     ...query.bindings,
+    ...(listing.ownKeys?.(shell) ?? []),
     ...((selected && listing.keys?.(shell, selected)) ?? []),
     selected && { keys: ['c'], label: 'copy', run: () => shell.copy(toCopy.text(selected)) },
     ...bindings,

@@ -1,5 +1,5 @@
-import { useContext, useState, type ReactNode } from 'react';
 import { Text } from 'ink';
+import { useContext, useState, type ReactNode } from 'react';
 import {
   statisticsApi,
   type SiteFigures,
@@ -23,21 +23,10 @@ import { ACCENT, Line, Said, Title } from '../kit/Line.tsx';
 import { Table } from '../kit/Table.tsx';
 import { BodySizeContext, type Screen } from '../shell.ts';
 import { useData } from '../use-data.ts';
+import { sparkline } from './sparkline.ts';
 import { Status } from './Status.tsx';
 
-const BARS = '▁▂▃▄▅▆▇█';
-
 type Of = { readonly siteId: number } | { readonly boltId: number };
-
-/** A period with no measure is a gap. */
-function sparkline(values: readonly (number | null)[]): string {
-  const highest = Math.max(...values.map(Number));
-  return values
-    .map((value) =>
-      value === null ? ' ' : BARS[Math.ceil((value / (highest || 1)) * (BARS.length - 1))],
-    )
-    .join('');
-}
 
 async function load(
   client: Client,

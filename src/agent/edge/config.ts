@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { cacheSocket } from '../cache/varnish.ts';
+import { firewallRouting, firewallSections } from '../firewall/edge.ts';
 import { guardRules } from '../guards/edge.ts';
 import type { Machine } from '../machine.ts';
 import { PROBE_PATH } from '../origin/config.ts';
@@ -12,6 +13,10 @@ const FILES = {
   guards: 'guards.map',
   redirects: 'redirects.map',
   cdn: 'cdn.map',
+  firewall: 'firewall.map',
+  firewallExceptions: 'firewall-exceptions.map',
+  firewallPage: 'firewall.html',
+  unavailable: 'unavailable.html',
   challenges: 'challenges.map',
   certificates: 'certs',
   certificateList: 'certs.list',
@@ -61,7 +66,8 @@ export function haproxyConfig(machine: Machine): string {
   const { proxies, proxyHeader } = machine.settings;
   const bothFamilies = host === '::' ? ' v4v6' : '';
   return `global
-  maxconn 4000
+  # A visitor's request that the firewall inspects comes in a second time.
+  maxconn 8000
   # Or a second installation could listen on the same ports and take half of the visitors.
   noreuseport
   stats socket ${paths.adminSocket} mode 600 level admin expose-fd listeners
@@ -88,6 +94,7 @@ defaults
   option idle-close-on-response
 
 frontend visitors
+  maxconn 4000
   option h1-case-adjust-bogus-client
   option dontlognull
   log ring@access len 4096 format raw local0
@@ -154,6 +161,7 @@ frontend visitors
   http-response set-var(txn.dynamic) bool(1) if { res.hdr(x-dynamic) -m found }
   http-response del-header X-Dynamic
   http-request set-var(txn.proxy) var(txn.settings),field(4,:,0) unless { var(txn.probe) -m found }
+  ${firewallRouting(paths)}
   use_backend proxy_https if { var(txn.proxy) -m beg https| }
   use_backend proxy_http if { var(txn.proxy) -m beg http| }
   default_backend cache
@@ -161,6 +169,8 @@ frontend visitors
 ${proxyBackend('http', '')}
 
 ${proxyBackend('https', ' ssl verify required ca-file @system-ca sni var(txn.host)')}
+
+${firewallSections(machine, paths)}
 
 backend cache
   server varnish unix@${cacheSocket(machine)}

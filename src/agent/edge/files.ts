@@ -65,6 +65,8 @@ export function fixedFiles(machine: Machine): Generated[] {
   return readable([
     [paths.config, haproxyConfig(machine)],
     [paths.unknownHost, PAGES.unknownHost],
+    [paths.firewallPage, PAGES.firewall],
+    [paths.unavailable, PAGES.unavailable],
     [paths.suspended, PAGES.suspended],
     [paths.blocked, PAGES.blocked],
   ]);

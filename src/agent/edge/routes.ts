@@ -1,6 +1,7 @@
 import { SECOND } from '../../core/rules/dates.ts';
 import { MEBIBYTE } from '../../core/rules/units.ts';
 import type { DomainSpec, SiteSpec } from '../../host/specs.ts';
+import { exceptionEntries } from '../firewall/edge.ts';
 import type { AgentSettings } from '../settings.ts';
 import { CHALLENGE_PATH } from './config.ts';
 
@@ -9,7 +10,14 @@ export interface Route extends DomainSpec {
   readonly key: string;
 }
 
-export const ROUTE_MAPS = ['challenges', 'redirects', 'cdn', 'hosts'] as const;
+export const ROUTE_MAPS = [
+  'challenges',
+  'redirects',
+  'cdn',
+  'firewallExceptions',
+  'firewall',
+  'hosts',
+] as const;
 
 type Entries = Record<(typeof ROUTE_MAPS)[number], Map<string, string>>;
 
@@ -50,9 +58,13 @@ export function mapEntries(
     challenges: new Map(),
     redirects: new Map(),
     cdn: new Map(),
+    firewallExceptions: new Map(),
+    firewall: new Map(),
     hosts: new Map(),
   };
-  for (const { name, key, challenges, redirects, cdn, locked } of routes) {
+  for (const { name, key, challenges, redirects, cdn, locked, firewall } of routes) {
+    if (firewall) entries.firewall.set(name, firewall.mode);
+    for (const entry of exceptionEntries(name, firewall)) entries.firewallExceptions.set(...entry);
     if (cdn ?? locked) entries.cdn.set(name, `${cdn ?? '-'}:${locked ? 'locked' : 'open'}`);
     entries.hosts.set(name, key);
     for (const { token, answer } of challenges)

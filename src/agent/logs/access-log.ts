@@ -1,12 +1,8 @@
-import { once } from 'node:events';
-import { createServer, type Socket } from 'node:net';
-import { createInterface } from 'node:readline/promises';
 import { SECOND } from '../../core/rules/dates.ts';
 import type { Counter } from '../../core/rules/figures.ts';
-import { listenOnSocket } from '../../system/sockets.ts';
-import { waitUntil } from '../../system/waiting.ts';
 import { accessLogSocket } from '../edge/config.ts';
 import type { Stack } from '../stack.ts';
+import { receiveLines } from './receive-lines.ts';
 
 const LINE =
   /^\S+_(?<site>\d+) (?<time>\d+) (?<ttfb>-?\d+) (?<dynamic>\S*) (?<cdn>\S*) (?<type>\S*) (?<rest>.*)/;
@@ -61,21 +57,6 @@ function take({ logs, counters, sites, traffic }: Stack, line: string): void {
 }
 
 /** Takes the edge's log, counts each line and hands it to its site's log. Gives the function that stops it. */
-export async function receiveAccessLog(stack: Stack): Promise<() => Promise<void>> {
-  const sockets = new Set<Socket>();
-  const server = createServer((socket) => {
-    sockets.add(socket.once('close', () => sockets.delete(socket)));
-    createInterface(socket)
-      .on('error', () => undefined)
-      .on('line', (line) => take(stack, line));
-  });
-  await listenOnSocket(server, accessLogSocket(stack.machine));
-  return async () => {
-    const closed = once(server.close(), 'close');
-    // What is on its way is read to the end. The edge keeps what follows for the next agent.
-    for (const socket of sockets) socket.end();
-    await waitUntil(() => sockets.size === 0, SECOND);
-    for (const socket of sockets) socket.destroy();
-    await closed;
-  };
+export function receiveAccessLog(stack: Stack): Promise<() => Promise<void>> {
+  return receiveLines(accessLogSocket(stack.machine), (line) => take(stack, line));
 }

@@ -19,6 +19,8 @@ export interface DaemonPlan {
   readonly files: readonly Generated[];
   /** It has their folder mounted, and so would not see one that was made again. */
   readonly mountsFolder?: true;
+  /** It runs only while it is needed, and then until it is no longer busy. */
+  readonly onDemand?: { isNeeded(): boolean; isBusy(): Promise<boolean> };
   readonly stopSignal?: NodeJS.Signals;
   readonly stopGrace?: number;
   /** Runs before each start. */
@@ -52,8 +54,13 @@ export class Daemon {
     return this.failures > 0;
   }
 
+  get isRunning(): boolean {
+    return this.process?.alive ?? false;
+  }
+
   restart(): Promise<void> {
     return this.inTurn(async () => {
+      if (!this.isNeeded) return;
       await this.replace();
       this.failures = 0;
     });
@@ -61,6 +68,7 @@ export class Daemon {
 
   /** Gives what had drifted. */
   async repair(): Promise<string[]> {
+    if (!this.isNeeded) return [];
     const drift = await this.inTurn(() => ensureFiles(this.plan.files));
     if (this.plan.mountsFolder && drift.some(({ damage }) => damage === 'was missing'))
       await this.restart();
@@ -72,6 +80,7 @@ export class Daemon {
       this.process = await Tracked.find(this.machine.layout, this.plan.name);
       const usable = this.process?.alive && this.process.fingerprint === this.fingerprint;
       if (usable && (await this.plan.isReady())) this.settle();
+      else if (this.plan.onDemand) await this.startIfNeeded();
       else await this.replace();
     });
   }
@@ -91,7 +100,7 @@ export class Daemon {
 
   supervise(): Promise<void> {
     return this.inTurn(async () => {
-      await this.revive().catch(() => undefined);
+      await (this.isNeeded ? this.revive().catch(() => undefined) : this.retire());
       await this.boundLog();
     });
   }
@@ -103,6 +112,21 @@ export class Daemon {
 
   private inTurn<T>(task: () => Promise<T>): Promise<T> {
     return this.turns.take('', task);
+  }
+
+  private get isNeeded(): boolean {
+    return this.plan.onDemand?.isNeeded() ?? true;
+  }
+
+  /** Only some sites depend on it, so its failure does not keep the others from being served. */
+  private async startIfNeeded(): Promise<void> {
+    await this.end();
+    if (this.isNeeded) await this.revive().catch(() => undefined);
+  }
+
+  private async retire(): Promise<void> {
+    [this.failures, this.nextTry] = [0, 0];
+    if (this.process && !(await this.plan.onDemand?.isBusy())) await this.end();
   }
 
   private get fingerprint(): string {
@@ -122,7 +146,7 @@ export class Daemon {
   private async revive(): Promise<void> {
     if (this.process?.alive) return;
     if (this.stopped || Date.now() < this.nextTry) throw this.away();
-    this.machine.log.info(`${this.plan.name} has stopped; starting it again`);
+    if (this.process) this.machine.log.info(`${this.plan.name} has stopped; starting it again`);
     try {
       await this.replace();
       this.failures = 0;

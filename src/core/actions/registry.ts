@@ -54,6 +54,7 @@ import {
 } from './databases.ts';
 import { deployNow, deployRef, deployUpload, rollBack, rollBackTo } from './deployments.ts';
 import { addDomain, deleteDomain } from './domains.ts';
+import { FIREWALL_ACTIONS } from './firewall.ts';
 import {
   disconnectGit,
   editGit,
@@ -125,6 +126,7 @@ export const allActions: readonly Action[] = [
   ...GOING_LIVE_ACTIONS,
   sendTestMail,
   sendKeptMail,
+  ...FIREWALL_ACTIONS,
   setCacheMode,
   purgeEverything,
   purgeTags,

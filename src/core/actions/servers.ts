@@ -49,6 +49,11 @@ export const DAEMON_CHOICES: readonly (Choice & { value: DaemonName })[] = [
   { value: 'nginx', label: 'nginx', hint: 'Files, and the way to PHP.' },
   { value: 'mariadb', label: 'MariaDB', hint: 'All databases.' },
   { value: 'sshd', label: 'OpenSSH', hint: 'SSH and SFTP.' },
+  {
+    value: 'firewall',
+    label: 'Firewall',
+    hint: 'An nginx with ModSecurity. It runs while in use.',
+  },
 ];
 
 export function daemonLogs(serverId: number): LogSource {

@@ -18,6 +18,7 @@ import { databasesApi } from './databases.ts';
 import { deploymentsApi } from './deployments.ts';
 import { domainsApi } from './domains.ts';
 import { draftsApi } from './drafts.ts';
+import { firewallApi } from './firewall.ts';
 import { gitApi } from './git.ts';
 import { goingLiveApi } from './going-live.ts';
 import { invoicesApi } from './invoices.ts';
@@ -63,6 +64,7 @@ export const api = {
   variables: variablesApi,
   logs: logsApi,
   siteMail: siteMailApi,
+  firewall: firewallApi,
   goingLive: goingLiveApi,
   security: securityApi,
   ssh: sshApi,

@@ -5,7 +5,7 @@ import { logPiece, logQuery } from './logs.ts';
 import { operation } from './operation.ts';
 import { nothing, one, page, plain } from './output.ts';
 
-export const DAEMONS = ['haproxy', 'varnish', 'nginx', 'mariadb', 'sshd'] as const;
+export const DAEMONS = ['haproxy', 'varnish', 'nginx', 'mariadb', 'sshd', 'firewall'] as const;
 
 export type DaemonName = (typeof DAEMONS)[number];
 

@@ -42,6 +42,7 @@ export const webPaths = {
     `/security/checkout?domain=${domainId}${addon ? `&addon=${addon}` : ''}`,
   securityPaid: '/security/success-payment',
   siteSecurity: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/security`,
+  siteFirewall: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/security/firewall`,
   edgeLog: '/provisioning/cloudflare/logs',
   jobs: '/jobs',
   account: '/account',

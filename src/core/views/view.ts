@@ -37,6 +37,8 @@ export interface View<Row = Identified> {
   notice?(row: Row): string | null;
   /** The part of that which a list shows too; all of it if absent. */
   sharedNotice?(row: Row): string | null;
+  /** What a list says of its rows together, if none of them has a notice. */
+  noticeOfAll?(rows: readonly Row[]): string | undefined;
 }
 
 export function visibleColumns<Row>(
@@ -56,7 +58,10 @@ export function actionsFor<Row>(
 
 /** The one notice that stands above a list. A row's own failure belongs on its own page. */
 export function listNotice<Row>(view: View<Row>, rows: readonly Row[]): string | undefined {
-  return rows.map((row) => (view.sharedNotice ?? view.notice)?.(row)).find(Boolean) ?? undefined;
+  return (
+    rows.map((row) => (view.sharedNotice ?? view.notice)?.(row)).find(Boolean) ??
+    view.noticeOfAll?.(rows)
+  );
 }
 
 export const NONE = '-';

@@ -1,5 +1,6 @@
 import { remedyText, type Check, type Problem } from '../../agent/checks/check.ts';
 import { dataFolderCheck } from '../../agent/checks/data-folder.ts';
+import { firewallCheck } from '../../agent/checks/firewall.ts';
 import { namespacesCheck } from '../../agent/checks/namespaces.ts';
 import { programsCheck } from '../../agent/checks/programs.ts';
 import { wordpressCheck } from '../../agent/checks/wordpress.ts';
@@ -19,6 +20,7 @@ const CHECKS: readonly Check<Settings & AgentSettings>[] = [
   namespacesCheck,
   programsCheck,
   wordpressCheck,
+  firewallCheck,
   sqliteCheck,
   dataFolderCheck,
   diskCheck,

@@ -22,7 +22,7 @@ import {
   type DatabaseRecord,
 } from '../databases/queries.ts';
 import type { Db } from '../db/schema.ts';
-import { findDomain, type DomainRecord } from '../domains/queries.ts';
+import { domainIdOf, findDomain, type DomainRecord } from '../domains/queries.ts';
 import { findJob, jobPlace, type JobRecord } from '../jobs/queries.ts';
 import { lockedError } from '../lockdowns/locked.ts';
 import type { Services } from '../services.ts';
@@ -219,6 +219,8 @@ export async function admit(
     return { input: parseInput(op.input, raw) };
   }
   if (caller.kind === 'site-key' && access.for === 'site') raw.siteId ??= caller.scope.siteId;
+  if (access.for === 'domain' && pathParameters(op).includes('domain'))
+    raw.domainId = await domainIdOf(db, String(raw.domain));
   const key = `${access.for}Id`;
   const recordId = parseInput(z.object({ [key]: id }), raw)[key] ?? 0;
   const { target, permissions } = await reach[access.for](db, caller, recordId);

@@ -1,5 +1,7 @@
 import { sql } from 'kysely';
+import { asId } from '../../core/actions/find.ts';
 import { notFound } from '../../core/api/errors.ts';
+import { domainIn } from '../../core/rules/domains.ts';
 import type { Db, RowOf } from '../db/schema.ts';
 import type { Services } from '../services.ts';
 
@@ -29,6 +31,17 @@ export async function getDomain(db: Db, id: number): Promise<DomainRecord> {
   const domain = await findDomain(db, id);
   if (!domain) throw notFound('Domain');
   return domain;
+}
+
+/** For an id, or a name as people type it. */
+export async function domainIdOf(db: Db, reference: string): Promise<number> {
+  const named = db
+    .selectFrom('domains')
+    .select('id')
+    .where('name', '=', domainIn(reference) ?? '');
+  const id = asId(reference.trim()) ?? (await named.executeTakeFirst())?.id;
+  if (!id) throw notFound('Domain');
+  return id;
 }
 
 export function domainsOfSite(db: Db, siteId: number): Promise<RowOf<'domains'>[]> {

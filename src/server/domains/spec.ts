@@ -4,6 +4,7 @@ import { selectEntries } from '../cdn/queries.ts';
 import { httpChallengesOf } from '../certificates/acme-order.ts';
 import { internalCertificate } from '../certificates/internal.ts';
 import type { Db, RowOf } from '../db/schema.ts';
+import { deriveFirewallSpecs } from '../firewall/modes.ts';
 import type { AgentClient } from '../servers/agent-client.ts';
 import type { Services } from '../services.ts';
 import type { SiteRecord } from '../sites/queries.ts';
@@ -37,6 +38,7 @@ export async function deriveDomainSpecs(
     .where('cdn_entries.site_id', '=', site.id)
     .where('cdn_entries.enabled', '=', 1)
     .execute();
+  const firewalls = await deriveFirewallSpecs(db, site.id);
   const route = routerOf(site, domains);
   const redirect = (domain: string, https: boolean): DomainSpec['redirects']['http'] => {
     const to = route({ https, domain });
@@ -53,6 +55,7 @@ export async function deriveDomainSpecs(
             ? secrets.open(bundle)
             : undefined,
         redirects: { http: redirect(name, false), https: redirect(name, true) },
+        firewall: firewalls.get(id),
         challenges: challenges.filter((challenge) => challenge.name === name),
         cdn: onCdn.find(({ domain_id }) => domain_id === id)?.provider,
         locked: site.cloudflare_lock && !is_internal ? true : undefined,

@@ -24,6 +24,7 @@ import { databaseHandlers } from '../databases/handlers.ts';
 import { deploymentHandlers } from '../deployments/handlers.ts';
 import { domainHandlers } from '../domains/handlers.ts';
 import { draftHandlers } from '../drafts/handlers.ts';
+import { firewallHandlers } from '../firewall/handlers.ts';
 import { gitHandlers } from '../git/handlers.ts';
 import { goingLiveHandlers } from '../going-live/handlers.ts';
 import { jobHandlers } from '../jobs/handlers.ts';
@@ -70,6 +71,7 @@ const HANDLERS: { [Area in keyof typeof api]: Handlers<(typeof api)[Area]> } = {
   variables: variableHandlers,
   logs: logHandlers,
   siteMail: siteMailHandlers,
+  firewall: firewallHandlers,
   goingLive: goingLiveHandlers,
   security: securityHandlers,
   ssh: sshHandlers,

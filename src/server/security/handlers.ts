@@ -11,7 +11,9 @@ import { permissionsAt } from '../access/scope.ts';
 import { getPayer, type Payer } from '../billing/payer.ts';
 import { addonPriceFor } from '../billing/prices.ts';
 import { awaitedInvoice, checkoutOf, lapsedInvoice } from '../billing/recurring.ts';
+import { whyNoFirewall } from '../firewall/problems.ts';
 import type { Call, Handlers } from '../http/handler.ts';
+import type { Services } from '../services.ts';
 import { refuseIfDeleted } from '../sites/live.ts';
 import { getSite, sitePlace, type SiteRecord } from '../sites/queries.ts';
 import { hasAddon } from './addons.ts';
@@ -21,7 +23,12 @@ function isEligible(site: SiteRecord): boolean {
   return site.scans_malware === 1 && site.is_legacy === 0;
 }
 
-function whyUnavailable(addon: SecurityAddon, site: SiteRecord): string | null {
+async function whyUnavailable(
+  services: Services,
+  addon: SecurityAddon,
+  site: SiteRecord,
+): Promise<string | null> {
+  if (addon === 'firewall') return whyNoFirewall(services, site);
   return addon === 'malware' && !isEligible(site) ? NO_SCANNER : null;
 }
 
@@ -53,7 +60,7 @@ async function offerOf(
     isFree: row?.is_free === 1,
     price: payer.isBilled && !row?.is_free ? (row?.price ?? listed.cents) : 0,
     currency: row?.currency ?? listed.currency,
-    unavailable: row?.is_on ? null : whyUnavailable(addon, site),
+    unavailable: row?.is_on ? null : await whyUnavailable(call, addon, site),
   };
 }
 

@@ -2,6 +2,7 @@ import type { MachineEvent } from '../../host/events.ts';
 import { AgentAwayError } from '../../host/operations.ts';
 import { queuePurge } from '../cdn/purges.ts';
 import { endInterruptedRuns, recordRun } from '../cronjobs/runs.ts';
+import { recordFlagged } from '../firewall/record.ts';
 import type { Services } from '../services.ts';
 import { recordFigures } from '../statistics/record.ts';
 import { agentFor } from './agent-client.ts';
@@ -15,6 +16,8 @@ function take(services: Services, serverId: number, event: MachineEvent): Promis
       return endInterruptedRuns(services, serverId, event.at);
     case 'figures':
       return recordFigures(services, serverId, event);
+    case 'firewall':
+      return recordFlagged(services, serverId, event);
     case 'purge':
       return queuePurge(services, serverId, event.siteId, event.purge);
   }

@@ -2,7 +2,8 @@ import { sql } from 'kysely';
 import type { Db, RowOf } from '../db/schema.ts';
 
 /** The tables whose rows belong to one site, and are part of its spec. */
-type PartTable = 'cronjobs' | 'site_variables' | 'site_addons';
+type PartTable =
+  'cronjobs' | 'site_variables' | 'site_addons' | 'firewall_modes' | 'firewall_exceptions';
 
 export function partsOf<Table extends PartTable>(
   db: Db,

@@ -5,6 +5,7 @@ import type { RowOf } from '../db/schema.ts';
 import type { DesiredKind } from '../desired/records.ts';
 import { domainsOfSite } from '../domains/queries.ts';
 import { confirmCertificates, deriveDomainSpecs, restoreDomains } from '../domains/spec.ts';
+import { captureFirewall, restoreFirewall, type FirewallImage } from '../firewall/modes.ts';
 import { limitsOfSite, renewBoltLimits } from '../limits/resources.ts';
 import { phpSettingsOf } from '../php/settings.ts';
 import type { Services } from '../services.ts';
@@ -90,6 +91,7 @@ const SETTINGS = [
 
 type SiteImage = Pick<RowOf<'sites'>, (typeof SETTINGS)[number]> & {
   domains?: RowOf<'domains'>[];
+  firewall?: FirewallImage;
   cronjobs?: RowOf<'cronjobs'>[];
   variables?: RowOf<'site_variables'>[];
   addons?: RowOf<'site_addons'>[];
@@ -103,6 +105,7 @@ export const desiredSite: DesiredKind<SiteImage> = {
       .where('id', '=', id)
       .executeTakeFirstOrThrow()),
     domains: await domainsOfSite(db, id),
+    firewall: await captureFirewall(db, id),
     cronjobs: await partsOf(db, 'cronjobs', id),
     variables: await partsOf(db, 'site_variables', id),
     addons: await partsOf(db, 'site_addons', id),
@@ -111,8 +114,18 @@ export const desiredSite: DesiredKind<SiteImage> = {
   async restore(
     db,
     id,
-    { title, title_key, domains = [], cronjobs = [], variables = [], addons = [], ...settings },
+    {
+      title,
+      title_key,
+      domains = [],
+      firewall,
+      cronjobs = [],
+      variables = [],
+      addons = [],
+      ...settings
+    },
   ) {
+    await restoreFirewall(db, id, firewall);
     await restoreParts(db, 'cronjobs', id, cronjobs);
     await restoreParts(db, 'site_variables', id, variables);
     await restoreParts(db, 'site_addons', id, addons);

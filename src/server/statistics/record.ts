@@ -5,13 +5,12 @@ import type { FiguresEvent, Measured } from '../../host/events.ts';
 import { recordTraffic } from '../cdn/traffic.ts';
 import type { Db } from '../db/schema.ts';
 import { warnOfUsage } from '../limits/warnings.ts';
+import { isNewBatch } from '../servers/batches.ts';
 import { timestamp, type Services } from '../services.ts';
 import { storageOf } from './storage.ts';
 
 const HOURS_KEPT = 2 * DAY;
 const DAYS_KEPT = 400 * DAY;
-/** More than a machine sends before it hears that they are stored. */
-const BATCHES_KEPT = 10_000;
 
 interface Owner {
   readonly bolt_id: number;
@@ -128,17 +127,7 @@ export function recordFigures(
   event: FiguresEvent,
 ): Promise<void> {
   return services.db.transaction().execute(async (db) => {
-    const fresh = await db
-      .insertInto('counted_batches')
-      .values({ batch_key: event.key, created_at: timestamp(services) })
-      .onConflict((known) => known.doNothing())
-      .returning('id')
-      .executeTakeFirst();
-    if (!fresh) return;
-    await db
-      .deleteFrom('counted_batches')
-      .where('id', '<', fresh.id - BATCHES_KEPT)
-      .execute();
+    if (!(await isNewBatch({ ...services, db }, event.key))) return;
     const boltOf = await boltsOn(db, serverId);
     const requests = new Set<number>();
     for (const [key, counts] of Object.entries(event.counts)) {

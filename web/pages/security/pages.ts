@@ -1,1 +1,2 @@
+export { SiteFirewall } from './Firewall.tsx';
 export { SiteSecurity } from './Overview.tsx';

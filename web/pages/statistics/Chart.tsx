@@ -1,7 +1,6 @@
 import { useEffect, useRef, type ReactNode } from 'react';
 import uPlot from 'uplot';
 import 'uplot/dist/uPlot.min.css';
-import type { Statistics } from '../../../src/core/api/statistics.ts';
 import { SECOND } from '../../../src/core/rules/dates.ts';
 import type { Range } from '../../../src/core/rules/figures.ts';
 import { periodLabel, type Measure } from '../../../src/core/views/statistics.ts';
@@ -9,13 +8,15 @@ import { NONE } from '../../../src/core/views/view.ts';
 
 const HEIGHT = 170;
 
+type Line<Key> = Pick<Measure, 'label' | 'format'> & { readonly key: Key };
+
 /** A canvas cannot read CSS variables, so the browser is asked what one comes to. */
 function colourOf(box: HTMLElement, name: string): string {
   box.style.caretColor = `var(--color-${name})`;
   return getComputedStyle(box).caretColor;
 }
 
-function optionsFor(box: HTMLElement, measure: Measure, range: Range): uPlot.Options {
+function optionsFor(box: HTMLElement, measure: Line<string>, range: Range): uPlot.Options {
   const [accent, muted, line] = ['accent', 'muted', 'line'].map((name) => colourOf(box, name));
   const axis = { stroke: muted, grid: { stroke: line, width: 1 }, ticks: { show: false } };
   const label = (time: number): string => periodLabel(new Date(time * SECOND).toISOString(), range);
@@ -58,12 +59,15 @@ function optionsFor(box: HTMLElement, measure: Measure, range: Range): uPlot.Opt
   };
 }
 
-export function Chart({
+export function Chart<Key extends string>({
   measure,
   statistics,
 }: {
-  readonly measure: Measure;
-  readonly statistics: Statistics;
+  readonly measure: Line<Key>;
+  readonly statistics: {
+    readonly range: Range;
+    readonly points: readonly ({ time: string } & Record<NoInfer<Key>, number | null>)[];
+  };
 }): ReactNode {
   const ref = useRef<HTMLDivElement>(null);
   useEffect(() => {

@@ -1,0 +1,129 @@
+import {
+  firewallApi,
+  type DomainSecurity,
+  type FirewallEvent,
+  type FirewallException,
+} from '../api/firewall.ts';
+import { listAll } from '../client/paging.ts';
+import { INEXACT_PATH, type FirewallMode } from '../rules/firewall.ts';
+import { addonIsOff, SECURITY_SAVED } from '../rules/security.ts';
+import { action, type Choice, type Subject } from './action.ts';
+import { domainSubject } from './domains.ts';
+import { asId, findById } from './find.ts';
+
+export const MODE_CHOICES: readonly (Choice & { value: FirewallMode })[] = [
+  { value: 'block', label: 'Block', hint: 'Attacks get 403, and are listed.' },
+  { value: 'log', label: 'Log only', hint: 'Attacks are listed, and still reach the site.' },
+  { value: 'off', label: 'Off', hint: 'Nothing is inspected. The add-on stays, with its price.' },
+];
+
+export const domainSecuritySubject: Subject<DomainSecurity> = {
+  noun: 'domain',
+  key: 'domainId',
+  idOf: ({ id }) => id,
+  nameOf: ({ domain }) => domain,
+  describe: ({ domain }) => domain,
+  parent: ({ environmentId }) => ({ siteId: environmentId }),
+  async find(client, reference, within) {
+    const shown = (await domainSubject.find(client, reference, within)).map((found) =>
+      client.call(firewallApi.show, { siteId: found.environmentId, domain: found.name }),
+    );
+    return Promise.all(shown);
+  },
+};
+
+export const firewallEventSubject: Subject<FirewallEvent> = {
+  noun: 'event',
+  key: 'eventId',
+  idOf: ({ id }) => id,
+  nameOf: requestText,
+  describe: requestText,
+  parent: ({ environmentId }) => ({ siteId: environmentId }),
+  find: (client, reference, within) =>
+    findById(reference, (eventId) =>
+      client.call(firewallApi.event, { siteId: Number(within.siteId), eventId }),
+    ),
+};
+
+const exceptionSubject: Subject<FirewallException> = {
+  noun: 'exception',
+  key: 'exceptionId',
+  idOf: ({ id }) => id,
+  nameOf: ({ path }) => path,
+  describe: ({ rule, domain, path }) => `rule ${rule} on ${domain}${path}`,
+  parent: ({ environmentId }) => ({ siteId: environmentId }),
+  find: async (client, reference, within) =>
+    (await listAll(client, firewallApi.exceptions, { siteId: Number(within.siteId) })).filter(
+      ({ id }) => id === asId(reference),
+    ),
+};
+
+export function requestText({ method, path }: FirewallEvent): string {
+  return `${method} ${path}`;
+}
+
+const ofDomain = {
+  subject: domainSecuritySubject,
+  also: ({ domain }: DomainSecurity) => ({ domain }),
+  success: () => SECURITY_SAVED,
+};
+
+export const setFirewallMode = action({
+  ...ofDomain,
+  id: 'firewall.setMode',
+  label: 'Set firewall mode',
+  operation: firewallApi.update,
+  fields: [
+    { name: 'firewallMode', label: 'Mode', flag: 'mode', kind: 'choice', choices: MODE_CHOICES },
+  ],
+  edits: true,
+  command: { name: 'security firewall mode', arguments: ['domainId', 'firewallMode'] },
+  example: { firewallMode: 'log' },
+  blocked: ({ hasFirewall }) => (hasFirewall ? undefined : addonIsOff('firewall')),
+});
+
+export const resetDomainSecurity = action({
+  ...ofDomain,
+  id: 'firewall.reset',
+  label: 'Reset to defaults',
+  operation: firewallApi.reset,
+  fields: [],
+  command: { name: 'security firewall reset', arguments: ['domainId'] },
+  example: {},
+  confirm: ({ domain, hasFirewall }) => ({
+    question: `${domain} loses its exceptions${hasFirewall ? ', and its firewall blocks' : ''}. Go on?`,
+  }),
+});
+
+export const allowEvent = action({
+  id: 'firewall.allow',
+  label: 'Allow this',
+  operation: firewallApi.allow,
+  subject: firewallEventSubject,
+  fields: [],
+  command: { name: 'security firewall allow', arguments: ['eventId'] },
+  example: {},
+  blocked: ({ isExactPath }) => (isExactPath ? undefined : INEXACT_PATH),
+  offered: ({ isAllowed }) => !isAllowed,
+  confirm: ({ rules, domain, path }) => ({
+    question: [
+      `${rules.length > 1 ? 'These rules' : 'This rule'} will be off for all visitors of ${domain}${path}, whatever the query:`,
+      `${rules.map(({ id, message }) => `${id} (${message})`).join(', ')}.`,
+      'Allow it only if you know that the request was harmless.',
+    ].join(' '),
+  }),
+  success: () => SECURITY_SAVED,
+});
+
+export const removeException = action({
+  id: 'firewall.removeException',
+  label: 'Remove exception',
+  operation: firewallApi.removeException,
+  subject: exceptionSubject,
+  fields: [],
+  command: { name: 'security firewall disallow', arguments: ['exceptionId'] },
+  example: {},
+  success: () => SECURITY_SAVED,
+});
+
+export const FIREWALL_ACTIONS = [setFirewallMode, resetDomainSecurity, allowEvent, removeException];
