@@ -38,7 +38,8 @@ http {
   server_tokens off;
   keepalive_timeout 0;
   absolute_redirect off;
-  underscores_in_headers on;
+  # Or a visitor's X_Firewall_Mode would fill the same variable as the edge's header.
+  underscores_in_headers off;
   large_client_header_buffers 4 16k;
   client_max_body_size 0;
   client_body_buffer_size 64k;

@@ -45,10 +45,10 @@ export function firewallSections(machine: Machine, paths: EdgePaths): string {
   const inspected = `unix@${join(machine.layout.inspectedSocket, SOCKETS.inspected)}`;
   const page = (status: number, file: string): string =>
     `status ${status} content-type text/html file ${file} hdr Cache-Control no-store`;
-  // A second lies between tries, so a request outwaits a restart.
-  const wait = `retries 10\n  http-error ${page(503, paths.unavailable)}`;
+  // While the firewall is down, a domain that blocks is closed, and one that only logs stays open.
+  const close = `http-error ${page(503, paths.unavailable)}`;
   const goRound = `server uninspected ${inspected}\n  balance first\n  option redispatch 1`;
-  return `${backend(machine, paths, 'block', wait)}
+  return `${backend(machine, paths, 'block', close)}
 
 ${backend(machine, paths, 'log', goRound)}
 

@@ -60,7 +60,10 @@ export class Firewall {
     if (modesOf(spec).every((mode) => had.includes(mode))) return;
     const lack = this.lack();
     if (lack) throw new Error(lack);
-    await this.daemon.use(() => Promise.resolve());
+    // What kept it from starting may just have been mended, so the pause between tries is skipped.
+    await (this.daemon.isFailing
+      ? this.daemon.restart()
+      : this.daemon.use(() => Promise.resolve()));
   }
 
   problem(): string | null {

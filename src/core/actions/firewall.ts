@@ -1,9 +1,11 @@
+import { domainsApi, type Domain } from '../api/domains.ts';
 import {
   firewallApi,
   type DomainSecurity,
   type FirewallEvent,
   type FirewallException,
 } from '../api/firewall.ts';
+import type { Client } from '../client/client.ts';
 import { listAll } from '../client/paging.ts';
 import { INEXACT_PATH, type FirewallMode } from '../rules/firewall.ts';
 import { addonIsOff, SECURITY_SAVED } from '../rules/security.ts';
@@ -17,6 +19,13 @@ export const MODE_CHOICES: readonly (Choice & { value: FirewallMode })[] = [
   { value: 'off', label: 'Off', hint: 'Nothing is inspected. The add-on stays, with its price.' },
 ];
 
+function securityOf(client: Client, domains: readonly Domain[]): Promise<DomainSecurity[]> {
+  const shown = domains.map(({ environmentId: siteId, name: domain }) =>
+    client.call(firewallApi.show, { siteId, domain }),
+  );
+  return Promise.all(shown);
+}
+
 export const domainSecuritySubject: Subject<DomainSecurity> = {
   noun: 'domain',
   key: 'domainId',
@@ -24,12 +33,9 @@ export const domainSecuritySubject: Subject<DomainSecurity> = {
   nameOf: ({ domain }) => domain,
   describe: ({ domain }) => domain,
   parent: ({ environmentId }) => ({ siteId: environmentId }),
-  async find(client, reference, within) {
-    const shown = (await domainSubject.find(client, reference, within)).map((found) =>
-      client.call(firewallApi.show, { siteId: found.environmentId, domain: found.name }),
-    );
-    return Promise.all(shown);
-  },
+  find: async (client, reference, within) =>
+    securityOf(client, await domainSubject.find(client, reference, within)),
+  search: async (client, q) => securityOf(client, (await client.call(domainsApi.list, { q })).rows),
 };
 
 export const firewallEventSubject: Subject<FirewallEvent> = {
