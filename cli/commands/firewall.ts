@@ -17,6 +17,7 @@ import {
   firewallEventsView,
   firewallExceptionsView,
   NOT_COUNTED,
+  ruleFacts,
 } from '../../src/core/views/firewall.ts';
 import { periodLabel } from '../../src/core/views/statistics.ts';
 import type { View } from '../../src/core/views/view.ts';
@@ -102,7 +103,7 @@ export const commands: Command[] = [
     defaultLimit: 100,
   }),
   {
-    ...showCommand('security firewall event', firewallEventSubject, firewallEventsView),
+    ...showCommand('security firewall event', firewallEventSubject, firewallEventsView, ruleFacts),
     summary: firewallApi.event.summary,
     examples: ['panel security firewall event 12 --site my-shop'],
   },

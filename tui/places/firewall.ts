@@ -7,6 +7,7 @@ import {
   domainSecurityView,
   firewallEventsView,
   firewallExceptionsView,
+  ruleFacts,
 } from '../../src/core/views/firewall.ts';
 import { detailScreen } from '../screens/DetailScreen.tsx';
 import { firewallHistoryScreen } from '../screens/FirewallHistoryScreen.tsx';
@@ -23,6 +24,7 @@ function eventsScreen(within: { siteId: number; domain?: string }): Screen {
       detailScreen({
         view: firewallEventsView,
         row,
+        more: ruleFacts,
         load: (client) =>
           client.call(firewallApi.event, { siteId: within.siteId, eventId: row.id }),
       }),

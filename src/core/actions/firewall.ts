@@ -13,7 +13,9 @@ import { action, type Choice, type Subject } from './action.ts';
 import { domainSubject } from './domains.ts';
 import { asId, findById } from './find.ts';
 
-export const MODE_CHOICES: readonly (Choice & { value: FirewallMode })[] = [
+const LISTED_PATH = 50;
+
+const MODE_CHOICES: readonly (Choice & { value: FirewallMode })[] = [
   { value: 'block', label: 'Block', hint: 'Attacks get 403, and are listed.' },
   { value: 'log', label: 'Log only', hint: 'Attacks are listed, and still reach the site.' },
   { value: 'off', label: 'Off', hint: 'Nothing is inspected. The add-on stays, with its price.' },
@@ -55,7 +57,7 @@ const exceptionSubject: Subject<FirewallException> = {
   noun: 'exception',
   key: 'exceptionId',
   idOf: ({ id }) => id,
-  nameOf: ({ path }) => path,
+  nameOf: placeText,
   describe: ({ rule, domain, path }) => `rule ${rule} on ${domain}${path}`,
   parent: ({ environmentId }) => ({ siteId: environmentId }),
   find: async (client, reference, within) =>
@@ -64,8 +66,13 @@ const exceptionSubject: Subject<FirewallException> = {
     ),
 };
 
+/** Short enough for a list, however long a path the visitor has made up. */
 export function requestText({ method, path }: FirewallEvent): string {
-  return `${method} ${path}`;
+  return `${method} ${path.length > LISTED_PATH ? `${path.slice(0, LISTED_PATH)}…` : path}`;
+}
+
+export function placeText({ domain, path }: FirewallException): string {
+  return domain + path;
 }
 
 const ofDomain = {

@@ -1,6 +1,7 @@
-import type { Choice } from '../actions/action.ts';
+import type { Choice, Fact } from '../actions/action.ts';
 import {
   allowEvent,
+  placeText,
   removeException,
   requestText,
   resetDomainSecurity,
@@ -88,6 +89,11 @@ function ruleText({ id, message }: FirewallEvent['rules'][number]): string {
   return `${id} ${message}`;
 }
 
+/** The lines that follow an event's details. */
+export function ruleFacts({ rules }: FirewallEvent): Fact[] {
+  return rules.map(({ id, message }) => ({ label: `${id}`, value: message }));
+}
+
 const request: Column<FirewallEvent> = { label: 'Request', text: requestText };
 const address: Column<FirewallEvent> = { label: 'Address', text: (event) => event.address };
 const time: Column<FirewallEvent> = {
@@ -120,10 +126,10 @@ export const firewallEventsView: View<FirewallEvent> = {
     time,
   ],
   details: [
-    request,
+    { ...request, text: ({ method, path }) => `${method} ${path}` },
     domainColumn,
     outcome,
-    { label: 'Rules', text: ({ rules }) => rules.map(ruleText).join('; ') },
+    { label: 'Rules', text: ({ rules }) => rules.map(({ id }) => id).join(', ') },
     { ...address, copy: true },
     time,
   ],
@@ -136,9 +142,8 @@ export const firewallExceptionsView: View<FirewallException> = {
   purpose: 'Rules that are off on one path of one domain.',
   empty: 'There are no exceptions. To make one for a false alarm, allow its event.',
   columns: [
-    { label: 'Path', text: ({ path }) => path },
+    { label: 'Where', text: placeText },
     { label: 'Rule', text: ({ rule, message }) => ruleText({ id: rule, message }) },
-    domainColumn,
     byColumn,
     createdColumn,
   ],

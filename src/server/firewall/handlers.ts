@@ -133,7 +133,9 @@ export const firewallHandlers: Handlers<typeof firewallApi> = {
       .select(['created_by as by', 'firewall_exceptions.created_at as createdAt'])
       .where('firewall_exceptions.site_id', '=', input.siteId)
       .where(await onlyDomain(call, input.domain))
-      .where(contains(input.q, sql`lower(path)`, sql`lower(rule || ' ' || message)`))
+      .where(
+        contains(input.q, sql`lower(domains.name || path)`, sql`lower(rule || ' ' || message)`),
+      )
       .orderBy('firewall_exceptions.id', 'desc');
     const permissions = permissionsAt(call.caller, sitePlace(call.target));
     return pageOf(query, input, (rows) =>

@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import { setFirewallMode } from '../../../src/core/actions/firewall.ts';
 import { firewallApi, type DomainSecurity } from '../../../src/core/api/firewall.ts';
 import { FIREWALL_RANGES } from '../../../src/core/rules/firewall.ts';
 import { MAX_PAGE_SIZE } from '../../../src/core/rules/pagination.ts';
@@ -11,6 +12,7 @@ import {
   NOT_COUNTED,
 } from '../../../src/core/views/firewall.ts';
 import { listNotice } from '../../../src/core/views/view.ts';
+import { ActionButton } from '../../actions/ActionButton.tsx';
 import { useRead } from '../../data/use-read.ts';
 import { ChoiceControl } from '../../forms/ChoiceControl.tsx';
 import { Card } from '../../kit/Card.tsx';
@@ -132,9 +134,10 @@ export function SiteFirewall(): ReactNode {
               <Table view={view} rows={rows} linkTo={({ domain }) => `?domain=${domain}`} />
               {chosen && (
                 <>
-                  <h2 className="border-t pt-6 text-lg font-semibold wrap-anywhere">
-                    {chosen.domain}
-                  </h2>
+                  <div className="flex flex-wrap items-center justify-between gap-3 border-t pt-6">
+                    <h2 className="text-lg font-semibold wrap-anywhere">{chosen.domain}</h2>
+                    {chosen.hasFirewall && <ActionButton action={setFirewallMode} row={chosen} />}
+                  </div>
                   <DomainFirewall key={chosen.id} row={chosen} />
                 </>
               )}
