@@ -20,6 +20,7 @@ export const AREAS = {
   firewall: () => import('./commands/firewall.ts'),
   mail: () => import('./commands/mail.ts'),
   goingLive: () => import('./commands/going-live.ts'),
+  security: () => import('./commands/security.ts'),
   logs: () => import('./commands/logs.ts'),
   ssh: () => import('./commands/ssh.ts'),
   exec: () => import('./commands/exec.ts'),

@@ -133,7 +133,11 @@ async function newWorld() {
     secrets,
     domain,
     token: transfer.token,
-    staffInputs: { ...(await staffInputs(site)), '^copies': await copyInputs(site, sibling) },
+    staffInputs: {
+      ...(await staffInputs(site)),
+      '^copies': await copyInputs(site, sibling),
+      ...(await securityInputs(owner.client, site)),
+    },
     ids: {
       backupId: await recordBackup(server.services, {
         ...(await recordFor(
@@ -182,6 +186,20 @@ async function firewallRecords(site, domain) {
   const [{ id: eventId }] = (await call(api.firewall.events)).rows;
   await call(api.firewall.allow, { eventId });
   return { eventId, exceptionId: (await call(api.firewall.exceptions)).rows[0].id };
+}
+
+async function securityInputs(client, { id: siteId }) {
+  const idOf = async (op, input) => (await client.call(op, { siteId, ...input })).id;
+  return {
+    'protections.unblockIp': {
+      blockId: await idOf(api.protections.blockIp, { ipAddress: '192.0.2.9' }),
+    },
+    'protections.deletePath': {
+      exemptionId: await idOf(api.protections.exemptPath, { path: '/pay' }),
+    },
+    'protections.setModule': { module: 'xmlrpc', enabled: false },
+    'security.cancel': { addon: 'firewall' },
+  };
 }
 
 /** No copy can start without an agent, so this one is only recorded. */

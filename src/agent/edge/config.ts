@@ -5,6 +5,8 @@ import { guardRules } from '../guards/edge.ts';
 import type { Machine } from '../machine.ts';
 import { PROBE_PATH } from '../origin/config.ts';
 import { REQUEST_SECONDS } from '../php/config.ts';
+import { listRules } from '../protections/list-rules.ts';
+import { LOGIN_TABLE, moduleRules } from '../protections/module-rules.ts';
 
 const FILES = {
   config: 'haproxy.cfg',
@@ -26,6 +28,11 @@ const FILES = {
   blocked: 'blocked.html',
   blockedAddresses: 'blocked-addresses.map',
   blockedAgents: 'blocked-agents.map',
+  protections: 'protections.map',
+  siteBlocks: 'site-blocks.map',
+  exemptPaths: 'exempt-paths.map',
+  countryLists: 'country-lists.map',
+  countries: 'countries.map',
 } as const;
 
 export const CHALLENGE_PATH = '/.well-known/acme-challenge/';
@@ -130,6 +137,8 @@ frontend visitors
   acl blocked date,sub(txn.agent_until) lt 0
   http-request return status 403 content-type text/html file ${paths.blocked} hdr Cache-Control no-store if blocked !{ var(txn.probe) -m found }
 
+  ${listRules(machine, paths, CHALLENGE_PATH)}
+
   # The cache mode, the Unix time at which dev mode ends, the largest body in bytes, and any reverse proxy.
   http-request set-var(txn.settings) var(txn.site),map(${paths.modes},none:0:0)
   http-request return status 503 content-type text/html file ${paths.suspended} hdr Cache-Control no-store if { var(txn.settings) -m beg suspended }
@@ -149,6 +158,7 @@ frontend visitors
   http-request set-header X-Mode %[var(txn.settings),field(1,:)]
   http-request set-header X-Mode none if { date,sub(txn.dev_until) lt 0 } || { var(txn.probe) -m found }
   ${guardRules(paths.guards, CHALLENGE_PATH)}
+  ${moduleRules(paths)}
   http-request del-header X-Cdn
   http-request set-header X-Cdn %[var(txn.cdn),field(1,:)] if { var(txn.cdn) -m beg own cloudflare }
   http-request set-header X-Real-IP %[src,regsub(^::ffff:,)]
@@ -171,6 +181,8 @@ ${proxyBackend('http', '')}
 ${proxyBackend('https', ' ssl verify required ca-file @system-ca sni var(txn.host)')}
 
 ${firewallSections(machine, paths)}
+
+${LOGIN_TABLE}
 
 backend cache
   server varnish unix@${cacheSocket(machine)}

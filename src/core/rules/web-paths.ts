@@ -43,6 +43,8 @@ export const webPaths = {
   securityPaid: '/security/success-payment',
   siteSecurity: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/security`,
   siteFirewall: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/security/firewall`,
+  blockLists: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/security/blocks`,
+  modules: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/security/modules`,
   edgeLog: '/provisioning/cloudflare/logs',
   jobs: '/jobs',
   account: '/account',

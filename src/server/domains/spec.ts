@@ -5,6 +5,7 @@ import { httpChallengesOf } from '../certificates/acme-order.ts';
 import { internalCertificate } from '../certificates/internal.ts';
 import type { Db, RowOf } from '../db/schema.ts';
 import { deriveFirewallSpecs } from '../firewall/modes.ts';
+import { countryListsOf } from '../protections/spec.ts';
 import type { AgentClient } from '../servers/agent-client.ts';
 import type { Services } from '../services.ts';
 import type { SiteRecord } from '../sites/queries.ts';
@@ -39,6 +40,7 @@ export async function deriveDomainSpecs(
     .where('cdn_entries.enabled', '=', 1)
     .execute();
   const firewalls = await deriveFirewallSpecs(db, site.id);
+  const countryLists = await countryListsOf(db, site.id);
   const route = routerOf(site, domains);
   const redirect = (domain: string, https: boolean): DomainSpec['redirects']['http'] => {
     const to = route({ https, domain });
@@ -58,6 +60,7 @@ export async function deriveDomainSpecs(
         firewall: firewalls.get(id),
         challenges: challenges.filter((challenge) => challenge.name === name),
         cdn: onCdn.find(({ domain_id }) => domain_id === id)?.provider,
+        countries: countryLists.get(id),
         locked: site.cloudflare_lock && !is_internal ? true : undefined,
       };
     }),

@@ -8,6 +8,7 @@ import { confirmCertificates, deriveDomainSpecs, restoreDomains } from '../domai
 import { captureFirewall, restoreFirewall, type FirewallImage } from '../firewall/modes.ts';
 import { limitsOfSite, renewBoltLimits } from '../limits/resources.ts';
 import { phpSettingsOf } from '../php/settings.ts';
+import { deriveProtections } from '../protections/spec.ts';
 import type { Services } from '../services.ts';
 import { deriveSshSpec } from '../ssh/queries.ts';
 import { identityOf } from './identity.ts';
@@ -35,6 +36,7 @@ export async function deriveSiteSpec(
       site.lock_password === null
         ? undefined
         : `${site.lock_user}:${services.secrets.open(site.lock_password)}`,
+    ...(await deriveProtections(services.db, id)),
     legacy: site.is_legacy === 1 || undefined,
     proxy: proxyTargetOf(site.reverse_proxy ?? ''),
     devModeUntil: site.dev_mode_until ?? undefined,

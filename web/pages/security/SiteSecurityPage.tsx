@@ -8,6 +8,8 @@ import { useSite } from '../../layouts/scopes.tsx';
 const TABS = [
   ['Overview', ''],
   ['Firewall', '/firewall'],
+  ['Block lists', '/blocks'],
+  ['Modules', '/modules'],
 ] as const;
 
 interface Props {
