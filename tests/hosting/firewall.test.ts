@@ -298,6 +298,7 @@ it('when it cannot start, says so, closes a blocking domain and leaves a logging
   await call(api.firewall.update, { domain: OTHER, firewallMode: 'log' });
   renameSync(rules, `${rules}.away`);
   sendSignal(daemon().main, 'SIGKILL');
+  await expect.poll(() => platform.loggedErrors().join()).toContain('firewall did not start');
   await expect
     .poll(async () => (await call(api.firewall.show)).firewallProblem)
     .toContain('panel setup');
