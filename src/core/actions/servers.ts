@@ -51,8 +51,8 @@ export const DAEMON_CHOICES: readonly (Choice & { value: DaemonName })[] = [
   { value: 'sshd', label: 'OpenSSH', hint: 'SSH and SFTP.' },
   {
     value: 'firewall',
-    label: 'Firewall',
-    hint: 'An nginx with ModSecurity. It runs while in use.',
+    label: 'Firewall nginx',
+    hint: 'ModSecurity. It runs while a domain uses it.',
   },
 ];
 

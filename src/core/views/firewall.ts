@@ -35,7 +35,7 @@ export const NOT_COUNTED = 'The firewall is off for this domain, so attacks are 
 
 const MODE_TEXTS = { off: 'off', log: 'log only', block: 'blocking' };
 
-export const firewallState: Column<
+const firewallState: Column<
   Pick<DomainSecurity, 'hasFirewall' | 'firewallMode' | 'firewallProblem'>
 > = {
   label: 'Firewall',
@@ -50,7 +50,7 @@ export const firewallState: Column<
 };
 
 /** An attacker can ask for the site by any of its names, so one that is open leaves it open. */
-export function unprotectedNotice(
+function unprotectedNotice(
   domains: readonly Pick<DomainSecurity, 'domain' | 'firewallMode'>[],
 ): string | undefined {
   const open = domains.filter(({ firewallMode }) => firewallMode !== 'block');

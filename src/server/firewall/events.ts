@@ -1,4 +1,4 @@
-import { conflict, notFound } from '../../core/api/errors.ts';
+import { conflict } from '../../core/api/errors.ts';
 import type { FirewallEvent } from '../../core/api/firewall.ts';
 import { FIREWALL_LIMITS } from '../../core/rules/firewall.ts';
 import { permissionsAt } from '../access/scope.ts';
@@ -8,25 +8,7 @@ import { timestamp } from '../services.ts';
 import { partsOf } from '../sites/parts.ts';
 import { sitePlace } from '../sites/queries.ts';
 
-type EventRecord = RowOf<'firewall_events'> & { domain: string };
-
-/** Those of a domain that has been deleted are left out. */
-export function selectEvents(db: Db, siteId: number) {
-  return db
-    .selectFrom('firewall_events')
-    .innerJoin('domains', 'domains.id', 'firewall_events.domain_id')
-    .selectAll('firewall_events')
-    .select('domains.name as domain')
-    .where('firewall_events.site_id', '=', siteId);
-}
-
-export async function getEvent({ db, target }: Call<'site'>, id: number): Promise<EventRecord> {
-  const row = await selectEvents(db, target.id)
-    .where('firewall_events.id', '=', id)
-    .executeTakeFirst();
-  if (!row) throw notFound('Event');
-  return row;
-}
+import type { EventRecord } from './queries.ts';
 
 function rulesOf({ rules }: EventRecord): FirewallEvent['rules'] {
   return JSON.parse(rules) as FirewallEvent['rules'];

@@ -13,9 +13,10 @@ import { timestamp } from '../services.ts';
 import { refuseIfDeleted } from '../sites/live.ts';
 import { getSite, sitePlace, type SiteRecord } from '../sites/queries.ts';
 import { historyOf } from './counts.ts';
-import { addExceptions, eventPresenter, getEvent, selectEvents } from './events.ts';
+import { addExceptions, eventPresenter } from './events.ts';
 import { firewallModes, type DomainMode } from './modes.ts';
 import { firewallProblem } from './problems.ts';
+import { getEvent, selectEvents } from './queries.ts';
 
 async function present(
   call: Call<'site' | 'domain'>,

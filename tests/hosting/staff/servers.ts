@@ -80,7 +80,7 @@ export function testServers({ platform, newPage, call, statusOf }) {
       });
       expect((await run('haproxy', ['-v'])).stdout).toContain(`version ${facts.versions.haproxy}`);
       expect(Object.values(facts.versions)).toEqual(
-        Array(6).fill(expect.stringMatching(/^\d+\.\d+/)),
+        Array(7).fill(expect.stringMatching(/^\d+\.\d+/)),
       );
       expect((await platform.panel('staff servers logs 1 --daemon mariadb')).stdout).toContain(
         'ready for connections',
