@@ -170,6 +170,18 @@ describe('country lists', () => {
     await onShop({ [NORWAY]: false, [SWEDEN]: false });
   });
 
+  it("are part of the domain's security settings", async () => {
+    const domain = { siteId: site.id, domain: SHOP };
+    await client.call(api.firewall.update, { ...domain, countryMode: 'block', countries: 'no' });
+    expect(
+      await client.call(api.firewall.update, { ...domain, countryMode: 'allow' }),
+    ).toMatchObject({ countryMode: 'allow', countries: ['NO'] });
+    await platform.json(`security firewall reset ${SHOP} --yes`);
+    await onShop({ [NORWAY]: false, [SWEDEN]: true });
+    await client.call(api.firewall.reset, { domain: SHOP });
+    await onShop({ [SWEDEN]: false });
+  });
+
   it.each([
     [[], 'at least one country'],
     [['Norway'], '"Norway" is not a country code'],

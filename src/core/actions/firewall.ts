@@ -100,6 +100,7 @@ export const resetDomainSecurity = action({
   id: 'firewall.reset',
   label: 'Reset to defaults',
   operation: firewallApi.reset,
+  fixed: { keepCountries: true },
   fields: [],
   command: { name: 'security firewall reset', arguments: ['domainId'] },
   example: {},

@@ -1,7 +1,8 @@
 import * as z from 'zod';
+import { COUNTRY_MODES, countryCode } from '../rules/block-lists.ts';
 import { FIREWALL_LIMITS, FIREWALL_MODES, FIREWALL_RANGES } from '../rules/firewall.ts';
 import { PERMISSIONS } from '../rules/permissions.ts';
-import { id, listInput, oneOf } from './inputs.ts';
+import { flag, id, listInput, oneOf, wordList } from './inputs.ts';
 import { operation } from './operation.ts';
 import { nothing, one, page, plain } from './output.ts';
 
@@ -21,6 +22,8 @@ const domainSecurity = z.object({
     .string()
     .nullable()
     .describe('Why a firewall that is on may not be inspecting requests now'),
+  countryMode: z.enum(COUNTRY_MODES),
+  countries: z.array(z.string()),
   lastDay: counts.describe('In the last 24 hours'),
   ...ofSite,
 });
@@ -109,7 +112,9 @@ export const firewallApi = {
     method: 'POST',
     path: `${DOMAINS}/{domain}`,
     input: domainInput.extend({
-      firewallMode: z.string().trim().toLowerCase().pipe(oneOf(FIREWALL_MODES)),
+      firewallMode: z.string().trim().toLowerCase().pipe(oneOf(FIREWALL_MODES)).optional(),
+      countryMode: oneOf(COUNTRY_MODES).optional(),
+      countries: wordList(countryCode).optional().describe('Two-letter codes'),
     }),
     output: one(resource),
   }),
@@ -119,7 +124,7 @@ export const firewallApi = {
     summary: "Put a domain's security settings back to their defaults",
     method: 'DELETE',
     path: 'provisioning/security/domains/{domain}',
-    input: z.object({ domain }),
+    input: z.object({ domain, keepCountries: flag.default(false) }),
     output: one(resource),
   }),
   history: operation({

@@ -1,13 +1,15 @@
 import { sql, type Expression, type SqlBool } from 'kysely';
-import { conflict, notFound } from '../../core/api/errors.ts';
+import { conflict, invalid, notFound } from '../../core/api/errors.ts';
 import { firewallApi, type DomainSecurity } from '../../core/api/firewall.ts';
-import { INEXACT_PATH } from '../../core/rules/firewall.ts';
+import { INEXACT_PATH, type FirewallMode } from '../../core/rules/firewall.ts';
 import { permissionsAt } from '../access/scope.ts';
 import { contains, pageIn, pageOf } from '../db/lists.ts';
 import type { Db } from '../db/schema.ts';
 import { changeLive } from '../desired/changes.ts';
 import { domainIdOf, findDomain } from '../domains/queries.ts';
 import type { Call, Handlers } from '../http/handler.ts';
+import { writeCountries } from '../protections/countries.ts';
+import { countryListsOf } from '../protections/spec.ts';
 import { hasAddon, requireAddon } from '../security/addons.ts';
 import { timestamp } from '../services.ts';
 import { refuseIfDeleted } from '../sites/live.ts';
@@ -25,8 +27,11 @@ async function present(
 ): Promise<DomainSecurity[]> {
   const isOn = ({ firewallMode }: DomainMode): boolean => firewallMode !== 'off';
   const problem = domains.some(isOn) ? await firewallProblem(call, site) : null;
+  const lists = await countryListsOf(call.db, site.id);
   const shown = domains.map(async (domain) => ({
     ...domain,
+    countryMode: lists.get(domain.id)?.mode ?? ('off' as const),
+    countries: lists.get(domain.id)?.codes ?? [],
     firewallProblem: isOn(domain) ? problem : null,
     lastDay: (await historyOf(call, { site_id: site.id, id: domain.id }, '24h')).totals,
     environmentId: site.id,
@@ -52,6 +57,20 @@ async function change(
   call.meta.pending = await changeLive(call, { kind: 'site', id: siteId }, write);
 }
 
+async function writeMode(call: Call<'domain'>, mode: FirewallMode): Promise<void> {
+  const {
+    db,
+    target: { site_id, id: domain_id },
+  } = call;
+  if (mode === 'off' && !(await hasAddon(db, 'firewall', site_id, domain_id))) return;
+  await requireAddon(db, 'firewall', site_id, domain_id);
+  await db
+    .insertInto('firewall_modes')
+    .values({ site_id, domain_id, mode, created_at: timestamp(call) })
+    .onConflict((known) => known.columns(['site_id', 'domain_id']).doUpdateSet({ mode }))
+    .execute();
+}
+
 /** Narrows a list to the domain that was asked for, which must be the site's. */
 async function onlyDomain(
   { db, target }: Call<'site'>,
@@ -75,23 +94,30 @@ export const firewallHandlers: Handlers<typeof firewallApi> = {
 
   show: (_input, call) => show(call),
 
-  async update({ firewallMode: mode }, call) {
+  async update({ firewallMode, countryMode, countries }, call) {
     const { site_id, id: domain_id } = call.target;
-    await change(call, site_id, async (trx) => {
-      if (mode === 'off' && !(await hasAddon(trx, 'firewall', site_id, domain_id))) return;
-      await requireAddon(trx, 'firewall', site_id, domain_id);
-      await trx
-        .insertInto('firewall_modes')
-        .values({ site_id, domain_id, mode, created_at: timestamp(call) })
-        .onConflict((known) => known.columns(['site_id', 'domain_id']).doUpdateSet({ mode }))
-        .execute();
+    await change(call, site_id, async (db) => {
+      if (firewallMode) await writeMode({ ...call, db }, firewallMode);
+      if (!countryMode && !countries) return;
+      const list = (await countryListsOf(db, site_id)).get(domain_id);
+      const mode = countryMode ?? list?.mode;
+      if (!mode)
+        throw invalid({ countryMode: 'Say whether these countries are blocked or allowed.' });
+      await writeCountries(
+        { ...call, db },
+        { site_id, domain_id },
+        mode,
+        countries ?? list?.codes ?? [],
+      );
     });
     return show(call);
   },
 
-  async reset(_input, call) {
+  async reset({ keepCountries }, call) {
     const { site_id, id: domain_id } = call.target;
     await change(call, site_id, async (trx) => {
+      if (!keepCountries)
+        await writeCountries({ ...call, db: trx }, { site_id, domain_id }, 'off', []);
       for (const table of ['firewall_modes', 'firewall_exceptions'] as const)
         await trx
           .deleteFrom(table)

@@ -3,7 +3,7 @@ import type { CountryList } from '../../core/api/protections.ts';
 import type { CountryMode } from '../../core/rules/block-lists.ts';
 import { domainsOfSite } from '../domains/queries.ts';
 import type { Call } from '../http/handler.ts';
-import { timestamp } from '../services.ts';
+import { timestamp, type Services } from '../services.ts';
 import { changeProtection, partOfSite } from './change.ts';
 import { countryListsOf } from './spec.ts';
 
@@ -28,21 +28,29 @@ export async function setCountries(
 ): Promise<CountryList> {
   const list = (await listCountries(call)).find(({ id }) => id === domainId);
   if (!list) throw notFound('Domain');
-  const countries = mode === 'off' ? [] : [...new Set(given)].sort();
+  const place = { site_id: call.target.id, domain_id: domainId };
+  await changeProtection(call, (db) => writeCountries({ ...call, db }, place, mode, given));
+  return (await listCountries(call)).find(({ id }) => id === domainId) ?? list;
+}
+
+/** The caller makes it live. */
+export async function writeCountries(
+  services: Services,
+  place: { site_id: number; domain_id: number },
+  mode: CountryMode,
+  given: readonly string[],
+): Promise<void> {
+  const { db } = services;
+  const countries = [...new Set(given)].sort();
   if (mode !== 'off' && countries.length === 0)
     throw invalid({ countries: 'Give at least one country, such as NO.' });
-
-  const place = { site_id: call.target.id, domain_id: domainId };
-  await changeProtection(call, async (db) => {
-    await db
-      .deleteFrom('country_lists')
-      .where(({ and }) => and(place))
-      .execute();
-    if (mode === 'off') return;
-    await db
-      .insertInto('country_lists')
-      .values({ ...place, mode, codes: countries.join(' '), created_at: timestamp(call) })
-      .execute();
-  });
-  return { ...list, mode, countries };
+  await db
+    .deleteFrom('country_lists')
+    .where(({ and }) => and(place))
+    .execute();
+  if (mode === 'off') return;
+  await db
+    .insertInto('country_lists')
+    .values({ ...place, mode, codes: countries.join(' '), created_at: timestamp(services) })
+    .execute();
 }
