@@ -110,6 +110,7 @@ const SHELL_ROUTES = (
       />
       <Route path={webPaths.goingLive(BOLT, SITE)} element={later(sites, 'GoingLive')} />
       <Route path={webPaths.siteSecurity(BOLT, SITE)} element={later(security, 'SiteSecurity')} />
+      <Route path={webPaths.siteFirewall(BOLT, SITE)} element={later(security, 'SiteFirewall')} />
       <Route path={webPaths.blockLists(BOLT, SITE)} element={later(security, 'BlockLists')} />
       <Route
         path={webPaths.siteVulnerabilities(BOLT, SITE)}

@@ -7,6 +7,7 @@ import { phpRuntime } from '../core/rules/php.ts';
 import { backupOperations, storedBackup } from './backups.ts';
 import { componentOperations } from './components.ts';
 import { cronEvent, machineEvent, measured } from './events.ts';
+import { firewallOperations } from './firewall.ts';
 import { goingLiveOperations } from './going-live.ts';
 import { mailOperations } from './mail.ts';
 import { movingOperations } from './moving.ts';
@@ -79,6 +80,7 @@ const release = site.extend({ releaseId: recordId, plan: deployPlan });
 
 /** Each is `POST /<name>` with JSON, and is answered in lines of `AgentAnswer`. All but `startCronjob` and the mail's may be repeated without harm. */
 export const agentOperations = {
+  ...firewallOperations,
   ...mailOperations,
   ...goingLiveOperations,
   ...backupOperations,

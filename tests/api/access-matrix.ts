@@ -214,6 +214,8 @@ export const ALLOWED = {
   'ssh.revoke': DEVELOPERS,
   'ssh.resetPassword': DEVELOPERS,
   'logs.read': [...READERS, 'siteToken'],
+  ...each('firewall', 'domains show history events event exceptions', [...READERS, 'siteToken']),
+  ...each('firewall', 'update reset allow removeException', DEVELOPERS),
   ...each('vulnerabilities', 'status history show components updates autoUpdate', [
     ...READERS,
     'siteToken',

@@ -54,6 +54,7 @@ import {
 } from './databases.ts';
 import { deployNow, deployRef, deployUpload, rollBack, rollBackTo } from './deployments.ts';
 import { addDomain, deleteDomain } from './domains.ts';
+import { FIREWALL_ACTIONS } from './firewall.ts';
 import {
   disconnectGit,
   editGit,
@@ -130,6 +131,7 @@ export const allActions: readonly Action[] = [
   ...PROTECTION_ACTIONS,
   sendTestMail,
   sendKeptMail,
+  ...FIREWALL_ACTIONS,
   setCacheMode,
   purgeEverything,
   purgeTags,

@@ -16,6 +16,7 @@ import type { Period } from '../../core/rules/terms.ts';
 import type { BackupTables } from './backup-tables.ts';
 import type { BillingTables } from './billing-tables.ts';
 import type { Flag, Json, Row, Sealed, Time } from './columns.ts';
+import type { FirewallTables } from './firewall-tables.ts';
 import type { MailTables } from './mail-tables.ts';
 import type { SecurityTables } from './security-tables.ts';
 import type { StaffTables } from './staff-tables.ts';
@@ -27,6 +28,7 @@ export interface Tables
     BillingTables,
     BackupTables,
     MailTables,
+    FirewallTables,
     SecurityTables,
     VulnerabilityTables {
   platform_values: { name: string; value: string };

@@ -7,6 +7,7 @@ import { useSite } from '../../layouts/scopes.tsx';
 
 const TABS = [
   ['Overview', ''],
+  ['Firewall', '/firewall'],
   ['Block lists', '/blocks'],
   ['Vulnerabilities', '/vulnerabilities'],
   ['Modules', '/modules'],

@@ -1,3 +1,4 @@
+export { SiteFirewall } from './Firewall.tsx';
 export { SiteSecurity } from './Overview.tsx';
 
 export { BlockLists } from './BlockLists.tsx';
