@@ -77,10 +77,7 @@ async function openUrl(url: string, key: string | undefined, stop: AbortSignal):
     throw new FeedFault(statusTrouble(response.status));
   }
   return {
-    bytes: reading(
-      response.body as unknown as Bytes,
-      (error) => `The download is cut off: ${causeOf(error)}.`,
-    ),
+    bytes: reading(response.body, (error) => `The download is cut off: ${causeOf(error)}.`),
   };
 }
 

@@ -20,7 +20,7 @@ import { SITE_PLACE, siteIds } from '../sites/queries.ts';
 import { checkSite } from './check.ts';
 import { feedStatus, requestRefresh } from './feed-state.ts';
 import { presentUpdate } from './outcomes.ts';
-import { presentComponents, presentFindings, selectFindings } from './present.ts';
+import { presentComponents, presentFindings } from './present.ts';
 import {
   ensureInventories,
   findInventory,
@@ -28,6 +28,7 @@ import {
   isOrdered,
   openFindings,
   protectedSites,
+  selectFindings,
 } from './queries.ts';
 import { protectionStatus, protectionStatuses } from './status.ts';
 import { enqueueUpdate, requireUpdatable } from './update-job.ts';

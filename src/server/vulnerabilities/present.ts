@@ -7,17 +7,14 @@ import type { Services } from '../services.ts';
 import type { SiteRecord } from '../sites/queries.ts';
 import { obstacleOf } from './obstacles.ts';
 import { presentUpdate } from './outcomes.ts';
-import { creditsByDigest, findInventory, inventoryOf, openFindings } from './queries.ts';
+import {
+  creditsByDigest,
+  findInventory,
+  inventoryOf,
+  openFindings,
+  selectFindings,
+} from './queries.ts';
 import { protectionStatus } from './status.ts';
-
-export function selectFindings(db: Db) {
-  return db
-    .selectFrom('site_vulnerabilities as found')
-    .innerJoin('sites', 'sites.id', 'found.site_id')
-    .innerJoin('bolts', 'bolts.id', 'sites.bolt_id')
-    .selectAll('found')
-    .select(['sites.title as site_title', 'sites.bolt_id', 'bolts.customer_id']);
-}
 
 type Finding = Awaited<ReturnType<ReturnType<typeof selectFindings>['execute']>>[number];
 

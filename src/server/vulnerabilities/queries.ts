@@ -3,10 +3,12 @@ import type { Credit } from '../../core/api/vulnerabilities.ts';
 import { DAY } from '../../core/rules/dates.ts';
 import type { Inventory } from '../../host/components.ts';
 import type { Db, RowOf, Tables } from '../db/schema.ts';
+import { UNFINISHED } from '../jobs/queries.ts';
 import { addonIsOn } from '../security/addons.ts';
 import { timestamp, type Services } from '../services.ts';
+import { siteIds } from '../sites/queries.ts';
 
-export const IS_PROTECTED = addonIsOn('vulnerabilities');
+const IS_PROTECTED = addonIsOn('vulnerabilities');
 
 /** For queries over all sites. It is quicker, and does not ask whether the site is being deleted. */
 export function isOrdered(siteColumn: string): RawBuilder<SqlBool> {
@@ -94,4 +96,51 @@ export async function forgetOldVulnerabilities(services: Services): Promise<void
   const limit = timestamp(services, -365 * DAY);
   await services.db.deleteFrom('site_vulnerabilities').where('resolved_at', '<', limit).execute();
   await services.db.deleteFrom('component_updates').where('created_at', '<', limit).execute();
+}
+
+export function selectFindings(db: Db) {
+  return db
+    .selectFrom('site_vulnerabilities as found')
+    .innerJoin('sites', 'sites.id', 'found.site_id')
+    .innerJoin('bolts', 'bolts.id', 'sites.bolt_id')
+    .selectAll('found')
+    .select(['sites.title as site_title', 'sites.bolt_id', 'bolts.customer_id']);
+}
+
+/** Sites that are served, on a server that answers, and that no job works on. */
+export function reachableSites(db: Db) {
+  return siteIds(db)
+    .innerJoin('site_inventories as taken', 'taken.site_id', 'sites.id')
+    .innerJoin('servers', 'servers.id', 'bolts.server_id')
+    .where('servers.status', '=', 'online')
+    .where('bolts.deleted_at', 'is', null)
+    .where(IS_PROTECTED)
+    .where(({ not, exists, selectFrom }) =>
+      not(
+        exists(
+          selectFrom('jobs')
+            .select('jobs.id')
+            .whereRef('jobs.site_id', '=', 'sites.id')
+            .where('jobs.status', 'in', UNFINISHED)
+            .where('jobs.locks', '!=', '[]'),
+        ),
+      ),
+    );
+}
+
+export function selectStatuses(db: Db) {
+  return siteIds(db)
+    .leftJoin('site_inventories as taken', 'taken.site_id', 'sites.id')
+    .select(['sites.title', 'sites.bolt_id', 'bolts.customer_id', IS_PROTECTED.as('is_on')])
+    .select([
+      'taken.taken_at',
+      'taken.problem',
+      'taken.generation',
+      'taken.checked_at',
+      'taken.open_count',
+      'taken.top_score',
+      'taken.gaps',
+      'taken.component_count',
+      'taken.auto_update',
+    ]);
 }

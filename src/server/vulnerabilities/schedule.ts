@@ -2,18 +2,17 @@ import { setImmediate } from 'node:timers/promises';
 import { ApiError } from '../../core/api/errors.ts';
 import { DAY, MINUTE } from '../../core/rules/dates.ts';
 import { AgentAwayError, AgentRefusal } from '../../host/operations.ts';
-import type { Db } from '../db/schema.ts';
 import { startNow } from '../jobs/enqueue.ts';
 import { UNFINISHED } from '../jobs/queries.ts';
 import { timestamp, type Services } from '../services.ts';
-import { findSite, isSuspended, siteIds, type SiteRecord } from '../sites/queries.ts';
+import { findSite, isSuspended, type SiteRecord } from '../sites/queries.ts';
 import { checkSite } from './check.ts';
 import { generationInUse } from './feed-state.ts';
 import { matchSite } from './findings.ts';
 import { Matcher } from './matcher.ts';
 import { recordObstacles } from './outcomes.ts';
 import { planUpdates } from './plan.ts';
-import { ensureInventories, IS_PROTECTED, isOrdered, protectedSites } from './queries.ts';
+import { ensureInventories, isOrdered, protectedSites, reachableSites } from './queries.ts';
 import { enqueueUpdate, updateJob } from './update-job.ts';
 
 const FOUND_AT_ONCE = 500;
@@ -25,27 +24,6 @@ const MATCHED_IN_A_ROUND = 5000;
 
 /** An inventory that is claimed and then not taken, as after a crash, comes up again after this. */
 const CLAIM = 10 * MINUTE;
-
-/** Sites that are served, on a server that answers, and that no job works on. */
-function reachable(db: Db) {
-  return siteIds(db)
-    .innerJoin('site_inventories as taken', 'taken.site_id', 'sites.id')
-    .innerJoin('servers', 'servers.id', 'bolts.server_id')
-    .where('servers.status', '=', 'online')
-    .where('bolts.deleted_at', 'is', null)
-    .where(IS_PROTECTED)
-    .where(({ not, exists, selectFrom }) =>
-      not(
-        exists(
-          selectFrom('jobs')
-            .select('jobs.id')
-            .whereRef('jobs.site_id', '=', 'sites.id')
-            .where('jobs.status', 'in', UNFINISHED)
-            .where('jobs.locks', '!=', '[]'),
-        ),
-      ),
-    );
-}
 
 /** Of two servers that have found the site, one gets it. */
 async function claim(
@@ -85,7 +63,7 @@ async function findNewSites({ db }: Services): Promise<void> {
 
 export async function takeInventories(services: Services, signal: AbortSignal): Promise<void> {
   await findNewSites(services);
-  const due = reachable(services.db)
+  const due = reachableSites(services.db)
     .where('taken.due_at', '<=', timestamp(services))
     .orderBy('taken.due_at')
     .limit(CHECKED_AT_ONCE);
@@ -153,7 +131,7 @@ export async function orderUpdates(services: Services, signal: AbortSignal): Pro
     .select('server_id')
     .where('status', 'in', UNFINISHED)
     .where('kind', '=', updateJob.kind);
-  const due = reachable(db)
+  const due = reachableSites(db)
     .select('bolts.server_id')
     .where('taken.update_due_at', '<=', timestamp(services))
     .where('bolts.server_id', 'not in', busy)

@@ -3,28 +3,9 @@ import type { FeedSummary, ProtectionStatus } from '../../core/api/vulnerabiliti
 import { hasFeed, STALE_AFTER, type ProtectionState } from '../../core/rules/vulnerabilities.ts';
 import type { Caller } from '../access/caller.ts';
 import { permissionsAt, placeOfSitePart } from '../access/scope.ts';
-import type { Db } from '../db/schema.ts';
 import { timestamp, type Services } from '../services.ts';
-import { siteIds } from '../sites/queries.ts';
 import { feedStatus } from './feed-state.ts';
-import { IS_PROTECTED } from './queries.ts';
-
-function selectStatuses(db: Db) {
-  return siteIds(db)
-    .leftJoin('site_inventories as taken', 'taken.site_id', 'sites.id')
-    .select(['sites.title', 'sites.bolt_id', 'bolts.customer_id', IS_PROTECTED.as('is_on')])
-    .select([
-      'taken.taken_at',
-      'taken.problem',
-      'taken.generation',
-      'taken.checked_at',
-      'taken.open_count',
-      'taken.top_score',
-      'taken.gaps',
-      'taken.component_count',
-      'taken.auto_update',
-    ]);
-}
+import { selectStatuses } from './queries.ts';
 
 type StatusRow = Awaited<ReturnType<ReturnType<typeof selectStatuses>['execute']>>[number];
 
