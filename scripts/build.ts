@@ -51,7 +51,7 @@ const COMMON: BuildOptions = {
   minifySyntax: true,
   lineLimit: 500,
   legalComments: 'none',
-  loader: { '.php': 'text', '.sh': 'text' },
+  loader: { '.php': 'text', '.sh': 'text', '.yar': 'text' },
   define: { 'process.env.NODE_ENV': '"production"' },
   alias: { 'react-devtools-core': './scripts/empty.ts' },
   external: ['better-sqlite3', 'keytar', '@node-rs/argon2', 'pg-native'],

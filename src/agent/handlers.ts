@@ -1,5 +1,6 @@
 import { rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { UNLIMITED } from '../core/rules/units.ts';
 import type {
   AgentInput,
@@ -57,6 +58,7 @@ export function streamHandlers(stack: Stack): StreamHandlers {
     exportDatabase: ({ name, gzip }, streams) => stack.databaseClients.export(name, gzip, streams),
     downloadBackup: (stored, streams) => downloadBackup(stack, stored, streams),
     exportSite: ({ siteId }, streams) => exportSite(stack, requireSite(stack, siteId), streams),
+    readQuarantined: async (file, { output }) => pipeline(new QuarantinedFile(stack.machine, file).read(), output),
     async upload({ upload }, { input, output }) {
       await stack.uploads.receive(upload, input);
       output.end();
@@ -94,6 +96,7 @@ export function stackHandlers(stack: Stack): StackHandlers {
     ...goingLiveHandlers(stack, (siteId) => requireSite(stack, siteId)),
     ...backupHandlers(stack),
     ...overwriteHandlers(stack),
+    ...malwareHandlers(stack),
     inventory: () => ({
       site: sites.revisions(),
       bolt: bolts.revisions(),

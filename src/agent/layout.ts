@@ -19,6 +19,11 @@ const FOLDERS = {
   /** Where a backup's dumps wait for restic. */
   dumps: ['data', 'agent/dumps'],
   restic: ['data', 'agent/restic'],
+  quarantine: ['data', 'agent/quarantine'],
+  checksums: ['data', 'agent/checksums'],
+  /** The operator's own YARA rules. */
+  malwareRules: ['data', 'malware-rules'],
+  scanner: ['run', 'conf/scanner'],
   /** The operator's own programs for sites. */
   tools: ['data', 'tools'],
   logs: ['data', 'logs'],
@@ -78,6 +83,10 @@ export async function prepareLayout(layout: Layout, ids: Identities): Promise<vo
     commits: OURS,
     dumps: OURS,
     restic: OURS,
+    quarantine: OURS,
+    checksums: OURS,
+    malwareRules: { mode: 0o755 },
+    scanner: { mode: 0o755 },
     tools: { mode: 0o755 },
     logs: OURS,
     siteLogs: OURS,

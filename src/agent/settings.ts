@@ -30,6 +30,9 @@ export interface AgentSettings extends BackupSettings {
   readonly cronSeconds: number;
   readonly siteMailPerHour: number;
   readonly wordpressSource: string;
+  readonly malwareFileMegabytes: number;
+  readonly clamavSignatures: string;
+  readonly wordpressReleases: string;
   readonly wordpressApi: string;
   readonly wordpressOffline: boolean;
 }

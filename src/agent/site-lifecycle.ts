@@ -106,5 +106,6 @@ export async function removeSite(stack: Stack, spec: SiteSpec): Promise<void> {
   await stack.machine.groups.remove(spec);
   await stack.cache.purge(spec);
   await stack.logs.remove(spec.id);
+  await removeQuarantine(stack.machine, spec.id);
   await removeFiles(stack, spec);
 }

@@ -135,6 +135,7 @@ export class Stack {
   static async start(machine: Machine): Promise<Stack> {
     const { layout, ids, log } = machine;
     await prepareLayout(layout, ids);
+    await writeScanner(machine);
     const sites = new SpecStore<SiteSpec>(layout.siteSpecs);
     const bolts = new SpecStore<BoltSpec>(layout.boltSpecs);
     const machines = new SpecStore<MachineSpec>(layout.machineSpecs);

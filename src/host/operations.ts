@@ -8,6 +8,7 @@ import { backupOperations, storedBackup } from './backups.ts';
 import { cronEvent, machineEvent, measured } from './events.ts';
 import { goingLiveOperations } from './going-live.ts';
 import { mailOperations } from './mail.ts';
+import { malwareOperations, quarantined } from './malware.ts';
 import { movingOperations } from './moving.ts';
 import { overwriteOperations } from './overwrite.ts';
 import {
@@ -82,6 +83,7 @@ export const agentOperations = {
   ...goingLiveOperations,
   ...backupOperations,
   ...overwriteOperations,
+  ...malwareOperations,
   status: { input: none, output: machineStatus },
   inventory: {
     input: none,
@@ -181,6 +183,7 @@ export const agentStreams = {
   /** As a gzipped tar. */
   downloadBackup: storedBackup,
   exportSite: site,
+  readQuarantined: quarantined,
   /** Keeps the body for a job. */
   upload: z.object({ upload }),
 };

@@ -315,6 +315,7 @@ export const settingsSchema = z.strictObject({
     .describe('`latest` (wordpress.org), `debian`, or a folder, archive or URL'),
   wordpressApi: webUrl.default('https://api.wordpress.org').describe('Where `latest` is looked up'),
   wordpressOffline: flag.default(false).describe('New installs make no requests to other hosts'),
+  ...malwareSettings,
   phpIdleSeconds: wholeNumber(1, 86400)
     .default(300)
     .describe("How long a site's PHP stays up unused"),

@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { MINUTE, SECOND } from '../../core/rules/dates.ts';
 import { messageOf } from '../../core/rules/text.ts';
 
-async function get(url: string, timeout: number): Promise<Response> {
+export async function get(url: string, timeout: number): Promise<Response> {
   const response = await fetch(url, { signal: AbortSignal.timeout(timeout) }).catch(
     (error: Error) => {
       throw new Error(`Could not reach ${new URL(url).host}: ${messageOf(error.cause ?? error)}`);

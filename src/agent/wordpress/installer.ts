@@ -19,7 +19,7 @@ function stageOf(spec: SiteSpec): string {
 
 /** WordPress is installed beside the web root and renamed into place: it is whole or absent. */
 export class WordpressInstaller {
-  private readonly source: WordpressSource;
+  readonly source: WordpressSource;
 
   constructor(
     private readonly machine: Machine,

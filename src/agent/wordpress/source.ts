@@ -52,14 +52,37 @@ export class WordpressSource {
     });
   }
 
+  /** Every copy of this version that a site here can have been installed from. */
+  copiesOf(version: string): Promise<string[]> {
+    const { wordpress } = this.machine.layout;
+    const holdsIt = async (folder: string): Promise<boolean> => (await wordpressVersion(folder).catch(() => undefined)) === version;
+    return this.turns.take('', async () => {
+      // A site may have come from another machine, where it was installed from the same package.
+      if (await holdsIt(DEBIAN_WORDPRESS)) await this.local(DEBIAN_WORDPRESS);
+      const folders = (await readdir(wordpress)).map((name) => join(wordpress, name));
+      const holding = await Promise.all(folders.map(holdsIt));
+      return folders.filter((_folder, index) => holding[index]);
+    });
+  }
+
+  /** One of wordpress.org's. Its name keeps an old one from being installed when the latest is not to be had. */
+  release(version: string): Promise<string> {
+    const download = `${this.machine.settings.wordpressReleases}/wordpress-${version}.zip`;
+    return this.turns.take('', () => this.fetched(`reference-${version}`, { version, download }));
+  }
+
+  private fetched(name: string, release: Release): Promise<string> {
+    return this.cached(name, async (work) => {
+      await downloadRelease(release, join(work, 'archive'));
+      await this.unpack(join(work, 'archive'), work);
+    });
+  }
+
   private async latest(): Promise<string> {
     const { settings, layout, log } = this.machine;
     try {
       const release = await latestRelease(settings.wordpressApi);
-      return await this.cached(RELEASE_PREFIX + release.version, async (work) => {
-        await downloadRelease(release, join(work, 'archive'));
-        await this.unpack(join(work, 'archive'), work);
-      });
+      return await this.fetched(RELEASE_PREFIX + release.version, release);
     } catch (error) {
       const newest = (await readdir(layout.wordpress))
         .filter((name) => name.startsWith(RELEASE_PREFIX))

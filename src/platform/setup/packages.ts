@@ -28,6 +28,7 @@ const GROUPS = {
     'pebble',
     'sshpass',
     'poppler-utils',
+    'clamav',
   ],
   compiler: ['g++', 'make', 'python3'],
 };
@@ -97,6 +98,7 @@ export function servicesOf(names: readonly string[]): string[] {
     'mariadb-server': ['mariadb'],
     postgresql: ['postgresql'],
     'openssh-server': ['ssh'],
+    clamav: ['clamav-freshclam'],
   };
   return names.flatMap((name) => services[name] ?? (name.endsWith('-fpm') ? [name] : []));
 }

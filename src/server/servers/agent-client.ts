@@ -45,6 +45,7 @@ const TIMEOUTS: Partial<Record<AgentOperation, number>> = {
   ...Object.fromEntries(
     [
       ...Object.keys(backupOperations),
+      ...Object.keys(malwareOperations),
       'stageFiles',
       'overwriteSite',
       'importDatabase',
