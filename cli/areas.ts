@@ -29,6 +29,7 @@ export const AREAS = {
   statistics: () => import('./commands/statistics.ts'),
   git: () => import('./commands/git.ts'),
   backups: () => import('./commands/backups.ts'),
+  malware: () => import('./commands/malware.ts'),
   copies: () => import('./commands/copies.ts'),
   jobs: () => import('./commands/jobs.ts'),
   tokens: () => import('./commands/tokens.ts'),

@@ -51,6 +51,8 @@ const SHELL_ROUTES = (
     <Route path={webPaths.allDomains} element={later(domains, 'AllDomains')} />
     <Route path={webPaths.orders} element={later(cdn, 'Orders')} />
     <Route path={webPaths.jobs} element={later(jobs, 'JobList')} />
+    <Route path={webPaths.malwareDetection} element={later(security, 'MalwareDetection')} />
+    <Route path={webPaths.detection(':detectionId')} element={later(security, 'DetectionPage')} />
     <Route path={webPaths.job(':jobId')} element={later(jobs, 'JobPage')} />
     <Route path={webPaths.account} element={later(account, 'ProfilePage')} />
     <Route path={webPaths.userProfile} element={<Navigate to={webPaths.account} replace />} />
@@ -107,6 +109,11 @@ const SHELL_ROUTES = (
       />
       <Route path={webPaths.goingLive(BOLT, SITE)} element={later(sites, 'GoingLive')} />
       <Route path={webPaths.siteSecurity(BOLT, SITE)} element={later(security, 'SiteSecurity')} />
+      <Route path={webPaths.siteMalware(BOLT, SITE)} element={later(security, 'SiteMalware')} />
+      <Route
+        path={webPaths.malwareScan(BOLT, SITE, ':scanId')}
+        element={later(security, 'MalwareScanPage')}
+      />
       <Route path={webPaths.variables(BOLT, SITE)} element={later(tools, 'Variables')} />
       <Route path={webPaths.logs(BOLT, SITE)} element={later(tools, 'Logs')} />
       <Route path={webPaths.access(BOLT, SITE)} element={later(tools, 'Access')} />

@@ -65,6 +65,10 @@ export const STAFF_ROUTES = (
       path={webPaths.edgeLog}
       element={later(() => import('./pages/cdn/pages.ts'), 'EdgeLog')}
     />
+    <Route
+      path={webPaths.cleanupQueue}
+      element={later(() => import('./pages/security/pages.ts'), 'CleanupQueue')}
+    />
     <Route element={<SiteScope />}>
       {routesTo({
         [webPaths.addons(':boltId', ':siteId')]: 'Addons',

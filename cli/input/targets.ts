@@ -20,6 +20,8 @@ const DESCRIPTIONS: Record<string, string> = {
   database: "The database's id or name. A site that has only one need not name it",
   job: "The job's id",
   backup: "The backup's id",
+  detection: "The detection's id",
+  cleanup: "The cleanup request's id",
   user: "The user's email address, or id in the list",
   session: "The session's id",
   invitation: "The invitation's id, or its Bolt's name",
@@ -39,6 +41,8 @@ const DESCRIPTIONS: Record<string, string> = {
 const EXAMPLES: Record<string, string> = {
   jobId: '12',
   backupId: '12',
+  detectionId: '12',
+  cleanupId: '12',
   alertId: '12',
   invoiceId: '12',
   noteId: '12',

@@ -22,6 +22,8 @@ import { ownLogFiles } from './logs/log-files.ts';
 import { phpLogFiles } from './logs/php-log.ts';
 import { readLog } from './logs/reading.ts';
 import { mailHandlers } from './mail/handlers.ts';
+import { malwareHandlers } from './malware/handlers.ts';
+import { QuarantinedFile } from './malware/quarantine.ts';
 import { importDump } from './mariadb/import.ts';
 import { exportSite } from './moving/export.ts';
 import { movingHandlers } from './moving/handlers.ts';
@@ -58,7 +60,8 @@ export function streamHandlers(stack: Stack): StreamHandlers {
     exportDatabase: ({ name, gzip }, streams) => stack.databaseClients.export(name, gzip, streams),
     downloadBackup: (stored, streams) => downloadBackup(stack, stored, streams),
     exportSite: ({ siteId }, streams) => exportSite(stack, requireSite(stack, siteId), streams),
-    readQuarantined: async (file, { output }) => pipeline(new QuarantinedFile(stack.machine, file).read(), output),
+    readQuarantined: async (file, { output }) =>
+      pipeline(new QuarantinedFile(stack.machine, file).read(), output),
     async upload({ upload }, { input, output }) {
       await stack.uploads.receive(upload, input);
       output.end();

@@ -1,6 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { SiteSpec } from '../host/specs.ts';
+import { removeQuarantine } from './malware/quarantine.ts';
 import { updateWordpressLogin } from './mariadb/wordpress-login.ts';
 import { phpFolders } from './php/config.ts';
 import { trySettings } from './php/trial.ts';

@@ -27,6 +27,7 @@ import type { Machine } from './machine.ts';
 import { PostOffice } from './mail/post-office.ts';
 import { MailSockets } from './mail/sockets.ts';
 import { Maintenance } from './maintenance.ts';
+import { writeScanner } from './malware/scripts.ts';
 import { DatabaseClients } from './mariadb/clients.ts';
 import { ConnectionLimits } from './mariadb/connections.ts';
 import { Databases } from './mariadb/databases.ts';

@@ -7,6 +7,7 @@ import { phpVersion } from '../core/rules/php.ts';
 import { limit, planTerms } from '../core/rules/plans.ts';
 import { SYSTEM_PATH } from '../system/launch.ts';
 import { DEFAULT_PLANS } from './default-plans.ts';
+import { malwareSettings } from './malware-settings.ts';
 
 const text = z.string('The value must be text').trim().min(1, 'The value cannot be empty');
 const port = wholeNumber(0, 65535);

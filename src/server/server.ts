@@ -21,6 +21,7 @@ import { createApp, listen } from './http/app.ts';
 import type { WebFiles } from './http/web-files.ts';
 import { JobWorker } from './jobs/worker.ts';
 import { deliverMail } from './mail/deliver.ts';
+import { scheduledScans } from './malware/schedule.ts';
 import { Secrets, tokenHash } from './secrets.ts';
 import { pullEvents } from './servers/events.ts';
 import { checkServer } from './servers/monitor.ts';
@@ -84,6 +85,7 @@ function startBackgroundWork(services: Services, signal: AbortSignal): Loop[] {
     repeat(SECOND, () => forwardPurges(services), report),
     repeat(2 * SECOND, () => attendDeletions(services), report),
     repeat(2 * SECOND, () => orderNightlyBackups(services), report),
+    repeat(2 * SECOND, scheduledScans(services), report),
     repeat(services.settings.alertSeconds * SECOND, () => expireBackups(services, signal), report),
     repeat(services.settings.alertSeconds * SECOND, () => watchCloud(services, signal), report),
     repeat(

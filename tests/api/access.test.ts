@@ -13,6 +13,7 @@ import { recordBackup, recordFor } from '../../src/server/backups/take.ts';
 import { getSite } from '../../src/server/sites/queries.ts';
 import { applicant, PNG } from '../support/accounts.ts';
 import { addMember, createBolt, useApiServer } from '../support/api-server.ts';
+import { recordMalware } from '../support/malware.ts';
 import { ADMIN, createUser, unique } from '../support/people.ts';
 import { handOver } from '../support/site-mail.ts';
 import { takeSnapshot } from '../support/snapshots.ts';
@@ -142,6 +143,7 @@ async function newWorld() {
         )),
         snapshot: '0123abcd',
       }),
+      ...(await recordMalware(server, owner, site)),
       invoiceId,
       noteId,
       customerId,
@@ -325,7 +327,7 @@ test.each(Object.keys(ALLOWED))('%s', async (row) => {
     !HARMLESS.test(row) &&
     ('needs' in op.access ||
       op.danger === 'destroy' ||
-      /^(cdn|members|transfers|lockdowns|blocks|servers|allocation)\.|disconnect/.test(id));
+      /^(cdn|malware|members|transfers|lockdowns|blocks|servers|allocation)\.|disconnect/.test(id));
   let isChanged = false;
   await server.services.db.deleteFrom('rate_limits').execute();
   const ask = async (caller) => {

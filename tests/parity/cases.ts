@@ -13,6 +13,7 @@ import { DATABASE_CASES } from './database-cases.ts';
 import { DOMAIN_CASES } from './domain-cases.ts';
 import { GIT_CASES } from './git-cases.ts';
 import { GOING_LIVE_CASES } from './going-live-cases.ts';
+import { MALWARE_CASES } from './malware-cases.ts';
 import { MOVING_CASES } from './moving-cases.ts';
 import { becomes, boltScene, goes, runSql, siteScene } from './scenes.ts';
 import { SPEED_CASES } from './speed-cases.ts';
@@ -54,6 +55,7 @@ export const CASES = {
   ...STAFF_CASES,
   ...BILLING_CASES,
   ...BACKUP_CASES,
+  ...MALWARE_CASES,
   'bolts.rename': async (platform) => becomes(await boltScene(platform), { name: 'web-shop' }),
   async 'sites.create'(platform) {
     const scene = await boltScene(platform);

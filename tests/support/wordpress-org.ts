@@ -3,12 +3,12 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { onTestFinished } from 'vitest';
 
-/** Stands in for wordpress.org: its version check, a release's archive, and that archive's MD5. */
-export async function wordpressOrg(version, archive) {
+/** Stands in for wordpress.org: its version check, and a release's archive, MD5 and checksums. */
+export async function wordpressOrg(version, archive, checksums = false) {
   const path = `/release/wordpress-${version}.zip`;
   const service = { downloads: 0, md5: createHash('md5').update(archive).digest('hex') };
   const server = createServer((request, response) => {
-    const { pathname } = new URL(request.url, service.url);
+    const { pathname, searchParams } = new URL(request.url, service.url);
     if (pathname === '/core/version-check/1.7/') {
       const offer = {
         response: 'upgrade',
@@ -19,6 +19,10 @@ export async function wordpressOrg(version, archive) {
       return response.end(
         JSON.stringify({ offers: [{ ...offer, version, download: service.url + path }] }),
       );
+    }
+    if (pathname === '/core/checksums/1.0/') {
+      const isKnown = searchParams.get('version') === version;
+      return response.end(JSON.stringify({ checksums: isKnown && checksums }));
     }
     if (pathname === `${path}.md5`) return response.end(service.md5);
     if (pathname !== path) return response.writeHead(404).end();

@@ -12,7 +12,9 @@ import {
   useBrowser,
 } from '../support/browser.ts';
 import { folderWith } from '../support/folders.ts';
+import { SHELL } from '../support/malware.ts';
 import { createUser } from '../support/people.ts';
+import { giveAddons } from '../support/security.ts';
 import { makeKey } from '../support/ssh.ts';
 import { usePlatform } from '../support/use-platform.ts';
 
@@ -65,6 +67,10 @@ describe('every page', () => {
     await platform.panel(`cdn create ${domain.name}`);
     await platform.json(`backups create --site ${id} --note ${'long-name-'.repeat(5)}`);
     await platform.json(`mail test --site ${id}`);
+    await platform.writeFile({ id }, `${'long-name-'.repeat(9)}${MARKUP}.php`, SHELL);
+    await giveAddons(platform.admin.client, { id }, 'malware');
+    await platform.json(`security scan ${id}`);
+    await platform.json(`security cleanup request ${id}`);
     await platform.json(`sites lock ${id}`);
     await platform.json(`sites hold ${id} --yes`);
     const { user, client } = await createUser(platform, 'customer', MARKUP);
@@ -88,6 +94,8 @@ describe('every page', () => {
       siteMailItem: [boltId, id, 1],
       database: [boltId, 1],
       backup: [boltId, 1],
+      detection: [1],
+      malwareScan: [boltId, id, 1],
       sshKey: [1],
       member: [boltId, 1],
       job: [1],

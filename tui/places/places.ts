@@ -20,6 +20,7 @@ import { ordersScreen } from './cdn.ts';
 import { databasesScreen } from './databases.ts';
 import { certificatesScreen, domainsScreen } from './domains.ts';
 import { boltsScreen, jobsScreen, sitesScreen } from './hosting.ts';
+import { MALWARE_PLACES } from './malware.ts';
 import { creates } from './moves.ts';
 import { cronjobsScreen, keysScreen } from './site-tools.ts';
 import { STAFF_PLACES } from './staff.ts';
@@ -42,6 +43,7 @@ const PLACES: readonly Place[] = [
   { name: 'cdn', screen: ordersScreen },
   { name: 'databases', screen: () => databasesScreen() },
   { name: 'backups', screen: () => backupsScreen() },
+  ...MALWARE_PLACES,
   { name: 'cronjobs', screen: () => cronjobsScreen() },
   { name: 'ssh-keys', screen: () => keysScreen() },
   { name: 'jobs', screen: () => jobsScreen() },

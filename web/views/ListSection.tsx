@@ -1,24 +1,27 @@
 import { useState, type ReactNode } from 'react';
-import type { Identified } from '../../src/core/actions/action.ts';
+import type { Identified, Values } from '../../src/core/actions/action.ts';
 import type { ListOperation } from '../../src/core/client/paging.ts';
-import type { View } from '../../src/core/views/view.ts';
 import { useRead } from '../data/use-read.ts';
 import { EmptyState } from '../kit/EmptyState.tsx';
 import { Loaded } from '../kit/Loaded.tsx';
 import { Pagination } from '../kit/Pagination.tsx';
 import { Section } from '../kit/Section.tsx';
-import { Table } from './Table.tsx';
+import { Table, type TableProps } from './Table.tsx';
 
 /** A short list within a page. */
 export function ListSection<Row extends Identified>({
   view,
   operation,
-}: {
-  readonly view: View<Row>;
+  within,
+  linkTo,
+  live,
+}: TableProps<Row> & {
   readonly operation: ListOperation<Row>;
+  readonly within?: Values;
+  readonly live?: boolean;
 }): ReactNode {
   const [page, setPage] = useState(1);
-  const query = useRead(operation, { page }, { keepOld: true });
+  const query = useRead(operation, { ...within, page }, { keepOld: true, live });
   return (
     <Section title={view.title}>
       <Loaded query={query}>
@@ -27,7 +30,7 @@ export function ListSection<Row extends Identified>({
             {rows.length === 0 ? (
               <EmptyState text={view.empty} />
             ) : (
-              <Table view={view} rows={rows} />
+              <Table view={view} rows={rows} linkTo={linkTo} />
             )}
             <Pagination meta={meta} onPage={setPage} />
           </>

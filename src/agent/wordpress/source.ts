@@ -5,7 +5,7 @@ import { run, SYSTEM_PATH } from '../../system/launch.ts';
 import { Turns } from '../../system/waiting.ts';
 import type { Machine } from '../machine.ts';
 import { fingerprintOf } from '../processes/daemon.ts';
-import { download, downloadRelease, latestRelease } from './download.ts';
+import { download, downloadRelease, latestRelease, type Release } from './download.ts';
 
 export const DEBIAN_WORDPRESS = '/usr/share/wordpress';
 const VERSION_FILE = 'wp-includes/version.php';
@@ -55,7 +55,8 @@ export class WordpressSource {
   /** Every copy of this version that a site here can have been installed from. */
   copiesOf(version: string): Promise<string[]> {
     const { wordpress } = this.machine.layout;
-    const holdsIt = async (folder: string): Promise<boolean> => (await wordpressVersion(folder).catch(() => undefined)) === version;
+    const holdsIt = async (folder: string): Promise<boolean> =>
+      (await wordpressVersion(folder).catch(() => undefined)) === version;
     return this.turns.take('', async () => {
       // A site may have come from another machine, where it was installed from the same package.
       if (await holdsIt(DEBIAN_WORDPRESS)) await this.local(DEBIAN_WORDPRESS);

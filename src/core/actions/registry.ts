@@ -33,6 +33,7 @@ import {
   setAutoRenewal,
   unlinkCertificate,
 } from './certificates.ts';
+import { cleanupActions } from './cleanups.ts';
 import { undoCopy } from './copies.ts';
 import {
   createCronjob,
@@ -66,6 +67,7 @@ import { GOING_LIVE_ACTIONS } from './going-live.ts';
 import { BILLING_ACCOUNT_ACTIONS, INVOICE_ACTIONS, runBillingNow } from './invoices.ts';
 import { cancelJob, retryJob } from './jobs.ts';
 import { LOCKDOWN_ACTIONS } from './lockdowns.ts';
+import { detectionActions, scannerActions } from './malware.ts';
 import { acceptInvitation, declineInvitation, inviteMember, MEMBER_ACTIONS } from './members.ts';
 import { importSite } from './moving.ts';
 import {
@@ -195,6 +197,7 @@ export const allActions: readonly Action[] = [
   deleteSiteWithoutBackup,
   createBackup,
   restoreBackup,
+  ...Object.values({ ...scannerActions, ...detectionActions, ...cleanupActions }),
   undoCopy,
   connectDatabase,
   disconnectDatabase,

@@ -10,6 +10,7 @@ export const ALERT_KINDS = [
   'low_disk',
   'backup_failed',
   'backup_overdue',
+  'malware',
   'job_failed',
   'certificate_expiring',
   'account_waiting',

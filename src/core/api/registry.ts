@@ -25,6 +25,7 @@ import { jobsApi } from './jobs.ts';
 import { lockdownsApi } from './lockdowns.ts';
 import { logsApi } from './logs.ts';
 import { mailApi } from './mail.ts';
+import { malwareApi } from './malware.ts';
 import { membersApi } from './members.ts';
 import { movingApi } from './moving.ts';
 import type { Operation } from './operation.ts';
@@ -69,6 +70,7 @@ export const api = {
   databases: databasesApi,
   git: gitApi,
   backups: backupsApi,
+  malware: malwareApi,
   copies: copiesApi,
   cache: cacheApi,
   cdn: cdnApi,

@@ -40,6 +40,12 @@ export const webPaths = {
   securityCheckout: '/security/checkout',
   securityCheckoutFor: (domainId: Id, addon?: string): string =>
     `/security/checkout?domain=${domainId}${addon ? `&addon=${addon}` : ''}`,
+  malwareDetection: '/security/malware-detection',
+  detection: (detectionId: Id): string => `/security/malware-detection/${detectionId}`,
+  siteMalware: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/security/malware`,
+  malwareScan: (boltId: Id, siteId: Id, scanId: Id): string =>
+    `${site(boltId, siteId)}/security/malware/scans/${scanId}`,
+  cleanupQueue: '/cleanups',
   securityPaid: '/security/success-payment',
   siteSecurity: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/security`,
   edgeLog: '/provisioning/cloudflare/logs',

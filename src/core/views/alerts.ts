@@ -13,6 +13,7 @@ export const ALERT_WORDS: Record<AlertKind, { readonly word: string; readonly to
   low_disk: { word: 'low disk', tone: 'bad' },
   backup_failed: { word: 'failed backup', tone: 'bad' },
   backup_overdue: { word: 'overdue backup', tone: 'bad' },
+  malware: { word: 'malware', tone: 'bad' },
   job_failed: { word: 'failed job', tone: 'busy' },
   certificate_expiring: { word: 'expiring SSL', tone: 'busy' },
   account_waiting: { word: 'account waiting', tone: 'busy' },

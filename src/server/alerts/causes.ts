@@ -5,6 +5,7 @@ import { webPaths } from '../../core/rules/web-paths.ts';
 import { failedBackups, overdueBackups } from '../backups/alerts.ts';
 import { backupJob, nightlyBackupJob } from '../backups/backup-job.ts';
 import { isExpiring, selectCertificates } from '../certificates/queries.ts';
+import { malwareCauses } from '../malware/alerts.ts';
 import { allServers, reportOf, type ServerRecord } from '../servers/queries.ts';
 import { timestamp, type Services } from '../services.ts';
 
@@ -121,6 +122,7 @@ export const CAUSES: Record<AlertKind, Finder> = {
   low_disk: lowDisks,
   backup_failed: failedBackups,
   backup_overdue: overdueBackups,
+  malware: malwareCauses,
   job_failed: failedJobs,
   certificate_expiring: expiringCertificates,
   account_waiting: waitingAccounts,

@@ -12,6 +12,7 @@ import * as cdn from './migrations/009-cdn.ts';
 import * as teams from './migrations/010-teams.ts';
 import * as backups from './migrations/016-backups.ts';
 import * as security from './migrations/017-security.ts';
+import * as malware from './migrations/019-malware.ts';
 import type { Db } from './schema.ts';
 
 import * as staff from './migrations/011-staff.ts';
@@ -42,6 +43,7 @@ const MIGRATIONS = {
   '015-moving': moving,
   '016-backups': backups,
   '017-security': security,
+  '019-malware': malware,
 };
 
 export async function migrate(db: Db, upTo?: string): Promise<void> {

@@ -17,11 +17,12 @@ import type { BackupTables } from './backup-tables.ts';
 import type { BillingTables } from './billing-tables.ts';
 import type { Flag, Json, Row, Sealed, Time } from './columns.ts';
 import type { MailTables } from './mail-tables.ts';
+import type { MalwareTables } from './malware-tables.ts';
 import type { SecurityTables } from './security-tables.ts';
 import type { StaffTables } from './staff-tables.ts';
 
 export interface Tables
-  extends StaffTables, BillingTables, BackupTables, MailTables, SecurityTables {
+  extends StaffTables, BillingTables, BackupTables, MailTables, MalwareTables, SecurityTables {
   platform_values: { name: string; value: string };
   customers: Row & {
     name: string;

@@ -30,6 +30,7 @@ import { jobHandlers } from '../jobs/handlers.ts';
 import { lockdownHandlers } from '../lockdowns/handlers.ts';
 import { logHandlers } from '../logs/handlers.ts';
 import { mailHandlers } from '../mail/outbox.ts';
+import { malwareHandlers } from '../malware/handlers.ts';
 import { memberHandlers } from '../members/handlers.ts';
 import { movingHandlers } from '../moving/handlers.ts';
 import { phpHandlers } from '../php/handlers.ts';
@@ -76,6 +77,7 @@ const HANDLERS: { [Area in keyof typeof api]: Handlers<(typeof api)[Area]> } = {
   databases: databaseHandlers,
   git: gitHandlers,
   backups: backupHandlers,
+  malware: malwareHandlers,
   copies: copyHandlers,
   cache: cacheHandlers,
   cdn: cdnHandlers,

@@ -29,4 +29,6 @@ export interface JobDefinition<Input = unknown> {
   cleanUp?(job: JobContext<Input>): Promise<void | 'too late'>;
   /** It only removes things, so it need not wait for a server that has never been ready. */
   readonly removes?: true;
+  /** It is long and nothing waits for it, so it takes none of the places that other jobs need. */
+  readonly background?: true;
 }

@@ -9,6 +9,8 @@ import { deleteDatabaseJob, importJob } from '../databases/jobs.ts';
 import { tryLease, type Lease } from '../db/leases.ts';
 import { deployJob } from '../deployments/job.ts';
 import { makePrimaryJob } from '../domains/primary.ts';
+import { scanJob } from '../malware/scan-job.ts';
+import { treatmentJob } from '../malware/treatment-job.ts';
 import { importSiteJob } from '../moving/import-job.ts';
 import { copyJob, recoverJob, restoreJob } from '../overwrite/jobs.ts';
 import { timestamp, type Services } from '../services.ts';
@@ -34,9 +36,16 @@ const DEFINITIONS: readonly JobDefinition[] = [
   importJob,
   deleteDatabaseJob,
   rebuildJob,
+  scanJob,
+  treatmentJob,
   ...CERTIFICATE_JOBS,
 ];
-const AT_ONCE = 4;
+const AT_ONCE = { usual: 4, background: 2 };
+type Lane = keyof typeof AT_ONCE;
+
+function laneOf(job: JobRecord): Lane {
+  return DEFINITIONS.find(({ kind }) => kind === job.kind)?.background ? 'background' : 'usual';
+}
 
 function locksOf(job: JobRecord): string[] {
   return (JSON.parse(job.locks) as number[]).map((siteId) => `work on site ${siteId}`);
@@ -47,7 +56,7 @@ function locksOf(job: JobRecord): string[] {
  * lease belonged to a process that died, and is taken up like any other.
  */
 export class JobWorker {
-  private readonly active = new Map<number, { run: JobRun; done: Promise<void> }>();
+  private readonly active = new Map<number, { run: JobRun; lane: Lane; done: Promise<void> }>();
   private readonly loop: Loop;
 
   constructor(private readonly services: Services) {
@@ -84,12 +93,16 @@ export class JobWorker {
       const isDue =
         job.run_after <= timestamp(services) && !locks.some((lock) => spokenFor.has(lock));
       for (const lock of locks) spokenFor.add(lock);
-      if (active.has(job.id) || active.size >= AT_ONCE || !isDue) continue;
+      if (active.has(job.id) || !isDue || !this.hasRoomIn(laneOf(job))) continue;
       // A crashed job runs even so, finds its server away, and goes back to "pending".
       if (job.status === 'pending' && serverObstacle(job) !== null) continue;
       const lease = await tryLease(services, [`job ${job.id}`, ...locks]);
       if (lease) await this.start(job.id, lease);
     }
+  }
+
+  private hasRoomIn(lane: Lane): boolean {
+    return [...this.active.values()].filter((each) => each.lane === lane).length < AT_ONCE[lane];
   }
 
   private async start(jobId: number, lease: Lease): Promise<void> {
@@ -106,6 +119,6 @@ export class JobWorker {
         (error: unknown) => this.report(error),
       )
       .finally(() => this.active.delete(jobId));
-    this.active.set(jobId, { run, done });
+    this.active.set(jobId, { run, lane: laneOf(job), done });
   }
 }

@@ -3,6 +3,7 @@ import type { Readable } from 'node:stream';
 import { ApiError } from '../../core/api/errors.ts';
 import { DAY, MINUTE, SECOND } from '../../core/rules/dates.ts';
 import { backupOperations } from '../../host/backups.ts';
+import { malwareOperations } from '../../host/malware.ts';
 import { movingOperations } from '../../host/moving.ts';
 import {
   AgentAwayError,

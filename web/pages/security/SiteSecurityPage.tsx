@@ -5,7 +5,10 @@ import { Page } from '../../kit/Page.tsx';
 import { TabLinks } from '../../kit/Tabs.tsx';
 import { useSite } from '../../layouts/scopes.tsx';
 
-const TABS = [['Overview', '']] as const;
+const TABS = [
+  ['Overview', ''],
+  ['Malware', '/malware'],
+] as const;
 
 interface Props {
   readonly title: string;
