@@ -2,6 +2,7 @@ import { DAY } from '../core/rules/dates.ts';
 import { retireInternalCertificates } from './certificates/internal.ts';
 import { refreshStatistics } from './db/open.ts';
 import { syncInternalDomains } from './domains/queries.ts';
+import { forgetDetections } from './malware/detections.ts';
 import { timestamp, type Services } from './services.ts';
 import { forgetOldMails } from './site-mail/queries.ts';
 import { forgetOldFigures } from './statistics/record.ts';
@@ -38,6 +39,7 @@ export async function keepHouse(services: Services): Promise<void> {
     .deleteFrom('alerts')
     .where('resolved_at', '<', timestamp(services, -HISTORY_KEPT))
     .execute();
+  await forgetDetections(db, timestamp(services, -HISTORY_KEPT));
   await forgetOldMails(services);
   await forgetOldFigures(services);
   await syncInternalDomains(services);

@@ -365,6 +365,9 @@ test.each([
   ['cronjobs.list', 'cronjobId'],
   ['databases.list', 'databaseId'],
   ['backups.list', 'backupId'],
+  ['malware.sites', 'siteId'],
+  ['malware.list', 'detectionId'],
+  ['malware.cleanups', 'cleanupId'],
   ['cdn.list', 'orderId'],
   ['jobs.list', 'jobId'],
 ])('%s holds only what the caller could open', async (id, key) => {

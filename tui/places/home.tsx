@@ -12,8 +12,9 @@ import { backupsScreen, siteBackupsScreen } from './backups.ts';
 import { screenOfCustomer } from './customers.ts';
 import { certificateScreen } from './domains.ts';
 import { jobScreen, siteScreen } from './hosting.ts';
+import { malwareScreen } from './malware.ts';
 import { opens } from './moves.ts';
-import { screenOfServer } from './servers.ts';
+import { screenOfServer, serversScreen } from './servers.ts';
 
 async function subjectScreen({ kind, subjectId: id }: Alert, client: Client): Promise<Screen> {
   switch (kind) {
@@ -28,6 +29,9 @@ async function subjectScreen({ kind, subjectId: id }: Alert, client: Client): Pr
       return id === 0
         ? backupsScreen()
         : siteBackupsScreen(await client.call(sitesApi.show, { siteId: id }));
+    case 'malware':
+      // One about the operator's rules has no site.
+      return id === 0 ? serversScreen() : malwareScreen(client, id);
     case 'job_failed':
       return jobScreen(await client.call(jobsApi.show, { jobId: id }));
     case 'certificate_expiring':
