@@ -16,6 +16,7 @@ import { GOING_LIVE_CASES } from './going-live-cases.ts';
 import { MALWARE_CASES } from './malware-cases.ts';
 import { MOVING_CASES } from './moving-cases.ts';
 import { becomes, boltScene, goes, runSql, siteScene } from './scenes.ts';
+import { SECURITY_CASES } from './security-cases.ts';
 import { SPEED_CASES } from './speed-cases.ts';
 import { STAFF_CASES } from './staff-cases.ts';
 import { TOOL_CASES } from './tool-cases.ts';
@@ -47,6 +48,7 @@ export const CASES = {
   ...DOMAIN_CASES,
   ...TOOL_CASES,
   ...GOING_LIVE_CASES,
+  ...SECURITY_CASES,
   ...GIT_CASES,
   ...MOVING_CASES,
   ...DATABASE_CASES,

@@ -48,6 +48,8 @@ export const webPaths = {
   cleanupQueue: '/cleanups',
   securityPaid: '/security/success-payment',
   siteSecurity: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/security`,
+  blockLists: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/security/blocks`,
+  modules: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/security/modules`,
   edgeLog: '/provisioning/cloudflare/logs',
   jobs: '/jobs',
   account: '/account',

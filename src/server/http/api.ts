@@ -34,6 +34,7 @@ import { malwareHandlers } from '../malware/handlers.ts';
 import { memberHandlers } from '../members/handlers.ts';
 import { movingHandlers } from '../moving/handlers.ts';
 import { phpHandlers } from '../php/handlers.ts';
+import { protectionHandlers } from '../protections/handlers.ts';
 import { searchHandlers } from '../search/handlers.ts';
 import { securityHandlers } from '../security/handlers.ts';
 import { serverHandlers } from '../servers/handlers.ts';
@@ -73,6 +74,7 @@ const HANDLERS: { [Area in keyof typeof api]: Handlers<(typeof api)[Area]> } = {
   siteMail: siteMailHandlers,
   goingLive: goingLiveHandlers,
   security: securityHandlers,
+  protections: protectionHandlers,
   ssh: sshHandlers,
   databases: databaseHandlers,
   git: gitHandlers,
