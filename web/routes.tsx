@@ -111,6 +111,7 @@ const SHELL_ROUTES = (
       />
       <Route path={webPaths.goingLive(BOLT, SITE)} element={later(sites, 'GoingLive')} />
       <Route path={webPaths.siteSecurity(BOLT, SITE)} element={later(security, 'SiteSecurity')} />
+      <Route path={webPaths.siteFirewall(BOLT, SITE)} element={later(security, 'SiteFirewall')} />
       <Route path={webPaths.siteMalware(BOLT, SITE)} element={later(security, 'SiteMalware')} />
       <Route
         path={webPaths.malwareScan(BOLT, SITE, ':scanId')}

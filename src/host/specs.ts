@@ -8,6 +8,7 @@ import { timeZoneName } from '../core/rules/time-zones.ts';
 import { UNLIMITED } from '../core/rules/units.ts';
 import { agentPattern } from '../core/rules/user-agents.ts';
 import { variableName, variableValue } from '../core/rules/variables.ts';
+import { firewallSpec } from './firewall.ts';
 
 // The agent trusts none of this: each value that reaches a path, a config file or SQL is narrow.
 const folder = '[a-z]+_\\d+';
@@ -38,6 +39,7 @@ const domain = z.object({
   cdn: z.enum(['own', 'cloudflare']).optional(),
   /** Only the operator's proxies may ask for it. */
   locked: z.boolean().optional(),
+  firewall: firewallSpec.optional(),
   countries: z
     .object({ mode: z.enum(['allow', 'block']), codes: z.array(z.string().regex(/^[A-Z]{2}$/)) })
     .optional(),

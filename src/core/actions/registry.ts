@@ -55,6 +55,7 @@ import {
 } from './databases.ts';
 import { deployNow, deployRef, deployUpload, rollBack, rollBackTo } from './deployments.ts';
 import { addDomain, deleteDomain } from './domains.ts';
+import { FIREWALL_ACTIONS } from './firewall.ts';
 import {
   disconnectGit,
   editGit,
@@ -131,6 +132,7 @@ export const allActions: readonly Action[] = [
   ...PROTECTION_ACTIONS,
   sendTestMail,
   sendKeptMail,
+  ...FIREWALL_ACTIONS,
   setCacheMode,
   purgeEverything,
   purgeTags,

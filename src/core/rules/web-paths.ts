@@ -48,6 +48,7 @@ export const webPaths = {
   cleanupQueue: '/cleanups',
   securityPaid: '/security/success-payment',
   siteSecurity: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/security`,
+  siteFirewall: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/security/firewall`,
   blockLists: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/security/blocks`,
   modules: (boltId: Id, siteId: Id): string => `${site(boltId, siteId)}/security/modules`,
   edgeLog: '/provisioning/cloudflare/logs',

@@ -12,6 +12,7 @@ import * as cdn from './migrations/009-cdn.ts';
 import * as teams from './migrations/010-teams.ts';
 import * as backups from './migrations/016-backups.ts';
 import * as security from './migrations/017-security.ts';
+import * as firewall from './migrations/018-firewall.ts';
 import * as malware from './migrations/019-malware.ts';
 import type { Db } from './schema.ts';
 
@@ -43,6 +44,7 @@ const MIGRATIONS = {
   '015-moving': moving,
   '016-backups': backups,
   '017-security': security,
+  '018-firewall': firewall,
   '019-malware': malware,
 };
 

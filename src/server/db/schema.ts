@@ -16,13 +16,21 @@ import type { Period } from '../../core/rules/terms.ts';
 import type { BackupTables } from './backup-tables.ts';
 import type { BillingTables } from './billing-tables.ts';
 import type { Flag, Json, Row, Sealed, Time } from './columns.ts';
+import type { FirewallTables } from './firewall-tables.ts';
 import type { MailTables } from './mail-tables.ts';
 import type { MalwareTables } from './malware-tables.ts';
 import type { SecurityTables } from './security-tables.ts';
 import type { StaffTables } from './staff-tables.ts';
 
 export interface Tables
-  extends StaffTables, BillingTables, BackupTables, MailTables, MalwareTables, SecurityTables {
+  extends
+    StaffTables,
+    BillingTables,
+    BackupTables,
+    MailTables,
+    FirewallTables,
+    MalwareTables,
+    SecurityTables {
   platform_values: { name: string; value: string };
   customers: Row & {
     name: string;

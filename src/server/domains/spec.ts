@@ -4,6 +4,7 @@ import { selectEntries } from '../cdn/queries.ts';
 import { httpChallengesOf } from '../certificates/acme-order.ts';
 import { internalCertificate } from '../certificates/internal.ts';
 import type { Db, RowOf } from '../db/schema.ts';
+import { deriveFirewallSpecs } from '../firewall/modes.ts';
 import { countryListsOf } from '../protections/spec.ts';
 import type { AgentClient } from '../servers/agent-client.ts';
 import type { Services } from '../services.ts';
@@ -38,6 +39,7 @@ export async function deriveDomainSpecs(
     .where('cdn_entries.site_id', '=', site.id)
     .where('cdn_entries.enabled', '=', 1)
     .execute();
+  const firewalls = await deriveFirewallSpecs(db, site.id);
   const countryLists = await countryListsOf(db, site.id);
   const route = routerOf(site, domains);
   const redirect = (domain: string, https: boolean): DomainSpec['redirects']['http'] => {
@@ -55,6 +57,7 @@ export async function deriveDomainSpecs(
             ? secrets.open(bundle)
             : undefined,
         redirects: { http: redirect(name, false), https: redirect(name, true) },
+        firewall: firewalls.get(id),
         challenges: challenges.filter((challenge) => challenge.name === name),
         cdn: onCdn.find(({ domain_id }) => domain_id === id)?.provider,
         countries: countryLists.get(id),

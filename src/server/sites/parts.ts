@@ -4,7 +4,8 @@ import type { Db, RowOf } from '../db/schema.ts';
 /** The tables whose rows belong to one site, and are part of its spec. */
 type PartTable = UndoneTable | 'site_ip_blocks' | 'exempt_paths' | 'country_lists' | 'site_modules';
 
-type UndoneTable = 'cronjobs' | 'site_variables' | 'site_addons';
+type UndoneTable =
+  'cronjobs' | 'site_variables' | 'site_addons' | 'firewall_modes' | 'firewall_exceptions';
 
 export function partsOf<Table extends PartTable>(
   db: Db,

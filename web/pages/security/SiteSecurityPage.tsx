@@ -7,6 +7,7 @@ import { useSite } from '../../layouts/scopes.tsx';
 
 const TABS = [
   ['Overview', ''],
+  ['Firewall', '/firewall'],
   ['Malware', '/malware'],
   ['Block lists', '/blocks'],
   ['Modules', '/modules'],

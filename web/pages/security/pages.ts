@@ -1,5 +1,6 @@
 export { BlockLists } from './BlockLists.tsx';
 export { SecurityCheckout } from './Checkout.tsx';
+export { SiteFirewall } from './Firewall.tsx';
 export { CleanupQueue, DetectionPage, MalwareDetection } from './MalwareLists.tsx';
 export { Modules } from './Modules.tsx';
 export { SiteSecurity } from './Overview.tsx';
