@@ -31,6 +31,7 @@ export const AREAS = {
   statistics: () => import('./commands/statistics.ts'),
   git: () => import('./commands/git.ts'),
   backups: () => import('./commands/backups.ts'),
+  malware: () => import('./commands/malware.ts'),
   vulnerabilities: () => import('./commands/vulnerabilities.ts'),
   copies: () => import('./commands/copies.ts'),
   jobs: () => import('./commands/jobs.ts'),

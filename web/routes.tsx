@@ -54,6 +54,8 @@ const SHELL_ROUTES = (
     <Route path={webPaths.securityPaid} element={later(security, 'SecurityPaid')} />
     <Route path={webPaths.vulnerabilities} element={later(security, 'AllVulnerabilities')} />
     <Route path={webPaths.jobs} element={later(jobs, 'JobList')} />
+    <Route path={webPaths.malwareDetection} element={later(security, 'MalwareDetection')} />
+    <Route path={webPaths.detection(':detectionId')} element={later(security, 'DetectionPage')} />
     <Route path={webPaths.job(':jobId')} element={later(jobs, 'JobPage')} />
     <Route path={webPaths.account} element={later(account, 'ProfilePage')} />
     <Route path={webPaths.userProfile} element={<Navigate to={webPaths.account} replace />} />
@@ -111,6 +113,11 @@ const SHELL_ROUTES = (
       <Route path={webPaths.goingLive(BOLT, SITE)} element={later(sites, 'GoingLive')} />
       <Route path={webPaths.siteSecurity(BOLT, SITE)} element={later(security, 'SiteSecurity')} />
       <Route path={webPaths.siteFirewall(BOLT, SITE)} element={later(security, 'SiteFirewall')} />
+      <Route path={webPaths.siteMalware(BOLT, SITE)} element={later(security, 'SiteMalware')} />
+      <Route
+        path={webPaths.malwareScan(BOLT, SITE, ':scanId')}
+        element={later(security, 'MalwareScanPage')}
+      />
       <Route path={webPaths.blockLists(BOLT, SITE)} element={later(security, 'BlockLists')} />
       <Route
         path={webPaths.siteVulnerabilities(BOLT, SITE)}

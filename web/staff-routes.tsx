@@ -66,6 +66,10 @@ export const STAFF_ROUTES = (
       element={later(() => import('./pages/cdn/pages.ts'), 'EdgeLog')}
     />
     <Route
+      path={webPaths.cleanupQueue}
+      element={later(() => import('./pages/security/pages.ts'), 'CleanupQueue')}
+    />
+    <Route
       path={webPaths.vulnerabilityFeed}
       element={later(() => import('./pages/security/pages.ts'), 'FeedPage')}
     />

@@ -1,6 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { SiteSpec } from '../host/specs.ts';
+import { removeQuarantine } from './malware/quarantine.ts';
 import { updateWordpressLogin } from './mariadb/wordpress-login.ts';
 import { phpFolders } from './php/config.ts';
 import { trySettings } from './php/trial.ts';
@@ -111,5 +112,6 @@ export async function removeSite(stack: Stack, spec: SiteSpec): Promise<void> {
   await stack.machine.groups.remove(spec);
   await stack.cache.purge(spec);
   await stack.logs.remove(spec.id);
+  await removeQuarantine(stack.machine, spec.id);
   await removeFiles(stack, spec);
 }

@@ -28,6 +28,7 @@ import type { Machine } from './machine.ts';
 import { PostOffice } from './mail/post-office.ts';
 import { MailSockets } from './mail/sockets.ts';
 import { Maintenance } from './maintenance.ts';
+import { writeScanner } from './malware/scripts.ts';
 import { DatabaseClients } from './mariadb/clients.ts';
 import { ConnectionLimits } from './mariadb/connections.ts';
 import { Databases } from './mariadb/databases.ts';
@@ -143,6 +144,7 @@ export class Stack {
   static async start(machine: Machine): Promise<Stack> {
     const { layout, ids, log } = machine;
     await prepareLayout(layout, ids);
+    await writeScanner(machine);
     const sites = new SpecStore<SiteSpec>(layout.siteSpecs);
     const bolts = new SpecStore<BoltSpec>(layout.boltSpecs);
     const machines = new SpecStore<MachineSpec>(layout.machineSpecs);

@@ -10,6 +10,7 @@ import { cronEvent, machineEvent, measured } from './events.ts';
 import { firewallOperations } from './firewall.ts';
 import { goingLiveOperations } from './going-live.ts';
 import { mailOperations } from './mail.ts';
+import { malwareOperations, quarantined } from './malware.ts';
 import { movingOperations } from './moving.ts';
 import { overwriteOperations } from './overwrite.ts';
 import {
@@ -85,6 +86,7 @@ export const agentOperations = {
   ...goingLiveOperations,
   ...backupOperations,
   ...overwriteOperations,
+  ...malwareOperations,
   ...componentOperations,
   status: { input: none, output: machineStatus },
   inventory: {
@@ -185,6 +187,7 @@ export const agentStreams = {
   /** As a gzipped tar. */
   downloadBackup: storedBackup,
   exportSite: site,
+  readQuarantined: quarantined,
   /** Keeps the body for a job. */
   upload: z.object({ upload }),
 };

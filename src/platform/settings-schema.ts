@@ -8,6 +8,7 @@ import { limit, planTerms } from '../core/rules/plans.ts';
 import { SYSTEM_PATH } from '../system/launch.ts';
 import { DEFAULT_PLANS } from './default-plans.ts';
 import { firewallSettings } from './firewall-settings.ts';
+import { malwareSettings } from './malware-settings.ts';
 import { vulnerabilitySettings } from './vulnerability-settings.ts';
 
 const text = z.string('The value must be text').trim().min(1, 'The value cannot be empty');
@@ -331,6 +332,7 @@ export const settingsSchema = z.strictObject({
     .default('https://api.wordpress.org')
     .describe('Where `latest`, and updates of vulnerable components, are looked up'),
   wordpressOffline: flag.default(false).describe('New installs make no requests to other hosts'),
+  ...malwareSettings,
   phpIdleSeconds: wholeNumber(1, 86400)
     .default(300)
     .describe("How long a site's PHP stays up unused"),

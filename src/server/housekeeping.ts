@@ -3,6 +3,7 @@ import { retireInternalCertificates } from './certificates/internal.ts';
 import { refreshStatistics } from './db/open.ts';
 import { syncInternalDomains } from './domains/queries.ts';
 import { forgetOldFlagged } from './firewall/record.ts';
+import { forgetDetections } from './malware/detections.ts';
 import { timestamp, type Services } from './services.ts';
 import { forgetOldMails } from './site-mail/queries.ts';
 import { forgetOldFigures } from './statistics/record.ts';
@@ -41,6 +42,7 @@ export async function keepHouse(services: Services): Promise<void> {
     .where('resolved_at', '<', timestamp(services, -HISTORY_KEPT))
     .execute();
   await forgetOldFlagged(services);
+  await forgetDetections(db, timestamp(services, -HISTORY_KEPT));
   await forgetOldMails(services);
   await forgetOldFigures(services);
   await forgetOldVulnerabilities(services);

@@ -15,6 +15,7 @@ import { applicant, PNG } from '../support/accounts.ts';
 import { addMember, createBolt, useApiServer } from '../support/api-server.ts';
 import { storeFlagged } from '../support/firewall.ts';
 import { addFinding } from '../support/inventories.ts';
+import { recordMalware } from '../support/malware.ts';
 import { ADMIN, createUser, unique } from '../support/people.ts';
 import { handOver } from '../support/site-mail.ts';
 import { takeSnapshot } from '../support/snapshots.ts';
@@ -150,6 +151,7 @@ async function newWorld() {
         )),
         snapshot: '0123abcd',
       }),
+      ...(await recordMalware(server, owner, site)),
       invoiceId,
       noteId,
       customerId,
@@ -359,7 +361,7 @@ test.each(Object.keys(ALLOWED))('%s', async (row) => {
     !HARMLESS.test(row) &&
     ('needs' in op.access ||
       op.danger === 'destroy' ||
-      /^(cdn|members|transfers|lockdowns|blocks|servers|allocation)\.|disconnect/.test(id));
+      /^(cdn|malware|members|transfers|lockdowns|blocks|servers|allocation)\.|disconnect/.test(id));
   let isChanged = false;
   await server.services.db.deleteFrom('rate_limits').execute();
   const ask = async (caller) => {
@@ -397,6 +399,9 @@ test.each([
   ['cronjobs.list', 'cronjobId'],
   ['databases.list', 'databaseId'],
   ['backups.list', 'backupId'],
+  ['malware.sites', 'siteId'],
+  ['malware.list', 'detectionId'],
+  ['malware.cleanups', 'cleanupId'],
   ['cdn.list', 'orderId'],
   ['jobs.list', 'jobId'],
 ])('%s holds only what the caller could open', async (id, key) => {

@@ -6,7 +6,7 @@ import { afterAll, beforeAll, onTestFinished } from 'vitest';
 
 const md5Of = (bytes) => createHash('md5').update(bytes).digest('hex');
 
-/** Stands in for wordpress.org: its version and update checks, the archives, and their MD5s. */
+/** Stands in for wordpress.org: its version and update checks, the archives, and their MD5s and checksums. */
 class WordpressOrg {
   downloads = 0;
   /** By `type slug`, and for WordPress itself by `core version`. */
@@ -20,7 +20,7 @@ class WordpressOrg {
 
   stop = () => this.server.close().closeAllConnections();
 
-  /** `more` may hold the `php` that it needs, or another `md5`. */
+  /** `more` may hold the `php` that it needs, or its `checksums`. */
   publish(type, slug, version, archive, more = {}) {
     const path =
       type === 'core' ? `/release/wordpress-${version}.zip` : `/${type}/${slug}.${version}.zip`;
@@ -62,7 +62,11 @@ class WordpressOrg {
   }
 
   async answer(request, response) {
-    const { pathname } = new URL(request.url, this.url);
+    const { pathname, searchParams } = new URL(request.url, this.url);
+    if (pathname === '/core/checksums/1.0/') {
+      const { checksums = false } = this.releases.get(`core ${searchParams.get('version')}`) ?? {};
+      return response.end(JSON.stringify({ checksums }));
+    }
     if (pathname === '/core/version-check/1.7/')
       return response.end(JSON.stringify({ offers: this.coreOffers() }));
     const [, type] = /^\/(plugin|theme)s\/update-check\/1\.1\/$/.exec(pathname) ?? [];
@@ -74,18 +78,18 @@ class WordpressOrg {
       ({ path }) => pathname.replace(/\.md5$/, '') === path,
     );
     if (!release) return response.writeHead(404).end();
-    if (pathname.endsWith('.md5'))
-      return response.end(this.md5 ?? release.md5 ?? md5Of(release.archive));
+    if (pathname.endsWith('.md5')) return response.end(this.md5 ?? md5Of(release.archive));
     this.downloads++;
     response.end(release.archive);
   }
 }
 
 /** For one test, with one release of WordPress. */
-export async function wordpressOrg(version, archive) {
+export async function wordpressOrg(version, archive, checksums = false) {
   const service = new WordpressOrg();
   await service.start();
-  service.archiveUrl = service.url + service.publish('core', 'wordpress', version, archive).path;
+  service.archiveUrl =
+    service.url + service.publish('core', 'wordpress', version, archive, { checksums }).path;
   onTestFinished(service.stop);
   return service;
 }

@@ -12,8 +12,9 @@ import { backupsScreen, siteBackupsScreen } from './backups.ts';
 import { screenOfCustomer } from './customers.ts';
 import { certificateScreen } from './domains.ts';
 import { jobScreen, siteScreen } from './hosting.ts';
+import { malwareScreen } from './malware.ts';
 import { opens } from './moves.ts';
-import { screenOfServer } from './servers.ts';
+import { screenOfServer, serversScreen } from './servers.ts';
 import { feedScreen } from './vulnerabilities.ts';
 
 async function subjectScreen({ kind, subjectId: id }: Alert, client: Client): Promise<Screen> {
@@ -29,6 +30,9 @@ async function subjectScreen({ kind, subjectId: id }: Alert, client: Client): Pr
       return id === 0
         ? backupsScreen()
         : siteBackupsScreen(await client.call(sitesApi.show, { siteId: id }));
+    case 'malware':
+      // One about the operator's rules has no site.
+      return id === 0 ? serversScreen() : malwareScreen(client, id);
     case 'vulnerability_feed':
       return feedScreen(client);
     case 'job_failed':

@@ -17,6 +17,7 @@ import type { Binding } from '../keys/keyboard.ts';
 import { listScreen } from '../screens/ListScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
 import { firewallScreen } from './firewall.ts';
+import { malwareKey } from './malware.ts';
 import { securityAddonsScreen } from './security-addons.ts';
 import { vulnerabilitiesKey } from './vulnerabilities.ts';
 
@@ -36,6 +37,7 @@ function listOf<Row extends Identified>(
 function securityKeys(shell: Shell, site: Site): Binding[] {
   return [
     opens(shell, 'F', 'firewall', () => firewallScreen(site.id)),
+    malwareKey(shell, site.id),
     opens(shell, 'A', 'add-ons', () => securityAddonsScreen(site)),
     vulnerabilitiesKey(shell, site),
     opens(shell, 'I', 'IP blocks', () =>

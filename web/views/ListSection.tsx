@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import type { Identified } from '../../src/core/actions/action.ts';
+import type { Identified, Values } from '../../src/core/actions/action.ts';
 import type { ListOperation } from '../../src/core/client/paging.ts';
 import { useRead } from '../data/use-read.ts';
 import { EmptyState } from '../kit/EmptyState.tsx';
@@ -12,12 +12,16 @@ import { Table, type TableProps } from './Table.tsx';
 export function ListSection<Row extends Identified>({
   view,
   operation,
+  within,
   linkTo,
+  live,
 }: TableProps<Row> & {
   readonly operation: ListOperation<Row>;
+  readonly within?: Values;
+  readonly live?: boolean;
 }): ReactNode {
   const [page, setPage] = useState(1);
-  const query = useRead(operation, { page }, { keepOld: true });
+  const query = useRead(operation, { ...within, page }, { keepOld: true, live });
   return (
     <Section title={view.title}>
       <Loaded query={query}>

@@ -26,6 +26,7 @@ import { jobsApi } from './jobs.ts';
 import { lockdownsApi } from './lockdowns.ts';
 import { logsApi } from './logs.ts';
 import { mailApi } from './mail.ts';
+import { malwareApi } from './malware.ts';
 import { membersApi } from './members.ts';
 import { movingApi } from './moving.ts';
 import type { Operation } from './operation.ts';
@@ -75,6 +76,7 @@ export const api = {
   git: gitApi,
   vulnerabilities: vulnerabilitiesApi,
   backups: backupsApi,
+  malware: malwareApi,
   copies: copiesApi,
   cache: cacheApi,
   cdn: cdnApi,

@@ -13,6 +13,7 @@ import * as teams from './migrations/010-teams.ts';
 import * as backups from './migrations/016-backups.ts';
 import * as security from './migrations/017-security.ts';
 import * as firewall from './migrations/018-firewall.ts';
+import * as malware from './migrations/019-malware.ts';
 import * as vulnerabilities from './migrations/020-vulnerabilities.ts';
 import type { Db } from './schema.ts';
 
@@ -45,6 +46,7 @@ const MIGRATIONS = {
   '016-backups': backups,
   '017-security': security,
   '018-firewall': firewall,
+  '019-malware': malware,
   '020-vulnerabilities': vulnerabilities,
 };
 

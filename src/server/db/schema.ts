@@ -18,6 +18,7 @@ import type { BillingTables } from './billing-tables.ts';
 import type { Flag, Json, Row, Sealed, Time } from './columns.ts';
 import type { FirewallTables } from './firewall-tables.ts';
 import type { MailTables } from './mail-tables.ts';
+import type { MalwareTables } from './malware-tables.ts';
 import type { SecurityTables } from './security-tables.ts';
 import type { StaffTables } from './staff-tables.ts';
 import type { VulnerabilityTables } from './vulnerability-tables.ts';
@@ -29,6 +30,7 @@ export interface Tables
     BackupTables,
     MailTables,
     FirewallTables,
+    MalwareTables,
     SecurityTables,
     VulnerabilityTables {
   platform_values: { name: string; value: string };

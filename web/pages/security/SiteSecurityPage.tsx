@@ -8,6 +8,7 @@ import { useSite } from '../../layouts/scopes.tsx';
 const TABS = [
   ['Overview', ''],
   ['Firewall', '/firewall'],
+  ['Malware', '/malware'],
   ['Block lists', '/blocks'],
   ['Vulnerabilities', '/vulnerabilities'],
   ['Modules', '/modules'],
