@@ -50,6 +50,7 @@ const SHELL_ROUTES = (
     <Route path={webPaths.bolts} element={later(bolts, 'BoltList')} />
     <Route path={webPaths.allDomains} element={later(domains, 'AllDomains')} />
     <Route path={webPaths.orders} element={later(cdn, 'Orders')} />
+    <Route path={webPaths.allSecurity} element={later(security, 'AllSecurity')} />
     <Route path={webPaths.securityCheckout} element={later(security, 'SecurityCheckout')} />
     <Route path={webPaths.securityPaid} element={later(security, 'SecurityPaid')} />
     <Route path={webPaths.vulnerabilities} element={later(security, 'AllVulnerabilities')} />

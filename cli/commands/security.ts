@@ -13,6 +13,7 @@ import { SECURITY_ADDON_ACTIONS } from '../../src/core/actions/security.ts';
 import { siteSubject } from '../../src/core/actions/subjects.ts';
 import { protectionsApi } from '../../src/core/api/protections.ts';
 import { securityApi } from '../../src/core/api/security.ts';
+import { standingsApi } from '../../src/core/api/standings.ts';
 import { listAll } from '../../src/core/client/paging.ts';
 import { rangeIn } from '../../src/core/rules/addresses.ts';
 import {
@@ -22,11 +23,12 @@ import {
   siteIpBlocksView,
 } from '../../src/core/views/protections.ts';
 import { offersView } from '../../src/core/views/security.ts';
+import { checkLine, CHECKS, standingsView } from '../../src/core/views/standings.ts';
 import { actionCommand, confirmedByYes } from '../builders/action-command.ts';
 import { listCommand } from '../builders/view-commands.ts';
 import type { Command, CommandContext } from '../command.ts';
 import { resolveTarget, subjectParameters } from '../input/targets.ts';
-import { OUTPUT_FLAGS, printRows } from '../output/print.ts';
+import { OUTPUT_FLAGS, printData, printFacts, printRows, wantsData } from '../output/print.ts';
 
 async function showAddons(context: CommandContext): Promise<void> {
   const { client } = await context.session();
@@ -38,9 +40,33 @@ async function showAddons(context: CommandContext): Promise<void> {
   );
 }
 
+async function showStatus(context: CommandContext): Promise<void> {
+  const { client } = await context.session();
+  const { id: siteId } = await resolveTarget(context, siteSubject);
+  const standing = await client.call(standingsApi.show, { siteId });
+  if (wantsData(context)) return printData(context, standing);
+  await printFacts(
+    context.io,
+    CHECKS.map((check) => ({ label: check.label, value: checkLine(check, standing) })),
+  );
+}
+
 const siteList = { of: siteSubject };
 
 export const commands: Command[] = [
+  {
+    name: 'security status',
+    summary: standingsApi.show.summary,
+    parameters: [...subjectParameters(siteSubject, true), ...OUTPUT_FLAGS],
+    examples: ['panel security status my-shop'],
+    run: showStatus,
+  },
+  listCommand({
+    name: 'security list',
+    operation: standingsApi.list,
+    view: standingsView,
+    defaultLimit: 100,
+  }),
   {
     name: 'security addons',
     summary: securityApi.addons.summary,

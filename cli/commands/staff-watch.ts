@@ -7,6 +7,7 @@ import { auditApi } from '../../src/core/api/audit.ts';
 import { blocksApi, type Block } from '../../src/core/api/blocks.ts';
 import { cloudApi } from '../../src/core/api/cloud.ts';
 import { mailApi } from '../../src/core/api/mail.ts';
+import { standingsApi } from '../../src/core/api/standings.ts';
 import type { Client } from '../../src/core/client/client.ts';
 import type { ListOperation } from '../../src/core/client/paging.ts';
 import { alertsView } from '../../src/core/views/alerts.ts';
@@ -14,6 +15,7 @@ import { auditView } from '../../src/core/views/audit.ts';
 import { agentBlocksView, ipBlocksView } from '../../src/core/views/blocks.ts';
 import { shieldView } from '../../src/core/views/cloud.ts';
 import { mailView } from '../../src/core/views/mail.ts';
+import { standingsView } from '../../src/core/views/standings.ts';
 import { TOP_LISTS, topNotice, topSpanText } from '../../src/core/views/top.ts';
 import { actionCommand } from '../builders/action-command.ts';
 import { listCommand } from '../builders/view-commands.ts';
@@ -24,6 +26,7 @@ import {
   printCells,
   printData,
   printFacts,
+  printRows,
   tell,
   wantsData,
 } from '../output/print.ts';
@@ -84,8 +87,12 @@ export const commands: Command[] = [
     parameters: OUTPUT_FLAGS,
     examples: ['panel staff shield'],
     async run(context) {
-      const shield = await (await context.session()).client.call(cloudApi.shield, {});
-      if (wantsData(context)) return printData(context, shield);
+      const { client } = await context.session();
+      const shield = await client.call(cloudApi.shield, {});
+      const { rows: sites } = await client.call(standingsApi.list, {});
+      if (wantsData(context)) return printData(context, { ...shield, sites });
+      await printRows(context, { view: standingsView }, sites);
+      tell(context.io, 'These are the worst. `panel security list` has all sites.');
       const facts = shieldView.columns.map((column) => ({
         label: column.label,
         value: column.text(shield),

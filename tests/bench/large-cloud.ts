@@ -58,6 +58,7 @@ const LISTS = [
 const READS = [
   [api.cloud.overview, {}],
   [api.cloud.shield, {}],
+  [api.standings.list, {}],
   [api.cloud.lookup, { q: `wp_db${SOME}` }],
   [api.cloud.lookup, { q: 'shop4242.example.com' }],
   [api.search.everywhere, { q: '4242' }],

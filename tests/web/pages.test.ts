@@ -118,7 +118,10 @@ describe('every page', () => {
       securityCheckoutFor: [domain.id],
     };
     const argumentsOf = (name) => special[name] ?? [boltId, id, domain.name, domain.id];
-    paths = Object.entries(webPaths)
+    paths = Object.entries({
+      ...webPaths,
+      securityPaid: `${webPaths.securityPaid}?domain=${domain.id}`,
+    })
       .map(([name, path]) => (typeof path === 'string' ? path : path(...argumentsOf(name))))
       .filter(
         (path) =>

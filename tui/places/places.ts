@@ -22,6 +22,7 @@ import { certificatesScreen, domainsScreen } from './domains.ts';
 import { boltsScreen, jobsScreen, sitesScreen } from './hosting.ts';
 import { MALWARE_PLACES } from './malware.ts';
 import { creates } from './moves.ts';
+import { standingsScreen } from './security.ts';
 import { cronjobsScreen, keysScreen } from './site-tools.ts';
 import { STAFF_PLACES } from './staff.ts';
 import { protectedSitesScreen } from './vulnerabilities.ts';
@@ -44,6 +45,7 @@ const PLACES: readonly Place[] = [
   { name: 'cdn', screen: ordersScreen },
   { name: 'databases', screen: () => databasesScreen() },
   { name: 'backups', screen: () => backupsScreen() },
+  { name: 'security', screen: standingsScreen },
   ...MALWARE_PLACES,
   { name: 'vulnerabilities', screen: protectedSitesScreen },
   { name: 'cronjobs', screen: () => cronjobsScreen() },

@@ -2,7 +2,8 @@ import type { Action, Identified } from '../../src/core/actions/action.ts';
 import { addExemptPath, blockIpOnSite, lookUpVisitor } from '../../src/core/actions/protections.ts';
 import { disableScanner, enableScanner } from '../../src/core/actions/security.ts';
 import { protectionsApi } from '../../src/core/api/protections.ts';
-import type { Site } from '../../src/core/api/sites.ts';
+import { sitesApi, type Site } from '../../src/core/api/sites.ts';
+import { standingsApi, type SiteStanding } from '../../src/core/api/standings.ts';
 import type { ListOperation } from '../../src/core/client/paging.ts';
 import {
   countryListsView,
@@ -11,9 +12,12 @@ import {
   siteIpBlocksView,
 } from '../../src/core/views/protections.ts';
 import { sitesView } from '../../src/core/views/sites.ts';
+import { checkLine, CHECKS, standingsView } from '../../src/core/views/standings.ts';
 import type { View } from '../../src/core/views/view.ts';
 import { startAction } from '../actions/ActionDialog.tsx';
 import type { Binding } from '../keys/keyboard.ts';
+import { wrappedValues } from '../kit/wrapped-values.ts';
+import { detailScreen } from '../screens/DetailScreen.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
 import { firewallScreen } from './firewall.ts';
@@ -22,7 +26,6 @@ import { securityAddonsScreen } from './security-addons.ts';
 import { vulnerabilitiesKey } from './vulnerabilities.ts';
 
 import { opens } from './moves.ts';
-import { aspectScreen } from './site-tools.ts';
 
 function listOf<Row extends Identified>(
   site: Site,
@@ -36,10 +39,10 @@ function listOf<Row extends Identified>(
 
 function securityKeys(shell: Shell, site: Site): Binding[] {
   return [
-    opens(shell, 'F', 'firewall', () => firewallScreen(site.id)),
-    malwareKey(shell, site.id),
     opens(shell, 'A', 'add-ons', () => securityAddonsScreen(site)),
+    malwareKey(shell, site.id),
     vulnerabilitiesKey(shell, site),
+    opens(shell, 'F', 'firewall', () => firewallScreen(site.id)),
     opens(shell, 'I', 'IP blocks', () =>
       listOf(site, siteIpBlocksView, protectionsApi.listIps, blockIpOnSite),
     ),
@@ -53,15 +56,50 @@ function securityKeys(shell: Shell, site: Site): Binding[] {
   ];
 }
 
+/** The footer has no room for all of these, so each line names its own. */
+const KEYS: Record<string, string> = {
+  Malware: 'M',
+  Vulnerabilities: 'V',
+  Firewall: 'F',
+  Modules: 'P',
+  'Block lists': 'I C E',
+};
+const LONGEST_LABEL = 21;
+
 export function securityScreen(site: Site): Screen {
-  return aspectScreen(
-    site,
-    {
-      ...sitesView,
-      title: 'Security',
-      details: [],
-      actions: [lookUpVisitor, enableScanner, disableScanner],
-    },
-    securityKeys,
-  );
+  const screen = detailScreen<Site & { standing?: SiteStanding }>({
+    view: { ...sitesView, details: [], actions: [lookUpVisitor, enableScanner, disableScanner] },
+    row: site,
+    load: async (client) => ({
+      ...site,
+      standing: await client.call(standingsApi.show, { siteId: site.id }),
+    }),
+    more: ({ standing }, width) =>
+      standing
+        ? CHECKS.flatMap((check) =>
+            wrappedValues(
+              {
+                label: `${check.label} (${KEYS[check.label]})`,
+                value: checkLine(check, standing),
+                tone: check.tone?.(standing),
+              },
+              width,
+              LONGEST_LABEL,
+            ),
+          )
+        : [],
+    keys: securityKeys,
+  });
+  return { ...screen, crumb: standingsView.title };
+}
+
+export function standingsScreen(): Screen {
+  return listScreen<SiteStanding>({
+    view: standingsView,
+    operation: standingsApi.list,
+    enter: async ({ id: siteId, title }, client) => ({
+      ...securityScreen(await client.call(sitesApi.show, { siteId })),
+      crumb: title,
+    }),
+  });
 }

@@ -42,6 +42,7 @@ import { homeScreen } from './home.tsx';
 import { boltSitesScreen, boltsScreen, jobScreen } from './hosting.ts';
 import { creates, openWhenLoaded } from './moves.ts';
 import type { Place } from './places.ts';
+import { standingsScreen } from './security.ts';
 import { serversScreen } from './servers.ts';
 import { feedScreen } from './vulnerabilities.ts';
 
@@ -126,8 +127,9 @@ const PLACES: readonly Place[] = [
     create: creates(rebuildConfig),
     enter: jobScreen,
   }),
+  { name: 'shield', screen: standingsScreen },
   {
-    name: 'shield',
+    name: 'access-overview',
     screen: () => summaryScreen(shieldView, (client) => client.call(cloudApi.shield, {})),
   },
   listed('plans', { view: catalogueView, operation: plansApi.list, create: creates(createPlan) }),

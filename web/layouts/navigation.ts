@@ -77,6 +77,7 @@ const MAIN: Section = {
     BOLTS,
     { label: 'Domains', to: webPaths.allDomains, icon: AtSign },
     { label: 'CDN', to: webPaths.orders, icon: Network },
+    { label: 'Security', to: webPaths.allSecurity, icon: ShieldCheck },
     { label: 'Invitations', to: webPaths.invitations, icon: Mail },
     { label: 'Jobs', to: webPaths.jobs, icon: Activity },
   ],

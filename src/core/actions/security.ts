@@ -25,7 +25,7 @@ export function cartTotal(offers: readonly AddonOffer[]): string {
   return sums.length === 0 ? 'free' : `${sums.map(monthlyPrice).join(' and ')}, before tax`;
 }
 
-export function orderedText({ domain, addons }: DomainAddons): string {
+function orderedText({ domain, addons }: DomainAddons): string {
   const on = addons.filter(({ enabled }) => enabled).map(({ name }) => name);
   return on.length > 0
     ? `On for ${domain}: ${on.join(', ')}.`

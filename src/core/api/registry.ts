@@ -40,6 +40,7 @@ import { signupApi } from './signup.ts';
 import { siteMailApi } from './site-mail.ts';
 import { sitesApi } from './sites.ts';
 import { sshApi } from './ssh.ts';
+import { standingsApi } from './standings.ts';
 import { statisticsApi } from './statistics.ts';
 import { subscriptionsApi } from './subscriptions.ts';
 import { tokensApi } from './tokens.ts';
@@ -70,6 +71,7 @@ export const api = {
   firewall: firewallApi,
   goingLive: goingLiveApi,
   security: securityApi,
+  standings: standingsApi,
   protections: protectionsApi,
   ssh: sshApi,
   databases: databasesApi,

@@ -10,7 +10,7 @@ export const offerState: Column<AddonOffer> = {
   tone: ({ enabled, checkoutId }) => (enabled ? 'good' : checkoutId ? 'busy' : 'neutral'),
 };
 
-export const namedOffersView: View<AddonOffer> = {
+export const offersView: View<AddonOffer> = {
   title: 'Security add-ons',
   purpose: 'The firewall covers one domain, and the others its whole site.',
   empty: '',
@@ -21,10 +21,4 @@ export const namedOffersView: View<AddonOffer> = {
     { label: 'Price', text: monthlyPrice },
   ],
   notice: (offer) => awaitedPayment(offer) ?? offer.unavailable,
-};
-
-/** With the word that commands take. */
-export const offersView: View<AddonOffer> = {
-  ...namedOffersView,
-  columns: [{ label: 'Id', text: ({ id }) => id }, ...namedOffersView.columns],
 };

@@ -44,6 +44,7 @@ import { signupHandlers } from '../signup/handlers.ts';
 import { siteMailHandlers } from '../site-mail/handlers.ts';
 import { siteHandlers } from '../sites/handlers.ts';
 import { sshHandlers } from '../ssh/handlers.ts';
+import { standingHandlers } from '../standings/handlers.ts';
 import { statisticsHandlers } from '../statistics/handlers.ts';
 import { subscriptionHandlers } from '../subscriptions/handlers.ts';
 import { tokenHandlers } from '../tokens/handlers.ts';
@@ -77,6 +78,7 @@ const HANDLERS: { [Area in keyof typeof api]: Handlers<(typeof api)[Area]> } = {
   firewall: firewallHandlers,
   goingLive: goingLiveHandlers,
   security: securityHandlers,
+  standings: standingHandlers,
   protections: protectionHandlers,
   ssh: sshHandlers,
   databases: databaseHandlers,

@@ -24,7 +24,7 @@ import {
 } from '../../../src/core/rules/cart.ts';
 import { SECURITY_SAVED, type SecurityAddon } from '../../../src/core/rules/security.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
-import { namedOffersView, offersView } from '../../../src/core/views/security.ts';
+import { offersView } from '../../../src/core/views/security.ts';
 import { ActionButton } from '../../actions/ActionButton.tsx';
 import { followDetour } from '../../data/detours.ts';
 import { notify } from '../../data/notify.ts';
@@ -191,7 +191,7 @@ function HeldAddons({ offers }: { readonly offers: DomainAddons }): ReactNode {
     const row = { ...offers, name: offers.domain };
     return question && <ActionButton action={action} row={row} />;
   };
-  return held.length > 0 && <PlainTable view={namedOffersView} rows={held} control={control} />;
+  return held.length > 0 && <PlainTable view={offersView} rows={held} control={control} />;
 }
 
 function DomainCheckout({ domainId }: { readonly domainId: number }): ReactNode {

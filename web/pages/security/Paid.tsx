@@ -4,7 +4,7 @@ import { asId } from '../../../src/core/actions/find.ts';
 import { securityApi } from '../../../src/core/api/security.ts';
 import { awaitedPayment } from '../../../src/core/rules/billing.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
-import { namedOffersView } from '../../../src/core/views/security.ts';
+import { offersView } from '../../../src/core/views/security.ts';
 import { useRead } from '../../data/use-read.ts';
 import { ButtonLink } from '../../kit/Button.tsx';
 import { Loaded } from '../../kit/Loaded.tsx';
@@ -36,7 +36,7 @@ export function SecurityPaid(): ReactNode {
           }
         >
           <Notice>{addons.map(awaitedPayment).find(Boolean)}</Notice>
-          <PlainTable view={namedOffersView} rows={addons} />
+          <PlainTable view={offersView} rows={addons} />
         </Page>
       )}
     </Loaded>

@@ -7,11 +7,11 @@ import { useSite } from '../../layouts/scopes.tsx';
 
 const TABS = [
   ['Overview', ''],
-  ['Firewall', '/firewall'],
   ['Malware', '/malware'],
-  ['Block lists', '/blocks'],
   ['Vulnerabilities', '/vulnerabilities'],
+  ['Firewall', '/firewall'],
   ['Modules', '/modules'],
+  ['Block lists', '/blocks'],
 ] as const;
 
 interface Props {

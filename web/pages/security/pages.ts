@@ -12,3 +12,5 @@ export {
   SiteVulnerabilities,
   VulnerabilityPage,
 } from './Vulnerabilities.tsx';
+
+export { AllSecurity } from './Standings.tsx';

@@ -11,6 +11,7 @@ import { usersApi } from '../../../src/core/api/users.ts';
 import { admits } from '../../../src/core/rules/roles.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { SHIELD_COLUMNS, shieldView } from '../../../src/core/views/cloud.ts';
+import { standingsView } from '../../../src/core/views/standings.ts';
 import { staffKeysView, supportAccessView } from '../../../src/core/views/support-access.ts';
 import { staffView } from '../../../src/core/views/users.ts';
 import { ActionButton } from '../../actions/ActionButton.tsx';
@@ -20,7 +21,9 @@ import { useRead } from '../../data/use-read.ts';
 import { FigureTiles } from '../../kit/Figures.tsx';
 import { Loaded } from '../../kit/Loaded.tsx';
 import { Page } from '../../kit/Page.tsx';
+import { Section } from '../../kit/Section.tsx';
 import { ListPage } from '../../views/List.tsx';
+import { StandingList } from '../security/Standings.tsx';
 
 export function SupportAccess(): ReactNode {
   const siteId = asId(useParams().siteId ?? '');
@@ -83,18 +86,21 @@ export function ShieldPage(): ReactNode {
   const { role } = useSession();
   const query = useRead(cloudApi.shield, {});
   return (
-    <Page title={shieldView.title} purpose={shieldView.purpose}>
-      <Loaded query={query}>
-        {(shield) => (
-          <FigureTiles
-            figures={SHIELD_COLUMNS.map((column) => ({
-              label: column.label,
-              value: column.text(shield),
-              to: admits(column.only, role) ? column.path : undefined,
-            }))}
-          />
-        )}
-      </Loaded>
+    <Page title={shieldView.title} purpose={standingsView.purpose}>
+      <StandingList />
+      <Section title="Who is shut out, and who can get in">
+        <Loaded query={query}>
+          {(shield) => (
+            <FigureTiles
+              figures={SHIELD_COLUMNS.map((column) => ({
+                label: column.label,
+                value: column.text(shield),
+                to: admits(column.only, role) ? column.path : undefined,
+              }))}
+            />
+          )}
+        </Loaded>
+      </Section>
     </Page>
   );
 }
