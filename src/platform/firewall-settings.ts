@@ -1,9 +1,7 @@
-import * as z from 'zod';
+import { absolutePath } from './setting-values.ts';
 
 export const firewallSettings = {
-  firewallRules: z
-    .string('The value must be text')
-    .startsWith('/', 'The value must be an absolute path')
+  firewallRules: absolutePath
     .default('/usr/share/modsecurity-crs/rules')
     .describe("The folder of the firewall's rules: version 3 of the OWASP Core Rule Set"),
 };

@@ -1,54 +1,30 @@
 import { isIP } from 'node:net';
 import * as z from 'zod';
-import { flag, oneOf, wholeNumber } from '../core/api/inputs.ts';
+import { flag, wholeNumber } from '../core/api/inputs.ts';
 import { currencyCode } from '../core/rules/money.ts';
 import { emailAddress, newPassword, shortText } from '../core/rules/names.ts';
 import { phpVersion } from '../core/rules/php.ts';
-import { limit, planTerms } from '../core/rules/plans.ts';
+import { planTerms } from '../core/rules/plans.ts';
 import { SYSTEM_PATH } from '../system/launch.ts';
+import { accountSettings } from './account-settings.ts';
+import { backupSettings } from './backup-settings.ts';
+import { billingSettings } from './billing-settings.ts';
 import { DEFAULT_PLANS } from './default-plans.ts';
 import { firewallSettings } from './firewall-settings.ts';
 import { malwareSettings } from './malware-settings.ts';
 import { vulnerabilitySettings } from './vulnerability-settings.ts';
 
-const text = z.string('The value must be text').trim().min(1, 'The value cannot be empty');
-const port = wholeNumber(0, 65535);
-const webUrl = text.pipe(
-  z.url({ protocol: /^https?$/, error: 'The value must be an http or https URL' }),
-);
-const slug = text
-  .toLowerCase()
-  .regex(/^[a-z0-9-]+$/, 'An id may hold only letters, digits and hyphens');
-
-const cents = wholeNumber(0, 2 ** 31 - 1);
-
-function isResolver(server: string): boolean {
-  const [, bracketed, plain] = /^(?:\[(.+)\]|([\d.]+)):[1-9]\d{0,4}$/.exec(server) ?? [];
-  return isIP(bracketed ?? plain ?? server) !== 0;
-}
-
-const words = z.union([
-  text.transform((list) => list.split(/[\s,]+/).filter(Boolean)),
-  z.array(text),
-]);
-const resolvers = words.refine(
-  (servers) => servers.length > 0 && servers.every(isResolver),
-  'The value must be IP addresses, such as 192.0.2.1 or 192.0.2.1:5353',
-);
-function isRange(range: string): boolean {
-  const [address = '', bits = '0', ...more] = range.split('/');
-  return (
-    isIP(address) !== 0 &&
-    more.length === 0 &&
-    /^\d+$/.test(bits) &&
-    Number(bits) <= (isIP(address) === 4 ? 32 : 128)
-  );
-}
-
-const hostName = text
-  .toLowerCase()
-  .transform((name) => name.replace(/\.$/, ''))
-  .pipe(z.hostname('The value must be a domain name'));
+import {
+  cents,
+  hostName,
+  isRange,
+  port,
+  resolvers,
+  slug,
+  text,
+  webUrl,
+  words,
+} from './setting-values.ts';
 
 const plan = z.strictObject({
   ...planTerms.shape,
@@ -57,134 +33,6 @@ const plan = z.strictObject({
   trialDays: wholeNumber(0, 365).default(0),
 });
 
-const accountSettings = {
-  signup: flag
-    .default(true)
-    .describe('Anyone may sign up. If off, only those who are invited to a Bolt'),
-  termsUrl: webUrl.optional().describe('The terms that sign-up asks people to accept'),
-  manualVerification: flag.default(false).describe('Staff verify every new account'),
-  requireMfa: oneOf(['nobody', 'staff', 'everyone'])
-    .default('nobody')
-    .describe('Who must use MFA: `nobody`, `staff` or `everyone`'),
-  otherCurrencies: words
-    .transform((codes) => codes.map((code) => code.toUpperCase()))
-    .refine(
-      (codes) => codes.every((code) => currencyCode.safeParse(code).success),
-      'The value must be codes such as EUR',
-    )
-    .default([])
-    .describe('Those that an account may choose besides `currency`'),
-  freeBolts: limit
-    .default(3)
-    .describe('How many Bolts on the plan `free` an account may have; -1 for no limit'),
-  archiveDays: wholeNumber(1, 365).default(14).describe('How long a deleted Bolt can be restored'),
-  smsToOutbox: flag
-    .default(false)
-    .describe('Without Twilio, keep the phone step of sign-up and put its codes in the outbox'),
-  twilioSid: text
-    .regex(/^\w+$/, "The value must be the account's SID")
-    .optional()
-    .describe("Twilio's account SID. With it, sign-up has its phone step"),
-  twilioToken: text
-    .regex(/^[!-~]+$/, 'The value must be the token')
-    .optional()
-    .describe('Its auth token'),
-  twilioFrom: text.optional().describe("The sender's number, or a messaging service's SID"),
-  twilioApi: webUrl.default('https://api.twilio.com').describe("Twilio's API"),
-  chatwootUrl: webUrl.optional().describe("A Chatwoot server, for customers' chat support"),
-  chatwootWebsiteToken: text.optional().describe("Its inbox's website token"),
-  chatwootIdentityToken: text.optional().describe("Its inbox's identity token"),
-  feedbackUrl: webUrl.optional().describe('The feedback portal, for the profile menu'),
-  cannyKey: text
-    .optional()
-    .describe(
-      "Canny's private key for single sign-on. Give Canny the panel's `/sso` as its login page",
-    ),
-  learningUrl: webUrl.optional().describe('Where "Start learning" in the profile menu leads'),
-};
-
-const backupSettings = {
-  backupRepository: text
-    .refine(
-      (place) => /^(sftp:(\/\/)?[\w.@[]|s3:\w)/.test(place) || !/^[a-z0-9]+:/i.test(place),
-      'The value must be a folder, sftp:user@host:/path, or s3:https://host/bucket',
-    )
-    .optional()
-    .describe(
-      'Where backups go: a folder, `sftp:user@host:/path` or `s3:https://host/bucket`. By default the folder `<data>-backups`',
-    ),
-  backupSshKeyFile: text.optional().describe('The private key for an SFTP repository'),
-  backupS3AccessKey: text.optional().describe('The access key for an S3 repository'),
-  backupS3SecretKey: text.optional().describe("That access key's secret"),
-  backupS3Region: text.optional().describe("The bucket's region, if the service needs it"),
-  backupTime: text
-    .toLowerCase()
-    .regex(/^(off|([01]?\d|2[0-3]):[0-5]\d)$/, 'The value must be a time such as 02:30, or off')
-    .default('02:00')
-    .describe('When nightly backups start, in UTC, or `off`'),
-};
-
-const billingSettings = {
-  billing: z
-    .preprocess((value) => ({ on: true, off: false })[String(value).toLowerCase()] ?? value, flag)
-    .default(true)
-    .describe('`off` bills nobody, and takes prices, invoices and their screens away'),
-  storagePrice: cents.default(500).describe('10 GB of extra storage, in cents a month'),
-  firewallPrice: cents.default(1500).describe('The web firewall, in cents a month for a domain'),
-  malwarePrice: cents
-    .default(1000)
-    .describe('Malware scan and cleanup, in cents a month for a site'),
-  vulnerabilitiesPrice: cents
-    .default(500)
-    .describe('Vulnerability protection, in cents a month for a site'),
-  addonPrices: z
-    .record(
-      currencyCode,
-      z
-        .strictObject({
-          sslPrice: cents,
-          wildcardSslPrice: cents,
-          acdPrice: cents,
-          storagePrice: cents,
-          firewallPrice: cents,
-          malwarePrice: cents,
-          vulnerabilitiesPrice: cents,
-        })
-        .partial(),
-    )
-    .default({})
-    .describe("The add-ons' prices in other currencies, as `EUR: { sslPrice: 8900 }`"),
-  taxRates: z
-    .record(
-      text.toUpperCase().regex(/^([A-Z]{2}|OTHER)$/),
-      z.coerce.number().min(0).max(100),
-      'The value must be percent by country, as NO: 25',
-    )
-    .default({})
-    .describe("Percent by the owner's country, as `NO: 25`. `other` is for the rest"),
-  sellerAddress: text
-    .optional()
-    .describe("The provider's name, address and VAT number on invoices; `brandName` if unset"),
-  bankDetails: text.optional().describe('Where customers send a bank transfer'),
-  paymentDays: wholeNumber(1, 365).default(14).describe('From an invoice to its due date'),
-  graceDays: wholeNumber(0, 365)
-    .default(7)
-    .describe('From the due date until the account is blocked'),
-  billingSeconds: wholeNumber(1, 86400)
-    .default(10)
-    .describe('How often the billing run looks for what is due'),
-  stripeSecretKey: text
-    .regex(/^[!-~]+$/, 'The value must be the key')
-    .optional()
-    .describe('With it, customers can pay by card'),
-  stripeWebhookSecret: text
-    .optional()
-    .describe('The signing secret of the endpoint `/v1/billing/stripe-webhook`'),
-  stripeApi: webUrl.default('https://api.stripe.com').describe("Stripe's API"),
-  stripeSeconds: wholeNumber(1, 80).default(20).describe('How long Stripe may take to answer'),
-};
-
-/** Each key is also a variable: `httpPort` is PANEL_HTTP_PORT. The docs are made from this. */
 export const settingsSchema = z.strictObject({
   data: text.optional().describe('The data folder'),
   host: text
