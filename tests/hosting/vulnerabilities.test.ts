@@ -269,7 +269,7 @@ describe('an update', () => {
       site,
       `mkdir -p ~/wordpress/wp-content wp-content/themes/plain; cp -r wp-admin wp-includes *.php ~/wordpress; touch wp-includes/left-over.php
        printf '/*\\nTheme Name: Plain\\nVersion: 1\\n*/' > wp-content/themes/plain/style.css
-       cd; echo '<?php die();' > wordpress/wp-config.php; sed -i "s/^.wp_version = .*/\\$wp_version = '${next}';/" wordpress/wp-includes/version.php`,
+       cd; echo '<?php die();' > wordpress/wp-config.php; sed -i "s/^.wp_version = .*/\\$wp_version = '${next}';/; s/^.wp_db_version = .*/\\$wp_db_version = 99999;/" wordpress/wp-includes/version.php`,
     );
     const home = join(platform.hostFolder(site), 'home');
     wordpressOrg.publish(
@@ -296,9 +296,17 @@ describe('an update', () => {
       advisory('plain', '2', { type: 'theme' }),
     );
 
+    // The upgrade writes the new version of the database, and then fails.
+    await platform.writeFile(
+      site,
+      'wp-content/mu-plugins/upgrade.php',
+      `<?php add_action('wp_upgrade', fn() => no_such_function());`,
+    );
+
     const { stderr } = await panel('update --skip-backup');
+    expect(await inWordpress(`echo get_option('db_version');`)).toBe('99999');
     for (const part of [
-      `WordPress was updated from ${version} to ${next}.`,
+      `WordPress was updated from ${version} to ${next}. Its database upgrade did not finish`,
       'Plain was updated',
       'Single was updated',
       'Contact Form 1.2 broke the site',

@@ -23,11 +23,11 @@ export interface Answer {
   readonly isWholePage: boolean;
 }
 
-export function wordpressPath(core: string, file: string): string {
+function wordpressPath(core: string, file: string): string {
   return encodeURI(posix.join('/', core, file));
 }
 
-export async function answerAt(
+async function answerAt(
   machine: Machine,
   spec: SiteSpec,
   path: string,
@@ -74,6 +74,19 @@ function pageName({ path }: Answer): string {
 
 function statusText(answer: Answer): string {
   return `${pageName(answer)} ${answer.status === null ? 'did not answer' : `answered ${answer.status}`}`;
+}
+
+/** Runs WordPress's database upgrade, as its own updater does. Says so if that has not gone through. */
+export async function upgradeDatabase(
+  machine: Machine,
+  spec: SiteSpec,
+  core: string,
+  signal: AbortSignal,
+): Promise<string | null> {
+  const path = wordpressPath(core, 'wp-admin/upgrade.php');
+  const answer = await answerAt(machine, spec, `${path}?step=upgrade_db`, signal);
+  if (answer.status === 200) return null;
+  return `Its database upgrade did not finish, since ${statusText({ ...answer, path })}. Sign in to WordPress, which offers it again if it is needed.`;
 }
 
 /** Undefined if these answers are good enough to tell a broken site by. */

@@ -8,14 +8,7 @@ import type { StackHandlers } from '../handlers.ts';
 import { runtimeOf } from '../php/runtimes.ts';
 import { requireSite } from '../require-site.ts';
 import { Stack } from '../stack.ts';
-import {
-  answerAt,
-  answersOf,
-  whatBroke,
-  whyUnjudgeable,
-  wordpressPath,
-  type Answer,
-} from './answers.ts';
+import { answersOf, upgradeDatabase, whatBroke, whyUnjudgeable, type Answer } from './answers.ts';
 import { readInventory } from './scripts.ts';
 import { NotUpdated, stageRelease, type Update } from './stage-release.ts';
 
@@ -82,15 +75,12 @@ async function updateComponent(
   const { key, component } = update;
   try {
     const result = stack.commits.has(key) ? UPDATED : await swapIn(stack, spec, update, signal);
-    // As WordPress's own updater does. It comes last, since putting files back cannot undo it.
-    if (result === UPDATED && component.type === 'core')
-      await answerAt(
-        stack.machine,
-        spec,
-        `${wordpressPath(component.core, 'wp-admin/upgrade.php')}?step=upgrade_db`,
-        signal,
-      );
-    return result;
+    if (result !== UPDATED || component.type !== 'core') return result;
+    // It comes last, since putting files back cannot undo it.
+    return {
+      ...UPDATED,
+      reason: await upgradeDatabase(stack.machine, spec, component.core, signal),
+    };
   } catch (error) {
     if (error instanceof NotUpdated) return { outcome: error.outcome, reason: error.message };
     throw error;
