@@ -179,7 +179,9 @@ export const settingsSchema = z.strictObject({
   wordpressApi: webUrl
     .default('https://api.wordpress.org')
     .describe('Where `latest`, and updates of vulnerable components, are looked up'),
-  wordpressOffline: flag.default(false).describe('New installs make no requests to other hosts'),
+  wordpressOffline: flag
+    .default(false)
+    .describe('New installs, and malware scans, make no requests to other hosts'),
   ...malwareSettings,
   phpIdleSeconds: wholeNumber(1, 86400)
     .default(300)

@@ -6,11 +6,7 @@ import { DAY } from '../../src/core/rules/dates.ts';
 import { protectionText } from '../../src/core/rules/vulnerabilities.ts';
 import { scanAlerts } from '../../src/server/alerts/scan.ts';
 import { attendFeed } from '../../src/server/vulnerabilities/feed-import.ts';
-import {
-  OPEN_VULNERABILITIES,
-  TOP_CVSS_SCORE,
-  VULNERABILITIES_CHECKED_AT,
-} from '../../src/server/vulnerabilities/queries.ts';
+import { OPEN_VULNERABILITIES, TOP_CVSS_SCORE } from '../../src/server/vulnerabilities/queries.ts';
 import { matchInventories } from '../../src/server/vulnerabilities/schedule.ts';
 import { protectionStatus } from '../../src/server/vulnerabilities/status.ts';
 import { mailsTo } from '../support/accounts.ts';
@@ -71,11 +67,7 @@ async function alerts() {
 }
 
 function summed() {
-  const columns = [
-    OPEN_VULNERABILITIES.as('open'),
-    TOP_CVSS_SCORE.as('top'),
-    VULNERABILITIES_CHECKED_AT.as('at'),
-  ];
+  const columns = [OPEN_VULNERABILITIES.as('open'), TOP_CVSS_SCORE.as('top')];
   return server.services.db
     .selectFrom('sites')
     .select(columns)
@@ -109,7 +101,7 @@ describe('with no feed set up', () => {
       null,
       null,
     ]);
-    expect(await summed()).toEqual({ open: null, top: null, at: null });
+    expect(await summed()).toEqual({ open: null, top: null });
     await expect(call(api.vulnerabilities.update)).rejects.toThrow(
       'No vulnerability feed is set up',
     );
@@ -160,7 +152,7 @@ describe('a feed', () => {
       },
     ]);
     expect(await status()).toMatchObject({ state: 'vulnerable', open: 2, topScore: 9.8 });
-    expect(await summed()).toEqual({ open: 2, top: 9.8, at: (await status()).checkedAt });
+    expect(await summed()).toEqual({ open: 2, top: 9.8 });
     expect(await alerts()).toEqual([]);
   });
 

@@ -15,16 +15,13 @@ export function isOrdered(siteColumn: string): RawBuilder<SqlBool> {
   return sql`exists (select 1 from security_addons as ordered where ordered.site_id = ${sql.ref(siteColumn)} and ordered.addon = 'vulnerabilities' and ordered.is_on = 1)`;
 }
 
-function ofInventory<Value>(
-  column: 'open_count' | 'top_score' | 'checked_at',
-): RawBuilder<Value | null> {
+function ofInventory<Value>(column: 'open_count' | 'top_score'): RawBuilder<Value | null> {
   return sql`(select ${sql.ref(column)} from site_inventories as summed where summed.site_id = sites.id and ${isOrdered('sites.id')})`;
 }
 
 // For a query on `sites`. Each is null where the add-on is off, no feed has been matched or there is no WordPress.
 export const OPEN_VULNERABILITIES = ofInventory<number>('open_count');
 export const TOP_CVSS_SCORE = ofInventory<number>('top_score');
-export const VULNERABILITIES_CHECKED_AT = ofInventory<string>('checked_at');
 
 export function protectedSites(db: Db) {
   return db

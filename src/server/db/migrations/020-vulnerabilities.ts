@@ -51,7 +51,7 @@ export async function up(db: AnyDb): Promise<void> {
   for (const column of ['due_at', 'generation', 'update_due_at'])
     await index(db, 'site_inventories', column);
   // Lists of all sites then need not read past each one's inventory.
-  await index(db, 'site_inventories', 'site_id', 'open_count', 'top_score', 'checked_at');
+  await index(db, 'site_inventories', 'site_id', 'open_count', 'top_score');
 
   await withFacts(recordTable(db, 'site_vulnerabilities'))
     .addColumn('site_id', 'integer', goesWith('sites'))
