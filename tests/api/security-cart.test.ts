@@ -6,7 +6,10 @@ import { useBilling } from '../support/billing.ts';
 import { createUser, unique } from '../support/people.ts';
 import { giveAddons } from '../support/security.ts';
 
-const books = useBilling();
+const books = useBilling({
+  PANEL_OTHER_CURRENCIES: 'EUR',
+  PANEL_ADDON_PRICES: 'EUR: { firewallPrice: 1300 }',
+});
 
 async function shop() {
   const customer = await books.regular();
@@ -59,6 +62,25 @@ describe('an account that is invoiced afterwards', () => {
     expect(await bills()).toEqual([1500, 1500]);
     await order('firewall');
     expect(await bills()).toEqual([1500, 1500, 1500]);
+  });
+
+  test("does not find what it has turned off on its plan's page", async () => {
+    const { customer, site, order, cancel } = await shop();
+    await order('firewall malware');
+    await cancel('firewall');
+    const { addons } = await customer.call(api.subscriptions.show, { boltId: site.boltId });
+    expect(addons).toMatchObject([{ price: 1000 }]);
+  });
+
+  test("hands a Bolt on, and the new owner renews at the new owner's price", async () => {
+    const [{ site, order, bills, pay }, buyer] = [await shop(), await books.regular()];
+    await books.staff.call(api.invoices.updateAccount, { customerId: buyer.id, currency: 'EUR' });
+    await order('firewall');
+    await pay();
+    await books.staff.call(api.transfers.instant, { boltId: site.boltId, email: buyer.email });
+    await after(32);
+    expect(await bills()).toEqual([1500]);
+    expect(await buyer.invoices()).toMatchObject([{ total: 1300, currency: 'EUR' }]);
   });
 
   test("stops paying for a deleted domain's firewall, and keeps the site's add-ons", async () => {
@@ -114,6 +136,18 @@ describe('a checkout', () => {
       ['firewall', 'vulnerabilities'],
       [-2000, 2000],
     ]);
+  });
+
+  test('is paid first again once the last paid month is over', async () => {
+    const { order, cancel, on, bills, pay } = await shop();
+    await order('firewall', true);
+    await pay();
+    await cancel('firewall');
+    await after(32);
+    await order('firewall', true);
+    expect(await on()).toEqual([]);
+    await pay();
+    expect([await on(), await bills()]).toEqual([['firewall'], [1500, 1500]]);
   });
 
   test('is void once its domain is gone', async () => {

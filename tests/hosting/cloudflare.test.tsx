@@ -72,6 +72,15 @@ describe('a domain at Cloudflare', () => {
     await purged('--all', [{ hosts: [name] }]);
   });
 
+  it('has its pages purged and no longer stored once the site has a block list', async () => {
+    const stored = async () => (await visit(platform.address(name))).headers['cdn-cache-control'];
+    expect(await stored()).toBeUndefined();
+    cloudflare.purges.length = 0;
+    await platform.json(`security ip-blocks create 192.0.2.77 --site ${site.id}`);
+    await expect.poll(() => cloudflare.purges).toEqual([{ hosts: [name] }]);
+    expect(await stored()).toBe('no-store');
+  });
+
   it("takes the visitor's address from the proxy alone, and with the lock answers nobody else", async () => {
     const get = (localAddress) =>
       textAt(platform.address(name), {

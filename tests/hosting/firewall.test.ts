@@ -15,6 +15,7 @@ import { PNG } from '../support/accounts.ts';
 import { useBrowser } from '../support/browser.ts';
 import { run } from '../support/commands.ts';
 import { eventAt, TEST_STRING, TEST_STRINGS } from '../support/firewall.ts';
+import { createUser } from '../support/people.ts';
 import { Platform } from '../support/platform.ts';
 import { recorded } from '../support/processes.ts';
 import { giveAddons } from '../support/security.ts';
@@ -295,7 +296,11 @@ it('when it cannot start, says so, closes a blocking domain and leaves a logging
     domainId: (await call(api.firewall.show, { domain: OTHER })).id,
     addons: ['firewall'],
   });
-  await call(api.firewall.update, { domain: OTHER, firewallMode: 'log' });
+  const person = await createUser(platform);
+  const { id: siteId } = await platform.createSite({ person });
+  const [{ id: domainId }] = (await person.client.call(api.domains.list, { siteId })).rows;
+  const order = { domainId, addons: ['firewall'], useCheckout: true };
+  const [{ checkoutId }] = (await person.client.call(api.security.checkout, order)).addons;
   renameSync(rules, `${rules}.away`);
   sendSignal(daemon().main, 'SIGKILL');
   await expect.poll(() => platform.loggedErrors().join()).toContain('firewall did not start');
@@ -303,6 +308,16 @@ it('when it cannot start, says so, closes a blocking domain and leaves a logging
     .poll(async () => (await call(api.firewall.show)).firewallProblem)
     .toContain('panel setup');
   expect(await doctor()).toContain('Not running: firewall.');
+  await call(api.firewall.update, { domain: OTHER, firewallMode: 'log' });
+
+  // An order that is paid now would leave its site with a spec that the agent refuses.
+  await platform.admin.client.call(api.invoices.recordPayment, { invoiceId: checkoutId });
+  expect((await person.client.call(api.security.addons, { domainId })).addons[0].enabled).toBe(
+    false,
+  );
+  expect((await person.client.call(api.invoices.listNotes, {})).rows).toMatchObject([
+    { availableAmount: 1500 },
+  ]);
   expect((await visit(`${platform.address(OTHER)}/echo.php`)).status).toBe(200);
   expect(await statusOf('/echo.php')).toBe(503);
 

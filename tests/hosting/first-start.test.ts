@@ -12,6 +12,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { run } from '../support/commands.ts';
+import { TEST_STRING } from '../support/firewall.ts';
 import { isRoot, ROOT } from '../support/folders.ts';
 import { signIn } from '../support/people.ts';
 import { processesUsing } from '../support/processes.ts';
@@ -74,6 +75,9 @@ describe('the first start', () => {
     expect(await platform.shell(site, `ls '${platform.data}' 2>&1 || true`)).toContain(
       'No such file',
     );
+
+    await platform.json(`security checkout ${site.hostname} --addons firewall`);
+    expect((await visit(`${site.internalUrl}/?${TEST_STRING}`)).status).toBe(403);
 
     const { json: login } = await platform.panel(
       `access reset-password --site ${site.id} --yes --json`,

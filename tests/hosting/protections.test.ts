@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
+import { TEST_STRING } from '../support/firewall.ts';
 import { commandOf, recorded } from '../support/processes.ts';
 import { giveAddons } from '../support/security.ts';
 import { usePlatform } from '../support/use-platform.ts';
@@ -90,6 +91,7 @@ describe('IP blocks', () => {
       '/pay/../payments.php',
       '/pay/%2E%2e/payments.php',
       '/?wc-api=wc_stripe&p=1',
+      '/?wc-api=wc_stripe|&p=1',
     ])
       await expectBlocked({ '192.0.2.7': true }, path);
 
@@ -98,6 +100,11 @@ describe('IP blocks', () => {
       'mkdir -p .well-known/acme-challenge; echo proof > .well-known/acme-challenge/token',
     );
     expect((await at('/.well-known/acme-challenge/token', '192.0.2.7')).text).toBe('proof\n');
+    await expectBlocked({ '192.0.2.7': false }, '/.well-known/acme-challenge/token');
+    // WordPress would answer a form's `rest_route` at any address.
+    expect(await statusAt('/.well-known/acme-challenge/x', '192.0.2.7', { method: 'POST' })).toBe(
+      403,
+    );
     await security('exempt-paths delete /pay');
     await expectBlocked({ '192.0.2.7': true }, '/pay/done.php');
   });
@@ -121,6 +128,9 @@ describe('IP blocks', () => {
     [api.protections.blockIp, { ipAddress: '0.0.0.0/0' }, 'ordinary visitors'],
     [api.protections.blockIp, { ipAddress: '300.1.1.1' }, 'Please enter an IP address'],
     [api.protections.exemptPath, { path: 'https://example.com' }, 'the whole site'],
+    [api.protections.exemptPath, { path: '/??' }, 'the whole site'],
+    [api.protections.exemptPath, { path: '//' }, 'the whole site'],
+    [api.protections.exemptPath, { path: 'å'.repeat(60) }, 'longer than 255'],
     [api.protections.exemptPath, { path: '/a b\n/c' }, 'Give a path'],
     [api.protections.lookUp, { address: '192.0.2.0/24' }, 'not a range'],
   ])('refuse bad input, case %#', (op, input, message) =>
@@ -233,6 +243,7 @@ describe('modules', () => {
     );
     const ways = [
       'uploads/a/index.php',
+      'uploads/a/index.php%0a',
       'uploads/a/',
       'uploads/a/x/..',
       './uploads/a/index.ph%70/b.png',
@@ -261,12 +272,14 @@ describe('modules', () => {
       '/?rest_route=/wp/v2/Users/1',
       '/?author=1',
       '/?%61uthor=1',
+      '/?author=1&rest_route=',
       '/wp-sitemap-users-1.xml',
     ];
     await expectCloses('user-enumeration', ways, {
       headers: { cookie: 'wordpress_logged_in_x=1' },
     });
     expect(await statusAt('/wp-json/wp/v2/users')).toBe(403);
+    expect(await statusAt('/wp-json/wp/v2/users/me', undefined, { method: 'OPTIONS' })).toBe(200);
     expect((await at(embed)).text).not.toContain('author_name');
     for (const name of ['nobody', 'kim'])
       expect((await logIn(name, 'x')).text).toContain(
@@ -305,6 +318,20 @@ describe('modules', () => {
     expect(await statusAt('/', '2001:db8:9::1')).toBe(200);
   });
 
+  it("count no post's password as a failed login", async () => {
+    for (let reader = 0; reader <= 10; reader++)
+      expect(
+        await statusAt('/wp-login.php?action=postpass', '192.0.2.9', {
+          method: 'POST',
+          headers: {
+            'content-type': 'application/x-www-form-urlencoded',
+            referer: site.internalUrl,
+          },
+          body: 'post_password=open',
+        }),
+      ).toBe(302);
+  });
+
   it('add headers to cached pages too, and HSTS only where HTTPS is forced', async () => {
     const overHttps = async () =>
       (await visit(site.internalHttpsUrl, { rejectUnauthorized: false })).headers;
@@ -325,6 +352,14 @@ describe('modules', () => {
     await client.call(api.sites.update, { siteId: site.id, forceHTTPS: true });
     expect((await overHttps())['strict-transport-security']).toBe('max-age=15552000');
     await client.call(api.sites.update, { siteId: site.id, forceHTTPS: false });
+  });
+
+  it('hold beside the firewall, as the lists do', async () => {
+    await giveAddons(client, site, 'firewall');
+    expect(await statusAt(`/?${TEST_STRING}`)).toBe(403);
+    await expectBlocked({ '192.0.2.7': true, '192.0.2.8': false });
+    expect((await at('/xmlrpc.php')).text).toContain('XML-RPC is blocked');
+    expect((await at('/')).headers['x-frame-options']).toBe('SAMEORIGIN');
   });
 
   it('end one by one, and all with the add-on', async () => {

@@ -137,7 +137,7 @@ frontend visitors
   acl blocked date,sub(txn.agent_until) lt 0
   http-request return status 403 content-type text/html file ${paths.blocked} hdr Cache-Control no-store if blocked !{ var(txn.probe) -m found }
 
-  ${listRules(machine, paths, CHALLENGE_PATH)}
+  ${listRules(machine, paths)}
 
   # The cache mode, the Unix time at which dev mode ends, the largest body in bytes, and any reverse proxy.
   http-request set-var(txn.settings) var(txn.site),map(${paths.modes},none:0:0)

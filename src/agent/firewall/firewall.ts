@@ -15,9 +15,10 @@ export function usesFirewall({ domains }: SiteSpec): boolean {
   return domains.some(({ firewall }) => firewall);
 }
 
+/** Blocking includes logging, so that a domain can be opened while the firewall is down. */
 function modesOf(spec?: SiteSpec): string[] {
   return (spec?.domains ?? []).flatMap(({ name, firewall }) =>
-    firewall ? `${name} ${firewall.mode}` : [],
+    firewall ? [`${name} log`, `${name} ${firewall.mode}`] : [],
   );
 }
 

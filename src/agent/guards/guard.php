@@ -22,7 +22,7 @@
         }, 3);
         // ?author=1 would redirect to an address that holds the user's name.
         $hook('request', static function ($query) {
-            $isOpen = !isset($query['author']) || isset($query['rest_route']) || is_user_logged_in();
+            $isOpen = !isset($query['author']) || !empty($query['rest_route']) || is_user_logged_in();
             return $isOpen ? $query : ['error' => '404'];
         });
         $hook('wp_sitemaps_add_provider', static fn($provider, $name) => $name === 'users' ? false : $provider, 2);

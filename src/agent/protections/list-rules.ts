@@ -1,9 +1,9 @@
-import { LEAVES_PATH, PRIVATE_RANGES } from '../../core/rules/block-lists.ts';
+import { LEAVES_PATH, OWN_CHALLENGE, PRIVATE_RANGES } from '../../core/rules/block-lists.ts';
 import type { EdgePaths } from '../edge/config.ts';
 import type { Machine } from '../machine.ts';
 
 /** The edge's rules for a site's own IP blocks and country lists. They come before the cache. */
-export function listRules({ settings }: Machine, paths: EdgePaths, challengePath: string): string {
+export function listRules({ settings }: Machine, paths: EdgePaths): string {
   const own = [...PRIVATE_RANGES, settings.publicIp, settings.publicIpv6].filter(Boolean);
   const refuse = `http-request return status 403 content-type text/html file ${paths.blocked} hdr Cache-Control no-store`;
   return `http-request set-var(txn.uses) var(txn.site),map(${paths.protections}) unless { var(txn.probe) -m found }
@@ -17,10 +17,10 @@ export function listRules({ settings }: Machine, paths: EdgePaths, challengePath
   http-request set-var(txn.path) path if has_lists
   http-request set-var(txn.asked) pathq if has_lists
   acl exempt var(txn.site),concat(|,txn.path,/),map_beg(${paths.exemptPaths}) -m found
-  acl exempt var(txn.site),concat(?,txn.asked,|),map_beg(${paths.exemptPaths}) -m found
-  # A challenge that the site's own ACME client has written.
-  acl exempt pathq -m reg '^${challengePath.replace('.', '[.]')}[A-Za-z0-9_-]+$'
-  http-request set-var(txn.checked) bool(1) if has_lists !exempt || has_lists leaves_path
+  acl exempt var(txn.site),concat(?,txn.asked,|),map(${paths.exemptPaths}) -m found
+  # No form may be sent to a challenge, since WordPress answers one at any address.
+  acl challenge pathq -m reg '${OWN_CHALLENGE}'
+  http-request set-var(txn.checked) bool(1) if has_lists !exempt !challenge || has_lists !exempt !METH_GET || has_lists leaves_path
   ${refuse} if { var(txn.checked) -m found } { var(txn.site),concat(|,txn.digits),map_beg(${paths.siteBlocks}) -m found }
 
   http-request set-var(txn.reached) dst if has_lists

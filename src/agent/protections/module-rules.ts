@@ -13,8 +13,9 @@ function refuse(status: number, text: string, more = ''): string {
 const XMLRPC = `${refuse(403, 'XML-RPC is blocked on this site.')} if ${uses('xmlrpc')} { ${PATH} -m sub /xmlrpc.php }`;
 
 const UPLOADS_PHP = `# A folder's address runs its index.php.
-  acl runs_php ${PATH} -m end .php / /. /..
-  acl runs_php ${PATH} -m sub .php/
+  acl runs_php ${PATH} -m end / /. /..
+  # To nginx, a name also ends before a last line break.
+  acl runs_php ${PATH} -m reg '[.]php(/|$)'
   ${refuse(403, 'PHP does not run in uploads.')} if ${uses('uploads-php')} { ${PATH} -m sub /wp-content/ } { ${PATH} -m sub /uploads/ } runs_php`;
 
 const REFUSE_USERS = `${refuse(403, 'This site does not list its users.')} if ${uses('user-enumeration')}`;
@@ -24,10 +25,11 @@ const USER_ENUMERATION = `acl seems_signed_in req.fhdr(cookie) -m sub wordpress_
   acl seems_signed_in req.fhdr(authorization) -m found
   acl asks_for_users ${PATH} -m sub /wp/v2/users
   acl asks_for_users urlp(rest_route),url_dec -m sub -i /wp/v2/users
-  ${REFUSE_USERS} !seems_signed_in asks_for_users
+  # A browser's preflight carries no credentials.
+  ${REFUSE_USERS} !seems_signed_in !METH_OPTIONS asks_for_users
   ${REFUSE_USERS} { ${PATH} -m sub /wp-sitemap-users- }`;
 
-const LOGIN_ATTEMPT_RULES = `# An attempt counts at once, so that many side by side gain nothing. A success takes its own back.
+const LOGIN_ATTEMPT_RULES = `# An attempt counts at once, so that many side by side gain nothing. A success takes its own back, as does a post's password.
   # An IPv6 network has endless addresses, so its first 64 bits count as one.
   http-request set-var(txn.network) var(txn.digits) if ${uses('login-attempts')} METH_POST { ${PATH} -m sub /wp-login.php }
   http-request set-var(txn.network) var(txn.network),bytes(0,16) if { var(txn.network) -m found } !{ var(txn.network) -m beg 00000000000000000000FFFF }
@@ -35,7 +37,7 @@ const LOGIN_ATTEMPT_RULES = `# An attempt counts at once, so that many side by s
   http-request set-var(txn.successes) sc_gpc1_rate(0) if { var(txn.network) -m found }
   ${refuse(429, 'Too many failed logins. Please try again later.', ` hdr Retry-After ${LOGIN_MINUTES * 60}`)} if { var(txn.network) -m found } { sc_gpc0_rate(0),sub(txn.successes) ge ${LOGIN_ATTEMPTS} }
   http-request sc-inc-gpc0(0) if { var(txn.network) -m found }
-  http-response sc-inc-gpc1(0) if { var(txn.network) -m found } { res.fhdr(set-cookie) -m reg '^wordpress_logged_in_[^=]*=[^;]{20}' }`;
+  http-response sc-inc-gpc1(0) if { var(txn.network) -m found } { res.fhdr(set-cookie) -m reg '^(wordpress_logged_in|wp-postpass)_[^=]*=[^;]{20}' }`;
 
 /** A header that the site sends itself is left alone. */
 function header(name: string, value: string, condition = ''): string {

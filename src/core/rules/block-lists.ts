@@ -33,6 +33,9 @@ export type CountryMode = (typeof COUNTRY_MODES)[number];
 /** What could lead out of an exempt path once the web server has decoded it. */
 export const LEAVES_PATH = '[.][.]|%2[ef]|%5c';
 
+/** What a site's own ACME client has written, which no list of the site's blocks. */
+export const OWN_CHALLENGE = '^/[.]well-known/acme-challenge/[A-Za-z0-9_-]+$';
+
 const PATH_SHAPE = /^\/[\w.~/?=&%+,:@-]*$/;
 const NOT_A_PATH =
   'Give a path such as /wc-api/ or /?wc-api=wc_stripe, or the whole address of the callback.';
@@ -44,20 +47,23 @@ function pathIn(typed: string): string {
     .replace(/#.*/, '');
   return bare
     .replace(/^\/?/, '/')
-    .replace(/\?$/, '')
+    .replace(/\?+$/, '')
     .replace(/[^ -~\p{Cs}]+/gu, encodeURI);
 }
 
-/** As the edge compares it. */
+const TOO_LONG = 'A path cannot be longer than 255 characters.';
+
+/** As the edge compares it. Encoding makes it longer, and the agent checks that form again. */
 export const requestPath = z
   .string(NOT_A_PATH)
-  .max(255, 'A path cannot be longer than 255 characters.')
-  .overwrite(pathIn);
+  .max(255, { error: TOO_LONG, abort: true })
+  .overwrite(pathIn)
+  .max(255, TOO_LONG);
 
 export const exemptPath = requestPath
   .regex(PATH_SHAPE, NOT_A_PATH)
   .refine((path) => !new RegExp(LEAVES_PATH, 'i').test(path), NOT_A_PATH)
-  .refine((path) => path !== '/', 'That would exempt the whole site. Give a longer path.');
+  .refine((path) => /[^/.]/.test(path), 'That would exempt the whole site. Give a longer path.');
 
 /** A path covers what is below it. One with a query covers that very address alone. */
 export function coversPath(exempt: string, asked: string): boolean {

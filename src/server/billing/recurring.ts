@@ -46,12 +46,16 @@ const KINDS = {
   },
   security: {
     period: 'month',
+    // One that is off is forgotten when its month ends, so that the next order is a new one.
     exists: sql<SqlBool>`exists (select 1 from security_addons where security_addons.id = subject_id
-      and (anchor is not null or ${STILL_COVERS}))`,
+      and case when anchor is null then ${STILL_COVERS} else is_on = 1 or renews_at is not null end)`,
     inUseUntil: sql<string | null>`(select cast(${NEVER} as text) from security_addons
       where security_addons.id = subject_id and is_on = 1 and is_free = 0 and ${STILL_COVERS})`,
   },
 } as const;
+
+/** It only runs out the month that has been billed. */
+export const IS_TURNED_OFF = sql<SqlBool>`(kind = 'security' and ${KINDS.security.inUseUntil} is null)`;
 
 export function periodOf({ kind }: Pick<Charge, 'kind'>): Period {
   return KINDS[kind].period;

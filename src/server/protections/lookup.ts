@@ -1,6 +1,11 @@
 import type { AddressLookup, CountryList } from '../../core/api/protections.ts';
 import { rangesAround, spanOf, type Span } from '../../core/rules/addresses.ts';
-import { countryName, coversPath, PRIVATE_RANGES } from '../../core/rules/block-lists.ts';
+import {
+  countryName,
+  coversPath,
+  OWN_CHALLENGE,
+  PRIVATE_RANGES,
+} from '../../core/rules/block-lists.ts';
 import { countryAt } from '../../system/countries.ts';
 import { isInForce } from '../blocks/spec.ts';
 import type { Call } from '../http/handler.ts';
@@ -84,9 +89,9 @@ export async function lookUpAddress(
   const isOwn = [...PRIVATE_RANGES, target.ip, target.ipv6].some((range) =>
     around.includes(range ?? ''),
   );
-  const exempt = (await partsOf(db, 'exempt_paths', target.id)).find((row) =>
-    coversPath(row.path, path),
-  );
+  const exempt = new RegExp(OWN_CHALLENGE).test(path)
+    ? { path }
+    : (await partsOf(db, 'exempt_paths', target.id)).find((row) => coversPath(row.path, path));
 
   const verdictFor = (list: CountryList): Verdict => {
     const own = site ?? (isOwn ? undefined : byCountry(list, country));

@@ -1,11 +1,14 @@
+import { conflict } from '../../core/api/errors.ts';
 import { SECURITY_ADDONS, type SecurityAddon } from '../../core/rules/security.ts';
 import { holdBooks, type Books } from '../billing/books.ts';
 import { awaitJointPayment, withdrawOrders } from '../billing/joint-orders.ts';
-import { startCharge, type Chargeable } from '../billing/recurring.ts';
+import { addonPriceFor } from '../billing/prices.ts';
+import { payerOfBolt, startCharge, updateCharge, type Chargeable } from '../billing/recurring.ts';
 import type { Flag } from '../db/columns.ts';
-import type { RowOf } from '../db/schema.ts';
+import type { Db, RowOf } from '../db/schema.ts';
 import { changeForGood, type Pending } from '../desired/changes.ts';
 import { getDomain, type DomainRecord } from '../domains/queries.ts';
+import { whyNoFirewall } from '../firewall/problems.ts';
 import { timestamp, type Services } from '../services.ts';
 import { getSite } from '../sites/queries.ts';
 
@@ -101,20 +104,40 @@ export function switchAddon(
   });
 }
 
+function orderedWith(db: Db, invoiceId: number): Promise<AddonRow[]> {
+  const paid = db
+    .selectFrom('recurring_charges')
+    .select('subject_id')
+    .where('prepaid_by', '=', invoiceId);
+  return db.selectFrom('security_addons').selectAll().where('id', 'in', paid).execute();
+}
+
 /** Turns on what this invoice has paid for. */
 export async function deliverAddons(services: Services, invoiceId: number): Promise<void> {
+  // With a firewall that cannot run, the agent would refuse every later change to the site.
+  for (const { addon, site_id } of await orderedWith(services.db, invoiceId)) {
+    const problem =
+      addon === 'firewall' && (await whyNoFirewall(services, await getSite(services.db, site_id)));
+    if (problem) throw conflict(problem);
+  }
   await changeForGood(services, async (trx) => {
     const books = await holdBooks(services, trx);
-    const paid = trx
-      .selectFrom('recurring_charges')
-      .select('subject_id')
-      .where('prepaid_by', '=', invoiceId);
-    const rows = await trx
-      .selectFrom('security_addons')
-      .selectAll()
-      .where('id', 'in', paid)
-      .execute();
+    const rows = await orderedWith(trx, invoiceId);
     for (const row of rows) await switchOn(books, row);
     return [...new Set(rows.map(({ site_id }) => site_id))];
   });
+}
+
+/** After a transfer: today's prices, in the new owner's currency. */
+export async function repriceAddons(books: Books, boltId: number): Promise<void> {
+  const payer = await payerOfBolt(books, boltId);
+  const charges = books.db
+    .selectFrom('recurring_charges')
+    .innerJoin('security_addons', 'security_addons.id', 'subject_id')
+    .select(['recurring_charges.id', 'addon'])
+    .where(({ and }) => and({ kind: 'security', bolt_id: boltId }));
+  for (const { id, addon } of await charges.execute()) {
+    const { cents, currency } = addonPriceFor(books.settings, SECURITY_ADDONS[addon].price, payer);
+    await updateCharge(books.db, id, { price: cents, currency });
+  }
 }

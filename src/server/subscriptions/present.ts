@@ -5,7 +5,7 @@ import { priceOfTerm } from '../../core/rules/money.ts';
 import { permissionsAt } from '../access/scope.ts';
 import { findInvoice } from '../billing/books.ts';
 import { addonPriceIn } from '../billing/prices.ts';
-import { IS_GONE, periodOf } from '../billing/recurring.ts';
+import { IS_GONE, IS_TURNED_OFF, periodOf } from '../billing/recurring.ts';
 import { boltPlace } from '../bolts/queries.ts';
 import { offeredPlans } from '../catalogue/plans.ts';
 import type { Call } from '../http/handler.ts';
@@ -26,7 +26,7 @@ async function addonsOf(
   const charges = db.selectFrom('recurring_charges').selectAll().where('bolt_id', '=', bolt.id);
   const own = await charges
     .where('renews_at', 'is not', null)
-    .where(sql<SqlBool>`not ${IS_GONE}`)
+    .where(sql<SqlBool>`not ${IS_GONE} and not ${IS_TURNED_OFF}`)
     .orderBy('id')
     .execute();
   return [

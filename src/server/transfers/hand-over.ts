@@ -9,6 +9,7 @@ import {
 import type { Db } from '../db/schema.ts';
 import { unlessTaken } from '../db/unique.ts';
 import { endAllAccess } from '../members/revoke.ts';
+import { repriceAddons } from '../security/orders.ts';
 import { customersOn } from '../servers/placement.ts';
 import type { Services } from '../services.ts';
 import { resumeForNewOwner, stopSubscription } from '../subscriptions/lifecycle.ts';
@@ -128,6 +129,7 @@ export async function handOver(
   await partCertificates(db, [0, ...siteIds]);
   await partOpenOrders(db, [0, ...siteIds], bolt.customer_id);
   await moveCdnOrders(db, [0, ...siteIds], customer_id);
+  await repriceAddons(books, bolt.id);
   await resumeForNewOwner(books, bolt.id);
   return siteIds;
 }
