@@ -123,6 +123,7 @@ it('shows a customer their own sites alone, and calls no check clean that did no
   ]);
   // No agent runs here, so nothing confirms the firewall.
   expect(await staff(api.standings.show, { siteId: sites.attacked.id })).toMatchObject({
+    isApplied: false,
     firewall: { state: 'unconfirmed', flagged: ATTACK_REQUESTS },
     vulnerabilities: { state: 'off', open: null },
   });

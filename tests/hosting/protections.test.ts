@@ -364,6 +364,10 @@ describe('modules', () => {
 
   it('end one by one, and all with the add-on', async () => {
     await security('modules off xmlrpc');
+    expect(await security('status')).toMatchObject({
+      isApplied: true,
+      modules: expect.not.arrayContaining(['xmlrpc']),
+    });
     expect(await statusAt('/xmlrpc.php', undefined, { method: 'POST' })).toBe(200);
     await platform.json(`security cancel ${site.hostname} vulnerabilities --yes`);
     expect(await statusAt('/wp-json/wp/v2/users')).toBe(200);

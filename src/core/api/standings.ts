@@ -33,6 +33,9 @@ const standing = z.object({
     topScore: z.number().nullable(),
   }),
   modules: z.array(z.enum(MODULE_KEYS)).describe('Those that are on'),
+  isApplied: z
+    .boolean()
+    .describe("False while the site's server lacks its latest modules or lists"),
   ipBlocks: z.int(),
   countryLists: z.int(),
   permissions: z.array(z.enum(PERMISSIONS)),

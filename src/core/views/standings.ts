@@ -37,8 +37,11 @@ function worded(of: (standing: SiteStanding) => Worded): Pick<Check, 'text' | 't
   return { text: (standing) => of(standing).word, tone: (standing) => of(standing).tone };
 }
 
-function counted(count: number): Worded {
-  return count > 0 ? { word: `${count} on`, tone: 'good' } : { word: 'none', tone: 'neutral' };
+function counted(count: number, isApplied: boolean): Worded {
+  if (count === 0) return { word: 'none', tone: 'neutral' };
+  return isApplied
+    ? { word: `${count} on`, tone: 'good' }
+    : { word: `${count} not yet applied`, tone: 'busy' };
 }
 
 const FINDINGS: readonly Check[] = [
@@ -79,14 +82,16 @@ export const CHECKS: readonly Check[] = [
   ...FINDINGS,
   {
     label: 'Modules',
-    ...worded(({ modules }) => counted(modules.length)),
+    ...worded(({ modules, isApplied }) => counted(modules.length, isApplied)),
     summary: ({ modules }) =>
       modules.map((key) => `${MODULES[key].name}.`).join(' ') || 'No protection module is on.',
     path: webPaths.modules,
   },
   {
     label: 'Block lists',
-    ...worded(({ ipBlocks, countryLists }) => counted(ipBlocks + countryLists)),
+    ...worded(({ ipBlocks, countryLists, isApplied }) =>
+      counted(ipBlocks + countryLists, isApplied),
+    ),
     summary: ({ ipBlocks, countryLists }) =>
       `${countOf(ipBlocks, 'IP block')} and ${countOf(countryLists, 'country list')}.`,
     path: webPaths.blockLists,

@@ -29,6 +29,7 @@ const GROUPS = {
     'sshpass',
     'poppler-utils',
     'clamav',
+    'zip',
   ],
   compiler: ['g++', 'make', 'python3'],
 };

@@ -5,6 +5,7 @@ import { CONCERNS, firewallVerdict } from '../../core/rules/standings.ts';
 import { protectionText } from '../../core/rules/vulnerabilities.ts';
 import { permissionsAt, visibleTo } from '../access/scope.ts';
 import { contains, countRows, pageByIds } from '../db/lists.ts';
+import { findState } from '../desired/records.ts';
 import { domainsOfSite } from '../domains/queries.ts';
 import { firewallModes } from '../firewall/modes.ts';
 import { firewallProblem } from '../firewall/problems.ts';
@@ -41,6 +42,7 @@ async function present(
     const malware = await malwareStatusOf(call, id);
     const status = statuses.find((other) => other.id === id) as ProtectionStatus;
     const lists = await countryListsOf(db, id);
+    const state = await findState(db, { kind: 'site', id });
     return {
       id,
       title,
@@ -58,6 +60,7 @@ async function present(
             : protectionText(status, call.clock.now()),
       },
       modules: await modulesOn(db, id),
+      isApplied: state !== undefined && state.applied_revision >= state.revision,
       ipBlocks: await countRows(db.selectFrom('site_ip_blocks').where('site_id', '=', id)),
       countryLists: (await domainsOfSite(db, id)).filter((domain) => lists.has(domain.id)).length,
       permissions: permissionsAt(call.caller, sitePlace(site)),

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { useLocation } from 'react-router';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
+import { Notice } from '../../kit/Notice.tsx';
 import { Page } from '../../kit/Page.tsx';
 import { TabLinks } from '../../kit/Tabs.tsx';
 import { useSite } from '../../layouts/scopes.tsx';
@@ -36,6 +37,7 @@ export function SiteSecurityPage({ children, ...page }: Props): ReactNode {
   return (
     <Page {...page}>
       <TabLinks label="Security" tabs={tabs} />
+      <Notice>{site.notice}</Notice>
       {children}
     </Page>
   );
