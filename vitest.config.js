@@ -16,7 +16,8 @@ const api = { ...slow, include: ['tests/api/**/*.test.ts'] };
 /** The longest files go first, so that no worker is left to finish one alone. */
 class LongestFirst extends BaseSequencer {
   async sort(files) {
-    const isLong = ({ moduleId }) => /parity|pages|access|renewal|cron/.test(moduleId);
+    const isLong = ({ moduleId }) =>
+      /parity|pages|access|renewal|cron|hosting.staff/.test(moduleId);
     const sorted = await super.sort(files);
     return [...sorted.filter(isLong), ...sorted.filter((file) => !isLong(file))];
   }
