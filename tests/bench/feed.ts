@@ -9,7 +9,7 @@ import { statusOf } from '../support/processes.ts';
 
 const SIZES = [150, 600];
 const TARGET = 1.3;
-const LONGEST_WAIT = 1500;
+const LONGEST_WAIT = 250;
 
 /** Records of about 3.5 kB, as in the real feed, where the licences take most of that. */
 function writeFeed(path, megabytes) {
