@@ -23,6 +23,7 @@ async function show(context: CommandContext): Promise<void> {
   if (wantsData(context)) return;
   context.io.stdout.write('\n');
   await printFacts(context.io, [
+    ...(job.requestId ? [{ label: 'Request', value: job.requestId }] : []),
     ...job.steps.map(({ label, status }) => ({ label: statusOf(status).word, value: label })),
     ...job.log.map(({ at, line }) => ({ label: formatDateTime(at), value: line })),
   ]);

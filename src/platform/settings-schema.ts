@@ -12,8 +12,8 @@ import { billingSettings } from './billing-settings.ts';
 import { DEFAULT_PLANS } from './default-plans.ts';
 import { firewallSettings } from './firewall-settings.ts';
 import { malwareSettings } from './malware-settings.ts';
+import { replicaSettings } from './replica-settings.ts';
 import { vulnerabilitySettings } from './vulnerability-settings.ts';
-
 import {
   cents,
   hostName,
@@ -61,10 +61,7 @@ export const settingsSchema = z.strictObject({
   publicUrl: webUrl
     .optional()
     .describe("The web panel's address, for links in mail. No site may take its name"),
-  databaseUrl: text
-    .regex(/^postgres(ql)?:\/\//, 'The value must start with postgres://')
-    .optional()
-    .describe('A PostgreSQL URL. Without it, the data is in SQLite in the data folder'),
+  ...replicaSettings,
   adminEmail: emailAddress.default('admin@panel.localhost').describe("The first admin's address"),
   adminPassword: newPassword.optional().describe("The first admin's password; random if unset"),
   brandName: shortText.default('Bolt Panel').describe('The name that the web panel shows'),

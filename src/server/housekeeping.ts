@@ -1,5 +1,6 @@
 import { DAY } from '../core/rules/dates.ts';
 import { retireInternalCertificates } from './certificates/internal.ts';
+import { leaseTime } from './db/leases.ts';
 import { refreshStatistics } from './db/open.ts';
 import { syncInternalDomains } from './domains/queries.ts';
 import { forgetOldFlagged } from './firewall/record.ts';
@@ -27,7 +28,7 @@ export async function keepHouse(services: Services): Promise<void> {
     .deleteFrom('signups')
     .where('expires_at', '<', timestamp(services, -7 * DAY))
     .execute();
-  await db.deleteFrom('leases').where('expires_at', '<', now).execute();
+  await db.deleteFrom('leases').where('expires_at', '<', leaseTime(services)).execute();
   await db
     .deleteFrom('jobs')
     .where('finished_at', '<', timestamp(services, -HISTORY_KEPT))

@@ -1,5 +1,6 @@
 import type { Clock } from '../core/rules/clock.ts';
-import type { Log } from '../system/log.ts';
+import type { Trace } from '../host/trace.ts';
+import { type Log, logWith } from '../system/log.ts';
 import type { Db } from './db/schema.ts';
 import type { Secrets } from './secrets.ts';
 import type { ServerSettings } from './settings.ts';
@@ -17,9 +18,16 @@ export interface Services {
   readonly clock: Clock;
   readonly log: Log;
   readonly dispatch: JobDispatch;
+  /** Absent for background work. */
+  readonly trace?: Trace;
 }
 
 /** Now, or so many milliseconds on, in the form that the database keeps times in. */
 export function timestamp({ clock }: Pick<Services, 'clock'>, offset = 0): string {
   return new Date(clock.now() + offset).toISOString();
+}
+
+/** What is done with these services is logged, here and by agents, as done for this request or job. */
+export function traced(services: Services, trace: Trace): Services {
+  return { ...services, trace, log: logWith(services.log, trace) };
 }

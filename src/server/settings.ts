@@ -1,6 +1,7 @@
 import type { CertificateType } from '../core/api/certificates.ts';
 import type { PlanTerms } from '../core/rules/plans.ts';
 import { SECURITY_ADDONS, type SecurityAddon } from '../core/rules/security.ts';
+import type { LogLevel } from '../system/log.ts';
 
 interface PlanSettings extends PlanTerms {
   readonly price: number;
@@ -63,6 +64,11 @@ export interface ServerSettings extends BillingSettings {
   readonly database: string;
   /** Encrypts the secrets in the database, and so is kept outside it. */
   readonly secretKey: string;
+  readonly databaseConnections: number;
+  readonly takeoverSeconds: number;
+  readonly drainSeconds: number;
+  readonly metricsToken?: string;
+  readonly logLevel: LogLevel;
   readonly agentSocket: string;
   /** Used in sites' addresses until the agent has reported its own. */
   readonly httpPort: number;

@@ -5,6 +5,7 @@ import { createApp, listen } from './http/app.ts';
 import { sendError } from './http/errors.ts';
 import { foreignOrigin, isOwnOrigin } from './http/session-cookie.ts';
 import type { WebFiles } from './http/web-files.ts';
+import { REQUEST_ID_HEADER } from './monitoring/requests.ts';
 
 interface WebOnlyOptions {
   readonly host: string;
@@ -32,8 +33,11 @@ export async function startWebOnly({ host, port, api, web, log }: WebOnlyOptions
     preHandler: (request, _reply, done) =>
       done(request.headers.origin && !isOwnOrigin(request) ? foreignOrigin() : undefined),
     replyOptions: {
-      rewriteRequestHeaders: (request, headers) =>
-        isOwnOrigin(request) ? { ...headers, 'sec-fetch-site': 'same-origin' } : headers,
+      rewriteRequestHeaders: (request, headers) => ({
+        ...headers,
+        [REQUEST_ID_HEADER]: request.id,
+        ...(isOwnOrigin(request) && { 'sec-fetch-site': 'same-origin' }),
+      }),
       onError: (reply) => void sendError(reply as Parameters<typeof sendError>[0], unreachable),
     },
   });

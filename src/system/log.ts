@@ -1,17 +1,35 @@
+export const LOG_LEVELS = ['error', 'info', 'debug'] as const;
+export type LogLevel = (typeof LOG_LEVELS)[number];
+
+type Fields = Record<string, unknown>;
+
 export interface Log {
-  info(message: string, fields?: Record<string, unknown>): void;
-  error(message: string, error?: unknown): void;
+  /** For what happens all the time, such as requests. */
+  debug(message: string, fields?: Fields): void;
+  info(message: string, fields?: Fields): void;
+  error(message: string, error?: unknown, fields?: Fields): void;
 }
 
 /** JSON lines on standard error, which leaves standard output to `panel serve --json`. */
-export function createLog(name: string): Log {
-  const write = (level: string, message: string, fields?: Record<string, unknown>): void => {
+export function createLog(name: string, finest: LogLevel = 'info'): Log {
+  const write = (level: LogLevel, message: string, fields?: Fields): void => {
+    if (LOG_LEVELS.indexOf(level) > LOG_LEVELS.indexOf(finest)) return;
     const entry = { time: new Date().toISOString(), level, name, message, ...fields };
     process.stderr.write(`${JSON.stringify(entry)}\n`);
   };
   return {
+    debug: (message, fields) => write('debug', message, fields),
     info: (message, fields) => write('info', message, fields),
-    error: (message, error) =>
-      write('error', message, { error: error instanceof Error ? error.stack : error }),
+    error: (message, error, fields) =>
+      write('error', message, { ...fields, error: error instanceof Error ? error.stack : error }),
+  };
+}
+
+/** Every line of the log that this gives has these fields too. */
+export function logWith(log: Log, always: Fields): Log {
+  return {
+    debug: (message, fields) => log.debug(message, { ...always, ...fields }),
+    info: (message, fields) => log.info(message, { ...always, ...fields }),
+    error: (message, error, fields) => log.error(message, error, { ...always, ...fields }),
   };
 }

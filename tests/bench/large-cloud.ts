@@ -118,7 +118,7 @@ export async function largeCloud() {
     server = await startServer({
       settings: { ...settings, database: join(platform.folder, 'large.db') },
       web: new Map(),
-      log: { info() {}, error: (...failure) => errors.push(failure) },
+      log: { debug() {}, info() {}, error: (...failure) => errors.push(failure) },
     });
   };
   try {

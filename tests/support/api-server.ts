@@ -30,7 +30,7 @@ export function serverOptions(folder, database, env = {}) {
     'key',
   );
   const errors = [];
-  const log = { info() {}, error: (message, error) => errors.push([message, error]) };
+  const log = { debug() {}, info() {}, error: (message, error) => errors.push([message, error]) };
   const web = new Map([['/index.html', { content: Buffer.from('<title>The web panel</title>') }]]);
   return { settings: { ...settings, database }, web, log, errors };
 }

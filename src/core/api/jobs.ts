@@ -18,6 +18,7 @@ const job = z.object({
   cancelable: z.boolean(),
   boltId: z.int().nullable().describe("Null for staff's own jobs"),
   siteId: z.int().nullable(),
+  requestId: z.string().nullable().describe('The `X-Request-Id` of the request that ordered it'),
   createdAt: z.string(),
   finishedAt: z.string().nullable(),
   permissions: z.array(z.enum(PERMISSIONS)),

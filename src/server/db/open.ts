@@ -18,11 +18,11 @@ export function isPostgres(database: string): boolean {
   return /^postgres(ql)?:\/\//.test(database);
 }
 
-async function postgresDialect(connectionString: string, log: Log): Promise<Dialect> {
-  const { default: pg } = await import('pg');
-  const pool = new pg.Pool({ connectionString, connectionTimeoutMillis: 5000 });
-  pool.on('error', (error) => log.error('An idle database connection failed', error));
-  return new PostgresDialect({ pool });
+async function postgresDialect(url: string, connections: number, log: Log): Promise<Dialect> {
+  const { WatchedPool } = await import('./postgres.ts');
+  return new PostgresDialect({
+    pool: () => Promise.resolve(new WatchedPool(url, connections, log)),
+  });
 }
 
 /** SQLite can roll back a half-run migration, though Kysely does not assume so. */
@@ -90,7 +90,9 @@ export async function refreshStatistics(db: Db, database: string): Promise<void>
 }
 
 /** Loads the driver. Nothing is opened until the first query. */
-export async function openDatabase(database: string, log: Log): Promise<Db> {
-  const dialect = isPostgres(database) ? postgresDialect(database, log) : sqliteDialect(database);
+export async function openDatabase(database: string, log: Log, connections = 4): Promise<Db> {
+  const dialect = isPostgres(database)
+    ? postgresDialect(database, connections, log)
+    : sqliteDialect(database);
   return new Kysely<Tables>({ dialect: await dialect });
 }

@@ -1,4 +1,4 @@
-import type { Kysely, Selectable } from 'kysely';
+import type { Generated, Kysely, Selectable } from 'kysely';
 import type { Progress } from '../../core/api/jobs.ts';
 import type { Mail } from '../../core/api/mail.ts';
 import type { AccountTables } from './account-tables.ts';
@@ -56,6 +56,9 @@ export interface Tables
     /** It also runs on a server that has never been ready, where there is nothing to remove. */
     removes: Flag;
     crashes: number;
+    /** How often it has been taken up. */
+    runs: Generated<number>;
+    request_id: string | null;
     error: string | null;
     server_id: number;
     /** Not foreign keys: the job that deletes a site or Bolt outlives it. */

@@ -118,16 +118,18 @@ function allRoutes(): Route[] {
   );
 }
 
-/** Serves every operation under /v1. Requests wait until `ready` has settled. */
+/** Serves every operation under /v1. Requests wait for what `ready` gives, and fail with it. */
 export async function addApi(
   app: FastifyInstance,
   services: Services,
-  ready: Promise<unknown>,
+  ready: () => Promise<unknown>,
 ): Promise<void> {
   const routes = allRoutes();
   const isStream = ({ op }: Route): boolean => hasRawBody(op);
   await app.register(cookie);
-  app.addHook('onRequest', async () => void (await ready));
+  app.addHook('onRequest', async ({ url }) => {
+    if (url.startsWith('/v1/')) await ready();
+  });
   app.removeAllContentTypeParsers();
   // Left unread here: a stream's handler passes it on, and an unknown path has no use for it.
   app.addContentTypeParser('*', (_request, _body, done) => done(null));

@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { ApiError, INVALID_URI } from '../../core/api/errors.ts';
 import type { Log } from '../../system/log.ts';
 import { portError } from '../../system/sockets.ts';
+import { REQUEST_ID_HEADER, requestIdOf } from '../monitoring/requests.ts';
 import { BODY_LIMIT, INTERNAL_ERROR, knownError, sendError } from './errors.ts';
 import { sendWebFile, type WebFiles } from './web-files.ts';
 
@@ -21,11 +22,17 @@ export async function createApp(
   const app = fastify({
     bodyLimit: BODY_LIMIT,
     forceCloseConnections: true,
+    genReqId: requestIdOf,
     // A command's words travel in the query.
     http: { maxHeaderSize: 128 * 1024 },
     routerOptions: { ignoreTrailingSlash: true },
     frameworkErrors: (_error, { method, url }, reply) =>
       void sendError(reply, invalidUri(method, url.split('?')[0] ?? '')),
+  });
+  app.addHook('onRequest', (request, reply, done) => {
+    // On the raw response, which streams write to themselves.
+    reply.raw.setHeader(REQUEST_ID_HEADER, request.id);
+    done();
   });
   await app.register(helmet, {
     // The panel is often tried over plain HTTP; whatever puts TLS in front of it sets these.
@@ -43,7 +50,10 @@ export async function createApp(
   app.setErrorHandler((error, request, reply) => {
     const known = knownError(error);
     // The route's pattern, not its URL: a query may hold a token.
-    if (!known) log.error(`${request.method} ${request.routeOptions.url} failed`, error);
+    if (!known)
+      log.error(`${request.method} ${request.routeOptions.url} failed`, error, {
+        requestId: request.id,
+      });
     return sendError(reply, known ?? INTERNAL_ERROR);
   });
   app.setNotFoundHandler(({ method, url }, reply) => {

@@ -3,6 +3,7 @@ import { ApiError, conflict } from '../../core/api/errors.ts';
 import { encodeError } from '../../core/client/envelope.ts';
 import { AgentAwayError, AgentRefusal } from '../../host/operations.ts';
 import { errorCode } from '../../system/files.ts';
+import { DatabaseAwayError } from '../db/interruptions.ts';
 
 export const BODY_LIMIT = 1024 * 1024;
 
@@ -11,6 +12,12 @@ export function knownError(error: unknown): ApiError | undefined {
   if (error instanceof ApiError) return error;
   if (error instanceof AgentAwayError) {
     return new ApiError(503, `The hosting server is not available. ${error.message}`);
+  }
+  if (error instanceof DatabaseAwayError) {
+    return new ApiError(
+      503,
+      "The panel's database is not available. Sites go on serving. Try again in a moment.",
+    );
   }
   if (error instanceof AgentRefusal) {
     return conflict(`The server refused this, and nothing was changed. ${error.message}`);

@@ -9,7 +9,7 @@ import { authenticate, underAdminPrefix } from '../access/authenticate.ts';
 import { admit, callerFor, checkAccount } from '../access/authorize.ts';
 import type { Caller } from '../access/caller.ts';
 import { recordAudit } from '../audit/record.ts';
-import type { Services } from '../services.ts';
+import { type Services, traced } from '../services.ts';
 import { INTERNAL_ERROR, knownError } from './errors.ts';
 import type { Exchange, ReplyMeta } from './handler.ts';
 import { readInput } from './read-request.ts';
@@ -99,8 +99,13 @@ export function addRoutes(
       app.route({
         method: route.op.method,
         url: `/v1/${prefix}${route.op.path.replace(/\{(\w+)\}/g, ':$1')}`,
-        handler: (_request, reply) =>
-          serve(services, route, prefix, reply.header('cache-control', 'no-store')),
+        handler: (request, reply) =>
+          serve(
+            traced(services, { requestId: request.id }),
+            route,
+            prefix,
+            reply.header('cache-control', 'no-store'),
+          ),
       });
     }
   }

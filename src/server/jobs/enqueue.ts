@@ -3,6 +3,7 @@ import { SECOND } from '../../core/rules/dates.ts';
 import { nameKey } from '../../core/rules/text.ts';
 import type { Place } from '../access/scope.ts';
 import { asFlag } from '../db/schema.ts';
+import { serially } from '../db/serially.ts';
 import type { Call } from '../http/handler.ts';
 import { checkServer } from '../servers/monitor.ts';
 import { timestamp, type Services } from '../services.ts';
@@ -45,6 +46,7 @@ export async function enqueueJob<Input>(
       cancel_requested: 0,
       removes: asFlag(definition.removes === true),
       crashes: 0,
+      request_id: services.trace?.requestId,
       server_id: serverId,
       customer_id: place.customerId,
       bolt_id: place.boltId,
@@ -58,19 +60,22 @@ export async function enqueueJob<Input>(
 }
 
 /** Gives the unfinished job that has the same kind and input, if there is one. */
-export async function enqueueOnce<Input>(
+export function enqueueOnce<Input>(
   services: Services,
   definition: JobDefinition<Input>,
   order: JobOrder<Input>,
 ): Promise<number> {
-  const same = await services.db
-    .selectFrom('jobs')
-    .select('id')
-    .where('status', 'in', UNFINISHED)
-    .where('kind', '=', definition.kind)
-    .where('input', '=', JSON.stringify(order.input))
-    .executeTakeFirst();
-  return same?.id ?? enqueueJob(services, definition, order);
+  const input = JSON.stringify(order.input);
+  return serially(services.db, `job ${definition.kind} ${input}`, async (db) => {
+    const same = await db
+      .selectFrom('jobs')
+      .select('id')
+      .where('status', 'in', UNFINISHED)
+      .where('kind', '=', definition.kind)
+      .where('input', '=', input)
+      .executeTakeFirst();
+    return same?.id ?? enqueueJob({ ...services, db }, definition, order);
+  });
 }
 
 /** Lets a committed job run. */

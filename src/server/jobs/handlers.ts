@@ -49,6 +49,7 @@ export const jobHandlers: Handlers<typeof jobsApi> = {
         error: null,
         cancel_requested: 0,
         crashes: 0,
+        request_id: call.trace?.requestId,
         finished_at: null,
       })
       .where('id', '=', jobId)

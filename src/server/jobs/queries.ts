@@ -59,6 +59,7 @@ export function presentJob(caller: Caller, job: JobRecord): Job {
     cancelable: job.cancelable === 1,
     boltId: job.bolt_id || null,
     siteId: job.site_id,
+    requestId: job.request_id,
     createdAt: job.created_at,
     finishedAt: job.finished_at,
     permissions: permissionsAt(caller, jobPlace(job)),

@@ -3,15 +3,21 @@ import type { Job, Progress } from '../../core/api/jobs.ts';
 import { MINUTE, SECOND } from '../../core/rules/dates.ts';
 import { messageOf, printable } from '../../core/rules/text.ts';
 import { AgentAwayError, type Report } from '../../host/operations.ts';
+import { Interruption, LeaseLostError } from '../db/interruptions.ts';
+import { Lease } from '../db/leases.ts';
 import type { Db, Tables } from '../db/schema.ts';
 import { agentFor } from '../servers/agent-client.ts';
 import { checkServer } from '../servers/monitor.ts';
 import { getServer } from '../servers/queries.ts';
-import { timestamp, type Services } from '../services.ts';
+import { type Services, timestamp, traced } from '../services.ts';
 import type { JobContext, JobDefinition } from './definition.ts';
 import { stepsOf, type JobRecord } from './queries.ts';
 
 const CRASHES_ALLOWED = 3;
+
+function isNoFailure(error: unknown): boolean {
+  return error instanceof AgentAwayError || error instanceof Interruption;
+}
 
 /** One run of one job, from its first unfinished step to its end or its next pause. */
 export class JobRun {
@@ -22,11 +28,17 @@ export class JobRun {
   private paused = false;
   private step: number | null = null;
 
+  private readonly services: Services;
+
   constructor(
-    private readonly services: Services,
+    services: Services,
     private readonly definition: JobDefinition,
     private readonly job: JobRecord,
+    private readonly lease: Lease,
   ) {
+    const trace = { requestId: job.request_id ?? undefined, jobId: job.id, run: job.runs + 1 };
+    this.services = traced(lease.fence(services), trace);
+    lease.signal.addEventListener('abort', () => this.stopper.abort(lease.signal.reason));
     this.steps = stepsOf(job);
     this.input = JSON.parse(job.input) as object;
     this.canceled = job.cancel_requested === 1;
@@ -56,6 +68,7 @@ export class JobRun {
       if ((await this.cleanUp(context)) === 'too late') return await this.completeAnyway();
       await this.end(this.canceled ? 'canceled' : 'failed');
     } catch (error) {
+      // After an interruption it stays "in progress", as after a crash.
       if (!(error instanceof AgentAwayError)) throw error;
       if (!this.paused) await checkServer(this.services, this.job.server_id);
       await this.update({ status: 'pending', run_after: timestamp(this.services, SECOND) });
@@ -71,7 +84,12 @@ export class JobRun {
     if (crashed && job.crashes >= CRASHES_ALLOWED) {
       this.stopper.abort(new Error('The job was interrupted too many times.'));
     }
-    await this.update({ status: 'in_progress', crashes: job.crashes + Number(crashed) });
+    await this.update({
+      status: 'in_progress',
+      crashes: job.crashes + Number(crashed),
+      runs: job.runs + 1,
+    });
+    services.log.debug('A job runs', { kind: job.kind });
     const server = await getServer(services.db, job.server_id);
     return {
       ...services,
@@ -100,7 +118,7 @@ export class JobRun {
         await step.run(context);
         await this.markStep(index, step.label, 'completed');
       } catch (error) {
-        if (error instanceof AgentAwayError) throw error;
+        if (isNoFailure(error)) throw error;
         await this.markStep(index, step.label, this.canceled ? 'canceled' : 'failed');
         await this.note(`${step.label}: ${messageOf(error)}`);
         return messageOf(error);
@@ -118,9 +136,9 @@ export class JobRun {
 
   private async cleanUp(context: JobContext<unknown>): Promise<void | 'too late'> {
     try {
-      return await this.definition.cleanUp?.({ ...context, signal: new AbortController().signal });
+      return await this.definition.cleanUp?.({ ...context, signal: this.lease.signal });
     } catch (error) {
-      if (error instanceof AgentAwayError) throw error;
+      if (isNoFailure(error)) throw error;
       await this.note(`Cleaning up failed: ${messageOf(error)}`);
     }
   }
@@ -141,15 +159,17 @@ export class JobRun {
     return this.update({ steps: JSON.stringify(this.steps) });
   }
 
-  private end(status: Progress): Promise<void> {
-    return this.update({ status, finished_at: timestamp(this.services) });
+  private async end(status: Progress): Promise<void> {
+    await this.update({ status, finished_at: timestamp(this.services) });
+    this.services.log.debug('A job has ended', { kind: this.job.kind, status });
   }
 
   private async update(
     values: Updateable<Tables['jobs']>,
     db: Db = this.services.db,
   ): Promise<void> {
-    await db.updateTable('jobs').set(values).where('id', '=', this.job.id).execute();
+    const own = db.updateTable('jobs').where('id', '=', this.job.id).where(this.lease.isHeld());
+    if (!(await own.set(values).returning('id').executeTakeFirst())) throw new LeaseLostError();
   }
 
   private async note(line: string): Promise<void> {

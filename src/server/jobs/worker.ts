@@ -1,4 +1,3 @@
-import { hasEnded } from '../../core/api/jobs.ts';
 import { SECOND } from '../../core/rules/dates.ts';
 import { repeat, type Loop } from '../../system/waiting.ts';
 import { backupJob, lastBackupJob, nightlyBackupJob } from '../backups/backup-job.ts';
@@ -6,21 +5,23 @@ import { deleteBoltJob } from '../bolts/delete-job.ts';
 import { CERTIFICATE_JOBS } from '../certificates/order-jobs.ts';
 import { rebuildJob } from '../cloud/rebuild-job.ts';
 import { deleteDatabaseJob, importJob } from '../databases/jobs.ts';
-import { tryLease, type Lease } from '../db/leases.ts';
+import { tryLease } from '../db/leases.ts';
 import { deployJob } from '../deployments/job.ts';
 import { makePrimaryJob } from '../domains/primary.ts';
 import { scanJob } from '../malware/scan-job.ts';
 import { treatmentJob } from '../malware/treatment-job.ts';
 import { importSiteJob } from '../moving/import-job.ts';
 import { copyJob, recoverJob, restoreJob } from '../overwrite/jobs.ts';
-import { timestamp, type Services } from '../services.ts';
+import type { Services } from '../services.ts';
 import { deleteSiteJob } from '../sites/delete-job.ts';
 import { checkAgainSoon } from '../vulnerabilities/check.ts';
 import { updateJob } from '../vulnerabilities/update-job.ts';
 import { installWordpressJob } from '../wordpress/install-job.ts';
 import type { JobDefinition } from './definition.ts';
-import { findJob, selectJobs, serverObstacle, UNFINISHED, type JobRecord } from './queries.ts';
+import type { Dispatcher, Ticket } from './dispatcher.ts';
+import { findJob } from './queries.ts';
 import { JobRun } from './run.ts';
+import { isDue, leasesOf, runnableJobs } from './runnable.ts';
 
 const DEFINITIONS: readonly JobDefinition[] = [
   installWordpressJob,
@@ -43,12 +44,8 @@ const DEFINITIONS: readonly JobDefinition[] = [
   treatmentJob,
   ...CERTIFICATE_JOBS,
 ];
-const AT_ONCE = { usual: 4, background: 2 };
-type Lane = keyof typeof AT_ONCE;
-
-function laneOf(job: JobRecord): Lane {
-  return DEFINITIONS.find(({ kind }) => kind === job.kind)?.background ? 'background' : 'usual';
-}
+/** A job mostly waits for an agent. What a hosting server can bear is the usual limit. */
+const MOST_RUNS = 64;
 
 /** After these a site may run other code than its last inventory says. */
 const REPLACING_CODE: readonly JobDefinition[] = [
@@ -60,19 +57,16 @@ const REPLACING_CODE: readonly JobDefinition[] = [
   importSiteJob,
 ];
 
-function locksOf(job: JobRecord): string[] {
-  return (JSON.parse(job.locks) as number[]).map((siteId) => `work on site ${siteId}`);
-}
-
-/**
- * Runs jobs in this process. A job is claimed by its lease, so one that is "in progress" with no
- * lease belonged to a process that died, and is taken up like any other.
- */
+/** Runs the jobs that the dispatcher hands to this process, each under a lease on it and its sites. */
 export class JobWorker {
-  private readonly active = new Map<number, { run: JobRun; lane: Lane; done: Promise<void> }>();
+  private readonly active = new Map<number, { run: JobRun; done: Promise<void> }>();
   private readonly loop: Loop;
+  private isNudged = false;
 
-  constructor(private readonly services: Services) {
+  constructor(
+    private readonly services: Services,
+    private readonly dispatcher: Dispatcher,
+  ) {
     this.loop = repeat(
       SECOND,
       () => this.round(),
@@ -80,7 +74,9 @@ export class JobWorker {
     );
   }
 
+  /** Has it look for jobs that can start, and offer them to every replica. */
   nudge(): void {
+    this.isNudged = true;
     this.loop.nudge();
   }
 
@@ -91,52 +87,61 @@ export class JobWorker {
     await Promise.all(runs.map(({ done }) => done));
   }
 
-  private report(error: unknown): void {
-    this.services.log.error('The job worker failed', error);
+  private report(error: unknown, jobId?: number): void {
+    this.services.log.error('The job worker failed', error, { jobId });
   }
 
   private async round(): Promise<void> {
-    const { services, active } = this;
-    const jobs = selectJobs(services.db).where('jobs.status', 'in', UNFINISHED).orderBy('jobs.id');
-    // An earlier job that waits its turn for a site keeps later ones from passing it.
-    const spokenFor = new Set<string>();
-    for (const job of await jobs.execute()) {
-      if (job.cancel_requested) active.get(job.id)?.run.cancel();
-      const locks = locksOf(job);
-      const isDue =
-        job.run_after <= timestamp(services) && !locks.some((lock) => spokenFor.has(lock));
-      for (const lock of locks) spokenFor.add(lock);
-      if (active.has(job.id) || !isDue || !this.hasRoomIn(laneOf(job))) continue;
-      // A crashed job runs even so, finds its server away, and goes back to "pending".
-      if (job.status === 'pending' && serverObstacle(job) !== null) continue;
-      const lease = await tryLease(services, [`job ${job.id}`, ...locks]);
-      if (lease) await this.start(job.id, lease);
+    const { active, dispatcher } = this;
+    await this.passOnCancellations();
+    if (this.isNudged) {
+      this.isNudged = false;
+      await dispatcher.offer(await runnableJobs(this.services, DEFINITIONS));
     }
+    if (active.size >= MOST_RUNS) return;
+    for (const ticket of await dispatcher.take(MOST_RUNS - active.size))
+      if (!(await this.start(ticket))) await ticket.close();
   }
 
-  private hasRoomIn(lane: Lane): boolean {
-    return [...this.active.values()].filter((each) => each.lane === lane).length < AT_ONCE[lane];
+  /** Another replica may have taken the request. */
+  private async passOnCancellations(): Promise<void> {
+    if (this.active.size === 0) return;
+    const canceled = this.services.db
+      .selectFrom('jobs')
+      .select('id')
+      .where('id', 'in', [...this.active.keys()])
+      .where('cancel_requested', '=', 1);
+    for (const { id } of await canceled.execute()) this.active.get(id)?.run.cancel();
   }
 
-  private async start(jobId: number, lease: Lease): Promise<void> {
-    // Read again under the lease: another worker may have finished it since the list was read.
-    const job = await findJob(this.services.db, jobId);
-    const definition = DEFINITIONS.find(({ kind }) => kind === job?.kind);
-    if (!job || !definition || hasEnded(job)) return lease.release();
-    const run = new JobRun(this.services, definition, job);
-    const done = run
-      .run()
-      .then(() =>
-        REPLACING_CODE.includes(definition)
-          ? checkAgainSoon(this.services.db, JSON.parse(job.locks) as number[])
-          : undefined,
-      )
-      .finally(() => lease.release())
-      .then(
-        () => this.nudge(),
-        (error: unknown) => this.report(error),
-      )
-      .finally(() => this.active.delete(jobId));
-    this.active.set(jobId, { run, lane: laneOf(job), done });
+  private async start(ticket: Ticket): Promise<boolean> {
+    const { services, active } = this;
+    const { jobId } = ticket;
+    const offered = active.has(jobId) ? undefined : await findJob(services.db, jobId);
+    const definition = DEFINITIONS.find(({ kind }) => kind === offered?.kind);
+    const lease = offered && definition && (await tryLease(services, leasesOf(offered)));
+    if (!lease) return false;
+    try {
+      // Read again under the lease: another replica may have finished it since it was offered.
+      const job = await findJob(services.db, jobId);
+      if (!job || !isDue(services, job)) return false;
+      const run = new JobRun(services, definition, job, lease);
+      const done = run
+        .run()
+        .then(() =>
+          REPLACING_CODE.includes(definition)
+            ? checkAgainSoon(services.db, JSON.parse(job.locks) as number[])
+            : undefined,
+        )
+        .finally(() => lease.release())
+        .finally(() => active.delete(jobId))
+        .then(() => this.nudge())
+        .finally(() => ticket.close())
+        .catch((error: unknown) => this.report(error, jobId));
+      active.set(jobId, { run, done });
+      return true;
+    } finally {
+      if (!active.has(jobId)) await lease.release();
+    }
   }
 }
