@@ -47,6 +47,15 @@ export default defineConfig({
       {
         test: {
           ...slow,
+          name: 'cluster',
+          // Only root can make network namespaces that are joined to this machine.
+          include: process.getuid() === 0 ? ['tests/cluster/**/*.test.{ts,tsx}'] : [],
+          globalSetup: ['tests/support/built.ts', 'tests/support/postgres.ts'],
+        },
+      },
+      {
+        test: {
+          ...slow,
           name: 'stack-postgres',
           include: ['tests/hosting/renewal.test.ts'],
           globalSetup: ['tests/support/built.ts', 'tests/support/postgres.ts'],

@@ -44,10 +44,23 @@ export const commands: Command[] = [
     parameters: [
       ...DATA_FLAGS,
       ...EDGE_FLAGS,
+      parameter(
+        '--join <token>',
+        'First join a panel with the token that staff made there. "-" reads it from stdin',
+      ),
+      parameter('--url <url>', "That panel's address"),
+      parameter(
+        '--agent-address <address>',
+        "Where the panel calls this machine. Default: the sites' address",
+      ),
+      parameter('--agent-port <port>', 'The port for that. Default: 4401'),
       parameter('--stop-daemons', 'Stop the daemons too when the agent stops'),
       READY_FLAG,
     ],
-    examples: ['panel agent --data /var/lib/bolt-panel'],
+    examples: [
+      'panel agent --data /var/lib/bolt-panel',
+      'panel agent --host 0.0.0.0 --url https://panel.example.com --join bpj_1f0c',
+    ],
     run: onMachine('agent'),
   },
   {

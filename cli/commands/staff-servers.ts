@@ -4,7 +4,9 @@ import {
   daemonLogs,
   deleteServer,
   editServer,
+  newJoinToken,
   restartDaemon,
+  revokeServer,
   serverSubject,
 } from '../../src/core/actions/servers.ts';
 import { boltsApi } from '../../src/core/api/bolts.ts';
@@ -32,6 +34,8 @@ export const commands: Command[] = [
       (await client.call(serversApi.list, { name: String(hostname) })).rows[0],
   }),
   updateCommand(serversApi.update.summary, [editServer]),
+  actionCommand(newJoinToken),
+  confirmedByYes(revokeServer),
   confirmedByYes(restartDaemon),
   confirmedByYes(deleteServer),
   logCommand({

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Server } from 'node:http';
+import { createServer } from 'node:http';
 import { dirname } from 'node:path';
 import { SECOND } from '../core/rules/dates.ts';
 import { messageOf } from '../core/rules/text.ts';
@@ -8,9 +8,10 @@ import { AgentAwayError, type MachineStatus } from '../host/operations.ts';
 import { ensureFolder } from '../system/files.ts';
 import type { Log } from '../system/log.ts';
 import { closeServer, listenOnSocket, PortError } from '../system/sockets.ts';
+import { VERSION } from '../system/version.ts';
 import { repeat, type Loop } from '../system/waiting.ts';
 import { edgeAddresses } from './addresses.ts';
-import { createApiServer, type Hosting } from './api-server.ts';
+import { API_OPTIONS, apiListener, type Hosting } from './api-server.ts';
 import { remedyText } from './checks/check.ts';
 import { namespacesCheck } from './checks/namespaces.ts';
 import { programsCheck } from './checks/programs.ts';
@@ -19,6 +20,7 @@ import { layoutOf } from './layout.ts';
 import { SiteGroups } from './limits/groups.ts';
 import { findRuntimes } from './php/runtimes.ts';
 import { findPrograms } from './programs.ts';
+import { RemoteApi } from './remote-api.ts';
 import type { AgentSettings } from './settings.ts';
 import { Stack } from './stack.ts';
 
@@ -27,7 +29,11 @@ const RETRY_PAUSE = 3 * SECOND;
 /** Runs the stack if the machine can, and otherwise says why not and keeps looking. */
 export class Agent {
   private readonly instance = randomUUID();
-  private readonly server: Server;
+  private readonly listener = apiListener(this, (error) =>
+    this.log.error('An operation failed', error),
+  );
+  private readonly server = createServer(API_OPTIONS, this.listener);
+  private remote?: RemoteApi;
   private running?: Hosting;
   private retries?: Loop;
   private remedy = 'The hosting stack is starting.';
@@ -35,9 +41,7 @@ export class Agent {
   constructor(
     private readonly settings: AgentSettings,
     private readonly log: Log,
-  ) {
-    this.server = createApiServer(this, (error) => log.error('An operation failed', error));
-  }
+  ) {}
 
   /** Throws only for what the person who starts it must put right, such as a taken port. */
   async start(): Promise<void> {
@@ -50,6 +54,7 @@ export class Agent {
       this.noteFailure(error);
     });
     await listenOnSocket(this.server, socketPath);
+    this.remote = await RemoteApi.start(this.settings, this.listener);
     this.retries = repeat(
       RETRY_PAUSE,
       () => this.tryStack(),
@@ -59,7 +64,7 @@ export class Agent {
 
   async stop(daemons: 'stop' | 'leave'): Promise<void> {
     await this.retries?.stop();
-    await closeServer(this.server);
+    await Promise.all([closeServer(this.server), this.remote?.stop()]);
     await (daemons === 'stop' ? this.running?.stack.stop() : this.running?.stack.detach());
   }
 
@@ -68,6 +73,7 @@ export class Agent {
     const own = edgeAddresses(host);
     return {
       instance: this.instance,
+      version: VERSION,
       remedy: this.running ? null : this.remedy,
       ip: publicIp ?? own.ip,
       ipv6: publicIpv6 ?? own.ipv6,
@@ -81,6 +87,11 @@ export class Agent {
           extensions,
         })) ?? [],
     };
+  }
+
+  async renewCertificate(certificate: string): Promise<void> {
+    if (!this.remote) throw new Error('This machine has joined no panel.');
+    await this.remote.renew(certificate);
   }
 
   hosting(): Hosting {

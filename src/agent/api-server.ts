@@ -1,4 +1,4 @@
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
 import * as z from 'zod';
 import { messageOf } from '../core/rules/text.ts';
@@ -13,6 +13,7 @@ import {
   type Report,
 } from '../host/operations.ts';
 import { errorCode } from '../system/files.ts';
+import { VERSION } from '../system/version.ts';
 import { CustomerFault } from './faults.ts';
 import type { StackHandlers, StackOperation, StreamHandlers } from './handlers.ts';
 import type { Stack } from './stack.ts';
@@ -25,6 +26,7 @@ export interface Hosting {
 
 interface Agent {
   status(): MachineStatus;
+  renewCertificate(certificate: string): Promise<void>;
   /** Throws AgentAwayError while the stack is not running. */
   hosting(): Hosting;
 }
@@ -53,6 +55,12 @@ async function answer(
 ): Promise<void> {
   const name = request.url?.slice(1) ?? '';
   if (name === 'status') return void response.end(line({ result: agent.status() }));
+  if (name === 'renewCertificate') {
+    await agent.renewCertificate(
+      agentOperations[name].input.parse(await json(request)).certificate,
+    );
+    return void response.end(line({ result: {} }));
+  }
   const { streams, handlers } = agent.hosting();
   const caller = new AbortController();
   const { signal } = caller;
@@ -66,7 +74,8 @@ async function answer(
       signal,
     });
   }
-  if (!Object.hasOwn(handlers, name)) throw new Error(`This agent has no operation "${name}".`);
+  if (!Object.hasOwn(handlers, name))
+    throw new Error(`This agent has no operation "${name}". It is version ${VERSION}.`);
   const operation = name as StackOperation;
   const input = agentOperations[operation].input.parse(await json(request));
   const report = (report: Report): void => void response.write(line({ report }));
@@ -74,9 +83,11 @@ async function answer(
   response.end(line({ result: result ?? {} }));
 }
 
-export function createApiServer(agent: Agent, onFailure: (error: unknown) => void): Server {
-  // A command's input may flow for as long as it runs, and its words travel in a header.
-  return createServer({ requestTimeout: 0, maxHeaderSize: 512 * 1024 }, (request, response) => {
+/** A command's input may flow for as long as it runs, and its words travel in a header. */
+export const API_OPTIONS = { requestTimeout: 0, maxHeaderSize: 512 * 1024 };
+
+export function apiListener(agent: Agent, onFailure: (error: unknown) => void): RequestListener {
+  return (request, response) => {
     answer(agent, request, response).catch((error: unknown) => {
       if ((response.headersSent && isStream(request)) || response.closed)
         return void response.destroy();
@@ -85,5 +96,5 @@ export function createApiServer(agent: Agent, onFailure: (error: unknown) => voi
       if (!response.headersSent) response.writeHead(away ? 503 : 422);
       response.end(line({ message: reasonFor(error), away }));
     });
-  });
+  };
 }

@@ -37,8 +37,8 @@ import { applySite, removeSite } from './site-lifecycle.ts';
 import type { Stack } from './stack.ts';
 import { downSites } from './statistics/probes.ts';
 
-/** `status` is answered even when there is no stack, so it is not among these. */
-export type StackOperation = Exclude<AgentOperation, 'status'>;
+/** Those that are answered even when there is no stack are not among these. */
+export type StackOperation = Exclude<AgentOperation, 'status' | 'renewCertificate'>;
 
 export type StackHandlers = {
   readonly [Name in StackOperation]: (

@@ -32,6 +32,7 @@ const revisions = z.record(z.string(), z.int());
 const machineStatus = z.object({
   /** Changes whenever the agent starts, which tells the server to compare revisions again. */
   instance: z.string(),
+  version: z.string(),
   /** Why nothing can be hosted here, and what to do. Null when the stack runs. */
   remedy: z.string().nullable(),
   ip: z.string().nullable(),
@@ -89,6 +90,8 @@ export const agentOperations = {
   ...malwareOperations,
   ...componentOperations,
   status: { input: none, output: machineStatus },
+  /** The machine's own, for mutual TLS. */
+  renewCertificate: { input: z.object({ certificate: z.string() }), output: none },
   inventory: {
     input: none,
     output: z.object({ site: revisions, bolt: revisions, machine: revisions }),

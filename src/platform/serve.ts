@@ -115,6 +115,10 @@ export function serveAgent(given: Given, io: Io): Promise<number> {
     await refuseIfRunning(loaded.data, 'agent');
     const settings = await settlePorts(loaded, EDGE_PORTS);
     await claimDataFolder(lifetime, settings, ['agent']);
+    if (given.join !== undefined || given.url !== undefined) {
+      const { joinOrderOf, joinPanel } = await import('./join.ts');
+      io.stderr.write(`${await joinPanel(settings, await joinOrderOf(given, io))}\n`);
+    }
     const agent = await startAgent(lifetime, settings, given.stopDaemons ? 'stop' : 'leave');
     const { remedy, httpPort: http, httpsPort: https, sshPort: ssh } = agent.status();
     io.stderr.write(`${remedy ?? `The agent serves sites on ports ${http} and ${https}.`}\n`);

@@ -11,9 +11,9 @@ import { backupSettings } from './backup-settings.ts';
 import { billingSettings } from './billing-settings.ts';
 import { DEFAULT_PLANS } from './default-plans.ts';
 import { firewallSettings } from './firewall-settings.ts';
+import { joiningSettings } from './joining-settings.ts';
 import { malwareSettings } from './malware-settings.ts';
 import { vulnerabilitySettings } from './vulnerability-settings.ts';
-
 import {
   cents,
   hostName,
@@ -44,12 +44,15 @@ export const settingsSchema = z.strictObject({
   httpPort: port.default(8080).describe("The sites' HTTP port; 0 takes a free one"),
   httpsPort: port.default(8443).describe("The sites' HTTPS port; 0 takes a free one"),
   sshPort: port.default(2222).describe("The sites' SSH port; 0 takes a free one"),
+  ...joiningSettings,
   baseDomain: text
     .toLowerCase()
     .transform((domain) => domain.replace(/^\*?\./, '').replace(/\.$/, ''))
     .pipe(z.hostname('The value must be a domain name, such as sites.example.com').max(200))
     .default('localhost')
-    .describe('Sites answer at `<internalName>.<baseDomain>`'),
+    .describe(
+      'Sites answer at `<internalName>.<baseDomain>`, and on a further server at `<internalName>.s<id>.<baseDomain>`',
+    ),
   publicIp: text
     .pipe(z.ipv4('The value must be an IPv4 address'))
     .optional()

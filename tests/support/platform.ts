@@ -4,7 +4,6 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect } from 'node:tls';
 import { freePort, TEST_SETTINGS } from './ports.ts';
-
 import { branchName, removeGroup } from '../../src/agent/limits/groups.ts';
 import { survey } from '../../src/agent/limits/hierarchies.ts';
 import { boltsApi } from '../../src/core/api/bolts.ts';
@@ -24,7 +23,8 @@ export class Platform {
   processes = [];
 
   /**
-   * `options` are passed on to each process, such as `uid` or another `bin`. With
+   * `options` are passed on to each process, such as `uid` or another `bin`. `within` is a
+   * command that starts them, such as one that enters a network namespace. With
    * `fromNothing` it is on the disk, and makes all of its data folder itself. */
   constructor(env = {}, { fromNothing = false, ...options } = {}) {
     this.fromNothing = fromNothing;
@@ -55,8 +55,9 @@ export class Platform {
     await this.choosePorts();
     const hasAgent = !args.includes('--no-agent') && !args.includes('--api');
     if (hasAgent && !this.fromNothing) copyEmptyMariadb(this.data);
-    const { bin = PANEL, ...options } = this.options;
-    const started = start(process.execPath, [bin, ...args, '--data', this.data, '--json'], {
+    const { bin = PANEL, within = [], ...options } = this.options;
+    const [program, ...words] = [...within, process.execPath, bin, ...args];
+    const started = start(program, [...words, '--data', this.data, '--json'], {
       ...options,
       env: this.env,
     });

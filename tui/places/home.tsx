@@ -21,6 +21,7 @@ async function subjectScreen({ kind, subjectId: id }: Alert, client: Client): Pr
   switch (kind) {
     case 'server_down':
     case 'low_disk':
+    case 'version_mismatch':
       return screenOfServer(client, id);
     case 'site_down':
       return siteScreen(await client.call(sitesApi.show, { siteId: id }));

@@ -1,9 +1,17 @@
 import type { InputOf } from '../api/operation.ts';
-import { serversApi, type DaemonName, type Server } from '../api/servers.ts';
+import {
+  type DaemonName,
+  type Invitation,
+  JOIN_TOKEN_HOURS,
+  type Server,
+  serversApi,
+} from '../api/servers.ts';
+import type { Client } from '../client/client.ts';
 import type { LogSource } from '../client/logs.ts';
 import { listAll } from '../client/paging.ts';
 import { nameKey } from '../rules/text.ts';
-import { action, type Choice, type Field, type Subject } from './action.ts';
+import { UNLIMITED } from '../rules/units.ts';
+import { action, type Choice, type Fact, type Field, type Subject } from './action.ts';
 import { asId, findByIdOrName } from './find.ts';
 
 const naming = {
@@ -76,6 +84,13 @@ const FIELDS: readonly Field<keyof InputOf<typeof serversApi.create>>[] = [
   },
   { name: 'dataCenter', label: 'Data center', kind: 'text', initial: '' },
   {
+    name: 'maxBolts',
+    label: 'Most Bolts',
+    hint: '-1 is no limit',
+    kind: 'text',
+    initial: `${UNLIMITED}`,
+  },
+  {
     name: 'isPublic',
     flag: 'public',
     label: "Take customers' Bolts",
@@ -88,6 +103,21 @@ const FIELDS: readonly Field<keyof InputOf<typeof serversApi.create>>[] = [
   { name: 'hidden', label: 'Hide the server', kind: 'switch' },
 ];
 
+/** An existing server, which `--if-not-exists` gives, comes with no token. */
+function joinFacts(
+  _client: Client,
+  { joinToken, joinCommand, wildcard }: Server & Partial<Invitation>,
+): Fact[] {
+  if (!joinToken || !joinCommand) return [];
+  return [
+    { key: 'joinToken', label: 'Join token', value: joinToken, once: true },
+    { key: 'joinCommand', label: 'Run on the machine', value: joinCommand },
+    { key: 'wildcard', label: 'Point to it in DNS', value: wildcard },
+  ];
+}
+
+const TOKEN_TERMS = `Its token works once, within ${JOIN_TOKEN_HOURS} hours.`;
+
 export const createServer = action({
   id: 'servers.create',
   label: 'Create server',
@@ -96,7 +126,8 @@ export const createServer = action({
   fields: FIELDS,
   command: { name: 'staff servers create', arguments: ['hostname'] },
   example: { hostname: 'web2.example.com', dataCenter: 'Hall B' },
-  success: ({ hostname, notice }) => `${hostname} has been recorded. ${notice ?? ''}`.trim(),
+  success: ({ hostname }) => `${hostname} has been recorded. ${TOKEN_TERMS}`,
+  facts: joinFacts,
 });
 
 const onServer = { subject: serverSubject, only: 'staff' } as const;
@@ -111,6 +142,36 @@ export const editServer = action({
   command: { name: 'staff servers update', arguments: ['serverId'] },
   example: { dataCenter: 'Hall C' },
   success: ({ hostname }) => `${hostname} has been saved.`,
+});
+
+export const newJoinToken = action({
+  ...onServer,
+  id: 'servers.token',
+  label: 'New join token',
+  operation: serversApi.token,
+  fields: [],
+  command: { name: 'staff servers token', arguments: ['serverId'] },
+  example: {},
+  success: ({ hostname }) =>
+    `The machine that joins next takes the place of ${hostname}. ${TOKEN_TERMS}`,
+  facts: joinFacts,
+});
+
+export const NO_CERTIFICATE = 'The server has no certificate to revoke.';
+
+export const revokeServer = action({
+  ...onServer,
+  id: 'servers.revoke',
+  label: 'Revoke certificate',
+  operation: serversApi.revoke,
+  fields: [],
+  command: { name: 'staff servers revoke', arguments: ['serverId'] },
+  example: {},
+  blocked: ({ connection }) => (connection === 'tls' ? undefined : NO_CERTIFICATE),
+  confirm: ({ hostname }) => ({
+    question: `${hostname} goes on serving what it has, but no change reaches it until it joins again. Revoke its certificate?`,
+  }),
+  success: ({ hostname }) => `The certificate of ${hostname} has been revoked.`,
 });
 
 export const restartDaemon = action({
@@ -145,4 +206,11 @@ export const deleteServer = action({
 
 export const SERVER_HOLDS_BOLTS = 'The server holds Bolts.';
 
-export const SERVER_ACTIONS = [createServer, editServer, restartDaemon, deleteServer];
+export const SERVER_ACTIONS = [
+  createServer,
+  editServer,
+  newJoinToken,
+  revokeServer,
+  restartDaemon,
+  deleteServer,
+];

@@ -8,6 +8,7 @@ export const ALERT_KINDS = [
   'server_down',
   'site_down',
   'low_disk',
+  'version_mismatch',
   'backup_failed',
   'backup_overdue',
   'malware',

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { line, shortText } from '../rules/names.ts';
-import { flag, id, listInput, oneOf, searchText, sortedListInput } from './inputs.ts';
+import { UNLIMITED } from '../rules/units.ts';
+import { flag, id, listInput, oneOf, searchText, sortedListInput, wholeNumber } from './inputs.ts';
 import { logPiece, logQuery } from './logs.ts';
 import { operation } from './operation.ts';
 import { nothing, one, page, plain } from './output.ts';
@@ -40,15 +41,43 @@ const server = z.object({
   dedicated: z.boolean().describe("It holds one customer's Bolts alone"),
   hidden: z.boolean().describe('It gets no new Bolts'),
   boltCount: z.int(),
+  maxBolts: z.int().describe('With that many it gets no more. -1 is no limit'),
+  wildcard: z
+    .string()
+    .describe("The DNS name that must lead to it, for its new sites' internal addresses"),
+  connection: z
+    .enum(['socket', 'tls', 'revoked', 'none'])
+    .describe('How the panel reaches its agent'),
+  certificateExpiresAt: z.string().nullable(),
+  agentVersion: z.string().nullable(),
+  quietSince: z.string().nullable().describe('When it stopped answering'),
   facts: machineFacts.nullable().describe('What its agent last reported'),
   factsAt: z.string().nullable(),
   createdAt: z.string(),
 });
 
+export const JOIN_TOKEN_HOURS = 24;
+
+const invitation = z.object({
+  joinToken: z.string().describe('Shown once, and works once'),
+  joinExpiresAt: z.string(),
+  joinCommand: z.string().describe('What to run on the machine'),
+});
+
+const enrolment = z.object({
+  serverId: z.int(),
+  hostname: z.string(),
+  certificate: z.string(),
+  authority: z.string().describe("The root that signs this certificate and the panel's own"),
+});
+
+export type Invitation = z.output<typeof invitation>;
+export type Enrolment = z.output<typeof enrolment>;
 export type MachineFacts = z.output<typeof machineFacts>;
 export type Server = z.output<typeof server>;
 
 const resource = { type: 'servers', schema: server };
+const invited = one({ ...resource, schema: server.extend(invitation.shape) });
 const serverInput = z.object({ serverId: id });
 const daemonInput = serverInput.extend({ daemon: oneOf(DAEMONS) });
 
@@ -59,6 +88,12 @@ const settings = z.object({
     .pipe(z.hostname('Please enter a valid host name.')),
   location: shortText.optional(),
   dataCenter: z.union([z.literal(''), shortText]).optional(),
+  maxBolts: z
+    .union(
+      [z.literal('').transform(() => UNLIMITED), wholeNumber(UNLIMITED, 1_000_000)],
+      'The most Bolts must be a whole number up to 1000000, or -1 for no limit.',
+    )
+    .optional(),
   isPublic: flag.optional(),
   isLegacy: flag.optional(),
   scansMalware: flag.optional(),
@@ -140,11 +175,50 @@ export const serversApi = {
   create: operation({
     ...change,
     id: 'servers.create',
-    summary: 'Record a further server',
+    summary: 'Record a further server, and get the token that its agent joins with',
     method: 'POST',
     path: 'servers',
     input: settings,
+    output: invited,
     status: 201,
+  }),
+  token: operation({
+    ...change,
+    id: 'servers.token',
+    summary: 'Make a new join token for a server, in place of any earlier one',
+    method: 'POST',
+    path: 'servers/{serverId}/join-token',
+    input: serverInput,
+    output: invited,
+  }),
+  join: operation({
+    ...change,
+    id: 'servers.join',
+    summary: "Trade a join token for a machine's certificate, as `panel agent --join` does",
+    method: 'POST',
+    path: 'servers/join',
+    access: { for: 'anyone' },
+    input: z.object({
+      token: z.string().trim().max(200),
+      publicKey: z.string().max(2000).describe('P-256, as PEM'),
+      address: z.union(
+        [z.ipv4(), z.ipv6(), z.hostname()],
+        'The address must be an IP address or a host name.',
+      ),
+      port: wholeNumber(1, 65535),
+      formerServerId: id.optional().describe('The server that its data folder has been before'),
+      formerAuthority: z.string().max(4000).optional(),
+    }),
+    secrets: ['token'],
+    output: plain(enrolment),
+  }),
+  revoke: operation({
+    ...change,
+    id: 'servers.revoke',
+    summary: "Revoke a machine's certificate, so that the panel refuses its agent",
+    method: 'POST',
+    path: 'servers/{serverId}/revoke',
+    input: serverInput,
   }),
   update: operation({
     ...change,

@@ -15,6 +15,7 @@ export const ALERT_WORDS: Record<AlertKind, { readonly word: string; readonly to
   backup_overdue: { word: 'overdue backup', tone: 'bad' },
   malware: { word: 'malware', tone: 'bad' },
   vulnerability_feed: { word: 'feed problem', tone: 'bad' },
+  version_mismatch: { word: 'other version', tone: 'busy' },
   job_failed: { word: 'failed job', tone: 'busy' },
   certificate_expiring: { word: 'expiring SSL', tone: 'busy' },
   account_waiting: { word: 'account waiting', tone: 'busy' },

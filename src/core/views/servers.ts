@@ -1,9 +1,16 @@
 import { labelOf } from '../actions/action.ts';
-import { DAEMON_CHOICES, deleteServer, editServer, restartDaemon } from '../actions/servers.ts';
+import {
+  DAEMON_CHOICES,
+  deleteServer,
+  editServer,
+  newJoinToken,
+  restartDaemon,
+  revokeServer,
+} from '../actions/servers.ts';
 import type { MachineFacts, Server } from '../api/servers.ts';
-import { formatDateTime } from '../rules/dates.ts';
+import { formatDate, formatDateTime } from '../rules/dates.ts';
 import { countOf } from '../rules/text.ts';
-import { formatStorage } from '../rules/units.ts';
+import { formatStorage, UNLIMITED } from '../rules/units.ts';
 import { locationColumn } from './columns.ts';
 import { tabsOn } from './filters.ts';
 import { statusColumn, statusOf } from './status.ts';
@@ -48,7 +55,32 @@ const flags: Column<Server> = {
       .join(', '),
 };
 
-const bolts: Column<Server> = { label: 'Bolts', text: ({ boltCount }) => `${boltCount}` };
+const bolts: Column<Server> = {
+  label: 'Bolts',
+  text: ({ boltCount, maxBolts }) =>
+    maxBolts === UNLIMITED ? `${boltCount}` : `${boltCount} of ${maxBolts}`,
+};
+
+const CONNECTIONS: Record<Server['connection'], string> = {
+  socket: 'local socket',
+  tls: 'mutual TLS',
+  revoked: 'certificate revoked',
+  none: 'not joined',
+};
+
+const agent: readonly Column<Server>[] = [
+  { label: 'Wildcard', text: ({ wildcard }) => wildcard, copy: true },
+  {
+    label: 'Connection',
+    text: ({ connection, certificateExpiresAt: until }) =>
+      `${CONNECTIONS[connection]}${until ? `, valid until ${formatDate(until)}` : ''}`,
+  },
+  { label: 'Agent', text: ({ agentVersion }) => agentVersion ?? NONE },
+];
+
+function noticeOf({ notice, quietSince }: Server): string | null {
+  return notice && quietSince ? `Quiet since ${formatDateTime(quietSince)} UTC. ${notice}` : notice;
+}
 
 const machine: readonly Column<Server>[] = [
   { label: 'Data center', text: ({ dataCenter }) => dataCenter || NONE },
@@ -84,9 +116,11 @@ export const serversView: View<Server> = {
     health,
     flags,
     bolts,
+    { ...fact('Load', ({ load }) => load.toFixed(1)), dim: true },
+    { ...fact('Memory free', ({ memoryFree }) => formatStorage(memoryFree)), dim: true },
     { ...fact('Disk free', ({ storageFree }) => formatStorage(storageFree)), dim: true },
   ],
-  details: [hostname, health, flags, bolts, locationColumn, ...machine],
+  details: [hostname, health, flags, bolts, locationColumn, ...agent, ...machine],
   filters: [
     tabsOn('tab', {
       '': 'All',
@@ -96,8 +130,8 @@ export const serversView: View<Server> = {
       hidden: 'Hidden',
     }),
   ],
-  actions: [editServer, restartDaemon, deleteServer],
-  notice: (server) => server.notice,
+  actions: [editServer, newJoinToken, revokeServer, restartDaemon, deleteServer],
+  notice: noticeOf,
   sharedNotice: ({ hostname, notice }) => notice && `${hostname}: ${notice}`,
 };
 

@@ -1,12 +1,19 @@
 import type { AlertKind } from '../../core/api/alerts.ts';
-import { DAY, formatDate } from '../../core/rules/dates.ts';
+import { DAY, formatDate, formatDateTime } from '../../core/rules/dates.ts';
 import { formatStorage } from '../../core/rules/units.ts';
 import { webPaths } from '../../core/rules/web-paths.ts';
 import { failedBackups, overdueBackups } from '../backups/alerts.ts';
 import { backupJob, nightlyBackupJob } from '../backups/backup-job.ts';
 import { isExpiring, selectCertificates } from '../certificates/queries.ts';
 import { malwareCauses } from '../malware/alerts.ts';
-import { allServers, reportOf, type ServerRecord } from '../servers/queries.ts';
+import {
+  allServers,
+  isLowOnDisk,
+  onlineServers,
+  reportOf,
+  type ServerRecord,
+  versionMismatch,
+} from '../servers/queries.ts';
 import { timestamp, type Services } from '../services.ts';
 import { feedTroubles } from '../vulnerabilities/feed-state.ts';
 
@@ -33,7 +40,9 @@ function aboutServer(server: ServerRecord, text: string, mark?: string): Cause {
 const serversDown: Finder = async ({ db }) =>
   (await allServers(db)).flatMap((server) => {
     if (!server.was_ready) return [];
-    if (server.status !== 'online') return aboutServer(server, server.remedy ?? 'It is offline.');
+    const since = server.quiet_since && `Quiet since ${formatDateTime(server.quiet_since)} UTC. `;
+    if (server.status !== 'online')
+      return aboutServer(server, `${since ?? ''}${server.remedy ?? 'It is offline.'}`);
     return (reportOf(server)?.facts.stoppedDaemons ?? []).map((name) =>
       aboutServer(server, `${name} does not start.`, name),
     );
@@ -42,9 +51,15 @@ const serversDown: Finder = async ({ db }) =>
 const lowDisks: Finder = async ({ db, settings }) =>
   (await allServers(db)).flatMap((server) => {
     const { storage = 0, storageFree = 0 } = reportOf(server)?.facts ?? {};
-    return 100 * storageFree < settings.lowDiskPercent * storage
+    return isLowOnDisk(settings, server)
       ? aboutServer(server, `${formatStorage(storageFree)} of ${formatStorage(storage)} is free.`)
       : [];
+  });
+
+const otherVersions: Finder = async ({ db }) =>
+  (await onlineServers(db)).flatMap((server) => {
+    const mismatch = versionMismatch(server);
+    return mismatch ? aboutServer(server, mismatch) : [];
   });
 
 const sitesDown: Finder = async ({ db }) => {
@@ -121,6 +136,7 @@ export const CAUSES: Record<AlertKind, Finder> = {
   server_down: serversDown,
   site_down: sitesDown,
   low_disk: lowDisks,
+  version_mismatch: otherVersions,
   backup_failed: failedBackups,
   backup_overdue: overdueBackups,
   malware: malwareCauses,

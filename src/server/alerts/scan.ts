@@ -3,8 +3,9 @@ import { HOUR } from '../../core/rules/dates.ts';
 import { nameKey, printable } from '../../core/rules/text.ts';
 import { mailOwnersOfBackups } from '../backups/alerts.ts';
 import type { RowOf } from '../db/schema.ts';
+import { forEachServer } from '../servers/each.ts';
 import { refreshFacts } from '../servers/monitor.ts';
-import { allServers } from '../servers/queries.ts';
+import { onlineServers } from '../servers/queries.ts';
 import { timestamp, type Services } from '../services.ts';
 import { CAUSES } from './causes.ts';
 import { mailAlerts, postAlerts } from './send.ts';
@@ -65,8 +66,7 @@ export function scanAlerts(
 }
 
 export async function watchCloud(services: Services, signal: AbortSignal): Promise<void> {
-  const online = (await allServers(services.db)).filter(({ status }) => status === 'online');
-  await Promise.all(online.map(({ id }) => refreshFacts(services, id)));
+  await forEachServer(await onlineServers(services.db), ({ id }) => refreshFacts(services, id));
   // A stopping panel sees its agent go, and that is no news.
   if (signal.aborted) return;
   await scanAlerts(services);

@@ -9,12 +9,7 @@ export interface SiteOrigin {
 }
 
 export function namesOf({ settings }: Services, site: SiteRecord): string[] {
-  return [
-    ...new Set([
-      ...(site.domain_names?.split(' ') ?? []),
-      internalDomain(settings, site.internal_name),
-    ]),
-  ];
+  return [...new Set([...(site.domain_names?.split(' ') ?? []), internalDomain(settings, site)])];
 }
 
 /** Its addresses, each also as a browser shows it where the edge is not on the usual ports. */

@@ -19,7 +19,7 @@ import type { Db, RowOf } from '../db/schema.ts';
 import { changeAllForGood } from '../desired/changes.ts';
 import { markStale } from '../desired/records.ts';
 import type { Call, Handlers } from '../http/handler.ts';
-import { LOCAL_SERVER } from '../servers/agent-client.ts';
+import { LOCAL_SERVER } from '../servers/connection.ts';
 import { allServers, namedServer } from '../servers/queries.ts';
 import { timestamp, type Services } from '../services.ts';
 import { isInForce } from './spec.ts';

@@ -8,6 +8,9 @@ import { contains, pageOf, sorted } from '../db/lists.ts';
 import { unlessTaken } from '../db/unique.ts';
 import type { Handlers } from '../http/handler.ts';
 import { startedJob } from '../jobs/enqueue.ts';
+import { LOCAL_SERVER } from '../servers/connection.ts';
+import { placesFor } from '../servers/placement.ts';
+import { subdomainOf } from '../servers/queries.ts';
 import { internalDomain } from '../sites/queries.ts';
 import { loadState } from '../subscriptions/state.ts';
 import { archive, beginErasure, restoreBolt, scheduleDeletion, withCalledBolt } from './archive.ts';
@@ -50,9 +53,16 @@ export const boltHandlers: BoltHandlers = {
   async validate(input, call) {
     const order = await checkNewBolt(call, input);
     // The wizard checks the name before it has asked where the Bolt should be.
-    if (input.location ?? input.serverId) await serverFor(call, input, order);
+    const server =
+      (input.location ?? input.serverId)
+        ? await serverFor(call, input, order)
+        : (await placesFor(call, call.caller.staffPowers)).find((place) => place.server)?.server;
     const siteTitle = firstSiteTitle(input.name);
-    return { siteTitle, address: internalDomain(call.settings, `${internalStem(siteTitle)}-N`) };
+    const site = {
+      internal_name: `${internalStem(siteTitle)}-N`,
+      subdomain: subdomainOf(server?.id ?? LOCAL_SERVER),
+    };
+    return { siteTitle, address: internalDomain(call.settings, site) };
   },
 
   create: async (input, call) => showBolt(call, await createBolt(call, input)),

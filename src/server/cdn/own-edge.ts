@@ -100,9 +100,9 @@ async function checkSsl(services: Services, entry: EntryRecord, retry: boolean):
 
 async function checkRouting(services: Services, entry: EntryRecord): Promise<Finding> {
   const { settings, db } = services;
-  const { ip, ipv6, internal_name } = await getSite(db, entry.site_id);
-  const addresses = settings.cdnAddresses ?? [ip, ipv6].filter((each) => each !== null);
-  return checkCdnRouting(services, entry.name, internalDomain(settings, internal_name), addresses);
+  const site = await getSite(db, entry.site_id);
+  const addresses = settings.cdnAddresses ?? [site.ip, site.ipv6].filter((each) => each !== null);
+  return checkCdnRouting(services, entry.name, internalDomain(settings, site), addresses);
 }
 
 async function checkRenewal(services: Services, entry: EntryRecord): Promise<Finding> {

@@ -1,6 +1,6 @@
-import { sql } from 'kysely';
 import { markStale } from '../desired/records.ts';
 import { timestamp, type Services } from '../services.ts';
+import { internalDomainColumn } from '../sites/queries.ts';
 import { issueLocalCertificate, LEAF_LIFETIME } from './local-authority.ts';
 
 /** The certificate of a site's internal address, issued on first use. */
@@ -24,13 +24,12 @@ export async function internalCertificate(
 
 /** Drops those with a third of their life left, or for an earlier base domain, to be issued anew. */
 export async function retireInternalCertificates(services: Services): Promise<void> {
-  const suffix = `.${services.settings.baseDomain}`;
   await services.db.transaction().execute(async (db) => {
     const retired = await db
       .deleteFrom('internal_certificates')
       .where(({ eb, or, selectFrom }) => {
         const present = selectFrom('sites')
-          .select(sql<string>`internal_name || ${suffix}`.as('hostname'))
+          .select(internalDomainColumn(services.settings).as('hostname'))
           .whereRef('sites.id', '=', 'internal_certificates.site_id');
         return or([eb('renew_at', '<', timestamp(services)), eb('hostname', '!=', present)]);
       })

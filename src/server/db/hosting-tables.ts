@@ -31,6 +31,21 @@ export interface HostingTables {
     /** The agent's last answer to `health`. */
     facts: Json | null;
     facts_at: Time | null;
+    max_bolts: number | null;
+    /** Where an agent that has joined is called, and the one public key that it may present. */
+    agent_address: string | null;
+    agent_port: number | null;
+    agent_key: string | null;
+    agent_version: string | null;
+    certificate_expires_at: Time | null;
+    revoked_at: Time | null;
+    quiet_since: Time | null;
+  };
+  join_tokens: Row & {
+    server_id: number;
+    token_hash: string;
+    expires_at: Time;
+    used_at: Time | null;
   };
   bolts: Row & {
     customer_id: number;
@@ -58,6 +73,8 @@ export interface HostingTables {
     title: string;
     title_key: string;
     internal_name: string;
+    /** Of the server that it was made on. It stays through a move, and so does the site's address. */
+    subdomain: string | null;
     state: SiteState;
     cache_mode: CacheMode;
     php_memory_limit: number;

@@ -1,5 +1,5 @@
 import { Migrator } from 'kysely';
-import { messageOf } from '../../core/rules/text.ts';
+import { messageOf } from '../../core/rules/text';
 import * as accounts from './migrations/001-accounts.ts';
 import * as hosting from './migrations/002-hosting.ts';
 import * as jobs from './migrations/003-jobs.ts';
@@ -15,10 +15,9 @@ import * as security from './migrations/017-security.ts';
 import * as firewall from './migrations/018-firewall.ts';
 import * as malware from './migrations/019-malware.ts';
 import * as vulnerabilities from './migrations/020-vulnerabilities.ts';
-import type { Db } from './schema.ts';
-
+import * as machines from './migrations/021-machines.ts';
+import type { Db } from './schema';
 import * as staff from './migrations/011-staff.ts';
-
 import * as billing from './migrations/012-billing.ts';
 import * as limits from './migrations/013-limits.ts';
 import * as goingLive from './migrations/014-going-live.ts';
@@ -48,6 +47,7 @@ const MIGRATIONS = {
   '018-firewall': firewall,
   '019-malware': malware,
   '020-vulnerabilities': vulnerabilities,
+  '021-machines': machines,
 };
 
 export async function migrate(db: Db, upTo?: string): Promise<void> {

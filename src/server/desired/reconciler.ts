@@ -1,6 +1,7 @@
-import { hasStatus } from '../../core/api/errors.ts';
 import { AgentAwayError, AgentRefusal } from '../../host/operations.ts';
 import { agentFor } from '../servers/agent-client.ts';
+import { forEachServer } from '../servers/each.ts';
+import { renewIfDue } from '../servers/joining.ts';
 import { checkServer } from '../servers/monitor.ts';
 import { allServers, type ServerRecord } from '../servers/queries.ts';
 import { timestamp, type Services } from '../services.ts';
@@ -49,21 +50,19 @@ async function pushStale(
   }
 }
 
+async function attend(services: Services, id: number, signal: AbortSignal): Promise<void> {
+  const { server, instance } = await checkServer(services, id);
+  if (server.status !== 'offline') await renewIfDue(services, server);
+  if (!instance) return;
+  if (server.synced_instance !== instance) {
+    await compareRevisions(services, server);
+    const synced = services.db.updateTable('servers').set({ synced_instance: instance });
+    await synced.where('id', '=', id).execute();
+  }
+  await pushStale(services, server, signal);
+}
+
 /** One round: see how each machine is, and finish what could not be applied when it was asked. */
 export async function reconcile(services: Services, signal: AbortSignal): Promise<void> {
-  for (const { id } of await allServers(services.db)) {
-    try {
-      const { server, instance } = await checkServer(services, id);
-      if (!instance) continue;
-      if (server.synced_instance !== instance) {
-        await compareRevisions(services, server);
-        const synced = services.db.updateTable('servers').set({ synced_instance: instance });
-        await synced.where('id', '=', id).execute();
-      }
-      await pushStale(services, server, signal);
-    } catch (error) {
-      // Staff may have deleted the server since it was listed.
-      if (!(error instanceof AgentAwayError) && !hasStatus(error, 404)) throw error;
-    }
-  }
+  await forEachServer(await allServers(services.db), ({ id }) => attend(services, id, signal));
 }

@@ -26,7 +26,7 @@ function isReserved({ settings }: Services, name: string): boolean {
   const label = name.slice(0, -settings.baseDomain.length);
   return (
     isWithin(name, settings.baseDomain) &&
-    (/^[a-z]+-\d+\.$/.test(label) || label === SAME_HOST_PREFIX)
+    (/^([a-z]+-\d+\.(s\d+\.)?|s\d+\.)$/.test(label) || label === SAME_HOST_PREFIX)
   );
 }
 

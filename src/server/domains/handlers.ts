@@ -54,11 +54,11 @@ export const domainHandlers: Handlers<typeof domainsApi> = {
   link: linkCertificate,
   unlink: unlinkCertificate,
 
-  preview: ({ name, www }, { target: { ip, ipv6, internal_name }, settings }) => ({
+  preview: ({ name, www }, { target, settings }) => ({
     names: namesFor(name, www),
-    ip,
-    ipv6,
-    hostname: internalDomain(settings, internal_name),
+    ip: target.ip,
+    ipv6: target.ipv6,
+    hostname: internalDomain(settings, target),
   }),
 
   async delete({ siteId, domainId }, call) {

@@ -59,7 +59,7 @@ async function rewrite(job: JobContext<Input>): Promise<void> {
   const site = await getSite(db, input.siteId);
   const url = await addressAt(db, site, input.domainId);
   const names = [
-    internalDomain(settings, site.internal_name),
+    internalDomain(settings, site),
     primaryDomain(settings, site),
     new URL(url).hostname,
   ];

@@ -4,6 +4,7 @@ import { notFound } from '../../core/api/errors.ts';
 import { domainIn } from '../../core/rules/domains.ts';
 import type { Db, RowOf } from '../db/schema.ts';
 import type { Services } from '../services.ts';
+import { internalDomainColumn } from '../sites/queries.ts';
 
 export function selectDomains(db: Db) {
   return db
@@ -62,7 +63,7 @@ export async function syncInternalDomains(
   { db, settings }: Services,
   siteId?: number,
 ): Promise<void> {
-  const name = sql<string>`sites.internal_name || ${`.${settings.baseDomain}`}`;
+  const name = internalDomainColumn(settings);
   const internal = db.selectFrom('domains').select('site_id').where('is_internal', '=', 1);
   const sites = db
     .selectFrom('sites')

@@ -1,4 +1,5 @@
-import { request, type IncomingMessage } from 'node:http';
+import { once } from 'node:events';
+import type { IncomingMessage } from 'node:http';
 import type { Readable } from 'node:stream';
 import { ApiError } from '../../core/api/errors.ts';
 import { DAY, MINUTE, SECOND } from '../../core/rules/dates.ts';
@@ -20,13 +21,7 @@ import {
 } from '../../host/operations.ts';
 import { linesOf } from '../../system/lines.ts';
 import type { Services } from '../services.ts';
-
-export const AGENT_SILENT = 'Its agent does not answer. On that machine, run `panel agent`.';
-
-export const NOT_JOINED = 'No agent has joined as this server, so it can host nothing.';
-
-/** The machine that we run on has the first record. */
-export const LOCAL_SERVER = 1;
+import { AGENT_SILENT, awayError, openRequest } from './connection.ts';
 
 const TIMEOUTS: Partial<Record<AgentOperation, number>> = {
   status: 5 * SECOND,
@@ -72,7 +67,10 @@ interface Sending {
 }
 
 export class AgentClient {
-  constructor(private readonly socketPath?: string) {}
+  constructor(
+    private readonly services: Services,
+    private readonly serverId: number,
+  ) {}
 
   /** Throws AgentRefusal if it was tried and failed, and AgentAwayError if there is no knowing. */
   async call<Name extends AgentOperation>(
@@ -85,9 +83,12 @@ export class AgentClient {
     const signal = cancel ? AbortSignal.any([cancel, timeout]) : timeout;
     try {
       const response = await this.send(name, { body: JSON.stringify(input), signal });
-      return agentOperations[name].output.parse(
-        await resultOf(response, onReport),
-      ) as AgentOutput<Name>;
+      const answer = agentOperations[name].output.safeParse(await resultOf(response, onReport));
+      if (answer.success) return answer.data as AgentOutput<Name>;
+      throw new Error(
+        `The agent's answer to "${name}" is not understood. Its version may differ from the panel's.`,
+        { cause: answer.error },
+      );
     } catch (error) {
       cancel?.throwIfAborted();
       throw error;
@@ -105,19 +106,16 @@ export class AgentClient {
   }
 
   private async send(name: string, { body, ...options }: Sending): Promise<IncomingMessage> {
-    if (!this.socketPath) throw new AgentAwayError(NOT_JOINED);
+    // Kept for below: a body may fail while the server's record is being read.
+    const failed =
+      typeof body === 'string' ? undefined : once(body, 'error').then(([error]) => error as Error);
+    const outgoing = await openRequest(this.services, this.serverId, name, options);
+    void failed?.then((error) => outgoing.destroy(error));
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      const target = { socketPath: this.socketPath, method: 'POST', path: `/${name}` };
-      const outgoing = request({ ...target, ...options, agent: false }, resolve);
-      outgoing.on('error', (error) =>
-        reject(error instanceof ApiError ? error : new AgentAwayError(AGENT_SILENT)),
-      );
+      outgoing.once('response', resolve);
+      outgoing.on('error', (error) => reject(error instanceof ApiError ? error : awayError(error)));
       if (typeof body === 'string') outgoing.end(body);
-      else
-        body
-          .on('error', (error) => outgoing.destroy(error))
-          .pipe(outgoing)
-          .flushHeaders();
+      else body.pipe(outgoing).flushHeaders();
     });
     if (response.statusCode === 200) return response;
     await resultOf(response);
@@ -145,7 +143,7 @@ async function resultOf(
   throw new AgentAwayError(AGENT_SILENT);
 }
 
-/** The only way to a hosting machine. Only the one that we run on has an agent so far. */
-export function agentFor({ settings }: Services, server: { readonly id: number }): AgentClient {
-  return new AgentClient(server.id === LOCAL_SERVER ? settings.agentSocket : undefined);
+/** The only way to a hosting machine. */
+export function agentFor(services: Services, server: { readonly id: number }): AgentClient {
+  return new AgentClient(services, server.id);
 }

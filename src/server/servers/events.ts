@@ -1,12 +1,13 @@
 import type { MachineEvent } from '../../host/events.ts';
-import { AgentAwayError } from '../../host/operations.ts';
+import type { AgentOutput } from '../../host/operations.ts';
 import { queuePurge } from '../cdn/purges.ts';
 import { endInterruptedRuns, recordRun } from '../cronjobs/runs.ts';
 import { recordFlagged } from '../firewall/record.ts';
 import type { Services } from '../services.ts';
 import { recordFigures } from '../statistics/record.ts';
 import { agentFor } from './agent-client.ts';
-import { allServers } from './queries.ts';
+import { forEachServer } from './each.ts';
+import { onlineServers, type ServerRecord } from './queries.ts';
 
 function take(services: Services, serverId: number, event: MachineEvent): Promise<void> {
   switch (event.kind) {
@@ -23,22 +24,22 @@ function take(services: Services, serverId: number, event: MachineEvent): Promis
   }
 }
 
-/** Empties each machine's spool. A batch is acknowledged only once it is stored. */
-export async function pullEvents(services: Services, signal: AbortSignal): Promise<void> {
-  for (const server of (await allServers(services.db)).filter(
-    ({ status }) => status === 'online',
-  )) {
-    try {
-      for (let acknowledged: number | null = 0; acknowledged !== null && !signal.aborted;) {
-        const batch: { last: number | null; events: MachineEvent[] } = await agentFor(
-          services,
-          server,
-        ).call('pullEvents', { acknowledged });
-        for (const event of batch.events) await take(services, server.id, event);
-        acknowledged = batch.last;
-      }
-    } catch (error) {
-      if (!(error instanceof AgentAwayError)) throw error;
-    }
+/** A batch is acknowledged only once it is stored. */
+async function emptySpool(
+  services: Services,
+  server: ServerRecord,
+  signal: AbortSignal,
+): Promise<void> {
+  const agent = agentFor(services, server);
+  for (let acknowledged: number | null = 0; acknowledged !== null && !signal.aborted;) {
+    const batch: AgentOutput<'pullEvents'> = await agent.call('pullEvents', { acknowledged });
+    for (const event of batch.events) await take(services, server.id, event);
+    acknowledged = batch.last;
   }
+}
+
+export async function pullEvents(services: Services, signal: AbortSignal): Promise<void> {
+  await forEachServer(await onlineServers(services.db), (server) =>
+    emptySpool(services, server, signal),
+  );
 }

@@ -2,16 +2,20 @@ import { sql, type Expression, type SqlBool } from 'kysely';
 import { conflict, notFound } from '../../core/api/errors.ts';
 import { FIRST_PAGE, type SortedListInput } from '../../core/api/inputs.ts';
 import type { Page } from '../../core/api/output.ts';
-import { serversApi, type Server } from '../../core/api/servers.ts';
+import { type Invitation, type Server, serversApi } from '../../core/api/servers.ts';
 import { SECOND } from '../../core/rules/dates.ts';
+import { UNLIMITED } from '../../core/rules/units.ts';
 import { locationName } from '../catalogue/offers.ts';
 import { contains, pageOf, sorted } from '../db/lists.ts';
 import type { Handlers } from '../http/handler.ts';
 import { timestamp, type Services } from '../services.ts';
+import { internalDomain } from '../sites/queries.ts';
 import { agentFor } from './agent-client.ts';
+import { LOCAL_SERVER } from './connection.ts';
+import { issueJoinToken, joinServer, revokeServer } from './joining.ts';
 import { refreshFacts } from './monitor.ts';
 import { sharedServerFor } from './placement.ts';
-import { getServer, reportOf, type ServerRecord } from './queries.ts';
+import { getServer, reportOf, type ServerRecord, subdomainOf, versionMismatch } from './queries.ts';
 import { createServer, deleteServer, updateServer } from './settings.ts';
 
 type Listed = ServerRecord & { readonly bolt_count: unknown };
@@ -25,12 +29,24 @@ const TABS = {
   hidden: sql<SqlBool>`hidden = 1`,
 };
 
+function connectionOf({ id, agent_key, revoked_at }: ServerRecord): Server['connection'] {
+  if (revoked_at) return 'revoked';
+  if (agent_key) return 'tls';
+  return id === LOCAL_SERVER ? 'socket' : 'none';
+}
+
 function present({ settings }: Services, row: Listed): Server {
   return {
     ...row,
     locationName: locationName(settings, row.location),
     dataCenter: row.data_center ?? '',
-    notice: row.remedy,
+    notice: row.remedy ?? versionMismatch(row),
+    wildcard: internalDomain(settings, { internal_name: '*', subdomain: subdomainOf(row.id) }),
+    agentVersion: row.agent_version,
+    connection: connectionOf(row),
+    certificateExpiresAt: row.certificate_expires_at,
+    quietSince: row.quiet_since,
+    maxBolts: row.max_bolts ?? UNLIMITED,
     phpVersion: row.php_version,
     isPublic: row.is_public === 1,
     isLegacy: row.is_legacy === 1,
@@ -70,6 +86,10 @@ async function show(services: Services, id: number): Promise<Server> {
   return server;
 }
 
+async function invited(services: Services, id: number): Promise<Server & Invitation> {
+  return { ...(await show(services, id)), ...(await issueJoinToken(services, id)) };
+}
+
 export const serverHandlers: Handlers<typeof serversApi> = {
   list: ({ tab, name, ...input }, call) =>
     list(call, input, tab && TABS[tab], name !== undefined && sql`hostname = ${name}`),
@@ -97,7 +117,16 @@ export const serverHandlers: Handlers<typeof serversApi> = {
   log: async ({ serverId, ...query }, call) =>
     agentFor(call, await getServer(call.db, serverId)).call('readDaemonLog', query),
 
-  create: async (input, call) => show(call, await createServer(call, input)),
+  create: async (input, call) => invited(call, await createServer(call, input)),
+
+  token: ({ serverId }, call) => invited(call, serverId),
+
+  join: (input, call) => joinServer(call, input),
+
+  async revoke({ serverId }, call) {
+    await revokeServer(call, serverId);
+    return show(call, serverId);
+  },
 
   async update(input, call) {
     await updateServer(call, input);

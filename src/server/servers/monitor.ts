@@ -4,7 +4,8 @@ import type { MachineStatus } from '../../host/operations.ts';
 import type { Tables } from '../db/schema.ts';
 import { pinPhpVersions } from '../php/settings.ts';
 import { timestamp, type Services } from '../services.ts';
-import { agentFor, NOT_JOINED } from './agent-client.ts';
+import { agentFor } from './agent-client.ts';
+import { NOT_JOINED, REVOKED } from './connection.ts';
 import { getServer, type ServerRecord } from './queries.ts';
 
 type Facts = Updateable<Tables['servers']>;
@@ -14,6 +15,8 @@ function factsOf(status: MachineStatus): Facts {
   return {
     status: ready ? 'online' : 'waiting',
     remedy: status.remedy,
+    agent_version: status.version,
+    quiet_since: null,
 
     ip: status.ip,
     ipv6: status.ipv6,
@@ -29,6 +32,11 @@ function factsOf(status: MachineStatus): Facts {
   };
 }
 
+function silence(services: Services, before: ServerRecord, remedy: string): Facts {
+  if (remedy === NOT_JOINED) return { status: 'waiting', remedy };
+  return { status: 'offline', remedy, quiet_since: before.quiet_since ?? timestamp(services) };
+}
+
 /** Asks a machine how it is and notes what has changed. `instance` is given if it can host. */
 export async function checkServer(
   services: Services,
@@ -38,11 +46,10 @@ export async function checkServer(
   const status = await agentFor(services, { id: serverId })
     .call('status', {})
     .catch((error: unknown) => messageOf(error));
-  const facts: Facts =
-    typeof status === 'string'
-      ? { status: status === NOT_JOINED ? 'waiting' : 'offline', remedy: status }
-      : factsOf(status);
   const before = await getServer(db, serverId);
+  // An answer that was on its way when the certificate was revoked counts for nothing.
+  const answer = before.revoked_at ? REVOKED : status;
+  const facts = typeof answer === 'string' ? silence(services, before, answer) : factsOf(answer);
   if (Object.entries(facts).some(([name, value]) => before[name as keyof Facts] !== value)) {
     await pinPhpVersions(db);
     await db.updateTable('servers').set(facts).where('id', '=', serverId).execute();
@@ -51,8 +58,8 @@ export async function checkServer(
     services.dispatch.jobIsDue();
   }
   const server = { ...before, ...facts };
-  const ready = typeof status !== 'string' && status.remedy === null;
-  return { server, instance: ready ? status.instance : undefined };
+  const ready = typeof answer !== 'string' && answer.remedy === null;
+  return { server, instance: ready ? answer.instance : undefined };
 }
 
 /** A machine that does not answer keeps its last facts, with their time. */

@@ -1,21 +1,73 @@
 import { invalid } from '../../core/api/errors.ts';
+import { countOf } from '../../core/rules/text.ts';
 import type { Ordering } from '../bolts/create.ts';
 import { chooseOffer } from '../catalogue/offers.ts';
 import type { Db } from '../db/schema.ts';
 import type { Services } from '../services.ts';
-import { LOCAL_SERVER } from './agent-client.ts';
-import { allServers, namedServer, NO_SUCH_SERVER, type ServerRecord } from './queries.ts';
+import type { ServerSettings } from '../settings.ts';
+import { LOCAL_SERVER } from './connection.ts';
+import {
+  allServers,
+  isLowOnDisk,
+  namedServer,
+  NO_SUCH_SERVER,
+  reportOf,
+  type ServerRecord,
+} from './queries.ts';
+
+interface Candidate {
+  readonly server: ServerRecord;
+  readonly bolts: number;
+}
+
+/** Archived Bolts count too, since they are still on its disk. */
+async function boltCounts(db: Db): Promise<Map<number, number>> {
+  const rows = await db
+    .selectFrom('bolts')
+    .select(({ fn }) => ['server_id' as const, fn.countAll().as('count')])
+    .groupBy('server_id')
+    .execute();
+  return new Map(rows.map(({ server_id, count }) => [server_id, Number(count)]));
+}
+
+function isFull({ server, bolts }: Candidate): boolean {
+  return server.max_bolts !== null && bolts >= server.max_bolts;
+}
+
+/** Lower is better, and an earlier figure outweighs all later ones. */
+function ranking(settings: ServerSettings, { server, bolts }: Candidate): number[] {
+  return [
+    1 - server.is_public,
+    Number(server.status !== 'online'),
+    Number(isLowOnDisk(settings, server)),
+    server.is_legacy,
+    bolts / (reportOf(server)?.facts.memory || 1),
+  ];
+}
+
+function bestFirst(settings: ServerSettings, candidates: readonly Candidate[]): ServerRecord[] {
+  return candidates
+    .map((candidate) => ({ ...candidate, rank: ranking(settings, candidate) }))
+    .sort((a, b) => a.rank.map((figure, at) => figure - (b.rank[at] ?? 0)).find(Boolean) ?? 0)
+    .map(({ server }) => server);
+}
 
 /** The server that a new Bolt in each location would get. Staff can use one that is not public. */
 export async function placesFor(
   { db, settings }: Services,
   asStaff: boolean,
 ): Promise<{ id: string; name: string; server?: ServerRecord }[]> {
-  const open = (await allServers(db)).filter(
-    ({ id, hidden, dedicated, is_public, was_ready }) =>
-      !hidden && !dedicated && (is_public || asStaff) && (was_ready || id === LOCAL_SERVER),
-  );
-  const best = open.toSorted((a, b) => b.is_public - a.is_public || a.is_legacy - b.is_legacy);
+  const [servers, counts] = [await allServers(db), await boltCounts(db)];
+  const ready = servers.filter(({ was_ready }) => was_ready);
+  // Until any machine has hosted, Bolts wait for the one that we run on.
+  const open = (ready.length > 0 ? ready : servers.filter(({ id }) => id === LOCAL_SERVER))
+    .filter(
+      ({ hidden, dedicated, is_public, revoked_at }) =>
+        !hidden && !dedicated && !revoked_at && (is_public || asStaff),
+    )
+    .map((server) => ({ server, bolts: counts.get(server.id) ?? 0 }))
+    .filter((candidate) => !isFull(candidate));
+  const best = bestFirst(settings, open);
   return settings.locations.map((place) => ({
     ...place,
     server: best.find(({ location }) => location === place.id),
@@ -35,7 +87,7 @@ export async function customersOn(db: Db, serverId: number): Promise<number[]> {
   return (await bolts.where('server_id', '=', serverId).execute()).map((row) => row.customer_id);
 }
 
-/** Staff may name any server, and a customer a dedicated one that the customer has already. */
+/** Staff may name any server that has room, and a customer a dedicated one that the customer has already. */
 export async function chosenServer(
   call: Ordering,
   serverId: number,
@@ -47,5 +99,9 @@ export async function chosenServer(
     throw invalid(NO_SUCH_SERVER);
   if (tenants.some((id) => id !== customerId))
     throw invalid({ serverId: 'This server is dedicated to another customer.' });
+  if (isFull({ server, bolts: (await boltCounts(call.db)).get(serverId) ?? 0 }))
+    throw invalid({
+      serverId: `This server is full: it takes ${countOf(server.max_bolts ?? 0, 'Bolt')}.`,
+    });
   return server;
 }

@@ -1,10 +1,12 @@
 import { hostname } from 'node:os';
 import { invalid, notFound } from '../../core/api/errors.ts';
 import type { AgentOutput } from '../../host/operations.ts';
+import { VERSION } from '../../system/version.ts';
 import type { Db, RowOf } from '../db/schema.ts';
 import { track } from '../desired/records.ts';
 import { timestamp, type Services } from '../services.ts';
-import { AGENT_SILENT, LOCAL_SERVER } from './agent-client.ts';
+import type { ServerSettings } from '../settings.ts';
+import { AGENT_SILENT, LOCAL_SERVER } from './connection.ts';
 
 export type ServerRecord = RowOf<'servers'>;
 
@@ -12,7 +14,16 @@ export function allServers(db: Db): Promise<ServerRecord[]> {
   return db.selectFrom('servers').selectAll().orderBy('id').execute();
 }
 
-function findServer(db: Db, id: number): Promise<ServerRecord | undefined> {
+export function onlineServers(db: Db): Promise<ServerRecord[]> {
+  return db
+    .selectFrom('servers')
+    .selectAll()
+    .where('status', '=', 'online')
+    .orderBy('id')
+    .execute();
+}
+
+export function findServer(db: Db, id: number): Promise<ServerRecord | undefined> {
   return db.selectFrom('servers').selectAll().where('id', '=', id).executeTakeFirst();
 }
 
@@ -34,6 +45,21 @@ export async function namedServer(db: Db, id: number): Promise<ServerRecord> {
 /** What the machine last said of its health. */
 export function reportOf({ facts }: ServerRecord): AgentOutput<'health'> | undefined {
   return facts === null ? undefined : (JSON.parse(facts) as AgentOutput<'health'>);
+}
+
+export function isLowOnDisk({ lowDiskPercent }: ServerSettings, server: ServerRecord): boolean {
+  const { storage = 0, storageFree = 0 } = reportOf(server)?.facts ?? {};
+  return 100 * storageFree < lowDiskPercent * storage;
+}
+
+export function versionMismatch({ agent_version: version }: ServerRecord): string | null {
+  if (version === null || version === VERSION) return null;
+  return `Its agent is version ${version}, and the panel ${VERSION}. Upgrade the older one.`;
+}
+
+/** Each further machine has a wildcard of its own in DNS, so that a new site needs no record. */
+export function subdomainOf(serverId: number): string | null {
+  return serverId === LOCAL_SERVER ? null : `s${serverId}`;
 }
 
 export function insertServer(
@@ -59,12 +85,13 @@ export function insertServer(
   });
 }
 
-/** Makes the record of the machine that we run on, or moves it to the configured location. */
+/** Makes the record of the machine that we run on. Until it joins, its location is our setting. */
 export async function ensureLocalServer(services: Services): Promise<void> {
   const { db, settings } = services;
   const { location } = settings;
   if (await findServer(db, LOCAL_SERVER)) {
-    await db.updateTable('servers').set({ location }).where('id', '=', LOCAL_SERVER).execute();
+    const local = db.updateTable('servers').where('id', '=', LOCAL_SERVER);
+    await local.where('agent_address', 'is', null).set({ location }).execute();
     return;
   }
   const name = hostname().toLowerCase();

@@ -2,13 +2,14 @@ import { SERVER_HOLDS_BOLTS } from '../../core/actions/servers.ts';
 import { conflict, invalid } from '../../core/api/errors.ts';
 import type { ParsedInputOf } from '../../core/api/operation.ts';
 import { serversApi } from '../../core/api/servers.ts';
+import { UNLIMITED } from '../../core/rules/units.ts';
 import { chooseOffer } from '../catalogue/offers.ts';
 import type { Flag } from '../db/columns.ts';
 import { asFlag } from '../db/schema.ts';
 import { changeForGood } from '../desired/changes.ts';
 import type { Call } from '../http/handler.ts';
 import type { Services } from '../services.ts';
-import { LOCAL_SERVER, NOT_JOINED } from './agent-client.ts';
+import { LOCAL_SERVER, NOT_JOINED } from './connection.ts';
 import { customersOn } from './placement.ts';
 import { allServers, getServer, insertServer, type ServerRecord } from './queries.ts';
 
@@ -28,6 +29,7 @@ async function columnsOf(
     hostname,
     location: location && chooseOffer(settings.locations, 'location', location).id,
     data_center: given.dataCenter,
+    max_bolts: given.maxBolts === UNLIMITED ? null : given.maxBolts,
     is_public: flagOf(given.isPublic),
     is_legacy: flagOf(given.isLegacy),
     dedicated: flagOf(given.dedicated),
@@ -51,9 +53,9 @@ export async function createServer(
 }
 
 export async function updateServer(call: Call<'staff'>, input: Given): Promise<void> {
-  const { id, location, is_legacy } = await getServer(call.db, input.serverId);
+  const { id, location, is_legacy, agent_address } = await getServer(call.db, input.serverId);
   const columns = await columnsOf(call, input);
-  if (id === LOCAL_SERVER && (columns.location ?? location) !== location)
+  if (id === LOCAL_SERVER && !agent_address && (columns.location ?? location) !== location)
     throw invalid({ location: "This machine's location is the operator's setting `location`." });
   call.meta.pending = await changeForGood(call, async (db) => {
     const { length } = input.dedicated ? await customersOn(db, id) : [];

@@ -10,10 +10,10 @@ import {
 } from '../../system/mail/message.ts';
 import { readMessage } from '../../system/mail/reading.ts';
 import type { Db } from '../db/schema.ts';
-import { pendingReason } from '../desired/changes.ts';
 import { keepInOutbox } from '../mail/outbox.ts';
 import { agentFor } from '../servers/agent-client.ts';
-import { allServers } from '../servers/queries.ts';
+import { forEachServer } from '../servers/each.ts';
+import { onlineServers } from '../servers/queries.ts';
 import { timestamp, type Services } from '../services.ts';
 import { findSite, internalDomain, type SiteRecord } from '../sites/queries.ts';
 import { compose, type Stamp } from './compose.ts';
@@ -38,9 +38,7 @@ async function stampOf(
     envelopeAddress(asked?.address ?? '') ?? mail.bounceTo ?? own,
   ];
   const isAllowed = await maySendAs(services, site, address);
-  const isReachable = !address.endsWith(
-    `@${internalDomain(services.settings, site.internal_name)}`,
-  );
+  const isReachable = !address.endsWith(`@${internalDomain(services.settings, site)}`);
   return {
     from: { name, address: isAllowed ? address : own },
     // A contact form names the visitor as the sender, so that the answer reaches them.
@@ -152,6 +150,7 @@ async function collectFrom(
 }
 
 export async function collectSiteMail(services: Services, signal: AbortSignal): Promise<void> {
-  for (const { id, status } of await allServers(services.db))
-    if (status === 'online') await collectFrom(services, id, signal).catch(pendingReason);
+  await forEachServer(await onlineServers(services.db), ({ id }) =>
+    collectFrom(services, id, signal),
+  );
 }

@@ -12,6 +12,7 @@ import type { Call } from '../http/handler.ts';
 import { releaseJob } from '../jobs/enqueue.ts';
 import { renewBoltLimits } from '../limits/resources.ts';
 import { pinPhpVersions } from '../php/settings.ts';
+import { subdomainOf } from '../servers/queries.ts';
 import { timestamp, type Services } from '../services.ts';
 import { enqueueWordpressInstall, type WordpressOptions } from '../wordpress/install-job.ts';
 import { newKeyColumns } from './identity.ts';
@@ -44,6 +45,7 @@ export async function insertSite(
       title,
       title_key: nameKey(title),
       internal_name: '',
+      subdomain: subdomainOf(bolt.server_id),
       state,
       cache_mode: 'static',
       php_memory_limit: planOf(bolt).phpMemoryLimit,

@@ -46,7 +46,7 @@ export function devModeEnd(services: Services, { dev_mode_until }: SiteRecord): 
 export function presentSite(call: Services & { caller: Caller }, site: SiteRecord): Site {
   const { settings, secrets, caller } = call;
   const permissions = permissionsAt(caller, sitePlace(site));
-  const hostname = internalDomain(settings, site.internal_name);
+  const hostname = internalDomain(settings, site);
   return {
     id: site.id,
     title: site.title,

@@ -1,4 +1,4 @@
-import { sql, type Expression, type SqlBool } from 'kysely';
+import { type Expression, type RawBuilder, sql, type SqlBool } from 'kysely';
 import { notFound } from '../../core/api/errors.ts';
 import { siteKey } from '../../core/rules/site-paths.ts';
 import type { Caller } from '../access/caller.ts';
@@ -132,8 +132,16 @@ export function keyOf(site: SiteRecord): string {
   return siteKey(site.bolt_internal_name, site.internal_name);
 }
 
-export function internalDomain({ baseDomain }: ServerSettings, internalName: string): string {
-  return `${internalName}.${baseDomain}`;
+export function internalDomain(
+  { baseDomain }: ServerSettings,
+  site: Pick<SiteRecord, 'internal_name' | 'subdomain'>,
+): string {
+  return [site.internal_name, site.subdomain, baseDomain].filter(Boolean).join('.');
+}
+
+/** The same in a query on `sites`. */
+export function internalDomainColumn({ baseDomain }: ServerSettings): RawBuilder<string> {
+  return sql`sites.internal_name || coalesce('.' || sites.subdomain, '') || ${`.${baseDomain}`}`;
 }
 
 export function internalUrl(
@@ -143,5 +151,5 @@ export function internalUrl(
 ): string {
   const port = scheme === 'http' ? site.http_port : site.https_port;
   // The URL's own rules leave out a port that is the scheme's default.
-  return new URL(`${scheme}://${internalDomain(settings, site.internal_name)}:${port}`).origin;
+  return new URL(`${scheme}://${internalDomain(settings, site)}:${port}`).origin;
 }

@@ -21,7 +21,7 @@ export async function deriveSiteSpec(
   revision: number,
 ): Promise<SiteSpec> {
   const site = await getSite(services.db, id);
-  const name = internalDomain(services.settings, site.internal_name);
+  const name = internalDomain(services.settings, site);
   const spec: SiteSpec = {
     id,
     revision,
