@@ -1,4 +1,5 @@
 import { Migrator } from 'kysely';
+import { messageOf } from '../../core/rules/text';
 import { messageOf } from '../../core/rules/text.ts';
 import { DatabaseAwayError } from './interruptions.ts';
 import * as accounts from './migrations/001-accounts.ts';
@@ -16,6 +17,8 @@ import * as security from './migrations/017-security.ts';
 import * as firewall from './migrations/018-firewall.ts';
 import * as malware from './migrations/019-malware.ts';
 import * as vulnerabilities from './migrations/020-vulnerabilities.ts';
+import * as machines from './migrations/021-machines.ts';
+import type { Db } from './schema';
 import * as replicas from './migrations/022-replicas.ts';
 import type { Db } from './schema.ts';
 import * as staff from './migrations/011-staff.ts';
@@ -48,6 +51,7 @@ const MIGRATIONS = {
   '018-firewall': firewall,
   '019-malware': malware,
   '020-vulnerabilities': vulnerabilities,
+  '021-machines': machines,
   '022-replicas': replicas,
 };
 
