@@ -94,6 +94,10 @@ export const commands: Command[] = [
       ...DATA_FLAGS,
       DEMO_DATA_FLAG,
       parameter('--no-sites', 'Leave the sites with the backups that they have'),
+      parameter(
+        '--nightly',
+        "Only if there is a recovery key, and no replica has taken this night's",
+      ),
       parameter('--new-key', 'Make and show a new recovery key, as when the old one is lost'),
       parameter('--json', 'Print JSON'),
     ],
@@ -114,6 +118,20 @@ export const commands: Command[] = [
     ],
     examples: ['panel platform restore --backup-repository /mnt/backups'],
     run: onMachine('restore'),
+  },
+  {
+    name: 'platform migrate-db',
+    summary: "Move the panel's records from SQLite to an empty PostgreSQL database",
+    parameters: [
+      ...DATA_FLAGS,
+      parameter(
+        '--url-stdin',
+        "Read PostgreSQL's URL from stdin. Default: the setting databaseUrl",
+      ),
+      parameter('--json', 'Print JSON'),
+    ],
+    examples: ['panel platform migrate-db --url-stdin'],
+    run: onMachine('migrateDb'),
   },
   {
     name: 'staff users reset-password',

@@ -29,9 +29,7 @@ const RETRY_PAUSE = 3 * SECOND;
 /** Runs the stack if the machine can, and otherwise says why not and keeps looking. */
 export class Agent {
   private readonly instance = randomUUID();
-  private readonly listener = apiListener(this, (error) =>
-    this.log.error('An operation failed', error),
-  );
+  private readonly listener = apiListener(this, () => this.log);
   private readonly server = createServer(API_OPTIONS, this.listener);
   private remote?: RemoteApi;
   private running?: Hosting;

@@ -1,6 +1,7 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
 import * as z from 'zod';
+import { parseJson } from '../core/client/transport.ts';
 import { messageOf } from '../core/rules/text.ts';
 import {
   AgentAwayError,
@@ -12,10 +13,13 @@ import {
   type MachineStatus,
   type Report,
 } from '../host/operations.ts';
+import { trace, TRACE_HEADER } from '../host/trace.ts';
 import { errorCode } from '../system/files.ts';
+import { type Log, logWith } from '../system/log.ts';
 import { VERSION } from '../system/version.ts';
 import { CustomerFault } from './faults.ts';
 import type { StackHandlers, StackOperation, StreamHandlers } from './handlers.ts';
+import { JobRuns } from './job-runs.ts';
 import type { Stack } from './stack.ts';
 
 export interface Hosting {
@@ -86,15 +90,26 @@ async function answer(
 /** A command's input may flow for as long as it runs, and its words travel in a header. */
 export const API_OPTIONS = { requestTimeout: 0, maxHeaderSize: 512 * 1024 };
 
-export function apiListener(agent: Agent, onFailure: (error: unknown) => void): RequestListener {
+export function apiListener(agent: Agent, logOf: () => Log): RequestListener {
+  const runs = new JobRuns();
   return (request, response) => {
-    answer(agent, request, response).catch((error: unknown) => {
-      if ((response.headersSent && isStream(request)) || response.closed)
-        return void response.destroy();
-      const away = error instanceof AgentAwayError;
-      if (!away && !(error instanceof CustomerFault)) onFailure(error);
-      if (!response.headersSent) response.writeHead(away ? 503 : 422);
-      response.end(line({ message: reasonFor(error), away }));
-    });
+    const given = trace.safeParse(parseJson(String(request.headers[TRACE_HEADER]))).data ?? {};
+    const log = logWith(logOf(), { ...given, operation: request.url?.slice(1) });
+    // The panel's polls have no trace, and would drown the rest.
+    if (given.requestId ?? given.jobId) log.debug('Operation');
+    const work = async (): Promise<void> => {
+      // Its caller may have left while it waited for an earlier run.
+      if (!response.destroyed) await answer(agent, request, response);
+    };
+    runs
+      .admit(given, () => response.destroy(), work)
+      .catch((error: unknown) => {
+        if ((response.headersSent && isStream(request)) || response.closed)
+          return void response.destroy();
+        const away = error instanceof AgentAwayError;
+        if (!away && !(error instanceof CustomerFault)) log.error('An operation failed', error);
+        if (!response.headersSent) response.writeHead(away ? 503 : 422);
+        response.end(line({ message: reasonFor(error), away }));
+      });
   };
 }

@@ -11,6 +11,7 @@ const COMMANDS: Record<PlatformCommand, () => Promise<Run>> = {
   doctor: async () => (await import('./doctor/doctor.ts')).doctor,
   backUp: async () => (await import('./recovery/backup.ts')).backUpPlatform,
   restore: async () => (await import('./recovery/restore.ts')).restorePlatform,
+  migrateDb: async () => (await import('./migrate-db.ts')).migrateDatabase,
   resetPassword: async () => (await import('./reset-password.ts')).resetPassword,
 };
 

@@ -1,4 +1,5 @@
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import type { AgentSettings } from '../agent/settings.ts';
 import type { CloudflareSettings, IssuerSettings, ServerSettings } from '../server/settings.ts';
 import { agentSocketOf, runFolderOf } from './folders.ts';
@@ -9,12 +10,30 @@ export function serverFolderOf({ data }: Settings): string {
   return join(data, 'server');
 }
 
-export function secretKeyPath({ data }: Settings): string {
-  return join(data, 'secret.key');
+export function secretKeyPath({ data, secretKeyFile }: Settings): string {
+  return secretKeyFile ? resolve(secretKeyFile) : join(data, 'secret.key');
 }
 
+export function sqlitePath(settings: Settings): string {
+  return join(serverFolderOf(settings), 'panel.db');
+}
+
+export function movedMarkPath(settings: Settings): string {
+  return join(serverFolderOf(settings), 'moved-to-postgresql');
+}
+
+/** The wrong one of the two would give this machine's sites old records, or give their ids to new sites. */
 export function databaseOf(settings: Settings): string {
-  return settings.databaseUrl ?? join(serverFolderOf(settings), 'panel.db');
+  const [file, mark] = [sqlitePath(settings), movedMarkPath(settings)];
+  if (!settings.databaseUrl && existsSync(mark))
+    throw new Error(
+      `The records have moved to PostgreSQL, and ${file} is out of date. Give the setting databaseUrl.`,
+    );
+  if (settings.databaseUrl && existsSync(file) && !existsSync(mark))
+    throw new Error(
+      `The setting databaseUrl is given, but the records are in ${file}. Move them with \`panel platform migrate-db\`.`,
+    );
+  return settings.databaseUrl ?? file;
 }
 
 export function agentSettingsOf(settings: Settings): Settings & AgentSettings {

@@ -8,6 +8,7 @@ import { firstAdminLines, runningLines } from './banner.ts';
 import { openDemo } from './demo/demo.ts';
 import { runUntilSignal, type Lifetime } from './lifetime.ts';
 import { refuseIfRunning, type Part } from './lock.ts';
+import { databaseOf } from './parts.ts';
 import { EDGE_PORTS, settlePorts, type PortName } from './ports.ts';
 import { backUpPlatformNightly } from './recovery/nightly.ts';
 import { superviseServer } from './server-child.ts';
@@ -57,11 +58,13 @@ async function serveAll(
   const movable = demo ? ports.filter((name) => !loaded.chosen.includes(name)) : [];
   const settings = await settlePorts(demo?.settings ?? loaded, ports, movable);
 
+  // Before the agent starts, if it is the wrong one.
+  databaseOf(settings);
   await claimDataFolder(lifetime, settings, parts);
   await demo?.remember(settings);
   const agent = withAgent ? await startAgent(lifetime, settings, 'stop') : undefined;
   const started = await startServerPart(lifetime, settings, dist);
-  if (agent) backUpPlatformNightly(lifetime, settings, chosenValues(given, io.env));
+  backUpPlatformNightly(lifetime, settings, chosenValues(given, io.env));
   const { url, firstAdmin } = started;
 
   const lines = runningLines(settings, url, agent ? agent.status().remedy : NO_AGENT);

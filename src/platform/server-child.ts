@@ -7,7 +7,7 @@ import { repeat } from '../system/waiting.ts';
 import type { Lifetime } from './lifetime.ts';
 import type { ServerAnswer, ServerOrder, ServerStarted } from './server-messages.ts';
 
-const STOP_GRACE = 10 * SECOND;
+const STOP_GRACE = 15 * SECOND;
 
 function isRunning(child: ChildProcess): boolean {
   return child.exitCode === null && child.signalCode === null;
@@ -36,9 +36,13 @@ function spawnServer(
   return [child, started];
 }
 
-async function stopServer(child: ChildProcess): Promise<void> {
+async function stopServer(
+  child: ChildProcess,
+  { serves }: Pick<ServerOrder, 'serves'>,
+): Promise<void> {
   if (!isRunning(child)) return;
-  const timer = setTimeout(() => child.kill('SIGKILL'), STOP_GRACE);
+  const draining = 'api' in serves ? 0 : serves.drainSeconds * SECOND;
+  const timer = setTimeout(() => child.kill('SIGKILL'), draining + STOP_GRACE);
   child.kill('SIGTERM');
   await exitCode(child).finally(() => clearTimeout(timer));
 }
@@ -53,7 +57,10 @@ export async function superviseServer(
   const start = (): ReturnType<typeof spawnServer> =>
     spawnServer(distFolder, { ...order, webFolder: join(distFolder, 'web') });
   let [child, started] = start();
-  lifetime.onEnd(() => stopServer(child));
+  lifetime.onEnd(() => stopServer(child, order));
+  // At once, since a server that waits for its database would keep us from ever getting to the end.
+  lifetime.signal.addEventListener('abort', () => child.kill('SIGTERM'));
+  if (lifetime.signal.aborted) child.kill('SIGTERM');
   const first = await started;
   const revive = async (): Promise<void> => {
     if (isRunning(child) || lifetime.signal.aborted) return;

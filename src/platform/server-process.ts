@@ -8,11 +8,17 @@ import { createLog } from '../system/log.ts';
 import { becomeUser } from './privileges.ts';
 import type { ServerAnswer, ServerOrder, ServerStarted } from './server-messages.ts';
 
-async function start(order: ServerOrder): Promise<ServerStarted & { stop(): Promise<void> }> {
+async function start(
+  order: ServerOrder,
+  signal: AbortSignal,
+): Promise<ServerStarted & { stop(): Promise<void> }> {
   const { serves, webFolder, uid } = order;
-  const common = { web: loadWebFiles(webFolder), log: createLog('server') };
+  const common = {
+    web: loadWebFiles(webFolder),
+    log: createLog('server', 'api' in serves ? undefined : serves.logLevel),
+  };
   if (!('api' in serves)) {
-    return startServer({ ...common, settings: serves, giveUpRoot: () => becomeUser(uid) });
+    return startServer({ ...common, settings: serves, signal, giveUpRoot: () => becomeUser(uid) });
   }
   const { startWebOnly } = await import('../server/web-only.ts');
   const server = await startWebOnly({ ...common, ...serves });
@@ -28,10 +34,12 @@ process.umask(0o077);
 process.stderr.on('error', () => undefined);
 // Our parent was killed. Everything acknowledged is on disk, and the next start needs the port.
 process.on('disconnect', () => process.exit(1));
-const stopRequested = once(process, 'SIGTERM');
+const stopping = new AbortController();
+process.on('SIGTERM', () => stopping.abort());
+const stopRequested = once(stopping.signal, 'abort');
 const [order] = (await once(process, 'message')) as [ServerOrder];
 try {
-  const server = await start(order);
+  const server = await start(order, stopping.signal);
   answer({ url: server.url, firstAdmin: server.firstAdmin });
   await stopRequested;
   await server.stop();

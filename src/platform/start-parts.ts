@@ -3,7 +3,7 @@ import { Agent } from '../agent/agent.ts';
 import { remedyText } from '../agent/checks/check.ts';
 import { dataFolderCheck } from '../agent/checks/data-folder.ts';
 import { identities } from '../host/identities.ts';
-import { ensureFolder, readOrCreateSecret } from '../system/files.ts';
+import { ensureFolder, readIfExists, readOrCreateSecret } from '../system/files.ts';
 import { createLog } from '../system/log.ts';
 import { prepareFolders } from './folders.ts';
 import type { Lifetime } from './lifetime.ts';
@@ -11,6 +11,7 @@ import { lockPart, type Part } from './lock.ts';
 import {
   agentSettingsOf,
   databaseOf,
+  movedMarkPath,
   secretKeyPath,
   serverFolderOf,
   serverSettingsOf,
@@ -37,10 +38,28 @@ export async function startAgent(
   settings: Settings,
   daemons: 'stop' | 'leave',
 ): Promise<Agent> {
-  const agent = new Agent(agentSettingsOf(settings), createLog('agent'));
+  const agent = new Agent(agentSettingsOf(settings), createLog('agent', settings.logLevel));
   lifetime.onEnd(() => agent.stop(daemons));
   await agent.start();
   return agent;
+}
+
+/** One that the operator names is never made up, since it is meant to be another replica's. */
+async function secretKeyOf(settings: Settings): Promise<string> {
+  const path = secretKeyPath(settings);
+  if (
+    !existsSync(path) &&
+    (existsSync(databaseOf(settings)) || existsSync(movedMarkPath(settings)))
+  )
+    throw new Error(
+      `${path} is missing, and the database's secrets cannot be read without it. Put it back.`,
+    );
+  if (!settings.secretKeyFile) return readOrCreateSecret(path);
+  const key = (await readIfExists(path))?.trim() ?? '';
+  if (key.length >= 32) return key;
+  throw new Error(
+    `The secretKeyFile ${path} is missing or has fewer than 32 characters. Copy an installation's secret.key there, or make a new one's with \`openssl rand -hex 32\`.`,
+  );
 }
 
 export async function startServerPart(
@@ -49,13 +68,8 @@ export async function startServerPart(
   distFolder: string,
 ): Promise<ServerStarted> {
   const uid = identities(settings.uidBase).server;
-  const keyPath = secretKeyPath(settings);
-  if (!existsSync(keyPath) && existsSync(databaseOf(settings))) {
-    throw new Error(
-      `${keyPath} is missing, and the database's secrets cannot be read without it. Put it back.`,
-    );
-  }
+  const secretKey = await secretKeyOf(settings);
   await ensureFolder(serverFolderOf(settings), { mode: 0o700, uid, gid: uid });
-  const serves = serverSettingsOf(settings, await readOrCreateSecret(keyPath));
+  const serves = serverSettingsOf(settings, secretKey);
   return superviseServer(lifetime, distFolder, { serves, uid }, createLog('serve'));
 }

@@ -1,40 +1,24 @@
 import { systemClock, type Clock } from '../core/rules/clock.ts';
-import { HOUR, SECOND } from '../core/rules/dates.ts';
+import { SECOND } from '../core/rules/dates.ts';
 import type { Log } from '../system/log.ts';
-import { repeat, type Loop } from '../system/waiting.ts';
-import { watchCloud } from './alerts/scan.ts';
-import { expireBackups } from './backups/expiry.ts';
-import { orderNightlyBackups } from './backups/nightly.ts';
+import type { Loop } from '../system/waiting.ts';
+import { startBackgroundWork } from './background.ts';
 import { loadFont } from './billing/pdf.ts';
-import { runBilling } from './billing/run.ts';
-import { attendDeletions } from './bolts/archive.ts';
-import { attendCdn } from './cdn/attend.ts';
-import { forwardPurges } from './cdn/purges.ts';
-import { attendCertificates } from './certificates/renewal.ts';
-import { migrate } from './db/migrate.ts';
-import { isPostgres, openDatabase } from './db/open.ts';
-import { platformValue } from './db/platform-values.ts';
-import { reconcile } from './desired/reconciler.ts';
-import { keepHouse } from './housekeeping.ts';
+import { DatabaseAwayError, withoutInterruptions } from './db/interruptions.ts';
+import { openDatabase } from './db/open.ts';
 import { addApi } from './http/api.ts';
 import { createApp, listen } from './http/app.ts';
 import type { WebFiles } from './http/web-files.ts';
+import type { Dispatcher } from './jobs/dispatcher.ts';
 import { JobWorker } from './jobs/worker.ts';
-import { deliverMail } from './mail/deliver.ts';
-import { scheduledScans } from './malware/schedule.ts';
-import { Secrets, tokenHash } from './secrets.ts';
-import { pullEvents } from './servers/events.ts';
-import { checkServer } from './servers/monitor.ts';
-import { allServers, ensureLocalServer } from './servers/queries.ts';
+import { Requests } from './monitoring/requests.ts';
+import { addMonitoring } from './monitoring/routes.ts';
+import { prepareData } from './prepare.ts';
+import { Readiness } from './readiness.ts';
+import { Secrets } from './secrets.ts';
 import type { Services } from './services.ts';
 import type { ServerSettings } from './settings.ts';
-import { collectSiteMail } from './site-mail/collect.ts';
-import { deliverSiteMail } from './site-mail/deliver.ts';
-import { resendIfMoved } from './sites/identity.ts';
-import { adoptOlderBolts } from './subscriptions/lifecycle.ts';
-import { createFirstAdmin, type FirstAdmin } from './users/first-admin.ts';
-import { attendFeed } from './vulnerabilities/feed-import.ts';
-import { matchInventories, orderUpdates, takeInventories } from './vulnerabilities/schedule.ts';
+import type { FirstAdmin } from './users/first-admin.ts';
 
 interface ServerOptions {
   readonly settings: ServerSettings;
@@ -43,6 +27,8 @@ interface ServerOptions {
   readonly clock?: Clock;
   /** Runs once the port is ours and the code is loaded, before any data is touched. */
   readonly giveUpRoot?: () => void;
+  /** Ends the wait for a database that is away at the start. */
+  readonly signal?: AbortSignal;
 }
 
 export interface RunningServer {
@@ -52,87 +38,68 @@ export interface RunningServer {
   stop(): Promise<void>;
 }
 
-async function checkSecretKey({ db, settings }: Services): Promise<void> {
-  const mark = tokenHash(`key check ${settings.secretKey}`);
-  if ((await platformValue(db, 'secret-key-check', () => mark)) === mark) return;
-  throw new Error(
-    'This database was encrypted with another secret.key. Put the original file back.',
-  );
-}
+/** For the requests in hand when the server stops. */
+const LAST_ANSWERS = 5 * SECOND;
 
-async function prepareData(services: Services): Promise<FirstAdmin | undefined> {
-  const { db, settings } = services;
-  await migrate(db);
-  await checkSecretKey(services);
-  // An SQLite file has one server, so any lease in it is a dead one's.
-  if (!isPostgres(settings.database)) await db.deleteFrom('leases').execute();
-  await ensureLocalServer(services);
-  await adoptOlderBolts(services);
-  await keepHouse(services);
-  await resendIfMoved(services);
-  for (const { id } of await allServers(db)) await checkServer(services, id);
-  return createFirstAdmin(services);
-}
-
-function startBackgroundWork(services: Services, signal: AbortSignal): Loop[] {
-  const report = (error: unknown): void => services.log.error('Background work failed', error);
-  return [
-    repeat(SECOND, () => reconcile(services, signal), report),
-    repeat(2 * SECOND, () => attendCertificates(services, signal), report),
-    repeat(2 * SECOND, () => deliverMail(services, signal), report),
-    repeat(SECOND, () => collectSiteMail(services, signal), report),
-    repeat(SECOND, () => deliverSiteMail(services, signal), report),
-    repeat(SECOND, () => pullEvents(services, signal), report),
-    repeat(SECOND, () => attendCdn(services, signal), report),
-    repeat(SECOND, () => forwardPurges(services), report),
-    repeat(2 * SECOND, () => attendDeletions(services), report),
-    repeat(2 * SECOND, () => orderNightlyBackups(services), report),
-    repeat(2 * SECOND, scheduledScans(services), report),
-    repeat(SECOND, () => attendFeed(services, signal), report),
-    repeat(2 * SECOND, () => matchInventories(services, signal), report),
-    repeat(
-      services.settings.alertSeconds * SECOND,
-      () => takeInventories(services, signal),
-      report,
-    ),
-    repeat(services.settings.alertSeconds * SECOND, () => orderUpdates(services, signal), report),
-    repeat(services.settings.alertSeconds * SECOND, () => expireBackups(services, signal), report),
-    repeat(services.settings.alertSeconds * SECOND, () => watchCloud(services, signal), report),
-    repeat(
-      services.settings.billingSeconds * SECOND,
-      async () => void (await runBilling(services, signal)),
-      report,
-    ),
-    repeat(HOUR, () => keepHouse(services), report),
-  ];
+/** Nobody can mend a database that is away by starting us again, so we wait for it. */
+async function onceDatabaseAnswers<T>(
+  task: () => Promise<T>,
+  onAway: (error: DatabaseAwayError) => void,
+  signal?: AbortSignal,
+): Promise<T> {
+  for (;;) {
+    try {
+      return await task();
+    } catch (error) {
+      if (!(error instanceof DatabaseAwayError) || error.isRefusal || signal?.aborted) throw error;
+      onAway(error);
+      await systemClock.sleep(SECOND, signal);
+    }
+  }
 }
 
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
-  const { settings, web, log, clock = systemClock } = options;
-  const db = await openDatabase(settings.database, log);
+  const { settings, web, clock = systemClock } = options;
+  const log = withoutInterruptions(options.log);
+  const db = await openDatabase(settings.database, log, settings.databaseConnections);
   let worker: JobWorker | undefined;
+  let dispatcher: Dispatcher | undefined;
   let loops: Loop[] = [];
   const dispatch = { jobIsDue: () => worker?.nudge() };
   const services = { db, settings, log, clock, dispatch, secrets: new Secrets(settings.secretKey) };
 
-  let markReady = (): void => undefined;
+  const readiness = new Readiness();
   const app = await createApp(web, log, settings.chatwootUrl);
-  await addApi(app, services, new Promise<void>((resolve) => (markReady = resolve)));
+  const requests = new Requests(app, log);
+  await addApi(app, services, () => readiness.admit());
+  addMonitoring(app, services, requests, () => readiness.phase);
   const stopping = new AbortController();
   const stop = async (): Promise<void> => {
+    const wasRunning = readiness.phase === 'running';
+    readiness.phase = 'stopping';
+    if (wasRunning) {
+      await systemClock.sleep(settings.drainSeconds * SECOND);
+      await requests.answered(LAST_ANSWERS);
+    }
     stopping.abort();
     await Promise.all([app.close(), worker?.stop(), ...loops.map((loop) => loop.stop())]);
+    await dispatcher?.stop();
     await db.destroy();
   };
   try {
     const url = await listen(app, settings.host, settings.port);
     loadFont();
     options.giveUpRoot?.();
-    const firstAdmin = await prepareData(services);
-    worker = new JobWorker(services);
-    loops = startBackgroundWork(services, stopping.signal);
-    markReady();
-    return { url, firstAdmin, services, stop };
+    const prepared = await onceDatabaseAnswers(
+      () => prepareData(services),
+      (error) => readiness.refuse(error),
+      options.signal,
+    );
+    dispatcher = prepared.dispatcher;
+    worker = new JobWorker(services, dispatcher);
+    loops = startBackgroundWork(services, dispatcher, stopping.signal);
+    readiness.open();
+    return { url, firstAdmin: prepared.firstAdmin, services, stop };
   } catch (error) {
     await stop();
     throw error;

@@ -4,12 +4,20 @@ import { join } from 'node:path';
 import { stringify as stringifyYaml } from 'yaml';
 import { checkStored, expireBackups, takeSnapshot } from '../../agent/backups/snapshots.ts';
 import type { JsonObject } from '../../core/client/envelope.ts';
+import { lastBackupTime } from '../../core/rules/backups.ts';
 import { DAY } from '../../core/rules/dates.ts';
 import { messageOf, printable } from '../../core/rules/text.ts';
 import type { BackupRepository } from '../../host/backups.ts';
-import { platformBackupState, recordPlatformBackup } from '../../server/backups/platform-state.ts';
+import {
+  platformBackupState,
+  recordPlatformBackup,
+  sharedRecoveryKey,
+  shareRecoveryKey,
+} from '../../server/backups/platform-state.ts';
 import { backUpEverySite } from '../../server/backups/whole-cloud.ts';
+import { withLease } from '../../server/db/leases.ts';
 import { dumpRows } from '../../server/db/rows.ts';
+import { checkSecretKey } from '../../server/prepare.ts';
 import { timestamp, type Services } from '../../server/services.ts';
 import { PRIVATE_FILE, readIfExists, writeWhole } from '../../system/files.ts';
 import type { Io } from '../../terminal/io.ts';
@@ -22,17 +30,23 @@ import { DUMP, keptFiles, openRestic, SETTINGS, withScratch, withServices } from
 const KEPT = 30 * DAY;
 
 /** They say where this run is, or were for the first start alone. */
-const NOT_SAVED = ['data', 'adminPassword'];
+const NOT_SAVED = ['data', 'adminPassword', 'secretKeyFile'];
+
+async function keptKey(services: Services, settings: Settings): Promise<string | undefined> {
+  return (await sharedRecoveryKey(services)) ?? readIfExists(recoveryKeyPath(settings));
+}
 
 /** A key that is new is shown at once, since a backup that follows could fail after it was made. */
 async function recoveryKey(
+  services: Services,
   settings: Settings,
   given: Given,
   io: Io,
 ): Promise<{ key: string; isNew: boolean }> {
-  const kept = given.newKey ? undefined : await readIfExists(recoveryKeyPath(settings));
-  if (kept !== undefined) return { key: parseRecoveryKey(kept), isNew: false };
-  const key = newRecoveryKey();
+  const kept = given.newKey ? undefined : await keptKey(services, settings);
+  const key = kept === undefined ? newRecoveryKey() : parseRecoveryKey(kept);
+  await shareRecoveryKey(services, key);
+  if (kept !== undefined) return { key, isNew: false };
   await writeWhole(recoveryKeyPath(settings), `${key}\n`, PRIVATE_FILE);
   io.stderr.write(
     'This is the recovery key. It is shown only once: keep it away from this machine. No restore works without it.\n',
@@ -94,7 +108,13 @@ async function backUp(
   io: Io,
 ): Promise<number> {
   const { db } = services;
-  const { key, isNew } = await recoveryKey(settings, given, io);
+  const { night: lastNight } = await platformBackupState(db);
+  const night = given.nightly ? lastBackupTime(settings.backupTime, Date.now()) : lastNight;
+  if (given.nightly && (!night || night === lastNight || !(await keptKey(services, settings)))) {
+    io.stderr.write('No nightly backup is due.\n');
+    return 0;
+  }
+  const { key, isNew } = await recoveryKey(services, settings, given, io);
   const failedSites = given.sites === false ? 0 : await backUpSites(services, settings, io);
   const snapshot = await store(
     services,
@@ -108,7 +128,7 @@ async function backUp(
     });
     throw error;
   });
-  await recordPlatformBackup(db, { at: timestamp(services) });
+  await recordPlatformBackup(db, { at: timestamp(services), night });
   io.stderr.write(
     `The platform's database, keys and settings are backed up in ${settings.backupRepository}.\n`,
   );
@@ -131,7 +151,10 @@ export async function backUpPlatform(given: Given, io: Io): Promise<number> {
       `${settings.data} has no database. If it is PostgreSQL, give the setting databaseUrl.`,
     );
   const release = await lockPart(settings.data, 'backup');
-  return withServices(settings, secretKey.trim(), (services) =>
-    backUp(services, settings, given, io),
-  ).finally(release);
+  return withServices(settings, secretKey.trim(), async (services) => {
+    await checkSecretKey(services);
+    const task = (): Promise<number> => backUp(services, settings, given, io);
+    // Another replica's turn may end in a crash, so we wait and see whether it has worked.
+    return settings.databaseUrl ? withLease(services, 'platform backup', task, DAY) : task();
+  }).finally(release);
 }

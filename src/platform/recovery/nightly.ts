@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { JsonObject } from '../../core/client/envelope.ts';
 import { lastBackupTime } from '../../core/rules/backups.ts';
-import { SECOND } from '../../core/rules/dates.ts';
+import { MINUTE, SECOND } from '../../core/rules/dates.ts';
 import { PRIVATE_FILE, readIfExists, writeWhole } from '../../system/files.ts';
 import { finish, launch, outputOf } from '../../system/launch.ts';
 import { createLog } from '../../system/log.ts';
@@ -13,6 +13,7 @@ import { variableFor, type Settings } from '../settings.ts';
 import { recoveryKeyPath } from './key.ts';
 
 const PAUSE = 10 * SECOND;
+const RETRY_PAUSE = 30 * MINUTE;
 
 /** Once a recovery key has been shown, the platform is backed up each night. A process of its own does that, so that this one stays small. */
 export function backUpPlatformNightly(
@@ -26,11 +27,15 @@ export function backUpPlatformNightly(
       [variableFor(name), typeof value === 'string' ? value : JSON.stringify(value)] as const,
   );
 
+  let notBefore = 0;
+
   async function round(): Promise<void> {
     const due = lastBackupTime(settings.backupTime, Date.now());
     if (
       due === undefined ||
-      !existsSync(recoveryKeyPath(settings)) ||
+      Date.now() < notBefore ||
+      // On PostgreSQL another replica may have made the key.
+      !(settings.databaseUrl || existsSync(recoveryKeyPath(settings))) ||
       (await readIfExists(mark)) === due
     )
       return;
@@ -42,6 +47,7 @@ export function backUpPlatformNightly(
         'platform',
         'backup',
         '--no-sites',
+        '--nightly',
         '--data',
         settings.data,
         '--config',
@@ -57,8 +63,9 @@ export function backUpPlatformNightly(
       lifetime.signal.removeEventListener('abort', end),
     );
     if (lifetime.signal.aborted) return;
-    await writeWhole(mark, due, PRIVATE_FILE);
+    notBefore = Date.now() + RETRY_PAUSE;
     outputOf('It', finished);
+    await writeWhole(mark, due, PRIVATE_FILE);
   }
 
   const loop = repeat(PAUSE, round, (error) =>

@@ -31,7 +31,13 @@ import { ask, readSecret } from '../../terminal/prompts.ts';
 import { ownCommand } from '../banner.ts';
 import { prepareFolders } from '../folders.ts';
 import { lockPart } from '../lock.ts';
-import { agentSettingsOf, databaseOf, secretKeyPath, serverFolderOf } from '../parts.ts';
+import {
+  agentSettingsOf,
+  databaseOf,
+  secretKeyPath,
+  serverFolderOf,
+  sqlitePath,
+} from '../parts.ts';
 import { chosenValues, loadSettings, type Settings } from '../settings.ts';
 import { parseRecoveryKey, platformRepository, recoveryKeyPath } from './key.ts';
 import { DUMP, keptFiles, openRestic, SETTINGS, withScratch, withServices } from './parts.ts';
@@ -50,10 +56,7 @@ function inUse({ data }: Settings): Error {
 }
 
 async function refuseIfInUse(settings: Settings): Promise<void> {
-  if (
-    existsSync(join(serverFolderOf(settings), 'panel.db')) ||
-    existsSync(layoutOf(agentSettingsOf(settings)).database)
-  )
+  if (existsSync(sqlitePath(settings)) || existsSync(layoutOf(agentSettingsOf(settings)).database))
     throw inUse(settings);
   if (!settings.databaseUrl) return;
   const db = await openDatabase(settings.databaseUrl, createLog('platform'));
@@ -105,6 +108,7 @@ async function writeSettings(settings: Settings, folder: string, given: JsonObje
     backupRepository,
     data: undefined,
     adminPassword: undefined,
+    secretKeyFile: undefined,
   };
   await writeWhole(join(settings.data, SETTINGS), stringifyYaml(values), PRIVATE_FILE);
 }

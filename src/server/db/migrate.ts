@@ -1,6 +1,5 @@
 import { Migrator } from 'kysely';
 import { messageOf } from '../../core/rules/text';
-import { messageOf } from '../../core/rules/text.ts';
 import { DatabaseAwayError } from './interruptions.ts';
 import * as accounts from './migrations/001-accounts.ts';
 import * as hosting from './migrations/002-hosting.ts';
@@ -20,7 +19,6 @@ import * as vulnerabilities from './migrations/020-vulnerabilities.ts';
 import * as machines from './migrations/021-machines.ts';
 import type { Db } from './schema';
 import * as replicas from './migrations/022-replicas.ts';
-import type { Db } from './schema.ts';
 import * as staff from './migrations/011-staff.ts';
 import * as billing from './migrations/012-billing.ts';
 import * as limits from './migrations/013-limits.ts';

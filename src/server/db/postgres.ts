@@ -83,7 +83,7 @@ export class WatchedPool implements PostgresPool {
         throw this.broken.has(client) ? this.noted(error) : error;
       });
     return {
-      query: query as PostgresPoolClient['query'],
+      query: query as unknown as PostgresPoolClient['query'],
       release: (destroy) => client.release(destroy || this.broken.has(client)),
     };
   }

@@ -3,10 +3,12 @@ import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import * as z from 'zod';
 import { parseJson } from '../../core/client/transport.ts';
+import { messageOf } from '../../core/rules/text.ts';
 import { linesOf } from '../../system/lines.ts';
 import { migrate } from './migrate.ts';
 import { onPostgres, type AnyDb } from './migrations/builder.ts';
 import type { Db } from './schema.ts';
+import { serially } from './serially.ts';
 // The whole database as lines of JSON, in one form for SQLite and PostgreSQL: a header, and then
 // batches of rows, each table after those that it refers to.
 
@@ -91,7 +93,7 @@ async function* batchesFromSqlite(trx: Db, table: string): AsyncGenerator<Rows> 
   }
 }
 
-async function* linesFrom(trx: Db): AsyncGenerator<string> {
+export async function* linesFrom(trx: Db): AsyncGenerator<string> {
   const [last] = await rowsOf<{ name: string }>(
     trx,
     sql`select max(name) as name from kysely_migration`,
@@ -128,13 +130,18 @@ export async function loadRows(db: Db, dump: AsyncIterable<Buffer>): Promise<voi
   const lines = linesOf(dump);
   const { migration, lastIds } = header.parse(parseJson(String((await lines.next()).value)));
   await migrate(db, migration);
-  await db.transaction().execute(async (trx) => {
+  await serially(db, 'load', async (trx) => {
     for await (const line of lines) {
       const { table, rows } = batch.parse(JSON.parse(line.toString()));
       await (trx as unknown as Kysely<Record<string, Rows[number]>>)
         .insertInto(table)
         .values(rows)
-        .execute();
+        .execute()
+        .catch((error: unknown) => {
+          throw new Error(`The table ${table} cannot be loaded: ${messageOf(error)}`, {
+            cause: error,
+          });
+        });
     }
     for (const [table, id] of Object.entries(lastIds)) if (id > 0) await setLastId(trx, table, id);
   });

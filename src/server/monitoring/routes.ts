@@ -3,14 +3,13 @@ import type { FastifyInstance } from 'fastify';
 import { ApiError } from '../../core/api/errors.ts';
 import { SECOND } from '../../core/rules/dates.ts';
 import { DatabaseAwayError } from '../db/interruptions.ts';
+import type { Phase } from '../readiness.ts';
 import { tokenHash } from '../secrets.ts';
 import type { Services } from '../services.ts';
 import type { ServerSettings } from '../settings.ts';
 import { cloudMetrics } from './cloud-metrics.ts';
 import { exposition, EXPOSITION_TYPE, gauge, type Metric } from './exposition.ts';
 import type { Requests } from './requests.ts';
-
-export type Phase = 'starting' | 'running' | 'stopping';
 
 function unlessAway(error: unknown): undefined {
   if (!(error instanceof DatabaseAwayError)) throw error;

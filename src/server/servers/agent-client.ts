@@ -19,6 +19,7 @@ import {
   type Report,
   type StreamInput,
 } from '../../host/operations.ts';
+import { TRACE_HEADER } from '../../host/trace.ts';
 import { linesOf } from '../../system/lines.ts';
 import type { Services } from '../services.ts';
 import { AGENT_SILENT, awayError, openRequest } from './connection.ts';
@@ -109,7 +110,11 @@ export class AgentClient {
     // Kept for below: a body may fail while the server's record is being read.
     const failed =
       typeof body === 'string' ? undefined : once(body, 'error').then(([error]) => error as Error);
-    const outgoing = await openRequest(this.services, this.serverId, name, options);
+    const headers = {
+      ...options.headers,
+      [TRACE_HEADER]: JSON.stringify(this.services.trace ?? {}),
+    };
+    const outgoing = await openRequest(this.services, this.serverId, name, { ...options, headers });
     void failed?.then((error) => outgoing.destroy(error));
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
       outgoing.once('response', resolve);

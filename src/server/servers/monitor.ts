@@ -1,6 +1,7 @@
 import type { Updateable } from 'kysely';
 import { messageOf } from '../../core/rules/text.ts';
 import type { MachineStatus } from '../../host/operations.ts';
+import { Interruption } from '../db/interruptions.ts';
 import type { Tables } from '../db/schema.ts';
 import { pinPhpVersions } from '../php/settings.ts';
 import { timestamp, type Services } from '../services.ts';
@@ -45,7 +46,11 @@ export async function checkServer(
   const { db } = services;
   const status = await agentFor(services, { id: serverId })
     .call('status', {})
-    .catch((error: unknown) => messageOf(error));
+    .catch((error: unknown) => {
+      // That is our own trouble, and says nothing about the machine.
+      if (error instanceof Interruption) throw error;
+      return messageOf(error);
+    });
   const before = await getServer(db, serverId);
   // An answer that was on its way when the certificate was revoked counts for nothing.
   const answer = before.revoked_at ? REVOKED : status;
