@@ -2,7 +2,6 @@ import { basename } from 'node:path';
 import { Migrator, sql } from 'kysely';
 import { afterAll, expect, inject, onTestFinished, test } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
-import { MINUTE } from '../../src/core/rules/dates.ts';
 import { tryLease } from '../../src/server/db/leases.ts';
 import { openDatabase } from '../../src/server/db/open.ts';
 import { startServer } from '../../src/server/server.ts';
@@ -79,7 +78,12 @@ test('leases are all or nothing, and lapse when their holder is gone', async () 
   const held = await tryLease(services, ['b']);
   expect(await tryLease(services, ['a', 'b'])).toBeUndefined();
   const free = await tryLease(services, ['a']);
-  const later = await tryLease({ ...services, clock: { now: () => Date.now() + MINUTE } }, ['b']);
+  await services.db
+    .updateTable('leases')
+    .set({ expires_at: '2000' })
+    .where('name', '=', 'b')
+    .execute();
+  const later = await tryLease(services, ['b']);
   expect([free, later]).not.toContain(undefined);
   await Promise.all([held, free, later].map((lease) => lease.release()));
   await stop();

@@ -4,47 +4,65 @@ import { chownSync, readdirSync } from 'node:fs';
 import pg from 'pg';
 import { waitUntil } from '../../src/system/waiting.ts';
 import { isRoot, removeFolder, scratchFolder } from './folders.ts';
+import { childrenOf } from './processes.ts';
 
 function postgresUser() {
   const id = (flag) => Number(execFileSync('id', [flag, 'postgres']));
   return isRoot ? { uid: id('-u'), gid: id('-g') } : {};
 }
 
-async function answers(connectionString) {
-  const client = new pg.Client({ connectionString });
-  return client.connect().then(
-    () => client.end().then(() => true),
-    () => false,
-  );
+/** Debian's PostgreSQL, on a socket of its own. */
+export class Postgres {
+  constructor() {
+    this.bin = `/usr/lib/postgresql/${Math.max(...readdirSync('/usr/lib/postgresql').map(Number))}/bin`;
+    this.folder = scratchFolder();
+    this.url = `postgres://panel@/postgres?host=${this.folder}`;
+    this.options = { ...postgresUser(), cwd: this.folder, stdio: 'ignore' };
+    if (isRoot) chownSync(this.folder, this.options.uid, this.options.gid);
+    const init = '-D data -U panel -A trust -E UTF8 --locale=C.UTF-8 --no-sync';
+    execFileSync(`${this.bin}/initdb`, init.split(' '), this.options);
+  }
+
+  async start() {
+    const args = ['-D', 'data', '-k', this.folder, '-h', '', '-F'];
+    this.server = spawn(`${this.bin}/postgres`, args, this.options);
+    if (!(await waitUntil(() => this.query('select 1').catch(() => false), 60_000)))
+      throw new Error('PostgreSQL did not start.');
+    return this;
+  }
+
+  async query(text, values) {
+    const client = new pg.Client({ connectionString: this.url });
+    await client.connect();
+    return (await client.query(text, values).finally(() => client.end())).rows;
+  }
+
+  /** Its sockets stay open, and nothing answers on them. */
+  freeze() {
+    this.server.kill('SIGSTOP');
+    this.frozen = childrenOf(this.server.pid).map(Number);
+    for (const pid of this.frozen) process.kill(pid, 'SIGSTOP');
+  }
+
+  thaw() {
+    for (const pid of this.frozen?.splice(0) ?? []) process.kill(pid, 'SIGCONT');
+    this.server.kill('SIGCONT');
+  }
+
+  async stop() {
+    this.thaw();
+    if (this.server.kill('SIGINT')) await once(this.server, 'exit');
+  }
+
+  async remove() {
+    await this.stop();
+    removeFolder(this.folder);
+  }
 }
 
-/** Starts Debian's PostgreSQL on a socket of its own, for the API tests' second run. */
+/** One for a whole project of tests, in which each takes a database of its own. */
 export default async function setup(project) {
-  const version = Math.max(...readdirSync('/usr/lib/postgresql').map(Number));
-  const bin = `/usr/lib/postgresql/${version}/bin`;
-  const folder = scratchFolder();
-  const options = { ...postgresUser(), cwd: folder, stdio: 'ignore' };
-  if (isRoot) chownSync(folder, options.uid, options.gid);
-  const init = [
-    '-D',
-    'data',
-    '-U',
-    'panel',
-    '-A',
-    'trust',
-    '-E',
-    'UTF8',
-    '--locale=C.UTF-8',
-    '--no-sync',
-  ];
-  execFileSync(`${bin}/initdb`, init, options);
-  const server = spawn(`${bin}/postgres`, ['-D', 'data', '-k', folder, '-h', '', '-F'], options);
-  const url = `postgres://panel@/postgres?host=${folder}`;
-  if (!(await waitUntil(() => answers(url), 60_000))) throw new Error('PostgreSQL did not start.');
-  project.provide('postgresUrl', url);
-  return async () => {
-    server.kill('SIGINT');
-    await once(server, 'exit');
-    removeFolder(folder);
-  };
+  const postgres = await new Postgres().start();
+  project.provide('postgresUrl', postgres.url);
+  return () => postgres.remove();
 }

@@ -3,6 +3,7 @@ import { HOUR } from '../../core/rules/dates.ts';
 import { nameKey, printable } from '../../core/rules/text.ts';
 import { mailOwnersOfBackups } from '../backups/alerts.ts';
 import type { RowOf } from '../db/schema.ts';
+import { serially } from '../db/serially.ts';
 import { forEachServer } from '../servers/each.ts';
 import { refreshFacts } from '../servers/monitor.ts';
 import { onlineServers } from '../servers/queries.ts';
@@ -57,7 +58,7 @@ export function scanAlerts(
   services: Services,
   kinds: readonly AlertKind[] = ALERT_KINDS,
 ): Promise<void> {
-  return services.db.transaction().execute(async (db) => {
+  return serially(services.db, 'alerts', async (db) => {
     const raised: AlertRow[] = [];
     for (const kind of kinds) raised.push(...(await follow({ ...services, db }, kind)));
     await mailAlerts({ ...services, db }, raised);

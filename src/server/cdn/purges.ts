@@ -3,6 +3,7 @@ import { MINUTE, SECOND } from '../../core/rules/dates.ts';
 import { EVERYTHING, MANY_TAGS, type Purge } from '../../host/specs.ts';
 import { tryLease } from '../db/leases.ts';
 import type { Db, RowOf } from '../db/schema.ts';
+import { serially } from '../db/serially.ts';
 import { timestamp, type Services } from '../services.ts';
 import { findSite } from '../sites/queries.ts';
 import {
@@ -45,7 +46,7 @@ function itemsOf(siteId: number, names: readonly string[], purge: Purge): Items 
 /** A repeat takes the place of the item that waits, with a new id, since that one may be on its way. */
 async function addItems(services: Services, site_id: number, byKind: Items): Promise<void> {
   const created_at = timestamp(services);
-  await services.db.transaction().execute(async (db) => {
+  await serially(services.db, 'CDN purges', async (db) => {
     for (const [kind, items] of Object.entries(byKind) as [Kind, string[]][]) {
       for (const item of items) {
         await db

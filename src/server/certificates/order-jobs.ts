@@ -1,8 +1,7 @@
 import { ORDER_STEPS } from '../../core/rules/certificates.ts';
 import { MINUTE } from '../../core/rules/dates.ts';
-import { AgentAwayError } from '../../host/operations.ts';
 import { placeOfSitePart } from '../access/scope.ts';
-import type { JobContext, JobDefinition } from '../jobs/definition.ts';
+import { isNoFailure, type JobContext, type JobDefinition } from '../jobs/definition.ts';
 import { enqueueJob } from '../jobs/enqueue.ts';
 import { timestamp, type Services } from '../services.ts';
 import { chooseProofs, missingRecords, orderOf, suitsHttp } from './acme-order.ts';
@@ -42,8 +41,7 @@ function step(
       await work(job, certificate);
     } catch (error) {
       const stillThere = await findCertificate(job.db, certificate.id);
-      if (stillThere && !(error instanceof AgentAwayError))
-        await recordFailure(job, stillThere, name, error);
+      if (stillThere && !isNoFailure(error)) await recordFailure(job, stillThere, name, error);
       throw error;
     }
   };

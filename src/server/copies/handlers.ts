@@ -1,4 +1,5 @@
 import { copiesApi } from '../../core/api/copies.ts';
+import { conflict } from '../../core/api/errors.ts';
 import { actorOf } from '../audit/record.ts';
 import { contains, pageOf } from '../db/lists.ts';
 import type { Handlers } from '../http/handler.ts';
@@ -60,6 +61,14 @@ export const copyHandlers: Handlers<typeof copiesApi> = {
     const copy = await getCopy(call.db, siteId, jobId);
     const planned = await planUndo(call, copy, skipBackup);
     const undoJob = await call.db.transaction().execute(async (db) => {
+      // Takes the row's lock, so of two undos at once one goes on.
+      const unchanged = db
+        .updateTable('site_copies')
+        .set({ id: copy.id })
+        .where('id', '=', copy.id)
+        .where('undo_job_id', 'is not distinct from', copy.undo_job_id);
+      if (!(await unchanged.returning('id').executeTakeFirst()))
+        throw conflict('This copy is being undone already.');
       const undo_job_id = await enqueueOverwrite(
         { ...call, db },
         restoreJob,

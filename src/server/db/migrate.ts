@@ -1,5 +1,5 @@
 import { Migrator } from 'kysely';
-import { messageOf } from '../../core/rules/text';
+import { messageOf } from '../../core/rules/text.ts';
 import { DatabaseAwayError } from './interruptions.ts';
 import * as accounts from './migrations/001-accounts.ts';
 import * as hosting from './migrations/002-hosting.ts';
@@ -17,7 +17,7 @@ import * as firewall from './migrations/018-firewall.ts';
 import * as malware from './migrations/019-malware.ts';
 import * as vulnerabilities from './migrations/020-vulnerabilities.ts';
 import * as machines from './migrations/021-machines.ts';
-import type { Db } from './schema';
+import type { Db } from './schema.ts';
 import * as replicas from './migrations/022-replicas.ts';
 import * as staff from './migrations/011-staff.ts';
 import * as billing from './migrations/012-billing.ts';

@@ -5,6 +5,7 @@ import { desiredMachine } from '../blocks/spec.ts';
 import { desiredBolt } from '../bolts/spec.ts';
 import { withLease } from '../db/leases.ts';
 import type { Db } from '../db/schema.ts';
+import { serially } from '../db/serially.ts';
 import { agentFor } from '../servers/agent-client.ts';
 import { checkServer } from '../servers/monitor.ts';
 import { getServer } from '../servers/queries.ts';
@@ -142,7 +143,8 @@ export async function changeAllForGood(
   services: Services,
   change: (trx: Db) => Promise<Ref[]>,
 ): Promise<Pending> {
-  const waiting = await services.db.transaction().execute(async (trx) => {
+  // These hold no lease. One at a time, their checks stay true and they lock no rows crosswise.
+  const waiting = await serially(services.db, 'changes for good', async (trx) => {
     const touched = await change(trx);
     for (const ref of touched) await markStale(trx, ref);
     return touched;

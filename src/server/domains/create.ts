@@ -46,9 +46,11 @@ async function add(
   )
     return;
   const { names, displaced } = await checkClaim(call, call.target, namesFor(name, www));
-  if (present.length + names.length > DOMAINS_PER_SITE) {
-    throw invalid({ name: `A site can have at most ${DOMAINS_PER_SITE} domains.` });
-  }
+  const refuseIfFull = ({ length }: readonly unknown[]): void => {
+    if (length + names.length > DOMAINS_PER_SITE)
+      throw invalid({ name: `A site can have at most ${DOMAINS_PER_SITE} domains.` });
+  };
+  refuseIfFull(present);
   for (const domain of displaced) await takeAway(call, domain);
   const shared = {
     site_id: siteId,
@@ -57,6 +59,8 @@ async function add(
     created_at: timestamp(call),
   };
   call.meta.pending = await changeLive(call, { kind: 'site', id: siteId }, async (db) => {
+    // Again, since another name may have come while we waited for the site.
+    refuseIfFull(await domainsOfSite(db, siteId));
     const rows = names.map((each) => ({ ...shared, name: each }));
     await unlessTaken(db.insertInto('domains').values(rows).execute(), { name: alreadyUsed(name) });
     await refuseLoops(db, siteId, 'name');

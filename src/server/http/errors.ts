@@ -7,6 +7,10 @@ import { DatabaseAwayError } from '../db/interruptions.ts';
 
 export const BODY_LIMIT = 1024 * 1024;
 
+// PostgreSQL's codes.
+const DEADLOCK = '40P01';
+const DISK_FULL = '53100';
+
 /** Gives nothing for a fault of our own, whose details stay in the log. */
 export function knownError(error: unknown): ApiError | undefined {
   if (error instanceof ApiError) return error;
@@ -22,7 +26,9 @@ export function knownError(error: unknown): ApiError | undefined {
   if (error instanceof AgentRefusal) {
     return conflict(`The server refused this, and nothing was changed. ${error.message}`);
   }
-  if (errorCode(error) === 'SQLITE_FULL') {
+  if (errorCode(error) === DEADLOCK)
+    return conflict('Another change got in the way of this one. Try again.');
+  if (['SQLITE_FULL', DISK_FULL].includes(errorCode(error) ?? '')) {
     return new ApiError(507, "The panel's disk is full, and nothing was changed.");
   }
   const { statusCode = 500, message } = error as FastifyError;

@@ -1,4 +1,5 @@
-import type { Report } from '../../host/operations.ts';
+import { AgentAwayError, type Report } from '../../host/operations.ts';
+import { Interruption } from '../db/interruptions.ts';
 import type { Db } from '../db/schema.ts';
 import type { AgentClient } from '../servers/agent-client.ts';
 import type { ServerRecord } from '../servers/queries.ts';
@@ -31,4 +32,9 @@ export interface JobDefinition<Input = unknown> {
   readonly removes?: true;
   /** It is long and nothing waits for it, so it takes none of the places that other jobs need. */
   readonly background?: true;
+}
+
+/** After such an error the job goes on later, at the same step. */
+export function isNoFailure(error: unknown): boolean {
+  return error instanceof AgentAwayError || error instanceof Interruption;
 }

@@ -81,7 +81,7 @@ export class PgBossDispatcher implements Dispatcher {
         batchSize: duties.length,
       })) {
         const duty = duties.find(({ name }) => name === data.name);
-        const run = (duty ? this.fire(duty, signal) : Promise.resolve())
+        const run = (duty ? this.fire(duty, id, signal) : Promise.resolve())
           .then(() => boss.complete(SCHEDULES, id))
           .catch(report)
           .finally(() => running.delete(run));
@@ -104,11 +104,11 @@ export class PgBossDispatcher implements Dispatcher {
   }
 
   /** A period is skipped while the run of an earlier one goes on. */
-  private async fire(duty: Duty, stop: AbortSignal): Promise<void> {
+  private async fire(duty: Duty, ticket: string, stop: AbortSignal): Promise<void> {
     const { services } = this;
     const lease = await tryLease(services, [`schedule ${duty.name}`]);
     if (!lease) return;
-    services.log.debug('A schedule fires', { duty: duty.name });
+    services.log.debug('A schedule fires', { duty: duty.name, ticket });
     await lease
       .during(stop, (signal) => duty.run(lease.fence(services), signal))
       .catch((error: unknown) =>

@@ -3,21 +3,17 @@ import type { Job, Progress } from '../../core/api/jobs.ts';
 import { MINUTE, SECOND } from '../../core/rules/dates.ts';
 import { messageOf, printable } from '../../core/rules/text.ts';
 import { AgentAwayError, type Report } from '../../host/operations.ts';
-import { Interruption, LeaseLostError } from '../db/interruptions.ts';
+import { LeaseLostError } from '../db/interruptions.ts';
 import { Lease } from '../db/leases.ts';
 import type { Db, Tables } from '../db/schema.ts';
 import { agentFor } from '../servers/agent-client.ts';
 import { checkServer } from '../servers/monitor.ts';
 import { getServer } from '../servers/queries.ts';
 import { type Services, timestamp, traced } from '../services.ts';
-import type { JobContext, JobDefinition } from './definition.ts';
+import { isNoFailure, type JobContext, type JobDefinition } from './definition.ts';
 import { stepsOf, type JobRecord } from './queries.ts';
 
 const CRASHES_ALLOWED = 3;
-
-function isNoFailure(error: unknown): boolean {
-  return error instanceof AgentAwayError || error instanceof Interruption;
-}
 
 /** One run of one job, from its first unfinished step to its end or its next pause. */
 export class JobRun {

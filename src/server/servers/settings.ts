@@ -3,8 +3,10 @@ import { conflict, invalid } from '../../core/api/errors.ts';
 import type { ParsedInputOf } from '../../core/api/operation.ts';
 import { serversApi } from '../../core/api/servers.ts';
 import { UNLIMITED } from '../../core/rules/units.ts';
+import { holdBooks, inBooks } from '../billing/books.ts';
 import { chooseOffer } from '../catalogue/offers.ts';
 import type { Flag } from '../db/columns.ts';
+import { withLease } from '../db/leases.ts';
 import { asFlag } from '../db/schema.ts';
 import { changeForGood } from '../desired/changes.ts';
 import type { Call } from '../http/handler.ts';
@@ -38,17 +40,19 @@ async function columnsOf(
   };
 }
 
-export async function createServer(
+export function createServer(
   call: Call<'staff'>,
   input: ParsedInputOf<typeof serversApi.create>,
 ): Promise<number> {
-  const { location = call.settings.location, ...columns } = await columnsOf(call, input);
-  return insertServer(call, {
-    ...columns,
-    hostname: input.hostname,
-    location,
-    status: 'waiting',
-    remedy: NOT_JOINED,
+  return withLease(call, `server named ${input.hostname}`, async () => {
+    const { location = call.settings.location, ...columns } = await columnsOf(call, input);
+    return insertServer(call, {
+      ...columns,
+      hostname: input.hostname,
+      location,
+      status: 'waiting',
+      remedy: NOT_JOINED,
+    });
   });
 }
 
@@ -58,6 +62,8 @@ export async function updateServer(call: Call<'staff'>, input: Given): Promise<v
   if (id === LOCAL_SERVER && !agent_address && (columns.location ?? location) !== location)
     throw invalid({ location: "This machine's location is the operator's setting `location`." });
   call.meta.pending = await changeForGood(call, async (db) => {
+    // Bolts are placed under that lock.
+    await holdBooks(call, db);
     const { length } = input.dedicated ? await customersOn(db, id) : [];
     if (length > 1) throw invalid({ dedicated: `The server holds Bolts of ${length} customers.` });
     await db
@@ -71,11 +77,11 @@ export async function updateServer(call: Call<'staff'>, input: Given): Promise<v
   });
 }
 
-export async function deleteServer({ db }: Services, id: number): Promise<void> {
-  await getServer(db, id);
+export async function deleteServer(services: Services, id: number): Promise<void> {
+  await getServer(services.db, id);
   if (id === LOCAL_SERVER)
     throw conflict('This is the machine that the panel runs on. Hide it instead.');
-  await db.transaction().execute(async (trx) => {
+  await inBooks(services, async ({ db: trx }) => {
     if ((await customersOn(trx, id)).length > 0) throw conflict(SERVER_HOLDS_BOLTS);
     for (const table of ['jobs', 'desired_states'] as const)
       await trx.deleteFrom(table).where('server_id', '=', id).execute();

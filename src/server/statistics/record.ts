@@ -4,6 +4,7 @@ import { DAY_LENGTH, HOUR_LENGTH, MONTH_LENGTH, type Counts } from '../../core/r
 import type { FiguresEvent, Measured } from '../../host/events.ts';
 import { recordTraffic } from '../cdn/traffic.ts';
 import type { Db } from '../db/schema.ts';
+import { serially } from '../db/serially.ts';
 import { warnOfUsage } from '../limits/warnings.ts';
 import { isNewBatch } from '../servers/batches.ts';
 import { timestamp, type Services } from '../services.ts';
@@ -115,7 +116,7 @@ async function storeSizes(
 
 /** For sizes that were asked for. They come in the machine's next batch too, which warns of them. */
 export function recordSizes(services: Services, serverId: number, sizes: Measured): Promise<void> {
-  return services.db.transaction().execute(async (db) => {
+  return serially(services.db, `figures of server ${serverId}`, async (db) => {
     await storeSizes({ ...services, db }, serverId, sizes, await boltsOn(db, serverId));
   });
 }
@@ -126,7 +127,7 @@ export function recordFigures(
   serverId: number,
   event: FiguresEvent,
 ): Promise<void> {
-  return services.db.transaction().execute(async (db) => {
+  return serially(services.db, `figures of server ${serverId}`, async (db) => {
     if (!(await isNewBatch({ ...services, db }, event.key))) return;
     const boltOf = await boltsOn(db, serverId);
     const requests = new Set<number>();

@@ -9,9 +9,9 @@ import {
   outcomeText,
   type UpdateOutcome,
 } from '../../core/rules/vulnerabilities.ts';
-import { AgentAwayError, type AgentOutput } from '../../host/operations.ts';
+import type { AgentOutput } from '../../host/operations.ts';
 import { backUpFirst } from '../backups/take.ts';
-import type { JobContext, JobDefinition } from '../jobs/definition.ts';
+import { isNoFailure, type JobContext, type JobDefinition } from '../jobs/definition.ts';
 import { enqueueOnce } from '../jobs/enqueue.ts';
 import { requireAddon } from '../security/addons.ts';
 import type { Services } from '../services.ts';
@@ -73,7 +73,7 @@ async function backUpSite(job: Job): Promise<void> {
       job.db,
     );
   } catch (error) {
-    if (!(error instanceof AgentAwayError) && !job.signal.aborted)
+    if (!isNoFailure(error) && !job.signal.aborted)
       for (const planned of waiting)
         await record(job, planned, {
           outcome: 'skipped',
