@@ -43,7 +43,7 @@ async function heldDeploy(text) {
   const build =
     'echo begun >> ~/marks; until [ -e ~/go ]; do sleep 0.1; done; echo built >> ~/marks';
   const folder = folderWith(cluster.panel.folder, { 'index.html': text });
-  const { jobId } = await cluster.panel.json([
+  await cluster.panel.json([
     'deploy',
     folder,
     '--site',
@@ -53,7 +53,9 @@ async function heldDeploy(text) {
     '--no-wait',
   ]);
   await expect.poll(marks).toBe('begun\n');
+  const [{ jobId }] = await postgres.query('select max(id) as "jobId" from jobs');
   const runs = (replica) => logged(replica, 'A job runs').some((line) => line.jobId === jobId);
+  await expect.poll(() => cluster.replicas.some(runs)).toBe(true);
   const runner = cluster.replicas.find(runs);
   const other = cluster.replicas.find((replica) => replica !== runner);
   const finish = async () => {
