@@ -7,13 +7,13 @@ import { layoutOf } from '../agent/layout.ts';
 import { listeningAddress } from '../agent/remote-api.ts';
 import type { AgentSettings } from '../agent/settings.ts';
 import { serversApi } from '../core/api/servers.ts';
-import { createClient } from '../core/client/client.ts';
 import { decodeText } from '../core/rules/text.ts';
 import { checkPort } from '../system/sockets.ts';
 import { UsageError } from '../terminal/errors.ts';
 import type { Io } from '../terminal/io.ts';
 import { type Given, textOf } from '../terminal/joined.ts';
-import { httpTransport, serverUrl } from '../terminal/transport.ts';
+import { guestClient } from '../terminal/session.ts';
+import { serverUrl } from '../terminal/transport.ts';
 import { agentSettingsOf } from './parts.ts';
 import type { Settings } from './settings.ts';
 
@@ -72,7 +72,7 @@ export async function joinPanel(loaded: Settings, { token, url }: JoinOrder): Pr
     publicKeyEncoding: { type: 'spki', format: 'pem' },
     privateKeyEncoding: { type: 'pkcs8', format: 'pem' },
   });
-  const { hostname, ...granted } = await createClient(httpTransport(url)).call(serversApi.join, {
+  const { hostname, ...granted } = await guestClient(url).call(serversApi.join, {
     token,
     publicKey,
     address,

@@ -15,6 +15,7 @@ import { applicant, PNG } from '../support/accounts.ts';
 import { addMember, createBolt, useApiServer } from '../support/api-server.ts';
 import { storeFlagged } from '../support/firewall.ts';
 import { addFinding } from '../support/inventories.ts';
+import { joinInput } from '../support/joining.ts';
 import { recordMalware } from '../support/malware.ts';
 import { ADMIN, createUser, unique } from '../support/people.ts';
 import { handOver } from '../support/site-mail.ts';
@@ -242,9 +243,12 @@ async function staffInputs(site) {
     'lockdowns.(update|lift)': { customerId: locked.user.account_id },
     'blocks.unblockIp': { blockId: await idOf(api.blocks.blockIp, { ipAddress: '192.0.2.9' }) },
     'blocks.unblockAgent': { blockId: await idOf(api.blocks.blockAgent, { userAgent: 'OldBot' }) },
-    'servers.(show|log|update|restart|delete)': {
+    'servers.(show|log|update|token|revoke|restart|delete)': {
       serverId: await idOf(api.servers.create, { hostname: 'b.example.com' }),
     },
+    'servers.join': joinInput(
+      (await call(api.servers.create, { hostname: 'd.example.com' })).joinToken,
+    ),
     'servers.update': { hostname: 'c.example.com' },
     'addons.(update|remove)': {
       addonId: await idOf(api.addons.add, { siteId: site.id, addon: 'storage' }),

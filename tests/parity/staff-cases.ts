@@ -2,7 +2,9 @@ import { expect } from 'vitest';
 import { REBUILD_JOB } from '../../src/core/api/jobs.ts';
 import { api } from '../../src/core/api/registry.ts';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
+import { guestClient } from '../../src/terminal/session.ts';
 import { mailsTo, turnOnMfa } from '../support/accounts.ts';
+import { joinInput } from '../support/joining.ts';
 import { makeCertificate } from '../support/pem.ts';
 import { createUser, unique } from '../support/people.ts';
 import { recorded } from '../support/processes.ts';
@@ -60,11 +62,16 @@ async function blockScene(platform, list, create, input) {
   );
 }
 
-async function serverScene(platform) {
-  const { hostname } = await asAdmin(platform)(api.servers.create, {
+async function serverScene(platform, { joined = false } = {}) {
+  const { hostname, joinToken } = await asAdmin(platform)(api.servers.create, {
     hostname: `${unique('web')}.example.com`,
   });
-  return listedScene(platform, 'servers', api.servers.list, { name: hostname });
+  const join = () => guestClient(platform.url).call(api.servers.join, joinInput(joinToken));
+  if (joined) await join();
+  return {
+    ...(await listedScene(platform, 'servers', api.servers.list, { name: hostname })),
+    join,
+  };
 }
 
 async function adminScene(platform, key, path, input) {
@@ -161,6 +168,12 @@ export const STAFF_CASES = {
     ),
   'servers.edit': async (platform) =>
     becomes(await serverScene(platform), { dataCenter: 'Hall C', isPublic: true }),
+  async 'servers.token'(platform) {
+    const scene = await serverScene(platform);
+    return { ...scene, check: () => expect(scene.join()).rejects.toThrow('was replaced') };
+  },
+  'servers.revoke': async (platform) =>
+    becomes(await serverScene(platform, { joined: true }), { connection: 'revoked' }),
   'servers.delete': async (platform) => isGone(await serverScene(platform)),
   async 'servers.restart'(platform) {
     const { hostname } = await asAdmin(platform)(api.servers.update, {

@@ -19,8 +19,7 @@ import type { Db, RowOf } from '../db/schema.ts';
 import { changeAllForGood } from '../desired/changes.ts';
 import { markStale } from '../desired/records.ts';
 import type { Call, Handlers } from '../http/handler.ts';
-import { LOCAL_SERVER } from '../servers/connection.ts';
-import { allServers, namedServer } from '../servers/queries.ts';
+import { allServers, hostingServers, namedServer } from '../servers/queries.ts';
 import { timestamp, type Services } from '../services.ts';
 import { isInForce } from './spec.ts';
 
@@ -74,9 +73,11 @@ async function list(
 async function changeBlocks(call: Call, write: (db: Db) => Promise<number | null>): Promise<void> {
   call.meta.pending = await changeAllForGood(call, async (db) => {
     const serverId = await write(db);
-    const touched = (await allServers(db)).filter(({ id }) => id === (serverId ?? id));
+    const servers = await allServers(db);
+    const touched = servers.filter(({ id }) => id === (serverId ?? id));
     const refs = touched.map(({ id }) => ({ kind: 'machine', id }) as const);
-    const awaited = refs.filter(({ id }, at) => touched[at]?.was_ready || id === LOCAL_SERVER);
+    const hosting = new Set(hostingServers(servers).map(({ id }) => id));
+    const awaited = refs.filter(({ id }) => hosting.has(id));
     for (const ref of refs) if (!awaited.includes(ref)) await markStale(db, ref);
     return awaited;
   });

@@ -5,9 +5,9 @@ import { chooseOffer } from '../catalogue/offers.ts';
 import type { Db } from '../db/schema.ts';
 import type { Services } from '../services.ts';
 import type { ServerSettings } from '../settings.ts';
-import { LOCAL_SERVER } from './connection.ts';
 import {
   allServers,
+  hostingServers,
   isLowOnDisk,
   namedServer,
   NO_SUCH_SERVER,
@@ -58,9 +58,7 @@ export async function placesFor(
   asStaff: boolean,
 ): Promise<{ id: string; name: string; server?: ServerRecord }[]> {
   const [servers, counts] = [await allServers(db), await boltCounts(db)];
-  const ready = servers.filter(({ was_ready }) => was_ready);
-  // Until any machine has hosted, Bolts wait for the one that we run on.
-  const open = (ready.length > 0 ? ready : servers.filter(({ id }) => id === LOCAL_SERVER))
+  const open = hostingServers(servers)
     .filter(
       ({ hidden, dedicated, is_public, revoked_at }) =>
         !hidden && !dedicated && !revoked_at && (is_public || asStaff),

@@ -23,6 +23,12 @@ export function onlineServers(db: Db): Promise<ServerRecord[]> {
     .execute();
 }
 
+/** Those that have hosted. Until there is one, the machine that we run on is waited for. */
+export function hostingServers(all: readonly ServerRecord[]): ServerRecord[] {
+  const ready = all.filter(({ was_ready }) => was_ready);
+  return ready.length > 0 ? ready : all.filter(({ id }) => id === LOCAL_SERVER);
+}
+
 export function findServer(db: Db, id: number): Promise<ServerRecord | undefined> {
   return db.selectFrom('servers').selectAll().where('id', '=', id).executeTakeFirst();
 }

@@ -14,7 +14,9 @@ import {
   createServer,
   daemonLogs,
   editServer,
+  newJoinToken,
   restartDaemon,
+  revokeServer,
 } from '../../../src/core/actions/servers.ts';
 import { boltsApi } from '../../../src/core/api/bolts.ts';
 import { cronjobsApi } from '../../../src/core/api/cronjobs.ts';
@@ -97,7 +99,9 @@ function ServerFrame({ children }: { readonly children: ReactNode }): ReactNode 
     current: pathOf(server.id) === pathname,
   }));
   const actions = (
-    <span className="flex items-start gap-2">
+    <span className="flex flex-wrap items-start gap-2">
+      <ActionButton action={newJoinToken} row={server} />
+      {server.connection === 'tls' && <ActionButton action={revokeServer} row={server} />}
       <ActionButton action={restartDaemon} row={server} />
       <ButtonLink look="primary" to={webPaths.editServer(server.id)}>
         {editServer.label}
@@ -106,7 +110,7 @@ function ServerFrame({ children }: { readonly children: ReactNode }): ReactNode 
   );
   return (
     <Page title={server.hostname} purpose={<Place {...server} />} action={actions}>
-      <Notice>{server.notice}</Notice>
+      <Notice>{serversView.notice?.(server)}</Notice>
       <TabLinks label="Server" tabs={tabs} />
       {children}
     </Page>
