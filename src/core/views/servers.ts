@@ -39,7 +39,8 @@ const health: Column<Server> = {
   label: 'Status',
   text: (server) =>
     stoppedText(server) ?? (server.status === 'waiting' ? 'not ready' : statusColumn.text(server)),
-  tone: (server) => (stoppedText(server) ? 'bad' : statusOf(server.status).tone),
+  tone: (server) =>
+    stoppedText(server) || server.status === 'offline' ? 'bad' : statusOf(server.status).tone,
 };
 
 const flags: Column<Server> = {
