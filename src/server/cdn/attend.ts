@@ -28,7 +28,7 @@ async function inTurn(services: Services, id: number, work: () => Promise<void>)
 }
 
 /** Those whose order or domain is gone. While a site's change can be undone, its domain may come back. */
-function findAbandoned(services: Services): Promise<{ id: number }[]> {
+function findAbandoned(services: Services, only?: number): Promise<{ id: number }[]> {
   const { db } = services;
   const undoable = db
     .selectFrom('desired_states')
@@ -39,6 +39,7 @@ function findAbandoned(services: Services): Promise<{ id: number }[]> {
     .selectFrom('cdn_entries')
     .leftJoin('domains', 'domains.id', 'cdn_entries.domain_id')
     .select('cdn_entries.id')
+    .$if(only !== undefined, (entries) => entries.where('cdn_entries.id', '=', only ?? 0))
     .where('domains.id', 'is', null)
     .where(({ eb, or }) =>
       or([eb('domain_id', 'is', null), eb('cdn_entries.site_id', 'not in', undoable)]),
@@ -56,6 +57,8 @@ function findAbandoned(services: Services): Promise<{ id: number }[]> {
 
 async function release(services: Services, id: number): Promise<void> {
   const { db } = services;
+  // Again under the lease, since its domain may have come back.
+  if ((await findAbandoned(services, id)).length === 0) return;
   const entry = await db
     .updateTable('cdn_entries')
     .set({ domain_id: null })
