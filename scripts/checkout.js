@@ -60,16 +60,19 @@ function hasSqlite() {
   return spawnSync(process.execPath, ['-e', probe], { cwd: ROOT }).status === 0;
 }
 
-/**
- * Installs and builds, then installs the Debian packages, and gives whether that last step
- * worked. Nothing is compiled until `panel setup` has had its look at the machine.
- */
-export function prepareCheckout(setupFlags = [], compilerFlags = {}) {
+export function installAndBuild() {
   unlessCurrent('node_modules/.installed', ['package-lock.json'], () => {
     console.error('Installing the npm packages...');
     orExit(npm(['ci', '--include=dev', '--ignore-scripts']), 'npm ci');
   });
   build();
+}
+
+/**
+ * Installs the Debian packages, and gives whether that worked. Nothing is compiled until
+ * `panel setup` has had its look at the machine.
+ */
+export function prepareMachine(setupFlags = [], compilerFlags = {}) {
   const hasStack = node(PANEL, 'setup', ...setupFlags);
   if (!hasSqlite()) {
     console.error('Fetching or compiling the SQLite driver, which can take two minutes...');

@@ -3,21 +3,24 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setPriority } from 'node:os';
 import { text } from 'node:stream/consumers';
-import { orExit, prepareCheckout, ROOT } from './checkout.js';
+import { installAndBuild, orExit, prepareMachine, ROOT } from './checkout.js';
 
 // An unoptimised SQLite compiles in a quarter of the time. CI's checkout is thrown away afterwards.
 const quickCompile = process.env.CI ? { CFLAGS: '-O0', CXXFLAGS: '-O0' } : {};
 
-orExit(prepareCheckout(['--tests'], quickCompile), 'Setting up the test tools');
 function start(args, stdio) {
   const child = spawn(process.execPath, args, { cwd: ROOT, stdio });
   return { child, passed: once(child, 'close').then(([code]) => code === 0) };
 }
 
-// The tests wait for daemons much of the time, and the checks use what they leave.
-const tests = start(['node_modules/vitest/vitest.mjs', 'run', ...process.argv.slice(2)], 'inherit');
-setPriority(19);
+installAndBuild();
+// apt and the compiler leave a core free, and the checks use it.
 const checks = start(['scripts/check.js'], ['ignore', 'pipe', 'inherit']);
+setPriority(checks.child.pid, 19);
+const isReady = prepareMachine(['--tests'], quickCompile);
+if (!isReady) checks.child.kill();
+orExit(isReady, 'Setting up the test tools');
+const tests = start(['node_modules/vitest/vitest.mjs', 'run', ...process.argv.slice(2)], 'inherit');
 const [report, testsPassed, checksPassed] = await Promise.all([
   text(checks.child.stdout),
   tests.passed,

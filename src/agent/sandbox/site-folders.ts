@@ -11,14 +11,21 @@ import { ENVIRONMENT_FILES } from './environment-files.ts';
 import type { Sandboxes } from './sandboxes.ts';
 import { HANDED_FOLDER } from './site-config.ts';
 
+// One fixed script, since starting a sandbox costs more than the work.
+const NEW_SITE =
+  'home=$1 site=$2 root=$3; shift 3; mkdir -p -m 700 "$@"; mkdir -p -m 755 "$site" "$root"; ln -sfT ../site "$home/site"';
+
+function privateFolders(spec: SiteSpec): string[] {
+  const { home, logs, temp } = sitePaths(spec.key);
+  return [home, logs, temp, ...Object.values(phpFolders(spec))];
+}
+
 /** Makes the folders that PHP needs. A site may delete them, so this can run again. */
 export async function repairSiteFolders(sandboxes: Sandboxes, spec: SiteSpec): Promise<void> {
-  const { home, logs, temp } = sitePaths(spec.key);
-  const folders = [home, logs, temp, ...Object.values(phpFolders(spec))];
   await sandboxes.run(spec, {
     chore: true,
     program: '/bin/mkdir',
-    args: ['-p', '-m', '700', ...folders],
+    args: ['-p', '-m', '700', ...privateFolders(spec)],
   });
 }
 
@@ -48,15 +55,9 @@ export async function createSiteFolders(
   await ensureFolder(dirname(folder), PASSAGE);
   await ensureFolder(folder, { mode: 0o710, uid: ids.site(spec.id), gid: ids.web });
   await quotas.enrol(sandboxes, spec);
-  await repairSiteFolders(sandboxes, spec);
   await sandboxes.run(spec, {
     chore: true,
-    program: '/bin/mkdir',
-    args: ['-p', '-m', '755', site, webRoot],
-  });
-  await sandboxes.run(spec, {
-    chore: true,
-    program: '/bin/ln',
-    args: ['-sfT', '../site', `${home}/site`],
+    program: '/bin/sh',
+    args: ['-ec', NEW_SITE, 'mkdir', home, site, webRoot, ...privateFolders(spec)],
   });
 }
