@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, it } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
@@ -15,7 +15,7 @@ afterAll(() => postgres.remove());
 const backups = join(postgres.folder, 'backups');
 const cluster = useCluster({
   PANEL_DATABASE_URL: postgres.url,
-  PANEL_TAKEOVER_SECONDS: '6',
+  PANEL_TAKEOVER_SECONDS: '5',
   PANEL_ALERT_SECONDS: '2',
   PANEL_LOG_LEVEL: 'debug',
   PANEL_METRICS_TOKEN: METRICS,
@@ -94,6 +94,20 @@ it('stops a job in a replica that hangs, before another goes on with it', async 
   expect([runs(other), marks()]).toEqual([true, 'begun\nbegun\nbuilt\n']);
 });
 
+it("takes the platform's nightly backup once, on whichever replica", async () => {
+  const backUp = (replica, flags) =>
+    replica.panel(`platform backup --no-sites ${flags} --data ${replica.data}`);
+  // Without a recovery key, each replica's own attempt of this night finds nothing to do.
+  for (const { data } of cluster.replicas) await expect.poll(() => existsSync(join(data, 'platform-backup.at'))).toBe(true);
+  expect((await backUp(cluster.panel, '--json')).json.recoveryKey).toMatch(/^\w{4}-/);
+  const nightly = await Promise.all(cluster.replicas.map((replica) => backUp(replica, '--nightly')));
+  expect(nightly.map(({ code }) => code)).toEqual([0, 0]);
+  const repositories = readdirSync(backups).filter((name) => name.startsWith('platform-'));
+  expect(repositories.map((name) => readdirSync(join(backups, name, 'snapshots')).length)).toEqual([
+    2,
+  ]);
+});
+
 it('lets the other replica finish the job of one that is killed, once', async () => {
   const { jobId, runner, other, runs, finish } = await heldDeploy('after a kill');
   process.kill(Number(runner.apiPid()), 'SIGKILL');
@@ -132,18 +146,6 @@ it('has fired each schedule once in a period, and ordered one backup of a site f
     'updates',
   ]);
   expect(cluster.loggedErrors()).toEqual([]);
-});
-
-it("takes the platform's nightly backup once, on whichever replica", async () => {
-  const backUp = (replica, flags) =>
-    replica.panel(`platform backup --no-sites ${flags} --data ${replica.data}`);
-  expect((await backUp(cluster.panel, '--json')).json.recoveryKey).toMatch(/^\w{4}-/);
-  // The key is new, so each replica's own attempt of this night has found nothing to do.
-  await Promise.all(cluster.replicas.map((replica) => backUp(replica, '--nightly')));
-  const repositories = readdirSync(backups).filter((name) => name.startsWith('platform-'));
-  expect(repositories.map((name) => readdirSync(join(backups, name, 'snapshots')).length)).toEqual([
-    2,
-  ]);
 });
 
 it.each([

@@ -31,7 +31,7 @@ it('moves an installation from SQLite with every row, while its sites serve', as
     name: 'Blåbær 🫐',
     files: { 'index.php': '<?php echo 6 * 7;' },
   });
-  const gone = await client.call(api.sites.create, { boltId: site.boltId, title: 'Gone' });
+  const gone = await client.call(api.sites.create, { boltId: site.boltId, title: 'Short-lived' });
   await watchJob(
     client,
     (await client.call(api.sites.delete, { siteId: gone.id, skipBackup: true })).id,
