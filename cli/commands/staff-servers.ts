@@ -4,6 +4,7 @@ import {
   daemonLogs,
   deleteServer,
   editServer,
+  recoverSites,
   restartDaemon,
   serverSubject,
 } from '../../src/core/actions/servers.ts';
@@ -33,6 +34,7 @@ export const commands: Command[] = [
   }),
   updateCommand(serversApi.update.summary, [editServer]),
   confirmedByYes(restartDaemon),
+  confirmedByYes(recoverSites),
   confirmedByYes(deleteServer),
   logCommand({
     name: 'staff servers logs',

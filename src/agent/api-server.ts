@@ -1,7 +1,6 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
 import * as z from 'zod';
-import { messageOf } from '../core/rules/text.ts';
 import {
   AgentAwayError,
   agentOperations,
@@ -12,8 +11,7 @@ import {
   type MachineStatus,
   type Report,
 } from '../host/operations.ts';
-import { errorCode } from '../system/files.ts';
-import { CustomerFault } from './faults.ts';
+import { CustomerFault, reasonFor } from './faults.ts';
 import type { StackHandlers, StackOperation, StreamHandlers } from './handlers.ts';
 import type { Stack } from './stack.ts';
 
@@ -27,15 +25,6 @@ interface Agent {
   status(): MachineStatus;
   /** Throws AgentAwayError while the stack is not running. */
   hosting(): Hosting;
-}
-
-/** The reason reaches customers, so the system's errors, which name our paths, are put in words. */
-function reasonFor(error: unknown): string {
-  if (error instanceof z.ZodError) return `The request is not valid: ${z.prettifyError(error)}`;
-  const code = errorCode(error);
-  if (code === 'ENOSPC' || code === 'EDQUOT') return "The server's disk is full.";
-  const { syscall } = error as NodeJS.ErrnoException;
-  return syscall ? `The server could not use its own files (${code}).` : messageOf(error);
 }
 
 function line(answer: AgentAnswer): string {

@@ -29,6 +29,7 @@ import { importDump } from './mariadb/import.ts';
 import { exportSite } from './moving/export.ts';
 import { movingHandlers } from './moving/handlers.ts';
 import { overwriteHandlers } from './overwrite/handlers.ts';
+import { overwriteStreamHandlers } from './overwrite/streams.ts';
 import { Tracked } from './processes/tracked.ts';
 import { repairMachine, repairSite } from './rebuild.ts';
 import { requireSite } from './require-site.ts';
@@ -60,6 +61,7 @@ export function streamHandlers(stack: Stack): StreamHandlers {
       stack.databaseClients.shell(name, terminal, streams),
     exportDatabase: ({ name, gzip }, streams) => stack.databaseClients.export(name, gzip, streams),
     downloadBackup: (stored, streams) => downloadBackup(stack, stored, streams),
+    ...overwriteStreamHandlers(stack),
     exportSite: ({ siteId }, streams) => exportSite(stack, requireSite(stack, siteId), streams),
     readQuarantined: async (file, { output }) =>
       pipeline(new QuarantinedFile(stack.machine, file).read(), output),

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { createWriteStream, existsSync } from 'node:fs';
 import { open, readdir, rename, rm, stat, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -13,7 +14,8 @@ export class Uploads {
   constructor(private readonly machine: Machine) {}
 
   async receive(key: string, body: Readable): Promise<void> {
-    const aside = this.pathOf(`${key}.part`);
+    // A transfer that was cut off may still be open when the next one begins.
+    const aside = this.pathOf(`${key}.${randomUUID()}.part`);
     const file = createWriteStream(aside, { mode: 0o600, flush: true });
     try {
       // Piped by hand, since a full disk must leave the connection open for the answer.
@@ -44,6 +46,12 @@ export class Uploads {
 
   discard(key: string): Promise<void> {
     return rm(this.pathOf(key), { force: true });
+  }
+
+  /** Those whose keys are this one, a dash and more. */
+  async discardParts(key: string): Promise<void> {
+    for (const name of await readdir(this.machine.layout.uploads))
+      if (name.startsWith(`${key}-`)) await this.discard(name);
   }
 
   /** Removes what no job came for. */

@@ -17,6 +17,19 @@ const contents = z.object({
   databases: z.array(databaseName),
 });
 
+export const holdingsOperations = {
+  /** `filledSites` hold a file or a table. They are looked for only if the data folder is another than `knownId`. */
+  describeHoldings: {
+    input: z.object({ knownId: z.string().nullable() }),
+    output: z.object({
+      dataId: z.string(),
+      /** Null for a folder. */
+      backupPlace: z.string().nullable(),
+      filledSites: z.array(recordId).nullable(),
+    }),
+  },
+};
+
 export const backupOperations = {
   /** Null for a site with no file and no database, if `unlessEmpty` is set. */
   takeBackup: {

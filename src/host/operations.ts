@@ -4,7 +4,7 @@ import { LOG_TYPES, logPiece, logQuery } from '../core/api/logs.ts';
 import { DAEMONS, machineFacts } from '../core/api/servers.ts';
 import { branchName, commitHash, deployPlan, gitUrl } from '../core/rules/git.ts';
 import { phpRuntime } from '../core/rules/php.ts';
-import { backupOperations, storedBackup } from './backups.ts';
+import { backupOperations, holdingsOperations, storedBackup } from './backups.ts';
 import { componentOperations } from './components.ts';
 import { cronEvent, machineEvent, measured } from './events.ts';
 import { firewallOperations } from './firewall.ts';
@@ -12,7 +12,7 @@ import { goingLiveOperations } from './going-live.ts';
 import { mailOperations } from './mail.ts';
 import { malwareOperations, quarantined } from './malware.ts';
 import { movingOperations } from './moving.ts';
-import { overwriteOperations } from './overwrite.ts';
+import { overwriteOperations, overwriteStreams } from './overwrite.ts';
 import {
   boltFolder,
   boltSpec,
@@ -85,6 +85,7 @@ export const agentOperations = {
   ...mailOperations,
   ...goingLiveOperations,
   ...backupOperations,
+  ...holdingsOperations,
   ...overwriteOperations,
   ...malwareOperations,
   ...componentOperations,
@@ -186,6 +187,7 @@ export const agentStreams = {
   exportDatabase: database.extend({ gzip: z.boolean() }),
   /** As a gzipped tar. */
   downloadBackup: storedBackup,
+  ...overwriteStreams,
   exportSite: site,
   readQuarantined: quarantined,
   /** Keeps the body for a job. */

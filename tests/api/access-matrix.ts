@@ -299,7 +299,7 @@ export const ALLOWED = {
   ...each('users', 'skipPhone sendResetLink resetMfa actFor', STAFF),
   ...each('users', 'setRole deleteStaff', ['admin']),
   ...each('ssh', 'listStaffKeys addStaffKey', ['admin']),
-  ...each('servers', 'list show log create update restart delete', STAFF),
+  ...each('servers', 'list show log create update restart recover delete', STAFF),
   ...each('servers', 'dedicated checkNextgen', UNLIMITED),
   'servers.ofSite': [...READERS, 'siteToken'],
   ...each('lockdowns', 'list create update lift', STAFF),

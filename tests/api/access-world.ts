@@ -242,7 +242,7 @@ async function staffInputs(site) {
     'lockdowns.(update|lift)': { customerId: locked.user.account_id },
     'blocks.unblockIp': { blockId: await idOf(api.blocks.blockIp, { ipAddress: '192.0.2.9' }) },
     'blocks.unblockAgent': { blockId: await idOf(api.blocks.blockAgent, { userAgent: 'OldBot' }) },
-    'servers.(show|log|update|restart|delete)': {
+    'servers.(show|log|update|restart|recover|delete)': {
       serverId: await idOf(api.servers.create, { hostname: 'b.example.com' }),
     },
     'servers.update': { hostname: 'c.example.com' },

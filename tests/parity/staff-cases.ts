@@ -172,6 +172,24 @@ export const STAFF_CASES = {
     const scene = await listedScene(platform, 'servers', api.servers.list, { name: hostname });
     return { ...scene, check: () => expect(pid()).not.toBe(before) };
   },
+  async 'servers.recover'(platform) {
+    const call = asAdmin(platform);
+    const { hostname } = await call(api.servers.update, {
+      serverId: 1,
+      hostname: 'local.example.com',
+    });
+    const site = await platform.createSite();
+    runSql(platform, 'update sites set lost_at = created_at where id = ?', site.id);
+    const scene = await listedScene(platform, 'servers', api.servers.list, { name: hostname });
+    const errors = async () =>
+      (
+        await call(api.jobs.list, { siteId: site.id, kind: 'recover-site', status: 'failed' })
+      ).rows.map(({ error }) => error);
+    return {
+      ...scene,
+      check: () => expect.poll(errors).toEqual([`${site.title} had no backup, so it is empty.`]),
+    };
+  },
   async 'ssh.grantSupport'(platform) {
     const { target, ownedKey, ...scene } = await supportScene(platform);
     const values = { siteId: `${target.id}`, sshkey_id: `${ownedKey.id}` };

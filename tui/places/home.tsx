@@ -20,6 +20,7 @@ import { feedScreen } from './vulnerabilities.ts';
 async function subjectScreen({ kind, subjectId: id }: Alert, client: Client): Promise<Screen> {
   switch (kind) {
     case 'server_down':
+    case 'sites_lost':
     case 'low_disk':
       return screenOfServer(client, id);
     case 'site_down':

@@ -5,16 +5,21 @@ import type { StackHandlers } from '../handlers.ts';
 import { requireSite } from '../require-site.ts';
 import type { Streams } from '../sandbox/exec.ts';
 import type { Stack } from '../stack.ts';
+import { describeHoldings } from './holdings.ts';
 import { expireBackups, readStored } from './snapshots.ts';
 import { listBackups, takeBackup } from './take.ts';
 
-export function backupHandlers(stack: Stack): Pick<StackHandlers, keyof typeof backupOperations> {
+export function backupHandlers(
+  stack: Stack,
+): Pick<StackHandlers, keyof typeof backupOperations | 'describeHoldings'> {
   return {
+    describeHoldings: describeHoldings(stack),
     takeBackup: (input, signal, report) =>
       takeBackup(stack, requireSite(stack, input.siteId), input, signal, report),
     listBackups: (input, signal) => listBackups(stack, input, signal),
     expireBackups: (input, signal) => expireBackups(stack.restic, input, signal),
-    endReplacement: ({ siteId, key }) => stack.replacements.end(siteId, key),
+    endReplacement: ({ siteId, key }) =>
+      stack.replacements.end(siteId, key).finally(() => stack.uploads.discardParts(key)),
   };
 }
 

@@ -2,8 +2,10 @@ import type { ChildProcess } from 'node:child_process';
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import { printable } from '../../core/rules/text.ts';
 import type { BackupRepository } from '../../host/backups.ts';
+import { readOrCreateSecret } from '../../system/files.ts';
 import { exitCode, launch, tailOf, type Finished } from '../../system/launch.ts';
 import { linesOf } from '../../system/lines.ts';
 import { Turns } from '../../system/waiting.ts';
@@ -12,10 +14,8 @@ import { sendSandboxOptions } from '../processes/tracked.ts';
 import { sandboxed } from '../sandbox/bubblewrap.ts';
 import { reachRepository, type BackupMachine } from './location.ts';
 
-/** In restic's locks, where it tells ours from an operator's. */
-const HOST = 'bolt-panel';
 const NOT_MADE = /unable to open config file: .*(no such file|not exist)/i;
-const OUR_LOCK = new RegExp(`already locked .*on ${HOST} `);
+const LOCKED = /already locked/;
 /** Sites keep files that only they can read. restic may read all that its sandbox shows, and no more. */
 const READ_ALL = ['--inh-caps', '+dac_read_search', '--ambient-caps', '+dac_read_search'];
 
@@ -56,6 +56,8 @@ export class Restic {
   private readonly readers = new Map<string, number>();
   /** Readers wait for a prune and for no backup, since a site may be closed while they wait. */
   private readonly prunes = new Turns();
+
+  private hostName?: Promise<string>;
 
   constructor(private readonly machine: BackupMachine) {}
 
@@ -113,7 +115,40 @@ export class Restic {
     }
   }
 
-  /** In the repository's turn, so a lock of ours is one that a crash has left. */
+  /** In restic's locks, where it tells this machine's from another's and an operator's. */
+  private host(): Promise<string> {
+    return (this.hostName ??= readOrCreateSecret(
+      join(this.machine.layout.restic, 'lock-name'),
+    ).then(
+      (name) => `bolt-panel-${name.slice(0, 12)}`,
+      (error: unknown) => {
+        this.hostName = undefined;
+        throw error;
+      },
+    ));
+  }
+
+  /** In the repository's turn, so a lock of this machine's is one that a crash has left. Another's goes only once it is stale. */
+  private async unlock(repository: BackupRepository, signal?: AbortSignal): Promise<void> {
+    const output = async (...args: string[]): Promise<string> => {
+      const child = await this.start(repository, { args, signal }, false);
+      const [said] = await Promise.all([
+        text(child.stdout as Readable),
+        exitCode(child),
+        tailOf(child.stderr),
+      ]);
+      return said;
+    };
+    await this.write(repository, { args: ['unlock'], signal }, false);
+    const locks = (await output('list', 'locks')).match(/^[0-9a-f]{64}$/gm) ?? [];
+    for (const id of locks)
+      if (!(await output('cat', 'lock', id)).includes(await this.host()))
+        throw new Error(
+          'Another machine is working in the backup repository. If it has died, its lock ends within 30 minutes.',
+        );
+    if (locks.length > 0)
+      await this.write(repository, { args: ['unlock', '--remove-all'], signal }, false);
+  }
   private async write(
     repository: BackupRepository,
     task: ResticRun,
@@ -126,8 +161,8 @@ export class Restic {
     const [code, stderr] = await Promise.all([exitCode(child), tailOf(child.stderr), follow()]);
     task.signal?.throwIfAborted();
     if (code === 0 || code === 3) return { code, stdout: '', stderr };
-    if (!mayUnlock || !OUR_LOCK.test(stderr)) throw failure(stderr);
-    await this.write(repository, { args: ['unlock', '--remove-all'], signal: task.signal }, false);
+    if (!mayUnlock || !LOCKED.test(stderr)) throw failure(stderr);
+    await this.unlock(repository, task.signal);
     return this.write(repository, task, false);
   }
 
@@ -160,7 +195,7 @@ export class Restic {
     const command = sandboxed(
       this.machine,
       undefined,
-      [...rights, '--hostname', HOST, ...options, ...(task.options ?? [])],
+      [...rights, '--hostname', await this.host(), ...options, ...(task.options ?? [])],
       asUser(programs, uid, restic, READ_ALL),
     );
     signal?.throwIfAborted();

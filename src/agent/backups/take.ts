@@ -34,7 +34,7 @@ export async function removeDumps({ layout }: Machine): Promise<void> {
     await rm(join(layout.dumps, name), { recursive: true });
 }
 
-async function hasFiles({ sandboxes }: Stack, spec: SiteSpec): Promise<boolean> {
+export async function hasFiles({ sandboxes }: Stack, spec: SiteSpec): Promise<boolean> {
   const { site, home, deploy } = sitePaths(spec.key);
   const args = [site, home, deploy, '-type', 'f', '-print', '-quit'];
   return (

@@ -12,9 +12,10 @@ import { incompleteText, rewriteDatabase } from '../rewrite/database.ts';
 import type { Stack } from '../stack.ts';
 import { pointWordpress, readWordpress } from '../wordpress/config.ts';
 import { inspectSite } from './inspect.ts';
-import { findNewer } from './newer.ts';
+import { findNewer, readItems } from './newer.ts';
 import { sourceOf } from './sources.ts';
-import { NO_MOVE, stageFiles } from './stage-files.ts';
+import { NO_MOVE, stageFrom } from './stage-files.ts';
+import { relayedDump } from './streams.ts';
 /** A backup's wp-config.php may name a database that has been replaced since. */
 async function followDatabase(
   stack: Stack,
@@ -54,9 +55,12 @@ async function overwriteSite(
 ): Promise<void> {
   const { siteId, key, source, move, databases, paths, siteIds } = input;
   const spec = requireSite(stack, siteId);
-  const from = sourceOf(stack, source, signal, report);
+  const from = source && sourceOf(stack, source, signal, report);
+  const dumpOf = async (database: string): Promise<AsyncIterable<Buffer>> =>
+    from?.dump(database) ??
+    (await stack.uploads.open(relayedDump(key, database))).createReadStream();
   const fill = async (dumped: string, name: string): Promise<void> => {
-    await stack.databaseClients.load(name, adaptDump(from.dump(dumped)), signal);
+    await stack.databaseClients.load(name, adaptDump(await dumpOf(dumped)), signal);
     if (!move) return;
     const { changedRows, incomplete } = await rewriteDatabase(stack, name, move, signal);
     report({ line: `Rewrote the address and paths in ${countOf(changedRows, 'row')} of ${name}.` });
@@ -65,6 +69,7 @@ async function overwriteSite(
   const fills = databases.map((each) => ({ name: each.to, fill: () => fill(each.from, each.to) }));
   const finish = (): Promise<void> => renewLogin(stack, input, report);
   await stack.replacements.apply(spec, { key, paths, siteIds, databases: fills, finish }, signal);
+  await stack.uploads.discardParts(key);
 }
 
 export function overwriteHandlers(
@@ -73,7 +78,9 @@ export function overwriteHandlers(
   return {
     inspectSite: (input, signal) => inspectSite(stack, input, signal),
     findNewer: (input, signal) => findNewer(stack, input, signal),
-    stageFiles: (input, signal, report) => stageFiles(stack, input, signal, report),
+    readItems: (input, signal) => readItems(stack, input, signal),
+    stageFiles: (input, signal, report) =>
+      stageFrom(stack, input, input.source && sourceOf(stack, input.source, signal, report)),
     overwriteSite: (input, signal, report) => overwriteSite(stack, input, signal, report),
   };
 }

@@ -64,7 +64,7 @@ async function itemsOf(
   ids?: string[],
 ): Promise<Item[]> {
   const [id, made, changed] = columns;
-  const query = `SELECT CAST(${id} AS CHAR) AS id, CAST(${made} AS CHAR) AS made, CAST(${changed} AS CHAR) AS changed
+  const query = `SELECT CAST(${id} AS CHAR) AS id, IFNULL(CAST(${made} AS CHAR), '') AS made, IFNULL(CAST(${changed} AS CHAR), '') AS changed
     FROM ${quoted(prefix + table)} WHERE ${ids ? `${id} IN (${sql.escape([0, ...ids.map(Number)])})` : where} ORDER BY ${changed} DESC LIMIT ${LOOKED_AT}`;
   return sql.query<RowDataPacket[]>(query).then(
     ([rows]) => rows as Item[],
@@ -75,31 +75,37 @@ async function itemsOf(
   );
 }
 
+export function readItems(
+  stack: Stack,
+  { name, tablePrefix, ids }: AgentInput<'readItems'>,
+  signal: AbortSignal,
+): Promise<Item[][]> {
+  return asOwner(stack, name, signal, async (sql) => {
+    const all = [];
+    for (const [index, content] of CONTENTS.entries())
+      all.push(await itemsOf(sql, tablePrefix, content, ids?.[index]));
+    return all;
+  });
+}
+
 export async function findNewer(
   stack: Stack,
   { name, tablePrefix, than }: AgentInput<'findNewer'>,
   signal: AbortSignal,
 ): Promise<AgentOutput<'findNewer'>> {
-  const read = (
-    database: string,
-    prefix: string,
-    content: Content,
-    ids?: string[],
-  ): Promise<Item[]> =>
-    asOwner(stack, database, signal, (sql) => itemsOf(sql, prefix, content, ids));
+  const own = await readItems(stack, { name, tablePrefix }, signal);
+  const ids = own.map((items) => items.map(({ id }) => id));
+  const theirs =
+    'name' in than
+      ? await readItems(stack, { ...than, ids }, signal)
+      : 'items' in than
+        ? than.items
+        : [];
 
-  async function newerOf(content: Content, items: Item[]): Promise<Item[]> {
+  function newerOf(items: Item[] = [], others: Item[] = []): Item[] {
     if ('time' in than)
       return items.filter(({ changed }) => changed >= than.time.slice(0, 19).replace('T', ' '));
-    const others =
-      items.length > 0
-        ? await read(
-            than.name,
-            than.tablePrefix,
-            content,
-            items.map(({ id }) => id),
-          )
-        : [];
+
     // Both sides give out the same ids, so an id alone does not make two rows the same thing.
     const known = new Map(others.map(({ id, made, changed }) => [`${id} ${made}`, changed]));
     return items.filter(({ id, made, changed }) => (known.get(`${id} ${made}`) ?? '') < changed);
@@ -111,8 +117,8 @@ export async function findNewer(
     orders: new Set<string>(),
   };
   let isPartial = false;
-  for (const content of CONTENTS) {
-    const newer = await newerOf(content, await read(name, tablePrefix, content));
+  for (const [index, content] of CONTENTS.entries()) {
+    const newer = newerOf(own[index], theirs[index]);
     for (const { id } of newer) found[content.kind].add(id);
     isPartial ||= newer.length === LOOKED_AT;
   }

@@ -1,6 +1,6 @@
 import { NEEDS_A_DATABASE, NO_MULTISITE } from '../../core/rules/overwrite.ts';
 import { legacyFolder, sitePaths } from '../../core/rules/site-paths.ts';
-import type { AgentInput, AgentOutput, Report } from '../../host/operations.ts';
+import type { AgentOutput, StreamInput } from '../../host/operations.ts';
 import type { SiteSpec } from '../../host/specs.ts';
 import { outputOf } from '../../system/launch.ts';
 import { CustomerFault } from '../faults.ts';
@@ -11,7 +11,7 @@ import { handToSite } from '../sandbox/site-config.ts';
 import type { Stack } from '../stack.ts';
 import { pointWordpress, readWordpress } from '../wordpress/config.ts';
 import flattenScript from './flatten.php?raw';
-import { sourceOf, type Source } from './sources.ts';
+import type { FileSource } from './sources.ts';
 
 export const NO_MOVE = { urls: [], paths: [] };
 const WHOLE_SITE = ['site', 'home', 'deploy'];
@@ -21,7 +21,7 @@ const COPY_CONFIG = `for path in site/public/wp-config.php site/wp-config.php; d
   if [ -f "$1/$path" ]; then mkdir -p "$2/site/public" && cp -Lp -- "$1/$path" "$2/$path" && printf %s "$path"; exit; fi
 done`;
 
-type Input = AgentInput<'stageFiles'>;
+type Input = StreamInput<'receiveFiles'>;
 
 /** One call of `stageFiles`, in the staged folder of the site that is to be overwritten. */
 class Staging {
@@ -30,7 +30,7 @@ class Staging {
     private readonly spec: SiteSpec,
     private readonly input: Input,
     private readonly folder: string,
-    private readonly source: Source,
+    private readonly source: FileSource | undefined,
   ) {}
 
   async run(): Promise<string[]> {
@@ -48,7 +48,7 @@ class Staging {
 
   /** With its home folder, and its releases behind their links. */
   private async asItWas(): Promise<string[]> {
-    await this.source.fetch(this.spec, this.folder);
+    await this.fetch();
     await this.script(
       'cd "$1"; for name in site home deploy; do [ -L $name ] || mkdir -p $name; done',
       this.folder,
@@ -57,9 +57,14 @@ class Staging {
   }
 
   private async all(): Promise<string[]> {
+    await this.fetch();
+    await this.flatten();
+    return ['site'];
+  }
+
+  private async flatten(): Promise<void> {
     const { machine, sandboxes } = this.stack;
     const { origin } = this.input;
-    await this.source.fetch(this.spec, this.folder);
     await handToSite(machine, this.spec, { 'flatten.php': flattenScript });
     const args = [
       '-n',
@@ -73,18 +78,24 @@ class Staging {
       'Following the links',
       await sandboxes.tryRun(this.spec, { chore: true, program: machine.programs.php, args }),
     );
-    return ['site'];
   }
 
   private async one(path: string): Promise<string[]> {
     const isThere = async (test: string): Promise<boolean> =>
       (await this.stack.sandboxes.tryRun(this.spec, chore(test, `${this.folder}/site/${path}`)))
         .code === 0;
-    await this.source.fetch(this.spec, this.folder, path);
+    await this.fetch(path);
     // After an atomic deploy it lies behind links, which restic does not follow.
-    if (!(await isThere('[ -e "$1" -a ! -L "$1" ]'))) {
-      await this.script('chmod -R u+rwX -- "$1" && find "$1" -mindepth 1 -delete', this.folder);
-      await this.all();
+    if (
+      !(await isThere(
+        `[ -e "$1" -a ! -L "$1" ] && [[ "$(realpath -- "$1")" = *${STAGES}/*/new/site/* ]]`,
+      ))
+    ) {
+      if (!this.source?.comesWhole) {
+        await this.script('chmod -R u+rwX -- "$1" && find "$1" -mindepth 1 -delete', this.folder);
+        await this.fetch();
+      }
+      await this.flatten();
     }
     // Through a link that leads out of the stage, the path would be a live one.
     const isStaged = `[ -e "$1" -o -L "$1" ] && [[ "$(readlink -- "$1")" != */deploy/shared/* && "$(realpath -- "$(dirname -- "$1")")" = *${STAGES}/* ]]`;
@@ -113,19 +124,23 @@ class Staging {
     await pointWordpress(this.stack, this.spec, site, login, (files ? move : undefined) ?? NO_MOVE);
   }
 
+  private fetch(path?: string): Promise<void> {
+    if (!this.source) throw new Error('The files have no source.');
+    return this.source.fetch(this.spec, this.folder, path);
+  }
+
   private script(script: string, ...args: string[]): Promise<string> {
     return this.stack.sandboxes.run(this.spec, chore(script, ...args));
   }
 }
 
-export async function stageFiles(
+export async function stageFrom(
   stack: Stack,
   input: Input,
-  signal: AbortSignal,
-  report: (report: Report) => void,
+  source: FileSource | undefined,
 ): Promise<AgentOutput<'stageFiles'>> {
   const spec = requireSite(stack, input.siteId);
-  const source = sourceOf(stack, input.source, signal, report);
+
   const paths = await stack.replacements.stage(spec, input.key, (folder) =>
     new Staging(stack, spec, input, folder, source).run(),
   );

@@ -2,7 +2,8 @@ import type { InputOf } from '../api/operation.ts';
 import { serversApi, type DaemonName, type Server } from '../api/servers.ts';
 import type { LogSource } from '../client/logs.ts';
 import { listAll } from '../client/paging.ts';
-import { nameKey } from '../rules/text.ts';
+import { NOTHING_LOST } from '../rules/overwrite.ts';
+import { countOf, nameKey } from '../rules/text.ts';
 import { action, type Choice, type Field, type Subject } from './action.ts';
 import { asId, findByIdOrName } from './find.ts';
 
@@ -128,12 +129,30 @@ export const restartDaemon = action({
   success: ({ hostname }) => `The daemon on ${hostname} has been restarted.`,
 });
 
+export const recoverSites = action({
+  ...onServer,
+  id: 'servers.recover',
+  label: 'Recover lost sites',
+  operation: serversApi.recover,
+  fields: [],
+  command: { name: 'staff servers recover', arguments: ['serverId'] },
+  example: {},
+  blocked: ({ lostSites }) => (lostSites > 0 ? undefined : NOTHING_LOST),
+  confirm: ({ hostname, lostSites }) => ({
+    question: `Restore the newest backups of ${countOf(lostSites, 'site')} on ${hostname}? Whatever has been put there since the loss is overwritten.`,
+  }),
+  success: ({ hostname }) =>
+    `Each lost site of ${hostname} is being recovered, in a job of its own.`,
+});
+
 export const deleteServer = action({
   ...onServer,
   id: 'servers.delete',
   label: 'Delete server',
   operation: serversApi.delete,
-  fields: [],
+  fields: [
+    { name: 'forgetBackups', label: 'Forget backups that only it can reach', kind: 'switch' },
+  ],
   command: { name: 'staff servers delete', arguments: ['serverId'] },
   example: {},
   blocked: ({ boltCount }) => (boltCount > 0 ? SERVER_HOLDS_BOLTS : undefined),
@@ -145,4 +164,4 @@ export const deleteServer = action({
 
 export const SERVER_HOLDS_BOLTS = 'The server holds Bolts.';
 
-export const SERVER_ACTIONS = [createServer, editServer, restartDaemon, deleteServer];
+export const SERVER_ACTIONS = [recoverSites, createServer, editServer, restartDaemon, deleteServer];

@@ -6,6 +6,7 @@ import { one, page } from './output.ts';
 
 export const ALERT_KINDS = [
   'server_down',
+  'sites_lost',
   'site_down',
   'low_disk',
   'backup_failed',

@@ -40,6 +40,11 @@ const server = z.object({
   dedicated: z.boolean().describe("It holds one customer's Bolts alone"),
   hidden: z.boolean().describe('It gets no new Bolts'),
   boltCount: z.int(),
+  lostSites: z
+    .int()
+    .describe('Those whose contents its machine has lost, until they are recovered'),
+  backupCount: z.int().describe('Of the backups that it keeps, also of Bolts that have left it'),
+  backupPlace: z.enum(['folder', 'remote']).describe('A folder of the machine, or SFTP or S3'),
   facts: machineFacts.nullable().describe('What its agent last reported'),
   factsAt: z.string().nullable(),
   createdAt: z.string(),
@@ -161,12 +166,24 @@ export const serversApi = {
     path: 'servers/{serverId}/restart',
     input: daemonInput,
   }),
+  recover: operation({
+    ...change,
+    id: 'servers.recover',
+    summary: "Restore the newest backup of each site that a server's machine has lost",
+    method: 'POST',
+    path: 'servers/{serverId}/recover',
+    input: serverInput,
+    status: 202,
+    topics: ['servers', 'sites', 'backups', 'jobs'],
+  }),
   delete: operation({
     ...change,
     id: 'servers.delete',
     summary: 'Delete the record of a server that holds no Bolts',
     method: 'DELETE',
-    input: serverInput,
+    input: serverInput.extend({
+      forgetBackups: flag.optional().describe('Also if no other server can reach its backups'),
+    }),
     output: nothing,
     danger: 'destroy',
   }),

@@ -1,11 +1,16 @@
 import * as z from 'zod';
-import { hasControlCharacters } from './text.ts';
+import { countOf, hasControlCharacters } from './text.ts';
 
 export const NO_MULTISITE = 'WordPress multisite is not supported.';
 export const NOT_ONTO_ITSELF = 'A site cannot be copied onto itself.';
 export const NOTHING_CHOSEN = 'Choose at least one thing to copy.';
-export const ANOTHER_SERVER =
-  'The two sites are on different servers. Export the one, and import it into the other.';
+
+export const NOTHING_LOST =
+  'The server has lost no site. That is noticed once its replacement has joined.';
+
+export function lostSitesText(count: number): string {
+  return `Its machine has lost the contents of ${countOf(count, 'site')}. Recover them from their backups.`;
+}
 
 export function whyNotUndoable({
   undo,

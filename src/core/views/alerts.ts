@@ -9,6 +9,7 @@ import { NONE, type Column, type Tone, type View } from './view.ts';
 
 export const ALERT_WORDS: Record<AlertKind, { readonly word: string; readonly tone: Tone }> = {
   server_down: { word: 'server down', tone: 'bad' },
+  sites_lost: { word: 'sites lost', tone: 'bad' },
   site_down: { word: 'site down', tone: 'bad' },
   low_disk: { word: 'low disk', tone: 'bad' },
   backup_failed: { word: 'failed backup', tone: 'bad' },

@@ -1,7 +1,14 @@
 import { labelOf } from '../actions/action.ts';
-import { DAEMON_CHOICES, deleteServer, editServer, restartDaemon } from '../actions/servers.ts';
+import {
+  DAEMON_CHOICES,
+  deleteServer,
+  editServer,
+  recoverSites,
+  restartDaemon,
+} from '../actions/servers.ts';
 import type { MachineFacts, Server } from '../api/servers.ts';
 import { formatDateTime } from '../rules/dates.ts';
+import { lostSitesText } from '../rules/overwrite.ts';
 import { countOf } from '../rules/text.ts';
 import { formatStorage } from '../rules/units.ts';
 import { locationColumn } from './columns.ts';
@@ -50,6 +57,11 @@ const flags: Column<Server> = {
 
 const bolts: Column<Server> = { label: 'Bolts', text: ({ boltCount }) => `${boltCount}` };
 
+const backups: Column<Server> = {
+  label: 'Backups',
+  text: ({ backupCount, backupPlace }) =>
+    `${backupCount}, ${backupPlace === 'folder' ? 'in its own folder' : 'on SFTP or S3'}`,
+};
 const machine: readonly Column<Server>[] = [
   { label: 'Data center', text: ({ dataCenter }) => dataCenter || NONE },
   { label: 'IPv4', text: ({ ip }) => ip ?? NONE, copy: true },
@@ -74,6 +86,10 @@ const machine: readonly Column<Server>[] = [
   },
 ];
 
+export function serverNotice({ notice, lostSites }: Server): string | null {
+  return notice ?? (lostSites > 0 ? lostSitesText(lostSites) : null);
+}
+
 export const serversView: View<Server> = {
   title: 'Servers',
   purpose: 'The machines that host the Bolts.',
@@ -86,7 +102,7 @@ export const serversView: View<Server> = {
     bolts,
     { ...fact('Disk free', ({ storageFree }) => formatStorage(storageFree)), dim: true },
   ],
-  details: [hostname, health, flags, bolts, locationColumn, ...machine],
+  details: [hostname, health, flags, bolts, backups, locationColumn, ...machine],
   filters: [
     tabsOn('tab', {
       '': 'All',
@@ -96,8 +112,8 @@ export const serversView: View<Server> = {
       hidden: 'Hidden',
     }),
   ],
-  actions: [editServer, restartDaemon, deleteServer],
-  notice: (server) => server.notice,
+  actions: [editServer, restartDaemon, recoverSites, deleteServer],
+  notice: serverNotice,
   sharedNotice: ({ hostname, notice }) => notice && `${hostname}: ${notice}`,
 };
 

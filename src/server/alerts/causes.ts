@@ -2,7 +2,7 @@ import type { AlertKind } from '../../core/api/alerts.ts';
 import { DAY, formatDate } from '../../core/rules/dates.ts';
 import { formatStorage } from '../../core/rules/units.ts';
 import { webPaths } from '../../core/rules/web-paths.ts';
-import { failedBackups, overdueBackups } from '../backups/alerts.ts';
+import { failedBackups, lostSites, overdueBackups } from '../backups/alerts.ts';
 import { backupJob, nightlyBackupJob } from '../backups/backup-job.ts';
 import { isExpiring, selectCertificates } from '../certificates/queries.ts';
 import { malwareCauses } from '../malware/alerts.ts';
@@ -119,6 +119,7 @@ const lockdowns: Finder = async ({ db }) => {
 
 export const CAUSES: Record<AlertKind, Finder> = {
   server_down: serversDown,
+  sites_lost: lostSites,
   site_down: sitesDown,
   low_disk: lowDisks,
   backup_failed: failedBackups,

@@ -1,10 +1,14 @@
 import { BACKUP_OVERDUE } from '../../core/rules/backups.ts';
 import { formatDateTime } from '../../core/rules/dates.ts';
+import { lostSitesText } from '../../core/rules/overwrite.ts';
 import { webPaths } from '../../core/rules/web-paths.ts';
 import type { Cause } from '../alerts/causes.ts';
 import type { RowOf } from '../db/schema.ts';
+import { UNFINISHED } from '../jobs/queries.ts';
 import { mailAlert } from '../mail/outbox.ts';
+import { recoverJob } from '../overwrite/jobs.ts';
 import { timestamp, type Services } from '../services.ts';
+import { siteIds } from '../sites/queries.ts';
 import { platformBackupState } from './platform-state.ts';
 import { sitesToBackUp } from './queries.ts';
 
@@ -33,6 +37,28 @@ export async function failedBackups({ db }: Services): Promise<Cause[]> {
     ...(problem ? [aboutPlatform(problem)] : []),
     ...sites.map((site) => causeOf(site, site.backup_problem ?? '')),
   ];
+}
+
+/** Those that a job is recovering need nobody. */
+export async function lostSites({ db }: Services): Promise<Cause[]> {
+  const recovering = db
+    .selectFrom('jobs')
+    .select('site_id')
+    .where('status', 'in', UNFINISHED)
+    .where('kind', '=', recoverJob.kind);
+  const servers = await siteIds(db)
+    .innerJoin('servers', 'servers.id', 'bolts.server_id')
+    .where('sites.lost_at', 'is not', null)
+    .where('sites.id', 'not in', recovering)
+    .groupBy(['servers.id', 'servers.hostname'])
+    .clearSelect()
+    .select(({ fn }) => ['servers.id', 'servers.hostname', fn.countAll().as('sites')])
+    .execute();
+  return servers.map(({ id, hostname, sites }) => ({
+    subjectId: id,
+    text: `${hostname}: ${lostSitesText(Number(sites))}`,
+    path: webPaths.server(id),
+  }));
 }
 
 export async function overdueBackups(services: Services): Promise<Cause[]> {

@@ -10,6 +10,7 @@ import { planRestore } from '../overwrite/plan-restore.ts';
 import { agentFor } from '../servers/agent-client.ts';
 import { refuseIfDeleted } from '../sites/live.ts';
 import { backupJob, enqueueBackup } from './backup-job.ts';
+import { readerOf } from './places.ts';
 import { BACKUP_PLACE, presentBackup, selectBackups, storedAs } from './queries.ts';
 
 export const backupHandlers: Handlers<typeof backupsApi> = {
@@ -43,7 +44,7 @@ export const backupHandlers: Handlers<typeof backupsApi> = {
 
   async download(_input, call) {
     const backup = call.target;
-    const agent = agentFor(call, { id: backup.server_id });
+    const agent = agentFor(call, await readerOf(call.db, backup));
     return {
       name: `${internalStem(backup.site_title)}-${backup.created_at.slice(0, 19).replace(/[T:]/g, '-')}.tar.gz`,
       bytes: await agent.stream(

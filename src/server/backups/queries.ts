@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import type { BackedUpDatabase, Backup } from '../../core/api/backups.ts';
 import { conflict } from '../../core/api/errors.ts';
 import { FAILED_BACKUP } from '../../core/rules/backups.ts';
@@ -15,13 +16,21 @@ export const BACKUP_PLACE = {
   site: 'backups.site_id',
 };
 
+/** For a query of `servers`. */
+export const BACKUP_COUNT = sql`(select count(*) from backups where backups.server_id = servers.id and snapshot is not null)`;
+export const LOST_SITES = sql`(select count(*) from sites join bolts on bolts.id = sites.bolt_id where bolts.server_id = servers.id and lost_at is not null)`;
+
 export function selectBackups(db: Db) {
   return db
     .selectFrom('backups')
     .innerJoin('bolts', 'bolts.id', 'backups.bolt_id')
     .leftJoin('sites', 'sites.id', 'backups.site_id')
     .selectAll('backups')
-    .select(['bolts.customer_id', 'bolts.server_id', 'sites.title as present_title']);
+    .select([
+      'bolts.customer_id',
+      'bolts.server_id as bolt_server_id',
+      'sites.title as present_title',
+    ]);
 }
 
 export type BackupRecord = Awaited<ReturnType<ReturnType<typeof selectBackups>['execute']>>[number];
@@ -34,11 +43,7 @@ export function databasesIn(backup: Pick<BackupRecord, 'databases'>): BackedUpDa
   return JSON.parse(backup.databases) as BackedUpDatabase[];
 }
 
-export async function storedAs(
-  services: Services,
-  backup: BackupRecord | undefined,
-): Promise<StoredBackup> {
-  if (!backup) throw conflict('The backup is no longer kept.');
+export async function storedAs(services: Services, backup: BackupRecord): Promise<StoredBackup> {
   if (backup.snapshot === null) throw conflict(FAILED_BACKUP);
   return { repository: await repositoryOf(services, backup.bolt_id), snapshot: backup.snapshot };
 }

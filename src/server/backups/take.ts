@@ -11,6 +11,7 @@ import type { JobContext } from '../jobs/definition.ts';
 import { agentFor } from '../servers/agent-client.ts';
 import { timestamp, type Services } from '../services.ts';
 import { findSite, getSite, type SiteRecord } from '../sites/queries.ts';
+import { learnHoldings } from './holdings.ts';
 import { originOf } from './origin.ts';
 import { repositoryOf } from './repositories.ts';
 
@@ -40,6 +41,7 @@ export async function recordFor(
   return {
     site_id: site.id,
     bolt_id: bolt.id,
+    server_id: site.server_id,
     kind,
     site_title: site.title,
     origin: JSON.stringify(originOf(services, site)),
@@ -90,6 +92,11 @@ export async function backUp(
   { note, exceptDatabases = [], unlessEmpty = false }: Taking = {},
 ): Promise<number | null> {
   const site = await getSite(job.db, siteId);
+  // The job may have waited for a machine, and got its empty replacement.
+  await learnHoldings(job, site.server_id);
+  const { lost_at } = await getSite(job.db, siteId);
+  if (lost_at !== null && (kind === 'nightly' || site.lost_at === null))
+    throw new Error(`${site.title} has lost its contents, and awaits its recovery.`);
   const databases = (await databasesOfSite(job.db, siteId))
     .filter(({ id }) => !exceptDatabases.includes(id))
     .map(({ db_name }) => db_name);

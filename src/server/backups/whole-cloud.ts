@@ -1,22 +1,20 @@
-import { randomUUID } from 'node:crypto';
 import { hasEnded } from '../../core/api/jobs.ts';
 import { DAY, SECOND } from '../../core/rules/dates.ts';
-import { enqueueJob, startNow } from '../jobs/enqueue.ts';
+import { skipIds } from '../db/rows.ts';
+import { startNow } from '../jobs/enqueue.ts';
 import { getJob, UNFINISHED } from '../jobs/queries.ts';
-import { recoverJob } from '../overwrite/jobs.ts';
-import { sharersOf } from '../overwrite/recovery.ts';
+import { LOCAL_SERVER } from '../servers/agent-client.ts';
+import { allServers, type ServerRecord } from '../servers/queries.ts';
 import { timestamp, type Services } from '../services.ts';
-import {
-  findSite,
-  keyOf,
-  selectSites,
-  siteIds,
-  sitePlace,
-  type SiteRecord,
-} from '../sites/queries.ts';
+import { findSite, siteIds, type SiteRecord } from '../sites/queries.ts';
 import { backupJob, enqueueBackup } from './backup-job.ts';
+import { keptSitesOn, UNSURE } from './holdings.ts';
+import { orderRecoveries } from './lost-machine.ts';
 
+/** On each server. */
 const AT_ONCE = 2;
+/** Machines that have served on hold what was made after the backup, and a new record with its id would inherit that. */
+const IDS_SKIPPED = 5000;
 const GRACE = 7 * DAY;
 
 async function outcomeOf(services: Services, site: SiteRecord): Promise<string | undefined> {
@@ -37,20 +35,27 @@ export async function backUpEverySite(
   services: Services,
   onDone: (title: string, failure?: string) => void,
 ): Promise<void> {
-  const waiting = await siteIds(services.db)
-    .where('sites.deleted_at', 'is', null)
-    .orderBy('sites.id')
-    .execute();
-  const work = async (): Promise<void> => {
-    for (let next = waiting.shift(); next; next = waiting.shift()) {
-      const site = await findSite(services.db, next.id);
-      if (site) onDone(site.title, await outcomeOf(services, site));
-    }
+  const backUpOn = async (server: ServerRecord): Promise<void> => {
+    const waiting = await siteIds(services.db)
+      .where('bolts.server_id', '=', server.id)
+      .where('sites.deleted_at', 'is', null)
+      .orderBy('sites.id')
+      .execute();
+    const work = async (): Promise<void> => {
+      for (let next = waiting.shift(); next; next = waiting.shift()) {
+        const site = await findSite(services.db, next.id);
+        if (site) onDone(site.title, await outcomeOf(services, site));
+      }
+    };
+    await Promise.all(Array.from({ length: AT_ONCE }, work));
   };
-  await Promise.all(Array.from({ length: AT_ONCE }, work));
+  await Promise.all((await allServers(services.db)).map(backUpOn));
 }
 
-/** For a database that has just been restored: its machines hold nothing, and each site is to get its newest backup. Gives how many. */
+/**
+ * For a database that has just been restored. The panel's own machine holds nothing, so each of its sites is to get its
+ * newest backup. Gives how many. The other machines may have served on, and each is asked what it holds.
+ */
 export function orderRecovery(services: Services): Promise<number> {
   return services.db.transaction().execute(async (db) => {
     const now = timestamp(services);
@@ -67,9 +72,11 @@ export function orderRecovery(services: Services): Promise<number> {
       .where('locks', '!=', '[]')
       .execute();
     await db.deleteFrom('leases').execute();
+    await db.updateTable('desired_states').set({ before_image: null, retry_at: null }).execute();
     await db
       .updateTable('desired_states')
-      .set({ applied_revision: 0, before_image: null, retry_at: null })
+      .set({ applied_revision: 0 })
+      .where('server_id', '=', LOCAL_SERVER)
       .execute();
     // The records are old, and must not let go of a backup before somebody has looked at the sites.
     const graceEnds = timestamp(services, GRACE);
@@ -78,40 +85,19 @@ export function orderRecovery(services: Services): Promise<number> {
       .set({ expires_at: graceEnds })
       .where('expires_at', '<', graceEnds)
       .execute();
-    const sites = await selectSites(db)
-      .where(({ eb, or }) =>
-        or([
-          eb('sites.deleted_at', 'is', null),
-          eb('sites.deleted_at', '=', eb.ref('bolts.deleted_at')),
-        ]),
-      )
-      .orderBy('sites.id')
+    const others = db.updateTable('servers').where('id', '!=', LOCAL_SERVER);
+    const { numUpdatedRows } = await others
+      .set({ data_id: UNSURE, synced_instance: null })
+      .executeTakeFirst();
+    if (numUpdatedRows > 0) await skipIds(db, ['bolts', 'sites', 'databases'], IDS_SKIPPED);
+    await db.updateTable('servers').set({ data_id: null }).where('id', '=', LOCAL_SERVER).execute();
+    const own = keptSitesOn(db, LOCAL_SERVER).clearSelect().clearOrderBy().select('sites.id');
+    await db
+      .updateTable('sites')
+      .set({ lost_at: now })
+      .where('lost_at', 'is', null)
+      .where('id', 'in', own)
       .execute();
-    for (const site of sites) {
-      await db
-        .updateTable('sites')
-        .set({ lost_at: site.lost_at ?? now })
-        .where('id', '=', site.id)
-        .execute();
-      const input = {
-        key: randomUUID(),
-        siteId: site.id,
-        origin: keyOf(site),
-        files: true,
-        databases: [],
-        skipBackup: true,
-      };
-      await startNow(
-        { ...services, db },
-        await enqueueJob({ ...services, db }, recoverJob, {
-          title: `Recover ${site.title}`,
-          input,
-          place: sitePlace(site),
-          serverId: site.server_id,
-          locks: [site.id, ...(await sharersOf(db, site.id))],
-        }),
-      );
-    }
-    return sites.length;
+    return orderRecoveries({ ...services, db }, LOCAL_SERVER);
   });
 }

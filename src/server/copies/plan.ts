@@ -2,13 +2,13 @@ import { copiesApi, COPY_PARTS } from '../../core/api/copies.ts';
 import { invalid } from '../../core/api/errors.ts';
 import type { ParsedInputOf } from '../../core/api/operation.ts';
 import {
-  ANOTHER_SERVER,
   NEEDS_A_DATABASE,
   NO_MULTISITE,
   NOT_ONTO_ITSELF,
   NOTHING_CHOSEN,
 } from '../../core/rules/overwrite.ts';
 import { countOf, nameKey } from '../../core/rules/text.ts';
+import type { AgentInput, AgentOutput } from '../../host/operations.ts';
 import { originOf } from '../backups/origin.ts';
 import {
   databasesOfBolt,
@@ -21,13 +21,16 @@ import type { Call } from '../http/handler.ts';
 import type { Overwrite } from '../overwrite/order.ts';
 import {
   inspect,
+  type Inspection,
+  type Planned,
   Planner,
   reachTarget,
   refuseIfDisabled,
   usualDatabase,
-  type Inspection,
-  type Planned,
+  type WordpressTables,
+  type Yardstick,
 } from '../overwrite/plan.ts';
+import { agentFor } from '../servers/agent-client.ts';
 import { type SiteRecord } from '../sites/queries.ts';
 import { copiedCronjobs, copiedSettings } from './settings.ts';
 
@@ -118,6 +121,22 @@ function matchWordpress(
   return own?.id;
 }
 
+/** What the source, on another machine, has under the ids of the target's last changed rows. */
+async function counterparts(
+  call: Call<'site'>,
+  target: SiteRecord,
+  own: WordpressTables,
+  theirs: WordpressTables,
+): Promise<Yardstick> {
+  const read = (
+    { server_id }: SiteRecord,
+    input: AgentInput<'readItems'>,
+  ): Promise<AgentOutput<'readItems'>> =>
+    agentFor(call, { id: server_id }).call('readItems', input, call.http.signal);
+  const ids = (await read(target, own)).map((items) => items.map(({ id }) => id));
+  return { items: await read(call.target, { ...theirs, ids }) };
+}
+
 export async function planCopy(call: Call<'site'>, wanted: Wanted): Promise<Planned> {
   const source = call.target;
   const parts = COPY_PARTS.filter((part) => wanted[part]);
@@ -127,7 +146,7 @@ export async function planCopy(call: Call<'site'>, wanted: Wanted): Promise<Plan
   const planner = await Planner.of(call, await reachTarget(call, wanted.targetId), files);
   const found = await inspect(call, source, files);
   if (parts.length === 0) planner.refuse('files', NOTHING_CHOSEN);
-  if (planner.target.server_id !== source.server_id) planner.refuse('targetId', ANOTHER_SERVER);
+  const isRelayed = planner.target.server_id !== source.server_id;
   const copied = wanted.database ? await sourceDatabase(call, planner, found, wanted) : undefined;
   const to = copied && (await placeDatabase(call, planner, copied, wanted));
   const fallback =
@@ -137,7 +156,7 @@ export async function planCopy(call: Call<'site'>, wanted: Wanted): Promise<Plan
   const isElsewhere = ({ db_name }: { db_name: string }): boolean =>
     db_name !== found.wordpress?.databaseName;
   if (files && (await databasesOfSite(call.db, source.id)).some(isElsewhere))
-    planner.warnOfLogins(source.title);
+    planner.warnOfLogins(source);
 
   const origin = originOf(call, source);
   const home = found.wordpress?.home;
@@ -145,9 +164,12 @@ export async function planCopy(call: Call<'site'>, wanted: Wanted): Promise<Plan
     ...origin,
     urls: [...origin.urls, ...(home ? [new URL(home).origin] : [])],
   });
-  await planner.findNewer((name) => ({ name, tablePrefix: found.wordpress?.tablePrefix ?? 'wp_' }));
+  await planner.findNewer((name, own) => {
+    const theirs = { name, tablePrefix: found.wordpress?.tablePrefix ?? 'wp_' };
+    return isRelayed ? counterparts(call, planner.target, own, theirs) : theirs;
+  });
   const databaseBytes = 1024 * (copied?.size ?? 0);
-  planner.checkDisk('targetId', found.fileBytes, databaseBytes);
+  planner.checkDisk('targetId', found.fileBytes, databaseBytes, isRelayed);
   await planner.checkStorage('targetId', files ? found.fileBytes : undefined, databaseBytes);
 
   const addCronjobs = wanted.cron ? await copiedCronjobs(call, planner) : [];

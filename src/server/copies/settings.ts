@@ -1,12 +1,12 @@
 import type { CopyPart } from '../../core/api/copies.ts';
-import { LEGACY_PHP } from '../../core/rules/php.ts';
+import { enabledExtensions, LEGACY_PHP, runtimeFor } from '../../core/rules/php.ts';
 import { legacyFolder, sitePaths } from '../../core/rules/site-paths.ts';
 import { hasStaffPowers } from '../access/caller.ts';
 import { CRONJOBS_PER_SITE } from '../cronjobs/handlers.ts';
 import type { Call } from '../http/handler.ts';
 import type { CopiedCronjob, CopiedSettings } from '../overwrite/order.ts';
 import { Planner } from '../overwrite/plan.ts';
-import { memoryAllowed, phpSettingsOf } from '../php/settings.ts';
+import { memoryAllowed, phpSettingsOf, runtimesOf } from '../php/settings.ts';
 import { partsOf } from '../sites/parts.ts';
 import { keyOf, type SiteRecord } from '../sites/queries.ts';
 
@@ -17,11 +17,27 @@ function phpOf(planner: Planner, source: SiteRecord): CopiedSettings {
   const { target } = planner;
   const allowed = Math.max(memoryAllowed(target), target.php_memory_limit);
   if (target.is_legacy) planner.refuse('php', LEGACY_PHP);
+  const [runtimes, version] = [runtimesOf(target), source.php_version];
+  if (
+    version !== null &&
+    source.server_id !== target.server_id &&
+    !runtimes.some((each) => each.version === version)
+  )
+    planner.refuse(
+      'php',
+      `The target's server has no PHP ${version}. It has: ${runtimes.map((each) => each.version).join(', ')}.`,
+    );
   if (source.php_memory_limit > allowed)
     planner.warnings.push(
       `The target's plan allows ${allowed} MB of PHP memory, so it gets that and not ${source.php_memory_limit} MB.`,
     );
   const { extensions, uploadLimit } = phpSettingsOf(source);
+  const offered = runtimeFor(runtimes, version)?.extensions.map(({ name }) => name) ?? [];
+  const lacking = enabledExtensions(runtimeFor(runtimesOf(source), version), extensions).filter(
+    (name) => !offered.includes(name),
+  );
+  if (lacking.length > 0)
+    planner.warnings.push(`The target's server lacks these PHP extensions: ${lacking.join(', ')}.`);
   return {
     php_version: source.php_version,
     php_memory_limit: Math.min(source.php_memory_limit, allowed),

@@ -6,6 +6,8 @@ export interface BackupTables {
   backups: Row & {
     site_id: number;
     bolt_id: number;
+    /** The one in whose place for backups it lies, wherever its Bolt is now. */
+    server_id: number;
     kind: BackupKind;
     site_title: string;
     /** The site's `Origin`: what a restore into another site must rewrite. */

@@ -12,6 +12,10 @@ export interface HostingTables {
     remedy: string | null;
     /** The agent whose revisions were last compared with ours. Null if none was ever ready. */
     synced_instance: string | null;
+    /** Tells its data folder from that of a machine that replaces it. */
+    data_id: string | null;
+    /** The same for all that back up to one place on SFTP or S3. Null for a folder. */
+    backup_place: string | null;
     was_ready: Flag;
     ip: string | null;
     ipv6: string | null;

@@ -15,6 +15,7 @@ import * as security from './migrations/017-security.ts';
 import * as firewall from './migrations/018-firewall.ts';
 import * as malware from './migrations/019-malware.ts';
 import * as vulnerabilities from './migrations/020-vulnerabilities.ts';
+import * as backupPlaces from './migrations/024-backup-places.ts';
 import type { Db } from './schema.ts';
 
 import * as staff from './migrations/011-staff.ts';
@@ -48,6 +49,7 @@ const MIGRATIONS = {
   '018-firewall': firewall,
   '019-malware': malware,
   '020-vulnerabilities': vulnerabilities,
+  '024-backup-places': backupPlaces,
 };
 
 export async function migrate(db: Db, upTo?: string): Promise<void> {

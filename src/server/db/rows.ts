@@ -123,6 +123,11 @@ async function setLastId(trx: Db, table: string, id: number): Promise<void> {
   await sql`insert into sqlite_sequence (name, seq) values (${table}, ${id})`.execute(trx);
 }
 
+export async function skipIds(trx: Db, tables: readonly string[], count: number): Promise<void> {
+  const lastIds = await lastIdsOf(trx);
+  for (const table of tables) await setLastId(trx, table, (lastIds[table] ?? 0) + count);
+}
+
 /** Into a database with no tables. An older dump is migrated as its database would have been. */
 export async function loadRows(db: Db, dump: AsyncIterable<Buffer>): Promise<void> {
   const lines = linesOf(dump);

@@ -1,5 +1,6 @@
 import { hasStatus } from '../../core/api/errors.ts';
 import { AgentAwayError, AgentRefusal } from '../../host/operations.ts';
+import { learnHoldings } from '../backups/holdings.ts';
 import { agentFor } from '../servers/agent-client.ts';
 import { checkServer } from '../servers/monitor.ts';
 import { allServers, type ServerRecord } from '../servers/queries.ts';
@@ -56,6 +57,7 @@ export async function reconcile(services: Services, signal: AbortSignal): Promis
       const { server, instance } = await checkServer(services, id);
       if (!instance) continue;
       if (server.synced_instance !== instance) {
+        await learnHoldings(services, id);
         await compareRevisions(services, server);
         const synced = services.db.updateTable('servers').set({ synced_instance: instance });
         await synced.where('id', '=', id).execute();

@@ -1,9 +1,9 @@
 import { backupsApi, type BackedUpDatabase } from '../../core/api/backups.ts';
 import { invalid } from '../../core/api/errors.ts';
 import type { ParsedInputOf } from '../../core/api/operation.ts';
-import { ANOTHER_SERVER } from '../../core/rules/overwrite.ts';
 import { nameKey } from '../../core/rules/text.ts';
 import type { SiteOrigin } from '../backups/origin.ts';
+import { readerOf } from '../backups/places.ts';
 import { databasesIn, storedAs, type BackupRecord } from '../backups/queries.ts';
 import { databasesOfBolt, recordsOf, type DatabaseRecord } from '../databases/queries.ts';
 import type { Call } from '../http/handler.ts';
@@ -120,12 +120,20 @@ export async function planRestore(
     files && !wanted.path ? 1024 * (backup.file_size ?? 0) : undefined,
     chosen.length > 0 ? 1024 * (backup.dump_size ?? 0) : 0,
   ];
-  if (target.server_id !== backup.server_id) planner.refuse('siteId', ANOTHER_SERVER);
+  const reader = await readerOf(call.db, backup, target.server_id);
+  const isRelayed = reader.id !== target.server_id;
+  if (isRelayed && reader.status !== 'online')
+    planner.refuse(
+      'siteId',
+      `The backup is kept by ${reader.hostname}, which does not answer, and no other server can reach it.`,
+    );
   await placeDatabases(call, planner, backup, chosen);
   if (files && source && databasesIn(backup).length > (origin.cms === 'wordpress' ? 1 : 0))
-    planner.warnOfLogins(source.title);
+    planner.warnOfLogins(source);
   await planner.findNewer(() => ({ time: backup.created_at }));
-  planner.checkDisk('siteId', fileBytes ?? 0, dumpBytes);
+  // From another server all files come, also for one path.
+  const fetched = files && isRelayed ? 1024 * (backup.file_size ?? 0) : fileBytes;
+  planner.checkDisk('siteId', fetched ?? 0, dumpBytes, isRelayed);
   // A site may always have its own backup again, however full its Bolt is.
   if (!isOwn)
     await Promise.all([

@@ -34,6 +34,9 @@ const ROOM_FOR_DUMP = 2;
 
 export type Inspection = AgentOutput<'inspectSite'>;
 
+export type WordpressTables = Pick<AgentInput<'findNewer'>, 'name' | 'tablePrefix'>;
+export type Yardstick = AgentInput<'findNewer'>['than'];
+
 export interface Planned {
   readonly shown: OverwritePlan;
   readonly target: SiteRecord;
@@ -108,9 +111,13 @@ export class Planner {
     this.problems.push({ field, message });
   }
 
-  warnOfLogins(sourceTitle: string): void {
+  warnOfLogins({ title, server_id }: SiteRecord): void {
+    const outcome =
+      server_id === this.target.server_id
+        ? "writes to that site's database"
+        : 'reaches no database';
     this.warnings.push(
-      `Only WordPress's wp-config.php is given a new database login. If another file holds the login of ${sourceTitle}, the copy writes to that site's database until you change it.`,
+      `Only WordPress's wp-config.php is given a new database login. If another file holds the login of ${title}, the copy ${outcome} until you change it.`,
     );
   }
 
@@ -157,15 +164,14 @@ export class Planner {
   }
 
   /** Looks at the WordPress database, if that is one of those to be overwritten. */
-  async findNewer(than: (source: string) => AgentInput<'findNewer'>['than']): Promise<void> {
+  async findNewer(
+    than: (source: string, own: WordpressTables) => Yardstick | Promise<Yardstick>,
+  ): Promise<void> {
     const { wordpress } = this.found;
     const move = this.moves.find(({ to }) => to && to === this.wordpressDatabase);
     if (!wordpress || !move?.to) return;
-    const input = {
-      name: move.to.db_name,
-      tablePrefix: wordpress.tablePrefix,
-      than: than(move.from),
-    };
+    const own = { name: move.to.db_name, tablePrefix: wordpress.tablePrefix };
+    const input = { ...own, than: await than(move.from, own) };
     const { counts, isPartial } = await agentFor(this.call, { id: this.target.server_id }).call(
       'findNewer',
       input,
@@ -174,11 +180,11 @@ export class Planner {
     this.newer = { ...counts, isPartial };
   }
 
-  /** The old files stay until the new ones are in place. */
-  checkDisk(field: string, fileBytes: number, databaseBytes: number): void {
+  /** The old files stay until the new ones are in place, and a dump from another server waits on the disk. */
+  checkDisk(field: string, fileBytes: number, databaseBytes: number, isRelayed: boolean): void {
     const { freeBytes } = this.found;
     const replaced = this.moves.reduce((sum, { to }) => sum + 1024 * (to?.size ?? 0), 0);
-    this.neededBytes = fileBytes + ROOM_FOR_DUMP * databaseBytes + replaced;
+    this.neededBytes = fileBytes + (ROOM_FOR_DUMP + Number(isRelayed)) * databaseBytes + replaced;
     if (this.neededBytes > freeBytes)
       this.refuse(
         field,

@@ -1,4 +1,6 @@
 import { formatDateTime } from '../../core/rules/dates.ts';
+import { learnHoldings } from '../backups/holdings.ts';
+import { sharingWith } from '../backups/places.ts';
 import {
   databasesIn,
   markRecovered,
@@ -11,6 +13,7 @@ import { databasesOfBolt, recordsOf, usedBy } from '../databases/queries.ts';
 import type { Db } from '../db/schema.ts';
 import { makeLive } from '../desired/changes.ts';
 import type { JobContext } from '../jobs/definition.ts';
+import { getServer } from '../servers/queries.ts';
 import { getSite, type SiteRecord } from '../sites/queries.ts';
 import type { DatabaseMove, Overwrite } from './order.ts';
 import { homeOf } from './plan-restore.ts';
@@ -45,7 +48,9 @@ async function matchRecords(job: Job, site: SiteRecord, lostAt: string): Promise
   const repository = await repositoryOf(job, site.bolt_id);
   const held = await job.agent.call('listBackups', { siteId: site.id, repository }, job.signal);
   const last = await newestBefore(db, site.id, lostAt);
-  if (held.length === 0 && last)
+  // A Bolt that has moved may have older ones elsewhere, of which this repository says nothing.
+  const here = (await sharingWith(db, await getServer(db, job.server.id))).map(({ id }) => id);
+  if (held.length === 0 && last && here.includes(last.server_id))
     throw new Error(`The repository holds no backup of ${site.title}.`);
   const known = await db
     .selectFrom('backups')
@@ -55,6 +60,7 @@ async function matchRecords(job: Job, site: SiteRecord, lostAt: string): Promise
   await db
     .deleteFrom('backups')
     .where('site_id', '=', site.id)
+    .where('server_id', 'in', here)
     .where('snapshot', 'not in', ['', ...held.map(({ snapshot }) => snapshot)])
     .execute();
   // A restored platform may have given the id out again, so what is older than the site is another's.
@@ -101,6 +107,7 @@ export async function findNewestBackup(job: Job): Promise<void> {
     throw new Error(`${site.title} no longer awaits its recovery. Restore a backup instead.`);
   await makeLive(job, { kind: 'bolt', id: site.bolt_id });
   await makeLive(job, { kind: 'site', id: site.id });
+  await learnHoldings(job, job.server.id);
   await matchRecords(job, site, site.lost_at);
   const backup = await newestBefore(db, site.id, site.lost_at);
   if (!backup) {

@@ -1,7 +1,9 @@
 import type { BackupKind } from '../../core/api/backups.ts';
-import { notFound } from '../../core/api/errors.ts';
+import { conflict, notFound } from '../../core/api/errors.ts';
 import { nameKey } from '../../core/rules/text.ts';
 import { AgentAwayError, type AgentInput } from '../../host/operations.ts';
+import { overwriteOperations, type SourceName } from '../../host/overwrite.ts';
+import { readerOf } from '../backups/places.ts';
 import { findBackup, markRecovered, storedAs } from '../backups/queries.ts';
 import { backUpFirst } from '../backups/take.ts';
 import { insertCronjob } from '../cronjobs/handlers.ts';
@@ -10,6 +12,7 @@ import { databasesOfBolt, findDatabase, insertDatabase, usersOf } from '../datab
 import type { Db, RowOf } from '../db/schema.ts';
 import { changeAllForGood, changeForGood, changeLive, makeLive } from '../desired/changes.ts';
 import type { JobContext } from '../jobs/definition.ts';
+import { getServer, type ServerRecord } from '../servers/queries.ts';
 import { findSite, getSite, type SiteRecord } from '../sites/queries.ts';
 import {
   COPIED_COLUMNS,
@@ -18,6 +21,7 @@ import {
   type DatabaseMove,
   type Overwrite,
 } from './order.ts';
+import { relay } from './relay.ts';
 
 export type OverwriteJob = JobContext<Overwrite>;
 
@@ -69,22 +73,37 @@ async function nameOf({ db }: OverwriteJob, id: number | undefined): Promise<str
   return database.db_name;
 }
 
-/** What both calls to the agent are told. */
+/** What is read, and by which machine. That may have changed since the job was ordered. */
+async function locateSource(
+  job: OverwriteJob,
+): Promise<{ source: SourceName; holder: ServerRecord }> {
+  const { siteId, backupId = 0 } = job.input.from ?? {};
+  if (siteId)
+    return {
+      source: { siteId },
+      holder: await getServer(job.db, (await getSite(job.db, siteId)).server_id),
+    };
+  const backup = await findBackup(job.db, backupId);
+  if (!backup) throw conflict('The backup is no longer kept.');
+  return {
+    source: await storedAs(job, backup),
+    holder: await readerOf(job.db, backup, job.server.id),
+  };
+}
+
+/** What both calls to the agent are told. It names no source, which is for the machine that reads it alone. */
 async function orderOf(
   job: OverwriteJob,
 ): Promise<Omit<AgentInput<'overwriteSite'>, 'paths' | 'siteIds'>> {
-  const { siteId, key, from, move, fallback } = job.input;
+  const { siteId, key, move, fallback } = job.input;
   const databases = [];
   for (const each of job.input.databases)
     databases.push({ from: each.from, to: await nameOf(job, each.toId) });
-  const source = from?.siteId
-    ? { siteId: from.siteId }
-    : await storedAs(job, await findBackup(job.db, from?.backupId ?? 0));
+
   const login = fallback === 'moved' ? job.input.databases[0]?.toId : fallback;
   return {
     siteId,
     key,
-    source,
     move,
     databases,
     fallback: login ? await nameOf(job, login) : undefined,
@@ -95,7 +114,19 @@ export async function stageFiles(job: OverwriteJob): Promise<void> {
   const { files, path, origin, keepsHome } = job.input;
   if (!touchesContent(job.input)) return;
   const input = { ...(await orderOf(job)), files, path, origin };
-  const { paths } = await job.agent.call('stageFiles', input, job.signal, job.report);
+  const { source, holder } = await locateSource(job);
+  const isHere = holder.id === job.server.id;
+  const { paths } =
+    isHere || !files
+      ? await job.agent.call(
+          'stageFiles',
+          isHere ? { ...input, source } : input,
+          job.signal,
+          job.report,
+        )
+      : overwriteOperations.stageFiles.output.parse(
+          await relay(job, holder, { source }, 'receiveFiles', input),
+        );
   await job.save({ paths: paths.filter((each) => !keepsHome || each !== 'home') }, job.db);
 }
 
@@ -167,7 +198,17 @@ export async function replace(job: OverwriteJob): Promise<void> {
   if (from?.siteId && siteIds.has(from.siteId))
     throw new Error('The source now uses the destination database too, and is never written.');
   const input = { ...(await orderOf(job)), paths, siteIds: [...siteIds] };
-  await job.agent.call('overwriteSite', input, job.signal, job.report);
+  const { source, holder } = await locateSource(job);
+  const isHere = holder.id === job.server.id;
+  // Each dump is whole on the target's machine before the site closes.
+  for (const { from: database } of isHere ? [] : databases)
+    await relay(job, holder, { source, database }, 'receiveDump', { key: input.key, database });
+  await job.agent.call(
+    'overwriteSite',
+    isHere ? { ...input, source } : input,
+    job.signal,
+    job.report,
+  );
   if (paths.includes('site')) await markRecovered(job.db, siteId);
   // The password of the WordPress that was there opens nothing now.
   if (job.input.move && databases.length > 0)

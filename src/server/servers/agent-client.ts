@@ -42,6 +42,8 @@ const TIMEOUTS: Partial<Record<AgentOperation, number>> = {
   testRepository: MINUTE,
   inspectSite: 5 * MINUTE,
   findNewer: MINUTE,
+  readItems: MINUTE,
+  describeHoldings: 10 * MINUTE,
   readComponents: 5 * MINUTE,
   // Their jobs' own limits come first.
   ...Object.fromEntries(
@@ -133,7 +135,7 @@ async function* answersIn(response: IncomingMessage): AsyncGenerator<AgentAnswer
   }
 }
 
-async function resultOf(
+export async function resultOf(
   response: IncomingMessage,
   onReport?: (report: Report) => Promise<void>,
 ): Promise<unknown> {

@@ -4,6 +4,8 @@ import { FIRST_PAGE, type SortedListInput } from '../../core/api/inputs.ts';
 import type { Page } from '../../core/api/output.ts';
 import { serversApi, type Server } from '../../core/api/servers.ts';
 import { SECOND } from '../../core/rules/dates.ts';
+import { recoverServer } from '../backups/lost-machine.ts';
+import { BACKUP_COUNT, LOST_SITES } from '../backups/queries.ts';
 import { locationName } from '../catalogue/offers.ts';
 import { contains, pageOf, sorted } from '../db/lists.ts';
 import type { Handlers } from '../http/handler.ts';
@@ -14,7 +16,8 @@ import { sharedServerFor } from './placement.ts';
 import { getServer, reportOf, type ServerRecord } from './queries.ts';
 import { createServer, deleteServer, updateServer } from './settings.ts';
 
-type Listed = ServerRecord & { readonly bolt_count: unknown };
+type Listed = ServerRecord &
+  Readonly<Record<'bolt_count' | 'lost_sites' | 'backup_count', unknown>>;
 
 const BOLT_COUNT = sql`(select count(*) from bolts where bolts.server_id = servers.id)`;
 
@@ -38,6 +41,9 @@ function present({ settings }: Services, row: Listed): Server {
     dedicated: row.dedicated === 1,
     hidden: row.hidden === 1,
     boltCount: Number(row.bolt_count),
+    lostSites: Number(row.lost_sites),
+    backupCount: Number(row.backup_count),
+    backupPlace: row.backup_place === null ? 'folder' : 'remote',
     facts: reportOf(row)?.facts ?? null,
     factsAt: row.facts_at,
     createdAt: row.created_at,
@@ -53,6 +59,7 @@ function list(
     .selectFrom('servers')
     .selectAll()
     .select(BOLT_COUNT.as('bolt_count'))
+    .select([LOST_SITES.as('lost_sites'), BACKUP_COUNT.as('backup_count')])
     .where(contains(input.q, 'hostname', 'location', 'ip', 'ipv6', sql`lower(data_center)`))
     .where(({ and }) => and(conditions.flatMap((condition) => condition || [])));
   return pageOf(sorted(query, input, { title: 'hostname', id: 'id' }), input, (rows) =>
@@ -110,5 +117,10 @@ export const serverHandlers: Handlers<typeof serversApi> = {
     return show(call, serverId);
   },
 
-  delete: ({ serverId }, call) => deleteServer(call, serverId),
+  async recover({ serverId }, call) {
+    await recoverServer(call, serverId);
+    return show(call, serverId);
+  },
+  delete: ({ serverId, forgetBackups = false }, call) =>
+    deleteServer(call, serverId, forgetBackups),
 };

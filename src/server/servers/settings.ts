@@ -2,6 +2,7 @@ import { SERVER_HOLDS_BOLTS } from '../../core/actions/servers.ts';
 import { conflict, invalid } from '../../core/api/errors.ts';
 import type { ParsedInputOf } from '../../core/api/operation.ts';
 import { serversApi } from '../../core/api/servers.ts';
+import { handOverBackups } from '../backups/places.ts';
 import { chooseOffer } from '../catalogue/offers.ts';
 import type { Flag } from '../db/columns.ts';
 import { asFlag } from '../db/schema.ts';
@@ -69,12 +70,17 @@ export async function updateServer(call: Call<'staff'>, input: Given): Promise<v
   });
 }
 
-export async function deleteServer({ db }: Services, id: number): Promise<void> {
-  await getServer(db, id);
+export async function deleteServer(
+  { db }: Services,
+  id: number,
+  forgetBackups: boolean,
+): Promise<void> {
+  const server = await getServer(db, id);
   if (id === LOCAL_SERVER)
     throw conflict('This is the machine that the panel runs on. Hide it instead.');
   await db.transaction().execute(async (trx) => {
     if ((await customersOn(trx, id)).length > 0) throw conflict(SERVER_HOLDS_BOLTS);
+    await handOverBackups(trx, server, forgetBackups);
     for (const table of ['jobs', 'desired_states'] as const)
       await trx.deleteFrom(table).where('server_id', '=', id).execute();
     await trx.deleteFrom('servers').where('id', '=', id).execute();

@@ -14,6 +14,7 @@ import {
   createServer,
   daemonLogs,
   editServer,
+  recoverSites,
   restartDaemon,
 } from '../../../src/core/actions/servers.ts';
 import { boltsApi } from '../../../src/core/api/bolts.ts';
@@ -28,7 +29,7 @@ import { boltsView } from '../../../src/core/views/bolts.ts';
 import { cronjobsView } from '../../../src/core/views/cronjobs.ts';
 import { databasesView } from '../../../src/core/views/databases.ts';
 import { rebuildsView } from '../../../src/core/views/jobs.ts';
-import { serversView } from '../../../src/core/views/servers.ts';
+import { serverNotice, serversView } from '../../../src/core/views/servers.ts';
 import { ActionButton } from '../../actions/ActionButton.tsx';
 import { ActionForm } from '../../actions/ActionForm.tsx';
 import { ActionLink, ActionPage } from '../../actions/ActionPage.tsx';
@@ -98,6 +99,7 @@ function ServerFrame({ children }: { readonly children: ReactNode }): ReactNode 
   }));
   const actions = (
     <span className="flex items-start gap-2">
+      {server.lostSites > 0 && <ActionButton action={recoverSites} row={server} />}
       <ActionButton action={restartDaemon} row={server} />
       <ButtonLink look="primary" to={webPaths.editServer(server.id)}>
         {editServer.label}
@@ -106,7 +108,7 @@ function ServerFrame({ children }: { readonly children: ReactNode }): ReactNode 
   );
   return (
     <Page title={server.hostname} purpose={<Place {...server} />} action={actions}>
-      <Notice>{server.notice}</Notice>
+      <Notice>{serverNotice(server)}</Notice>
       <TabLinks label="Server" tabs={tabs} />
       {children}
     </Page>

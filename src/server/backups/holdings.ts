@@ -1,0 +1,68 @@
+import type { Db } from '../db/schema.ts';
+import { markStale } from '../desired/records.ts';
+import { cancelJobs } from '../jobs/enqueue.ts';
+import { agentFor } from '../servers/agent-client.ts';
+import { getServer } from '../servers/queries.ts';
+import { type Services, timestamp } from '../services.ts';
+import { selectSites } from '../sites/queries.ts';
+import { markRecovered } from './queries.ts';
+
+/** Stands for a data folder that must be looked through, whichever it is. */
+export const UNSURE = 'unsure';
+
+/** The sites that have contents to lose. Those of a Bolt in the archive are among them. */
+export function keptSitesOn(db: Db, serverId: number) {
+  return selectSites(db)
+    .where('bolts.server_id', '=', serverId)
+    .where(({ eb, or }) =>
+      or([
+        eb('sites.deleted_at', 'is', null),
+        eb('sites.deleted_at', '=', eb.ref('bolts.deleted_at')),
+      ]),
+    )
+    .orderBy('sites.id');
+}
+
+/** One that is marked gets no nightly backup, which would be of nothing and let the real ones expire. */
+async function markLost(
+  services: Services,
+  serverId: number,
+  filled: ReadonlySet<number>,
+): Promise<void> {
+  const { db } = services;
+  for (const site of await keptSitesOn(db, serverId).execute()) {
+    // The right disk may have come back.
+    if (filled.has(site.id)) await markRecovered(db, site.id);
+    else if (site.lost_at === null && site.applied_revision > 0) {
+      await db
+        .updateTable('sites')
+        .set({ lost_at: timestamp(services) })
+        .where('id', '=', site.id)
+        .execute();
+      await markStale(db, { kind: 'bolt', id: site.bolt_id });
+      await markStale(db, { kind: 'site', id: site.id });
+      await cancelJobs(services, 'site_id', site.id);
+    }
+  }
+}
+
+/** Asks a machine where it keeps backups, and notices if it has another data folder than before. */
+export async function learnHoldings(services: Services, serverId: number): Promise<void> {
+  const { data_id: knownId, backup_place } = await getServer(services.db, serverId);
+  const { dataId, backupPlace, filledSites } = await agentFor(services, { id: serverId }).call(
+    'describeHoldings',
+    { knownId },
+  );
+  if (dataId === knownId && backupPlace === backup_place) return;
+  await services.db.transaction().execute(async (db) => {
+    // Of two that have noticed, one gets the row.
+    const isFirst = await db
+      .updateTable('servers')
+      .set({ data_id: dataId, backup_place: backupPlace })
+      .where('id', '=', serverId)
+      .where('data_id', knownId === null ? 'is' : '=', knownId)
+      .returning('id')
+      .executeTakeFirst();
+    if (isFirst && filledSites) await markLost({ ...services, db }, serverId, new Set(filledSites));
+  });
+}
