@@ -4,8 +4,10 @@ import {
   daemonLogs,
   deleteServer,
   editServer,
+  newJoinToken,
   recoverSites,
   restartDaemon,
+  revokeServer,
   serverSubject,
 } from '../../src/core/actions/servers.ts';
 import { boltsApi } from '../../src/core/api/bolts.ts';
@@ -33,6 +35,8 @@ export const commands: Command[] = [
       (await client.call(serversApi.list, { name: String(hostname) })).rows[0],
   }),
   updateCommand(serversApi.update.summary, [editServer]),
+  actionCommand(newJoinToken),
+  confirmedByYes(revokeServer),
   confirmedByYes(restartDaemon),
   confirmedByYes(recoverSites),
   confirmedByYes(deleteServer),

@@ -22,6 +22,7 @@ async function subjectScreen({ kind, subjectId: id }: Alert, client: Client): Pr
     case 'server_down':
     case 'sites_lost':
     case 'low_disk':
+    case 'version_mismatch':
       return screenOfServer(client, id);
     case 'site_down':
       return siteScreen(await client.call(sitesApi.show, { siteId: id }));

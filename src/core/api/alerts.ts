@@ -9,6 +9,7 @@ export const ALERT_KINDS = [
   'sites_lost',
   'site_down',
   'low_disk',
+  'version_mismatch',
   'backup_failed',
   'backup_overdue',
   'malware',

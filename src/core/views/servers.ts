@@ -3,14 +3,16 @@ import {
   DAEMON_CHOICES,
   deleteServer,
   editServer,
+  newJoinToken,
   recoverSites,
   restartDaemon,
+  revokeServer,
 } from '../actions/servers.ts';
 import type { MachineFacts, Server } from '../api/servers.ts';
-import { formatDateTime } from '../rules/dates.ts';
+import { formatDate, formatDateTime } from '../rules/dates.ts';
 import { lostSitesText } from '../rules/overwrite.ts';
 import { countOf } from '../rules/text.ts';
-import { formatStorage } from '../rules/units.ts';
+import { formatStorage, UNLIMITED } from '../rules/units.ts';
 import { locationColumn } from './columns.ts';
 import { tabsOn } from './filters.ts';
 import { statusColumn, statusOf } from './status.ts';
@@ -55,7 +57,33 @@ const flags: Column<Server> = {
       .join(', '),
 };
 
-const bolts: Column<Server> = { label: 'Bolts', text: ({ boltCount }) => `${boltCount}` };
+const bolts: Column<Server> = {
+  label: 'Bolts',
+  text: ({ boltCount, maxBolts }) =>
+    maxBolts === UNLIMITED ? `${boltCount}` : `${boltCount} of ${maxBolts}`,
+};
+
+const CONNECTIONS: Record<Server['connection'], string> = {
+  socket: 'local socket',
+  tls: 'mutual TLS',
+  revoked: 'certificate revoked',
+  none: 'not joined',
+};
+
+const agent: readonly Column<Server>[] = [
+  { label: 'Wildcard', text: ({ wildcard }) => wildcard, copy: true },
+  {
+    label: 'Connection',
+    text: ({ connection, certificateExpiresAt: until }) =>
+      `${CONNECTIONS[connection]}${until ? `, valid until ${formatDate(until)}` : ''}`,
+  },
+  { label: 'Agent', text: ({ agentVersion }) => agentVersion ?? NONE },
+];
+
+function noticeOf({ notice, quietSince, lostSites }: Server): string | null {
+  if (lostSites > 0 && !quietSince) return lostSitesText(lostSites);
+  return notice && quietSince ? `Quiet since ${formatDateTime(quietSince)} UTC. ${notice}` : notice;
+}
 
 const backups: Column<Server> = {
   label: 'Backups',
@@ -86,10 +114,6 @@ const machine: readonly Column<Server>[] = [
   },
 ];
 
-export function serverNotice({ notice, lostSites }: Server): string | null {
-  return notice ?? (lostSites > 0 ? lostSitesText(lostSites) : null);
-}
-
 export const serversView: View<Server> = {
   title: 'Servers',
   purpose: 'The machines that host the Bolts.',
@@ -100,9 +124,11 @@ export const serversView: View<Server> = {
     health,
     flags,
     bolts,
+    { ...fact('Load', ({ load }) => load.toFixed(1)), dim: true },
+    { ...fact('Memory free', ({ memoryFree }) => formatStorage(memoryFree)), dim: true },
     { ...fact('Disk free', ({ storageFree }) => formatStorage(storageFree)), dim: true },
   ],
-  details: [hostname, health, flags, bolts, backups, locationColumn, ...machine],
+  details: [hostname, health, flags, bolts, backups, locationColumn, ...agent, ...machine],
   filters: [
     tabsOn('tab', {
       '': 'All',
@@ -112,8 +138,8 @@ export const serversView: View<Server> = {
       hidden: 'Hidden',
     }),
   ],
-  actions: [editServer, restartDaemon, recoverSites, deleteServer],
-  notice: serverNotice,
+  actions: [editServer, newJoinToken, revokeServer, restartDaemon, recoverSites, deleteServer],
+  notice: noticeOf,
   sharedNotice: ({ hostname, notice }) => notice && `${hostname}: ${notice}`,
 };
 

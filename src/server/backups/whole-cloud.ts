@@ -3,7 +3,8 @@ import { DAY, SECOND } from '../../core/rules/dates.ts';
 import { skipIds } from '../db/rows.ts';
 import { startNow } from '../jobs/enqueue.ts';
 import { getJob, UNFINISHED } from '../jobs/queries.ts';
-import { LOCAL_SERVER } from '../servers/agent-client.ts';
+import { LOCAL_SERVER } from '../servers/connection.ts';
+import { forEachServer } from '../servers/each.ts';
 import { allServers, type ServerRecord } from '../servers/queries.ts';
 import { timestamp, type Services } from '../services.ts';
 import { findSite, siteIds, type SiteRecord } from '../sites/queries.ts';
@@ -49,7 +50,7 @@ export async function backUpEverySite(
     };
     await Promise.all(Array.from({ length: AT_ONCE }, work));
   };
-  await Promise.all((await allServers(services.db)).map(backUpOn));
+  await forEachServer(await allServers(services.db), backUpOn);
 }
 
 /**

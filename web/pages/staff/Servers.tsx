@@ -29,7 +29,7 @@ import { boltsView } from '../../../src/core/views/bolts.ts';
 import { cronjobsView } from '../../../src/core/views/cronjobs.ts';
 import { databasesView } from '../../../src/core/views/databases.ts';
 import { rebuildsView } from '../../../src/core/views/jobs.ts';
-import { serverNotice, serversView } from '../../../src/core/views/servers.ts';
+import { serversView } from '../../../src/core/views/servers.ts';
 import { ActionButton } from '../../actions/ActionButton.tsx';
 import { ActionForm } from '../../actions/ActionForm.tsx';
 import { ActionLink, ActionPage } from '../../actions/ActionPage.tsx';
@@ -108,7 +108,7 @@ function ServerFrame({ children }: { readonly children: ReactNode }): ReactNode 
   );
   return (
     <Page title={server.hostname} purpose={<Place {...server} />} action={actions}>
-      <Notice>{serverNotice(server)}</Notice>
+      <Notice>{serversView.notice?.(server)}</Notice>
       <TabLinks label="Server" tabs={tabs} />
       {children}
     </Page>
