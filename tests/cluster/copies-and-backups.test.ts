@@ -76,7 +76,8 @@ it('copies a WordPress to another machine, which keeps none of its secrets', asy
   expect(await refusal(panel, `sites copy ${live.id} ${staging.id}`)).toContain(
     'and lost: 1 post.',
   );
-  for (const { id } of [live, staging]) await panel.json(`sites delete ${id} --yes --skip-backup`);
+  for (const { id } of [live, staging]) await call(api.sites.delete, { siteId: id, skipBackup: true });
+  await expect.poll(unfinished).toEqual([]);
 });
 
 it('undoes such a copy', async () => {
