@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import pg from 'pg';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
 import {
@@ -27,6 +28,12 @@ const unfinished = async () => (await call(api.jobs.list, { status: 'unfinished'
 const filesIn = ({ platform }, folder) => readdirSync(join(platform.data, 'agent', folder));
 const restore = (backup, more) =>
   panel.json(`backups restore ${backup.id} --yes --skip-backup ${more}`.trim());
+
+async function runSql(statements) {
+  const client = new pg.Client({ connectionString: cluster.databaseUrl });
+  await client.connect();
+  await client.query(statements).finally(() => client.end());
+}
 
 beforeAll(async () => {
   ({ panel } = cluster);
@@ -76,7 +83,8 @@ it('copies a WordPress to another machine, which keeps none of its secrets', asy
   expect(await refusal(panel, `sites copy ${live.id} ${staging.id}`)).toContain(
     'and lost: 1 post.',
   );
-  for (const { id } of [live, staging]) await call(api.sites.delete, { siteId: id, skipBackup: true });
+  for (const { id } of [live, staging])
+    await call(api.sites.delete, { siteId: id, skipBackup: true });
   await expect.poll(unfinished).toEqual([]);
 });
 
@@ -98,6 +106,41 @@ it("restores a backup from another machine's folder, whole or one path", async (
   expect(readdirSync(`${south.platform.data}-backups`)).toEqual([
     expect.stringMatching(`^bolt-${target.boltId}-`),
   ]);
+});
+
+it('keeps the backups of a Bolt that has moved in use, until they expire or it is erased', async () => {
+  const site = await versionedSite(panel, 'old', { location: 'north' });
+  await panel.shell(site, 'touch ~/at-home');
+  const [first, second] = [await backUp(panel, site), await backUp(panel, site)];
+  const whole = await fingerprint(panel, site);
+  const snapshots = () =>
+    [north, south].map(
+      ({ platform: { data } }) =>
+        readdirSync(`${data}-backups`, { recursive: true }).filter((path) =>
+          path.match(`^bolt-${site.boltId}-.*/snapshots/`),
+        ).length,
+    );
+  // The records alone move, so that only the backup can bring the contents.
+  await runSql(`update bolts set server_id = ${south.id} where id = ${site.boltId};
+    update desired_states set server_id = ${south.id}, applied_revision = 0
+    where (kind, record_id) in (('bolt', ${site.boltId}), ('site', ${site.id}))`);
+  await restore(first, '');
+  expect(await fingerprint(panel, site)).toBe(whole);
+  const file = join(panel.folder, 'moved.tar.gz');
+  await panel.panel(`backups download ${first.id} --output ${file}`);
+  expect((await run('tar', ['-xzOf', file, 'files/site/public/version.txt'])).stdout).toBe('old');
+
+  await call(api.bolts.delete, { boltId: site.boltId, cancelImmediately: true });
+  await expect.poll(unfinished).toEqual([]);
+  expect(snapshots()).toEqual([2, 1]);
+  await runSql(`update backups set expires_at = '2020' where id = ${second.id}`);
+  await expect
+    .poll(async () => (await call(api.backups.list, { siteId: site.id })).rows)
+    .toHaveLength(2);
+  expect(snapshots()).toEqual([1, 1]);
+  await call(api.bolts.erase, { boltId: site.boltId });
+  await expect.poll(unfinished).toEqual([]);
+  expect(snapshots()).toEqual([0, 0]);
 });
 
 it("changes nothing when the source's machine dies in mid-stream, and waits when the target's does", async () => {
