@@ -4,7 +4,7 @@ import { cancelJobs } from '../jobs/enqueue.ts';
 import { agentFor } from '../servers/agent-client.ts';
 import { getServer } from '../servers/queries.ts';
 import { type Services, timestamp } from '../services.ts';
-import { selectSites } from '../sites/queries.ts';
+import { selectSites, type SiteRecord } from '../sites/queries.ts';
 import { markRecovered } from './queries.ts';
 
 /** Stands for a data folder that must be looked through, whichever it is. */
@@ -23,17 +23,30 @@ export function keptSitesOn(db: Db, serverId: number) {
     .orderBy('sites.id');
 }
 
+async function newestBackupHasFiles(db: Db, { id, backed_up_at }: SiteRecord): Promise<boolean> {
+  const newest = db
+    .selectFrom('backups')
+    .select('id')
+    .where('site_id', '=', id)
+    .where('created_at', '=', backed_up_at ?? '');
+  return (await newest.where('file_size', '>', 0).executeTakeFirst()) !== undefined;
+}
+
 /** One that is marked gets no nightly backup, which would be of nothing and let the real ones expire. */
 async function markLost(
   services: Services,
   serverId: number,
   filled: ReadonlySet<number>,
+  isReplaced: boolean,
 ): Promise<void> {
   const { db } = services;
   for (const site of await keptSitesOn(db, serverId).execute()) {
     // The right disk may have come back.
     if (filled.has(site.id)) await markRecovered(db, site.id);
-    else if (site.lost_at === null && site.applied_revision > 0) {
+    else if (
+      site.lost_at === null &&
+      (isReplaced ? site.applied_revision > 0 : await newestBackupHasFiles(db, site))
+    ) {
       await db
         .updateTable('sites')
         .set({ lost_at: timestamp(services) })
@@ -63,6 +76,7 @@ export async function learnHoldings(services: Services, serverId: number): Promi
       .where('data_id', knownId === null ? 'is' : '=', knownId)
       .returning('id')
       .executeTakeFirst();
-    if (isFirst && filledSites) await markLost({ ...services, db }, serverId, new Set(filledSites));
+    if (isFirst && filledSites)
+      await markLost({ ...services, db }, serverId, new Set(filledSites), knownId !== UNSURE);
   });
 }
