@@ -41,7 +41,8 @@ const health: Column<Server> = {
   label: 'Status',
   text: (server) =>
     stoppedText(server) ?? (server.status === 'waiting' ? 'not ready' : statusColumn.text(server)),
-  tone: (server) => (stoppedText(server) ? 'bad' : statusOf(server.status).tone),
+  tone: (server) =>
+    stoppedText(server) || server.status === 'offline' ? 'bad' : statusOf(server.status).tone,
 };
 
 const flags: Column<Server> = {
@@ -125,7 +126,7 @@ export const serversView: View<Server> = {
     flags,
     bolts,
     { ...fact('Load', ({ load }) => load.toFixed(1)), dim: true },
-    { ...fact('Memory free', ({ memoryFree }) => formatStorage(memoryFree)), dim: true },
+    { ...fact('RAM free', ({ memoryFree }) => formatStorage(memoryFree)), dim: true },
     { ...fact('Disk free', ({ storageFree }) => formatStorage(storageFree)), dim: true },
   ],
   details: [hostname, health, flags, bolts, backups, locationColumn, ...agent, ...machine],

@@ -14,8 +14,10 @@ import {
   createServer,
   daemonLogs,
   editServer,
+  newJoinToken,
   recoverSites,
   restartDaemon,
+  revokeServer,
 } from '../../../src/core/actions/servers.ts';
 import { boltsApi } from '../../../src/core/api/bolts.ts';
 import { cronjobsApi } from '../../../src/core/api/cronjobs.ts';
@@ -98,7 +100,9 @@ function ServerFrame({ children }: { readonly children: ReactNode }): ReactNode 
     current: pathOf(server.id) === pathname,
   }));
   const actions = (
-    <span className="flex items-start gap-2">
+    <span className="flex flex-wrap items-start gap-2">
+      <ActionButton action={newJoinToken} row={server} />
+      {server.connection === 'tls' && <ActionButton action={revokeServer} row={server} />}
       {server.lostSites > 0 && <ActionButton action={recoverSites} row={server} />}
       <ActionButton action={restartDaemon} row={server} />
       <ButtonLink look="primary" to={webPaths.editServer(server.id)}>
