@@ -174,7 +174,8 @@ export const STAFF_CASES = {
   },
   'servers.revoke': async (platform) =>
     becomes(await serverScene(platform, { joined: true }), { connection: 'revoked' }),
-  'servers.delete': async (platform) => isGone(await serverScene(platform)),
+  'servers.delete': async (platform) =>
+    isGone({ ...(await serverScene(platform)), values: { forgetBackups: true } }),
   async 'servers.restart'(platform) {
     const { hostname } = await asAdmin(platform)(api.servers.update, {
       serverId: 1,
