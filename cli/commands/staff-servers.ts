@@ -5,6 +5,7 @@ import {
   deleteServer,
   editServer,
   newJoinToken,
+  recoverSites,
   restartDaemon,
   revokeServer,
   serverSubject,
@@ -37,6 +38,7 @@ export const commands: Command[] = [
   actionCommand(newJoinToken),
   confirmedByYes(revokeServer),
   confirmedByYes(restartDaemon),
+  confirmedByYes(recoverSites),
   confirmedByYes(deleteServer),
   logCommand({
     name: 'staff servers logs',

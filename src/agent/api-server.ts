@@ -1,8 +1,6 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
-import * as z from 'zod';
 import { parseJson } from '../core/client/transport.ts';
-import { messageOf } from '../core/rules/text.ts';
 import {
   AgentAwayError,
   agentOperations,
@@ -14,10 +12,9 @@ import {
   type Report,
 } from '../host/operations.ts';
 import { trace, TRACE_HEADER } from '../host/trace.ts';
-import { errorCode } from '../system/files.ts';
 import { type Log, logWith } from '../system/log.ts';
 import { VERSION } from '../system/version.ts';
-import { CustomerFault } from './faults.ts';
+import { CustomerFault, reasonFor } from './faults.ts';
 import type { StackHandlers, StackOperation, StreamHandlers } from './handlers.ts';
 import { JobRuns } from './job-runs.ts';
 import type { Stack } from './stack.ts';
@@ -33,15 +30,6 @@ interface Agent {
   renewCertificate(certificate: string): Promise<void>;
   /** Throws AgentAwayError while the stack is not running. */
   hosting(): Hosting;
-}
-
-/** The reason reaches customers, so the system's errors, which name our paths, are put in words. */
-function reasonFor(error: unknown): string {
-  if (error instanceof z.ZodError) return `The request is not valid: ${z.prettifyError(error)}`;
-  const code = errorCode(error);
-  if (code === 'ENOSPC' || code === 'EDQUOT') return "The server's disk is full.";
-  const { syscall } = error as NodeJS.ErrnoException;
-  return syscall ? `The server could not use its own files (${code}).` : messageOf(error);
 }
 
 function line(answer: AgentAnswer): string {

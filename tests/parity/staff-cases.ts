@@ -174,7 +174,8 @@ export const STAFF_CASES = {
   },
   'servers.revoke': async (platform) =>
     becomes(await serverScene(platform, { joined: true }), { connection: 'revoked' }),
-  'servers.delete': async (platform) => isGone(await serverScene(platform)),
+  'servers.delete': async (platform) =>
+    isGone({ ...(await serverScene(platform)), values: { forgetBackups: true } }),
   async 'servers.restart'(platform) {
     const { hostname } = await asAdmin(platform)(api.servers.update, {
       serverId: 1,
@@ -184,6 +185,24 @@ export const STAFF_CASES = {
     const before = pid();
     const scene = await listedScene(platform, 'servers', api.servers.list, { name: hostname });
     return { ...scene, check: () => expect(pid()).not.toBe(before) };
+  },
+  async 'servers.recover'(platform) {
+    const call = asAdmin(platform);
+    const { hostname } = await call(api.servers.update, {
+      serverId: 1,
+      hostname: 'local.example.com',
+    });
+    const site = await platform.createSite();
+    runSql(platform, 'update sites set lost_at = created_at where id = ?', site.id);
+    const scene = await listedScene(platform, 'servers', api.servers.list, { name: hostname });
+    const errors = async () =>
+      (
+        await call(api.jobs.list, { siteId: site.id, kind: 'recover-site', status: 'failed' })
+      ).rows.map(({ error }) => error);
+    return {
+      ...scene,
+      check: () => expect.poll(errors).toEqual([`${site.title} had no backup, so it is empty.`]),
+    };
   },
   async 'ssh.grantSupport'(platform) {
     const { target, ownedKey, ...scene } = await supportScene(platform);

@@ -19,7 +19,7 @@ function unchunked(body) {
 }
 
 /** The calls of Amazon S3's REST API that restic makes, for one bucket. It checks the access key and not the signature. */
-export async function s3Bucket() {
+export async function s3Bucket(host = '127.0.0.1', whenDone = onTestFinished) {
   const objects = new Map();
   const modified = new Date();
 
@@ -70,7 +70,7 @@ export async function s3Bucket() {
     response.writeHead(status, headers).end(body);
   });
   const port = await freePort();
-  await new Promise((resolve) => server.listen(port, '127.0.0.1', resolve));
-  onTestFinished(() => new Promise((resolve) => server.close(resolve).closeAllConnections()));
-  return { objects, repository: `s3:http://127.0.0.1:${port}/backups/panel` };
+  await new Promise((resolve) => server.listen(port, host, resolve));
+  whenDone(() => new Promise((resolve) => server.close(resolve).closeAllConnections()));
+  return { objects, repository: `s3:http://${host}:${port}/backups/panel` };
 }

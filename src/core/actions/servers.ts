@@ -9,7 +9,8 @@ import {
 import type { Client } from '../client/client.ts';
 import type { LogSource } from '../client/logs.ts';
 import { listAll } from '../client/paging.ts';
-import { nameKey } from '../rules/text.ts';
+import { NOTHING_LOST } from '../rules/overwrite.ts';
+import { countOf, nameKey } from '../rules/text.ts';
 import { UNLIMITED } from '../rules/units.ts';
 import { action, type Choice, type Fact, type Field, type Subject } from './action.ts';
 import { asId, findByIdOrName } from './find.ts';
@@ -189,12 +190,30 @@ export const restartDaemon = action({
   success: ({ hostname }) => `The daemon on ${hostname} has been restarted.`,
 });
 
+export const recoverSites = action({
+  ...onServer,
+  id: 'servers.recover',
+  label: 'Recover lost sites',
+  operation: serversApi.recover,
+  fields: [],
+  command: { name: 'staff servers recover', arguments: ['serverId'] },
+  example: {},
+  blocked: ({ lostSites }) => (lostSites > 0 ? undefined : NOTHING_LOST),
+  confirm: ({ hostname, lostSites }) => ({
+    question: `Restore the newest backups of ${countOf(lostSites, 'site')} on ${hostname}? Whatever has been put there since the loss is overwritten.`,
+  }),
+  success: ({ hostname }) =>
+    `Each lost site of ${hostname} is being recovered, in a job of its own.`,
+});
+
 export const deleteServer = action({
   ...onServer,
   id: 'servers.delete',
   label: 'Delete server',
   operation: serversApi.delete,
-  fields: [],
+  fields: [
+    { name: 'forgetBackups', label: 'Forget backups that only it can reach', kind: 'switch' },
+  ],
   command: { name: 'staff servers delete', arguments: ['serverId'] },
   example: {},
   blocked: ({ boltCount }) => (boltCount > 0 ? SERVER_HOLDS_BOLTS : undefined),
@@ -212,5 +231,6 @@ export const SERVER_ACTIONS = [
   newJoinToken,
   revokeServer,
   restartDaemon,
+  recoverSites,
   deleteServer,
 ];

@@ -4,11 +4,13 @@ import {
   deleteServer,
   editServer,
   newJoinToken,
+  recoverSites,
   restartDaemon,
   revokeServer,
 } from '../actions/servers.ts';
 import type { MachineFacts, Server } from '../api/servers.ts';
 import { formatDate, formatDateTime } from '../rules/dates.ts';
+import { lostSitesText } from '../rules/overwrite.ts';
 import { countOf } from '../rules/text.ts';
 import { formatStorage, UNLIMITED } from '../rules/units.ts';
 import { locationColumn } from './columns.ts';
@@ -79,10 +81,16 @@ const agent: readonly Column<Server>[] = [
   { label: 'Agent', text: ({ agentVersion }) => agentVersion ?? NONE },
 ];
 
-function noticeOf({ notice, quietSince }: Server): string | null {
+function noticeOf({ notice, quietSince, lostSites }: Server): string | null {
+  if (lostSites > 0 && !quietSince) return lostSitesText(lostSites);
   return notice && quietSince ? `Quiet since ${formatDateTime(quietSince)} UTC. ${notice}` : notice;
 }
 
+const backups: Column<Server> = {
+  label: 'Backups',
+  text: ({ backupCount, backupPlace }) =>
+    `${backupCount}, ${backupPlace === 'folder' ? 'in its own folder' : 'on SFTP or S3'}`,
+};
 const machine: readonly Column<Server>[] = [
   { label: 'Data center', text: ({ dataCenter }) => dataCenter || NONE },
   { label: 'IPv4', text: ({ ip }) => ip ?? NONE, copy: true },
@@ -121,7 +129,7 @@ export const serversView: View<Server> = {
     { ...fact('RAM free', ({ memoryFree }) => formatStorage(memoryFree)), dim: true },
     { ...fact('Disk free', ({ storageFree }) => formatStorage(storageFree)), dim: true },
   ],
-  details: [hostname, health, flags, bolts, locationColumn, ...agent, ...machine],
+  details: [hostname, health, flags, bolts, backups, locationColumn, ...agent, ...machine],
   filters: [
     tabsOn('tab', {
       '': 'All',
@@ -131,7 +139,7 @@ export const serversView: View<Server> = {
       hidden: 'Hidden',
     }),
   ],
-  actions: [editServer, newJoinToken, revokeServer, restartDaemon, deleteServer],
+  actions: [editServer, newJoinToken, revokeServer, restartDaemon, recoverSites, deleteServer],
   notice: noticeOf,
   sharedNotice: ({ hostname, notice }) => notice && `${hostname}: ${notice}`,
 };

@@ -17,8 +17,10 @@ import * as firewall from './migrations/018-firewall.ts';
 import * as malware from './migrations/019-malware.ts';
 import * as vulnerabilities from './migrations/020-vulnerabilities.ts';
 import * as machines from './migrations/021-machines.ts';
-import type { Db } from './schema.ts';
 import * as replicas from './migrations/022-replicas.ts';
+import * as backupPlaces from './migrations/024-backup-places.ts';
+import type { Db } from './schema.ts';
+
 import * as staff from './migrations/011-staff.ts';
 import * as billing from './migrations/012-billing.ts';
 import * as limits from './migrations/013-limits.ts';
@@ -51,6 +53,7 @@ const MIGRATIONS = {
   '020-vulnerabilities': vulnerabilities,
   '021-machines': machines,
   '022-replicas': replicas,
+  '024-backup-places': backupPlaces,
 };
 
 export async function migrate(db: Db, upTo?: string): Promise<void> {

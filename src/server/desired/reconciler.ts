@@ -1,4 +1,5 @@
 import { AgentAwayError, AgentRefusal } from '../../host/operations.ts';
+import { learnHoldings } from '../backups/holdings.ts';
 import { agentFor } from '../servers/agent-client.ts';
 import { forEachServer } from '../servers/each.ts';
 import { renewIfDue } from '../servers/joining.ts';
@@ -55,6 +56,7 @@ async function attend(services: Services, id: number, signal: AbortSignal): Prom
   if (server.status !== 'offline') await renewIfDue(services, server);
   if (!instance) return;
   if (server.synced_instance !== instance) {
+    await learnHoldings(services, id);
     await compareRevisions(services, server);
     const synced = services.db.updateTable('servers').set({ synced_instance: instance });
     await synced.where('id', '=', id).execute();

@@ -4,6 +4,7 @@ import type { ParsedInputOf } from '../../core/api/operation.ts';
 import { serversApi } from '../../core/api/servers.ts';
 import { UNLIMITED } from '../../core/rules/units.ts';
 import { holdBooks, inBooks } from '../billing/books.ts';
+import { handOverBackups } from '../backups/places.ts';
 import { chooseOffer } from '../catalogue/offers.ts';
 import type { Flag } from '../db/columns.ts';
 import { withLease } from '../db/leases.ts';
@@ -77,12 +78,17 @@ export async function updateServer(call: Call<'staff'>, input: Given): Promise<v
   });
 }
 
-export async function deleteServer(services: Services, id: number): Promise<void> {
-  await getServer(services.db, id);
+export async function deleteServer(
+  services: Services,
+  id: number,
+  forgetBackups: boolean,
+): Promise<void> {
+  const server = await getServer(services.db, id);
   if (id === LOCAL_SERVER)
     throw conflict('This is the machine that the panel runs on. Hide it instead.');
   await inBooks(services, async ({ db: trx }) => {
     if ((await customersOn(trx, id)).length > 0) throw conflict(SERVER_HOLDS_BOLTS);
+    await handOverBackups(trx, server, forgetBackups);
     for (const table of ['jobs', 'desired_states'] as const)
       await trx.deleteFrom(table).where('server_id', '=', id).execute();
     await trx.deleteFrom('servers').where('id', '=', id).execute();

@@ -15,6 +15,7 @@ import {
   daemonLogs,
   editServer,
   newJoinToken,
+  recoverSites,
   restartDaemon,
   revokeServer,
 } from '../../../src/core/actions/servers.ts';
@@ -102,6 +103,7 @@ function ServerFrame({ children }: { readonly children: ReactNode }): ReactNode 
     <span className="flex flex-wrap items-start gap-2">
       <ActionButton action={newJoinToken} row={server} />
       {server.connection === 'tls' && <ActionButton action={revokeServer} row={server} />}
+      {server.lostSites > 0 && <ActionButton action={recoverSites} row={server} />}
       <ActionButton action={restartDaemon} row={server} />
       <ButtonLink look="primary" to={webPaths.editServer(server.id)}>
         {editServer.label}
