@@ -57,6 +57,7 @@ export const STAFF_ROUTES = (
         [webPaths.serverBolts(SERVER)]: 'ServerBolts',
         [webPaths.serverDatabases(SERVER)]: 'ServerDatabases',
         [webPaths.serverCrons(SERVER)]: 'ServerCrons',
+        [webPaths.serverForwards(SERVER)]: 'ServerForwards',
         [webPaths.serverLogs(SERVER)]: 'ServerLogs',
         [webPaths.editServer(SERVER)]: 'EditServer',
       })}

@@ -1,4 +1,5 @@
 import { rebuildConfig } from '../../src/core/actions/rebuild.ts';
+import { endForward, moveBolt } from '../../src/core/actions/relocation.ts';
 import {
   createServer,
   daemonLogs,
@@ -13,10 +14,12 @@ import { boltsApi } from '../../src/core/api/bolts.ts';
 import { cloudApi } from '../../src/core/api/cloud.ts';
 import { cronjobsApi } from '../../src/core/api/cronjobs.ts';
 import { databasesApi } from '../../src/core/api/databases.ts';
+import { relocationApi } from '../../src/core/api/relocation.ts';
 import { serversApi } from '../../src/core/api/servers.ts';
 import { boltsView } from '../../src/core/views/bolts.ts';
 import { cronjobsView } from '../../src/core/views/cronjobs.ts';
 import { databasesView } from '../../src/core/views/databases.ts';
+import { forwardsView } from '../../src/core/views/forwards.ts';
 import { dedicatedView, serversView } from '../../src/core/views/servers.ts';
 import { actionCommand, confirmedByYes } from '../builders/action-command.ts';
 import { logCommand } from '../builders/log-command.ts';
@@ -66,6 +69,23 @@ export const commands: Command[] = [
     operation: cronjobsApi.list,
     view: cronjobsView,
   }),
+  {
+    ...confirmedByYes(moveBolt),
+    examples: ['panel staff bolts move my-shop --to web2.example.com'],
+  },
+  listCommand({
+    name: 'staff forwards list',
+    operation: relocationApi.listForwards,
+    view: forwardsView,
+  }),
+  listCommand({
+    ...onServer,
+    name: 'staff servers forwards',
+    summary: 'List the names that a server still forwards',
+    operation: relocationApi.listForwards,
+    view: forwardsView,
+  }),
+  confirmedByYes(endForward),
   listCommand({ name: 'dedicated-servers', operation: serversApi.dedicated, view: dedicatedView }),
   { ...actionCommand(rebuildConfig), summary: cloudApi.rebuild.summary },
 ];

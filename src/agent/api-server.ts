@@ -16,6 +16,7 @@ import { errorCode } from '../system/files.ts';
 import { VERSION } from '../system/version.ts';
 import { CustomerFault } from './faults.ts';
 import type { StackHandlers, StackOperation, StreamHandlers } from './handlers.ts';
+import { refuseIfPaused } from './relocation/guard.ts';
 import type { Stack } from './stack.ts';
 
 export interface Hosting {
@@ -32,7 +33,7 @@ interface Agent {
 }
 
 /** The reason reaches customers, so the system's errors, which name our paths, are put in words. */
-function reasonFor(error: unknown): string {
+export function reasonFor(error: unknown): string {
   if (error instanceof z.ZodError) return `The request is not valid: ${z.prettifyError(error)}`;
   const code = errorCode(error);
   if (code === 'ENOSPC' || code === 'EDQUOT') return "The server's disk is full.";
@@ -61,13 +62,14 @@ async function answer(
     );
     return void response.end(line({ result: {} }));
   }
-  const { streams, handlers } = agent.hosting();
+  const { stack, streams, handlers } = agent.hosting();
   const caller = new AbortController();
   const { signal } = caller;
   response.once('close', () => caller.abort());
   if (isStream(request)) {
     const header = decodeURIComponent(String(request.headers[STREAM_INPUT_HEADER]));
     const input = agentStreams[name as AgentStream].parse(JSON.parse(header));
+    refuseIfPaused(stack, name, input);
     return streams[name as AgentStream](input as never, {
       input: request,
       output: response,
@@ -78,6 +80,7 @@ async function answer(
     throw new Error(`This agent has no operation "${name}". It is version ${VERSION}.`);
   const operation = name as StackOperation;
   const input = agentOperations[operation].input.parse(await json(request));
+  refuseIfPaused(stack, name, input);
   const report = (report: Report): void => void response.write(line({ report }));
   const result = await handlers[operation](input as never, signal, report);
   response.end(line({ result: result ?? {} }));

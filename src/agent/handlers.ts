@@ -1,7 +1,4 @@
-import { rmdir } from 'node:fs/promises';
-import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { UNLIMITED } from '../core/rules/units.ts';
 import type {
   AgentInput,
   AgentOperation,
@@ -10,10 +7,9 @@ import type {
   Report,
   StreamInput,
 } from '../host/operations.ts';
-import type { BoltSpec, SiteSpec } from '../host/specs.ts';
-import { errorCode } from '../system/files.ts';
-import { Turns } from '../system/waiting.ts';
+import type { SiteSpec } from '../host/specs.ts';
 import { backupHandlers, downloadBackup } from './backups/handlers.ts';
+import { applyBolt, removeBolt } from './bolt-lifecycle.ts';
 import { componentHandlers } from './components/handlers.ts';
 import { Deploy } from './deploy/deploy.ts';
 import { testRepository } from './deploy/git.ts';
@@ -31,6 +27,7 @@ import { movingHandlers } from './moving/handlers.ts';
 import { overwriteHandlers } from './overwrite/handlers.ts';
 import { Tracked } from './processes/tracked.ts';
 import { repairMachine, repairSite } from './rebuild.ts';
+import { relocationHandlers, relocationStreamHandlers } from './relocation/handlers.ts';
 import { requireSite } from './require-site.ts';
 import { execInSite, type Streams } from './sandbox/exec.ts';
 import { applySite, removeSite } from './site-lifecycle.ts';
@@ -54,6 +51,7 @@ export type StreamHandlers = {
 
 export function streamHandlers(stack: Stack): StreamHandlers {
   return {
+    ...relocationStreamHandlers(stack),
     exec: ({ siteId, command }, streams) =>
       execInSite(stack.sandboxes, requireSite(stack, siteId), command, streams),
     openDatabase: ({ name, ...terminal }, streams) =>
@@ -71,8 +69,7 @@ export function streamHandlers(stack: Stack): StreamHandlers {
 }
 
 export function stackHandlers(stack: Stack): StackHandlers {
-  const { sites, bolts, databases, cache, wordpress, machine } = stack;
-  const turns = new Turns();
+  const { sites, bolts, databases, cache, wordpress, machine, turns } = stack;
   let lasting: ReturnType<typeof lastingFacts> | undefined;
   /** An install that was canceled may still be ending when its clean-up arrives. */
   const inInstallTurn = <T>(siteId: number, task: (spec: SiteSpec) => Promise<T>): Promise<T> =>
@@ -89,12 +86,6 @@ export function stackHandlers(stack: Stack): StackHandlers {
         return deploy.logging(() => step(deploy, input));
       });
 
-  const matchBolt = async (spec: BoltSpec): Promise<void> => {
-    await databases.ensure(spec.databases);
-    await stack.connections.apply(() => [spec]);
-    await stack.quotas.limit(spec);
-  };
-
   return {
     ...mailHandlers(stack, (siteId) => requireSite(stack, siteId)),
     ...goingLiveHandlers(stack, (siteId) => requireSite(stack, siteId)),
@@ -102,10 +93,12 @@ export function stackHandlers(stack: Stack): StackHandlers {
     ...overwriteHandlers(stack),
     ...malwareHandlers(stack),
     ...componentHandlers(stack),
+    ...relocationHandlers(stack),
     inventory: () => ({
       site: sites.revisions(),
       bolt: bolts.revisions(),
       machine: stack.machines.revisions(),
+      forward: stack.forwards.revisions(),
     }),
     health: async () => ({
       facts: { ...(await (lasting ??= lastingFacts(machine))), ...(await presentFacts(stack)) },
@@ -133,21 +126,8 @@ export function stackHandlers(stack: Stack): StackHandlers {
       ),
     applySite: (spec) => turns.take(`site ${spec.id}`, () => applySite(stack, spec)),
     removeSite: (spec) => turns.take(`site ${spec.id}`, () => removeSite(stack, spec)),
-    applyBolt: (spec) =>
-      turns.take(`bolt ${spec.id}`, () =>
-        bolts.replace(
-          spec,
-          () => matchBolt(spec),
-          async (previous) => previous && matchBolt(previous),
-        ),
-      ),
-    async removeBolt({ boltId, folder }) {
-      await turns.take(`bolt ${boltId}`, () => bolts.forget(boltId));
-      await stack.quotas.limit({ id: boltId, storage: UNLIMITED });
-      await rmdir(join(machine.layout.sites, folder)).catch((error: unknown) => {
-        if (errorCode(error) !== 'ENOENT') throw error;
-      });
-    },
+    applyBolt: (spec) => applyBolt(stack, spec),
+    removeBolt: (input) => removeBolt(stack, input),
     dropDatabase: ({ name }) => stack.journal.drop(name),
     databaseSizes: ({ names }) => databases.sizes(names),
     measureBolt: ({ boltId }) => stack.diskUse.measureBolt(boltId),

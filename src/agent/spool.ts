@@ -30,6 +30,10 @@ export class Spool {
     );
   }
 
+  get isEmpty(): boolean {
+    return this.numbers.length === 0;
+  }
+
   add(event: MachineEvent): Promise<void> {
     return this.turns.take('', async () => {
       await writeWhole(this.pathOf(++this.last), JSON.stringify(event), PRIVATE_FILE);

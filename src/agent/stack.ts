@@ -1,6 +1,7 @@
 import type { Server } from 'node:http';
 import { join } from 'node:path';
 import { HOUR, MINUTE, SECOND } from '../core/rules/dates.ts';
+import { forwardSpec, type ForwardSpec } from '../host/relocation.ts';
 import {
   boltSpec,
   machineSpec,
@@ -11,13 +12,14 @@ import {
 } from '../host/specs.ts';
 import { readOrCreateSecret } from '../system/files.ts';
 import { closeServer } from '../system/sockets.ts';
-import { repeat, type Loop } from '../system/waiting.ts';
+import { type Loop, repeat, Turns } from '../system/waiting.ts';
 import { Restic } from './backups/restic.ts';
 import { removeDumps } from './backups/take.ts';
 import { Cache } from './cache/varnish.ts';
 import { Cron } from './cron/cron.ts';
 import { Edge } from './edge/edge.ts';
 import { Firewall } from './firewall/firewall.ts';
+import type { Leaving } from './forwarding/tables.ts';
 import { prepareLayout } from './layout.ts';
 import { Quotas } from './limits/quotas.ts';
 import { reportUnenforced, withdrawReport } from './limits/report.ts';
@@ -38,6 +40,7 @@ import { PhpPool } from './php/pool.ts';
 import { startWakeServer } from './php/wake-server.ts';
 import type { Daemon } from './processes/daemon.ts';
 import { Tracked } from './processes/tracked.ts';
+import { Pauses } from './relocation/pauses.ts';
 import { Commits } from './replace/commits.ts';
 import { Replacements } from './replace/replacements.ts';
 import { Sandboxes } from './sandbox/sandboxes.ts';
@@ -69,6 +72,10 @@ export class Stack {
   readonly commits: Commits;
   readonly journal: Journal;
   readonly replacements = new Replacements(this);
+  readonly pauses = new Pauses(this);
+  readonly forwards: SpecStore<ForwardSpec>;
+  /** For changes to one site, Bolt or machine. */
+  readonly turns = new Turns();
   readonly restic: Restic;
   readonly uploads: Uploads;
   readonly wordpress: WordpressInstaller;
@@ -103,13 +110,16 @@ export class Stack {
     this.cron = new Cron(machine, this.sandboxes, spool, this.logs);
     this.postOffice = new PostOffice(machine, this.logs);
     this.mailSockets = new MailSockets(machine, this.postOffice, (siteId) => sites.get(siteId));
-    this.php = new PhpPool(machine, this.sandboxes, (siteId) => sites.get(siteId));
+    this.php = new PhpPool(machine, this.sandboxes, (siteId) =>
+      this.pauses.isClosed(sites.get(siteId)) ? undefined : sites.get(siteId),
+    );
+    this.forwards = new SpecStore(machine.layout.forwardSpecs);
     this.counters = new Counters(machine, spool);
     this.cache = new Cache(machine, async ({ id: siteId, domains }, purge) => {
       if (domains.some(({ cdn }) => cdn === 'cloudflare'))
         await spool.add({ kind: 'purge', siteId, purge });
     });
-    this.edge = new Edge(machine, sites.all(), machines.all()[0]);
+    this.edge = new Edge(machine, sites.all(), () => this.leaving(), machines.all()[0]);
     // The edge still sends it a domain's visitors for a moment after the spec has changed.
     this.firewall = new Firewall(machine, spool, () => [
       ...sites.all(),
@@ -193,6 +203,11 @@ export class Stack {
     await withdrawReport(this.machine);
   }
 
+  leaving(): Leaving {
+    const paused = this.sites.all().filter((spec) => this.pauses.isClosed(spec));
+    return { forwards: this.forwards.all(), paused: paused.map(({ key }) => key) };
+  }
+
   /** Groups do not outlast the machine's restart, and quotas may have been turned on since the last start. */
   private async setLimits(): Promise<void> {
     const { groups, log } = this.machine;
@@ -205,7 +220,9 @@ export class Stack {
   }
 
   private openSites(): SiteSpec[] {
-    return this.sites.all().filter(({ id }) => !this.maintenance.isClosed(id));
+    return this.sites
+      .all()
+      .filter((spec) => !this.maintenance.isClosed(spec.id) && !this.pauses.has(spec));
   }
 
   private async rotatePhpLogs(): Promise<void> {
@@ -219,7 +236,9 @@ export class Stack {
     for (const spec of this.sites.all()) await this.mailSockets.open(spec);
     await this.setLimits();
     this.sshHostKey = await hostKey(this.machine);
-    await this.ssh.load(this.sites.all());
+    await this.forwards.load(forwardSpec, log);
+    await this.pauses.load();
+    await this.ssh.load(this.sites.all().filter((spec) => !this.pauses.has(spec)));
     await this.journal.load();
     await this.replacements.load();
     await removeDumps(this.machine);
@@ -232,6 +251,7 @@ export class Stack {
     this.stopAccessLog = await receiveAccessLog(this);
     await this.firewall.open();
     await Promise.all(this.daemons.map((daemon) => daemon.start()));
+    await this.pauses.tellEdge();
     await this.connections
       .apply(() => this.bolts.all())
       .catch((error: unknown) => log.error('The connection limits cannot be set', error));
@@ -250,6 +270,7 @@ export class Stack {
       repeat(MINUTE, () => this.rotatePhpLogs(), report),
       repeat(SECOND, () => this.journal.recover(), report),
       repeat(SECOND, () => this.replacements.recover(), report),
+      repeat(SECOND, () => this.pauses.endAbandoned(), report),
       repeat(HOUR, () => this.commits.sweep(), report),
       repeat(SECOND, () => this.counters.save(), report),
       repeat(SECOND, () => this.firewall.flagged.save(), report),

@@ -13,6 +13,7 @@ import { mailOperations } from './mail.ts';
 import { malwareOperations, quarantined } from './malware.ts';
 import { movingOperations } from './moving.ts';
 import { overwriteOperations } from './overwrite.ts';
+import { relocationOperations, relocationStreams } from './relocation.ts';
 import {
   boltFolder,
   boltSpec,
@@ -89,12 +90,13 @@ export const agentOperations = {
   ...overwriteOperations,
   ...malwareOperations,
   ...componentOperations,
+  ...relocationOperations,
   status: { input: none, output: machineStatus },
   /** The machine's own, for mutual TLS. */
   renewCertificate: { input: z.object({ certificate: z.string() }), output: none },
   inventory: {
     input: none,
-    output: z.object({ site: revisions, bolt: revisions, machine: revisions }),
+    output: z.object({ site: revisions, bolt: revisions, machine: revisions, forward: revisions }),
   },
   health: { input: none, output: z.object({ facts: machineFacts, downSites: z.array(recordId) }) },
   /** A site's name is its id. */
@@ -179,6 +181,7 @@ export const agentOperations = {
 
 /** These take their input, URI-encoded, in a header, so that bytes can flow both ways. */
 export const agentStreams = {
+  ...relocationStreams,
   /** The body is stdin, and the answer frames. */
   exec: site.extend({ command: z.array(z.string()).min(1) }),
   /** The same. */

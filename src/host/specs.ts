@@ -21,7 +21,8 @@ export const hostname = z
   .string()
   .max(253)
   .regex(/^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)+$/);
-const pemBlocks = z
+export const forwardKey = z.string().regex(/^[0-9a-f]{64}$/);
+export const pemBlocks = z
   .string()
   .regex(/^(-----BEGIN [A-Z ]+-----\n([A-Za-z0-9+/=]+\n)+-----END [A-Z ]+-----\n)+$/);
 
@@ -85,6 +86,10 @@ export const siteSpec = z.object({
   cacheMode: z.enum(['none', 'static', 'all']),
   /** Visitors get a page of ours, and nothing of the site runs. Its files stay. */
   suspended: z.boolean().optional(),
+  /** It is being copied here, and still serves on another machine. */
+  arriving: z.boolean().optional(),
+  /** What the machines that it has left show when they pass on a visitor. */
+  forwardKey: forwardKey.optional(),
   /** It has yet to go live, so WordPress's cron does not run and its mail is held. */
   onHold: z.boolean().optional(),
   /** A staging or development site: search engines are told to stay away, and its mail is held. */
@@ -135,6 +140,8 @@ export const boltSpec = z.object({
   connections: limit,
   /** In MB. */
   storage: z.int().min(UNLIMITED).default(UNLIMITED),
+  /** As for a site. */
+  arriving: z.boolean().optional(),
 });
 
 const expiresAt = z.iso.datetime().optional();

@@ -170,6 +170,9 @@ export const settingsSchema = z.strictObject({
     .optional()
     .describe("Who gets staff's alerts by mail, or `none`; every admin if unset"),
   alertWebhook: webUrl.optional().describe('Where alerts are posted as JSON'),
+  forwardSeconds: wholeNumber(1, 90 * 86400)
+    .default(2 * 86400)
+    .describe('How long a name is still forwarded after a move, once DNS points to the new server'),
   alertSeconds: wholeNumber(1, 3600)
     .default(15)
     .describe('How often the cloud is looked over for alerts'),

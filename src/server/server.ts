@@ -15,6 +15,7 @@ import { migrate } from './db/migrate.ts';
 import { isPostgres, openDatabase } from './db/open.ts';
 import { platformValue } from './db/platform-values.ts';
 import { reconcile } from './desired/reconciler.ts';
+import { attendForwards } from './forwards/attend.ts';
 import { keepHouse } from './housekeeping.ts';
 import { addApi } from './http/api.ts';
 import { createApp, listen } from './http/app.ts';
@@ -86,6 +87,7 @@ function startBackgroundWork(services: Services, signal: AbortSignal): Loop[] {
     repeat(SECOND, () => attendCdn(services, signal), report),
     repeat(SECOND, () => forwardPurges(services), report),
     repeat(2 * SECOND, () => attendDeletions(services), report),
+    repeat(2 * SECOND, () => attendForwards(services, signal), report),
     repeat(2 * SECOND, () => orderNightlyBackups(services), report),
     repeat(2 * SECOND, scheduledScans(services), report),
     repeat(SECOND, () => attendFeed(services, signal), report),

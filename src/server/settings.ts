@@ -96,6 +96,7 @@ export interface ServerSettings extends BillingSettings {
   readonly requireMfa: 'nobody' | 'staff' | 'everyone';
   readonly freeBolts: number;
   readonly archiveDays: number;
+  readonly forwardSeconds: number;
   /** `HH:MM` in UTC, or `off`. */
   readonly backupTime: string;
   readonly termsUrl?: string;

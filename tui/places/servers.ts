@@ -2,9 +2,11 @@ import { prefilled } from '../../src/core/actions/action.ts';
 import { rebuildConfig } from '../../src/core/actions/rebuild.ts';
 import { createServer, daemonLogs } from '../../src/core/actions/servers.ts';
 import { databasesApi } from '../../src/core/api/databases.ts';
+import { relocationApi } from '../../src/core/api/relocation.ts';
 import { serversApi, type Server } from '../../src/core/api/servers.ts';
 import type { Client } from '../../src/core/client/client.ts';
 import { databasesView } from '../../src/core/views/databases.ts';
+import { forwardsView } from '../../src/core/views/forwards.ts';
 import { serversView } from '../../src/core/views/servers.ts';
 import { startAction } from '../actions/ActionDialog.tsx';
 import type { Binding } from '../keys/keyboard.ts';
@@ -27,6 +29,9 @@ function serverKeys(shell: Shell, server: Server): Binding[] {
       listScreen({ view: databasesView, operation: databasesApi.list, within }),
     ),
     opens(shell, 'T', 'crons', () => cronjobsScreen(undefined, within)),
+    opens(shell, 'F', 'forwards', () =>
+      listScreen({ view: forwardsView, operation: relocationApi.listForwards, within }),
+    ),
     opens(shell, 'O', 'top', () => topScreen(server.id)),
     { keys: ['B'], label: 'rebuild config', run: () => startAction(shell, rebuild) },
   ];

@@ -13,6 +13,7 @@ import { cloudApi, type BoltRequests, type LookupMatch } from '../../src/core/ap
 import { jobsApi, REBUILD_JOB } from '../../src/core/api/jobs.ts';
 import { mailApi, type Mail } from '../../src/core/api/mail.ts';
 import { plansApi } from '../../src/core/api/plans.ts';
+import { relocationApi } from '../../src/core/api/relocation.ts';
 import { sshApi } from '../../src/core/api/ssh.ts';
 import type { Client } from '../../src/core/client/client.ts';
 import { auditView } from '../../src/core/views/audit.ts';
@@ -25,6 +26,7 @@ import {
   lookupView,
   shieldView,
 } from '../../src/core/views/cloud.ts';
+import { forwardsView } from '../../src/core/views/forwards.ts';
 import { rebuildsView } from '../../src/core/views/jobs.ts';
 import { mailView } from '../../src/core/views/mail.ts';
 import { catalogueView } from '../../src/core/views/plans.ts';
@@ -94,6 +96,7 @@ const PLACES: readonly Place[] = [
     keys: ownerKey,
   }),
   { name: 'servers', screen: serversScreen },
+  listed('forwards', { view: forwardsView, operation: relocationApi.listForwards }),
   listed('ip-blocks', {
     view: ipBlocksView,
     operation: blocksApi.listIps,

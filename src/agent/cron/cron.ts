@@ -100,6 +100,10 @@ export class Cron {
     await Promise.all(ending.map(([, { done }]) => done));
   }
 
+  isRunning(siteId: number): boolean {
+    return [...this.running.values()].some((run) => run.siteId === siteId);
+  }
+
   private isFull({ id, php }: SiteSpec): boolean {
     return (
       [...this.running.values()].filter(({ siteId }) => siteId === id).length >= php.workers.maxCron

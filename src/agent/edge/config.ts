@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { cacheSocket } from '../cache/varnish.ts';
 import { firewallRouting, firewallSections } from '../firewall/edge.ts';
+import { FORWARD_ROUTING, forwardRules, forwardSections } from '../forwarding/rules.ts';
 import { guardRules } from '../guards/edge.ts';
 import type { Machine } from '../machine.ts';
 import { PROBE_PATH } from '../origin/config.ts';
@@ -33,6 +34,11 @@ const FILES = {
   exemptPaths: 'exempt-paths.map',
   countryLists: 'country-lists.map',
   countries: 'countries.map',
+  paused: 'paused.map',
+  forwards: 'forwards.map',
+  forwardKeys: 'forward-keys.map',
+  forwardTargets: 'forward-targets.pem',
+  waitScript: 'wait.lua',
 } as const;
 
 export const CHALLENGE_PATH = '/.well-known/acme-challenge/';
@@ -81,6 +87,7 @@ export function haproxyConfig(machine: Machine): string {
   ssl-default-bind-options ssl-min-ver TLSv1.2
   # HAProxy writes header names in lower case; people search for this one as documented.
   h1-case-adjust x-cache X-Cache
+  lua-load ${paths.waitScript}
 
 # A stream, since datagrams lose lines under load. It also holds them while the agent restarts.
 ring access
@@ -114,6 +121,7 @@ frontend visitors
   http-request deny deny_status 400 unless { req.fhdr(host) -m reg '^([A-Za-z0-9.-]+|[[][0-9A-Fa-f:]+[]])(:[0-9]+)?$' }
   http-request set-var(txn.host) req.fhdr(host),lower,field(1,:),rtrim(.)
   http-request set-var(txn.site) var(txn.host),map(${paths.hosts})
+  ${forwardRules(paths)}
   http-request return status 404 content-type text/html file ${paths.unknownHost} unless { var(txn.site) -m found }
   # Before every rule that could turn a certificate authority away. Other tokens go to the site.
   http-request set-var(txn.answer) path,concat(@,txn.host),map(${paths.challenges}) if { path_beg ${CHALLENGE_PATH} }
@@ -147,7 +155,7 @@ frontend visitors
   http-request return status 413 content-type text/plain string "The upload is too large for this site." if { req.hdr_val(content-length),sub(txn.largest) gt 0 }
 
   # Browsers turn a POST that gets a 301 into a GET. A 308 keeps it.
-  http-request set-var(txn.to) ssl_fc,iif(https,http),concat(@,txn.host),map(${paths.redirects}) unless { var(txn.probe) -m found }
+  http-request set-var(txn.to) var(txn.scheme),concat(@,txn.host),map(${paths.redirects}) unless { var(txn.probe) -m found }
   http-request redirect code 301 location %[var(txn.to)]%[pathq] if METH_GET { var(txn.to) -m found }
   http-request redirect code 308 location %[var(txn.to)]%[pathq] if { var(txn.to) -m found }
 
@@ -164,7 +172,7 @@ frontend visitors
   http-request set-header X-Real-IP %[src,regsub(^::ffff:,)]
   http-request set-header X-Forwarded-For %[req.hdr(x-real-ip)]
   http-request set-header X-Forwarded-Port %[dst_port]
-  http-request set-header X-Forwarded-Proto %[ssl_fc,iif(https,http)]
+  http-request set-header X-Forwarded-Proto %[var(txn.scheme)]
   http-response set-header X-Cache BYPASS unless { res.hdr(x-cache) -m found }
   http-response set-var(txn.cache) res.hdr(x-cache)
   http-response set-var(txn.type) res.fhdr(content-type),lower,regsub('[^a-z0-9/+.-].*',)
@@ -172,6 +180,7 @@ frontend visitors
   http-response del-header X-Dynamic
   http-request set-var(txn.proxy) var(txn.settings),field(4,:,0) unless { var(txn.probe) -m found }
   ${firewallRouting(paths)}
+  ${FORWARD_ROUTING}
   use_backend proxy_https if { var(txn.proxy) -m beg https| }
   use_backend proxy_http if { var(txn.proxy) -m beg http| }
   default_backend cache
@@ -181,6 +190,8 @@ ${proxyBackend('http', '')}
 ${proxyBackend('https', ' ssl verify required ca-file @system-ca sni var(txn.host)')}
 
 ${firewallSections(machine, paths)}
+
+${forwardSections(paths)}
 
 ${LOGIN_TABLE}
 

@@ -4,6 +4,7 @@ import { basename } from 'node:path';
 import type { MachineSpec, SiteSpec } from '../../host/specs.ts';
 import { ensureFolder } from '../../system/files.ts';
 import { checkPort } from '../../system/sockets.ts';
+import { forwardKeyEntry, type Leaving } from '../forwarding/tables.ts';
 import { driftLines, ensureFiles, type Drift, type Generated } from '../generated.ts';
 import { guardEntry } from '../guards/edge.ts';
 import { asUser, type Machine } from '../machine.ts';
@@ -38,6 +39,7 @@ export class Edge {
   constructor(
     private readonly machine: Machine,
     sites: readonly SiteSpec[],
+    private readonly leaving: () => Leaving,
     private blocks?: MachineSpec,
   ) {
     const { programs, ids, settings } = machine;
@@ -59,6 +61,7 @@ export class Edge {
     return this.daemon.use(async () => {
       await this.api.setEntry(this.paths.modes, spec.key, settingsEntry(spec));
       await this.api.setEntry(this.paths.guards, spec.key, guardEntry(spec));
+      await this.api.setEntry(this.paths.forwardKeys, spec.key, forwardKeyEntry(spec));
       await this.replace(spec.id, spec);
     });
   }
@@ -68,7 +71,12 @@ export class Edge {
       await this.replace(id);
       await this.api.deleteEntry(this.paths.modes, key);
       await this.api.deleteEntry(this.paths.guards, key);
+      await this.api.deleteEntry(this.paths.forwardKeys, key);
     });
+  }
+
+  use<T>(task: (api: RuntimeApi) => Promise<T>): Promise<T> {
+    return this.daemon.use(() => task(this.api));
   }
 
   block(spec?: MachineSpec): Promise<void> {
@@ -153,13 +161,18 @@ export class Edge {
   private async repairFiles(): Promise<Drift[]> {
     await ensureFolder(this.paths.certificates, { mode: 0o755 });
     if (this.written) return ensureFiles(this.written);
-    const { lists } = await startFiles(this.machine, this.routedSites(), this.blocks);
+    const { lists } = await startFiles(
+      this.machine,
+      this.routedSites(),
+      this.leaving(),
+      this.blocks,
+    );
     return ensureFiles(lists.filter(({ path }) => !existsSync(path)));
   }
 
   private async repairTables(): Promise<string[]> {
     const drift: string[] = [];
-    const tables = await tablesOf(this.machine, this.routedSites(), this.blocks);
+    const tables = await tablesOf(this.machine, this.routedSites(), this.leaving(), this.blocks);
     for (const [name, wanted] of Object.entries(tables)) {
       const path = this.paths[name as keyof Tables];
       const held = await this.api.entries(path);
@@ -188,7 +201,12 @@ export class Edge {
     const { host, httpPort, httpsPort } = machine.settings;
     await checkPort(host, httpPort, '--http-port');
     await checkPort(host, httpsPort, '--https-port');
-    const { lists, certificates } = await startFiles(machine, this.routedSites(), this.blocks);
+    const { lists, certificates } = await startFiles(
+      machine,
+      this.routedSites(),
+      this.leaving(),
+      this.blocks,
+    );
     await rm(paths.certificates, { recursive: true, force: true });
     await ensureFolder(paths.certificates, { mode: 0o755 });
     for (const { path, text } of certificates) await writeFile(path, text, READABLE);

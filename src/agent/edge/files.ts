@@ -2,6 +2,14 @@ import { join } from 'node:path';
 import type { MachineSpec, SiteSpec } from '../../host/specs.ts';
 import type { Ownership } from '../../system/files.ts';
 import { run } from '../../system/launch.ts';
+import { waitScript } from '../forwarding/rules.ts';
+import {
+  forwardingFiles,
+  forwardKeyEntry,
+  type Leaving,
+  leavingTables,
+  type LeavingTables,
+} from '../forwarding/tables.ts';
 import type { Generated } from '../generated.ts';
 import { guardEntry } from '../guards/edge.ts';
 import type { Machine } from '../machine.ts';
@@ -22,6 +30,8 @@ export type Tables = Record<
   | 'countries'
   | 'modes'
   | 'guards'
+  | 'forwardKeys'
+  | keyof LeavingTables
   | (typeof BLOCK_MAPS)[number],
   Map<string, string>
 >;
@@ -39,6 +49,7 @@ export function blockTables(spec?: MachineSpec): Pick<Tables, (typeof BLOCK_MAPS
 export async function tablesOf(
   { settings }: Machine,
   sites: readonly SiteSpec[],
+  leaving: Leaving,
   blocks?: MachineSpec,
 ): Promise<Tables> {
   return {
@@ -48,6 +59,8 @@ export async function tablesOf(
     guards: new Map(sites.map((spec) => [spec.key, guardEntry(spec)])),
     ...mapEntries(settings, routesOf(sites).values()),
     ...blockTables(blocks),
+    forwardKeys: new Map(sites.map((spec) => [spec.key, forwardKeyEntry(spec)])),
+    ...leavingTables(leaving),
   };
 }
 
@@ -73,6 +86,7 @@ export function fixedFiles(machine: Machine): Generated[] {
   const paths = edgePaths(machine);
   return readable([
     [paths.config, haproxyConfig(machine)],
+    [paths.waitScript, waitScript(paths)],
     [paths.unknownHost, PAGES.unknownHost],
     [paths.firewallPage, PAGES.firewall],
     [paths.unavailable, PAGES.unavailable],
@@ -85,6 +99,7 @@ export function fixedFiles(machine: Machine): Generated[] {
 export async function startFiles(
   machine: Machine,
   sites: readonly SiteSpec[],
+  leaving: Leaving,
   blocks?: MachineSpec,
 ): Promise<{ lists: Generated[]; certificates: Generated[] }> {
   const paths = edgePaths(machine);
@@ -92,7 +107,9 @@ export async function startFiles(
   const secured = [...routesOf(sites).values()].flatMap(({ name, certificate }) =>
     certificate ? { name, certificate, path: certificatePath(paths, name) } : [],
   );
-  const maps = Object.entries(await tablesOf(machine, sites, blocks)).map(
+  const { served, targets } = await forwardingFiles(machine, leaving);
+  secured.push(...served);
+  const maps = Object.entries(await tablesOf(machine, sites, leaving, blocks)).map(
     ([name, table]) =>
       [paths[name as keyof Tables], lines([...table].map((entry) => entry.join(' ')))] as const,
   );
@@ -101,6 +118,7 @@ export async function startFiles(
     certificates: readable(secured.map(({ path, certificate }) => [path, certificate])),
     lists: readable([
       ...maps,
+      [paths.forwardTargets, targets],
       [paths.certificateList, lines([paths.fallbackCertificate, ...listed])],
       [paths.fallbackCertificate, await fallbackCertificate(machine)],
     ]),

@@ -72,6 +72,22 @@ export class RuntimeApi {
     );
   }
 
+  async setAuthorities(path: string, pem: string): Promise<void> {
+    try {
+      await this.expect(`set ssl ca-file ${path} <<\n${pem}`, /^transaction (created|updated)/i);
+      await this.expect(`commit ssl ca-file ${path}`, /Success!/);
+    } catch (error) {
+      await this.ask(`abort ssl ca-file ${path}`);
+      throw error;
+    }
+  }
+
+  /** The keys of a stick table that some request is counted under now. */
+  async busyKeys(table: string): Promise<string[]> {
+    const answer = await this.ask(`show table ${table} data.conn_cur gt 0`);
+    return [...answer.matchAll(/ key=(\S+)/g)].map(([, key = '']) => key);
+  }
+
   async deleteCertificate(path: string): Promise<void> {
     const gone = /deleted|does not exist|doesn't exist|not found|not used|Can't delete the entry/;
     await this.expect(`del ssl crt-list ${this.certificateList} ${path}`, gone);

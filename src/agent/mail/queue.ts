@@ -38,6 +38,10 @@ export class MailQueue {
     }
   }
 
+  has(siteId: number): boolean {
+    return this.waiting.has(siteId);
+  }
+
   isFull(siteId: number): boolean {
     const entries = this.waiting.get(siteId) ?? [];
     const bytes = entries.reduce((sum, { size }) => sum + size, 0);

@@ -16,6 +16,11 @@ export async function endSessions(sql: Connection, user: string): Promise<void> 
   for (const { id } of sessions) await sql.query('KILL ?', [id]).catch(() => undefined);
 }
 
+/** In a grant, an underscore matches any character unless it is escaped. */
+export function grantName(database: string): string {
+  return database.replaceAll('_', '\\_');
+}
+
 /** The sites' databases. Each has a user of its own name, who can see no other. */
 export class Databases {
   readonly daemon: Daemon;
@@ -33,8 +38,7 @@ export class Databases {
         await sql.query('CREATE DATABASE IF NOT EXISTS ??', [name]);
         await sql.query('CREATE USER IF NOT EXISTS ?@localhost IDENTIFIED BY ?', [name, password]);
         await sql.query('ALTER USER ?@localhost IDENTIFIED BY ?', [name, password]);
-        // In a grant, an underscore matches any character unless it is escaped.
-        await sql.query('GRANT ALL ON ??.* TO ?@localhost', [name.replaceAll('_', '\\_'), name]);
+        await sql.query('GRANT ALL ON ??.* TO ?@localhost', [grantName(name), name]);
       }
     });
   }

@@ -7,12 +7,21 @@ import { endSessions, LOCK_WAIT_SECONDS, type Databases } from './databases.ts';
 import { copyTables, moveTables } from './table-copies.ts';
 import { viewDefinition, viewsIn } from './views.ts';
 
-const ALL_BUT_VIEWS = ['--no-data', '--no-create-info', '--add-drop-trigger'];
-const NOTHING_ELSE = ['--no-data', '--skip-routines', '--skip-events', '--skip-triggers'];
+export const ALL_BUT_VIEWS = ['--no-data', '--no-create-info', '--add-drop-trigger'];
+export const NOTHING_ELSE = ['--no-data', '--skip-routines', '--skip-events', '--skip-triggers'];
 
 /** No database can have this name, and no user but root can see it. */
 function hiddenSchema(name: string): string {
   return `${name}_snapshot`;
+}
+
+/** As `ALTER DATABASE` takes them. */
+export async function settingsOf(sql: Connection, name: string): Promise<string> {
+  const [[schema]] = await sql.query<RowDataPacket[]>(
+    'SELECT default_collation_name AS name, schema_comment AS note FROM information_schema.schemata WHERE schema_name = ?',
+    [name],
+  );
+  return sql.format('COLLATE ? COMMENT ?', [schema?.name, schema?.note]);
 }
 
 /** A statement of an agent that has died runs on in the server, and must end before ours begin. */
@@ -78,17 +87,13 @@ export class Snapshots {
       await endSessions(sql, name);
       await sql.query('CREATE OR REPLACE DATABASE ??', [hiddenSchema(name)]);
       await copyTables(sql, name, hiddenSchema(name));
-      const [[schema]] = await sql.query<RowDataPacket[]>(
-        'SELECT default_collation_name AS name, schema_comment AS note FROM information_schema.schemata WHERE schema_name = ?',
-        [name],
-      );
       const { sound, broken } = await viewsIn(sql, name);
       let brokenViews = '';
       for (const view of broken) brokenViews += await viewDefinition(sql, name, view);
       return {
         views: sound,
         brokenViews,
-        settings: sql.format('COLLATE ? COMMENT ?', [schema?.name, schema?.note]),
+        settings: await settingsOf(sql, name),
       };
     });
   }

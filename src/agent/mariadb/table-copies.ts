@@ -20,7 +20,7 @@ interface KeyColumn {
 }
 
 /** Whatever a table is or holds, its copy may too. */
-const AS_IT_IS = `SET innodb_strict_mode = 0, check_constraint_checks = 0, time_zone = '+00:00',
+export const AS_IT_IS = `SET innodb_strict_mode = 0, check_constraint_checks = 0, time_zone = '+00:00',
   sql_mode = 'NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES', system_versioning_insert_history = 1,
   system_versioning_alter_history = KEEP`;
 
@@ -91,7 +91,11 @@ async function createCopy(sql: Connection, from: string, to: string, table: Tabl
 }
 
 /** Those that are stored and not computed, with the invisible ones and those that date history. */
-async function columnsOf(sql: Connection, from: string, { name, type }: Table): Promise<string> {
+export async function storedColumns(
+  sql: Connection,
+  from: string,
+  { name, type }: Table,
+): Promise<{ name: string; type: string }[]> {
   const columns = await rowsOf<{ name: string; formula: string | null; dataType: string }>(
     sql,
     `SELECT column_name AS name, generation_expression AS formula, data_type AS dataType
@@ -103,12 +107,17 @@ async function columnsOf(sql: Connection, from: string, { name, type }: Table): 
     throw new Error(`The table ${name} is versioned by transaction id, so it cannot be copied.`);
   const stored = columns.filter(({ formula }) => !formula || /^ROW (START|END)$/.test(formula));
   const hasHiddenDates = type === 'SYSTEM VERSIONED' && !stored.some(({ formula }) => formula);
-  const names = stored.map((column) => quoted(column.name));
-  return [...names, ...(hasHiddenDates ? ['row_start', 'row_end'] : [])].join();
+  return [
+    ...stored.map((column) => ({ name: column.name, type: column.dataType })),
+    ...(hasHiddenDates ? ['row_start', 'row_end'] : []).map((name) => ({
+      name,
+      type: 'timestamp',
+    })),
+  ];
 }
 
 async function copyRows(sql: Connection, from: string, to: string, table: Table): Promise<void> {
-  const columns = await columnsOf(sql, from, table);
+  const columns = (await storedColumns(sql, from, table)).map(({ name }) => quoted(name)).join();
   const history = table.type === 'SYSTEM VERSIONED' ? 'FOR SYSTEM_TIME ALL' : '';
   await sql.query(
     `INSERT INTO ${quoted(to, table.name)} (${columns}) SELECT ${columns} FROM ${quoted(from, table.name)} ${history}`,

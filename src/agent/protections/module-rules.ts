@@ -45,7 +45,7 @@ function header(name: string, value: string, condition = ''): string {
 }
 
 function headerRules({ redirects }: EdgePaths): string {
-  return `http-request set-var(txn.upgrade) str(http),concat(@,txn.host),map(${redirects}) if ${uses('headers')} { ssl_fc }
+  return `http-request set-var(txn.upgrade) str(http),concat(@,txn.host),map(${redirects}) if ${uses('headers')} { var(txn.scheme) -m str https }
   ${header('X-Content-Type-Options', 'nosniff')}
   ${header('Referrer-Policy', 'strict-origin-when-cross-origin')}
   # WordPress's embeds exist to be framed.

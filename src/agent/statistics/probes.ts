@@ -36,9 +36,10 @@ export async function probeSites({
   php,
   counters,
   failedProbes,
+  pauses,
 }: Stack): Promise<void> {
   // Not those that are still being set up, which would start their life with an outage.
-  const all = edge.routedSites().filter(({ suspended }) => !suspended);
+  const all = edge.routedSites().filter((spec) => !spec.suspended && !pauses.has(spec));
   for (let start = 0; start < all.length; start += 20) {
     await Promise.all(
       all.slice(start, start + 20).map(async (spec) => {

@@ -87,6 +87,7 @@ import { makePrimary } from './primary-domain.ts';
 import { PROTECTION_ACTIONS } from './protections.ts';
 import { rebuildConfig } from './rebuild.ts';
 import { deleteRedirect, forceHttps, forceHttpsTo, redirectToDomain } from './redirects.ts';
+import { endForward, moveBolt } from './relocation.ts';
 import { SECURITY_ADDON_ACTIONS } from './security.ts';
 import { SERVER_ACTIONS } from './servers.ts';
 import { addAddon, ADDON_ACTIONS, SITE_ADMIN_ACTIONS } from './site-admin.ts';
@@ -227,6 +228,8 @@ export const allActions: readonly Action[] = [
   ...LOCKDOWN_ACTIONS,
   ...BLOCK_ACTIONS,
   ...SERVER_ACTIONS,
+  moveBolt,
+  endForward,
   ...SUPPORT_ACTIONS,
   ...SITE_ADMIN_ACTIONS,
   addAddon,

@@ -47,6 +47,7 @@ export const DEPLOY_JOB = 'deploy';
 export const COPY_JOB = 'site-copy';
 export const RESTORE_JOB = 'restore-backup';
 export const OVERWRITE_JOBS = [COPY_JOB, RESTORE_JOB];
+export const MOVE_JOB = 'move-bolt';
 export const REBUILD_JOB = 'rebuild-config';
 
 /** The lines that are shown while a job is awaited. A deploy's hold the output of its build. */

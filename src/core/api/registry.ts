@@ -33,6 +33,7 @@ import type { Operation } from './operation.ts';
 import { phpApi } from './php.ts';
 import { plansApi } from './plans.ts';
 import { protectionsApi } from './protections.ts';
+import { relocationApi } from './relocation.ts';
 import { searchApi } from './search.ts';
 import { securityApi } from './security.ts';
 import { serversApi } from './servers.ts';
@@ -89,6 +90,7 @@ export const api = {
   drafts: draftsApi,
   users: usersApi,
   servers: serversApi,
+  relocation: relocationApi,
   subscriptions: subscriptionsApi,
   invoices: invoicesApi,
   plans: plansApi,

@@ -106,6 +106,7 @@ export const webPaths = {
   serverBolts: (serverId: Id): string => `/servers/${serverId}/bolts`,
   serverDatabases: (serverId: Id): string => `/servers/${serverId}/databases`,
   serverCrons: (serverId: Id): string => `/servers/${serverId}/crons`,
+  serverForwards: (serverId: Id): string => `/servers/${serverId}/forwards`,
   serverLogs: (serverId: Id): string => `/servers/${serverId}/logs`,
   editServer: (serverId: Id): string => `/servers/${serverId}/edit`,
   customer: (userId: Id): string => `/customers/${userId}`,

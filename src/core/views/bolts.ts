@@ -7,6 +7,7 @@ import {
   restoreBolt,
   scheduleDeletion,
 } from '../actions/bolts.ts';
+import { moveBolt } from '../actions/relocation.ts';
 import { requestTransfer, transferAtOnce } from '../actions/transfers.ts';
 import type { Bolt } from '../api/bolts.ts';
 import { formatDate, formatDateTime } from '../rules/dates.ts';
@@ -38,7 +39,15 @@ export const boltsView: View<Bolt> = {
   empty: 'No Bolts yet. Create one to host your first site.',
   columns: [name, customer, plan, sites, statusColumn, { ...createdColumn, sort: 'date' }],
   details: [name, customer, plan, sites, statusColumn, locationColumn, term, createdColumn],
-  actions: [renameBolt, requestTransfer, transferAtOnce, deleteBolt, scheduleDeletion, keepBolt],
+  actions: [
+    renameBolt,
+    requestTransfer,
+    transferAtOnce,
+    deleteBolt,
+    scheduleDeletion,
+    keepBolt,
+    moveBolt,
+  ],
   notice: (bolt) => bolt.notice ?? deletionNotice(bolt),
   sharedNotice: (bolt) => (bolt.isLocked ? null : (bolt.notice ?? deletionNotice(bolt))),
 };
@@ -54,5 +63,5 @@ export const archiveView: View<Bolt> = {
     statusColumn,
     { label: 'Erased (UTC)', text: ({ eraseAt }) => (eraseAt ? formatDateTime(eraseAt) : NONE) },
   ],
-  actions: [restoreBolt, eraseBolt],
+  actions: [restoreBolt, eraseBolt, moveBolt],
 };

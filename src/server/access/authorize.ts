@@ -25,6 +25,7 @@ import type { Db } from '../db/schema.ts';
 import { domainIdOf, findDomain, type DomainRecord } from '../domains/queries.ts';
 import { findJob, jobPlace, type JobRecord } from '../jobs/queries.ts';
 import { lockedError } from '../lockdowns/locked.ts';
+import { refuseIfMoving } from '../relocation/guards.ts';
 import type { Services } from '../services.ts';
 import { findSite, sitePlace, type SiteRecord } from '../sites/queries.ts';
 import { isActingForAnother, type Caller, type Person } from './caller.ts';
@@ -231,5 +232,6 @@ export async function admit(
   checkPermissions(permissions, access.alsoNeeds?.(input as never) ?? []);
 
   await checkArchive(db, op, target);
+  await refuseIfMoving(db, op, boltIdOf(op, target));
   return { input, target };
 }

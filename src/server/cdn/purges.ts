@@ -3,6 +3,7 @@ import { MINUTE, SECOND } from '../../core/rules/dates.ts';
 import { EVERYTHING, MANY_TAGS, type Purge } from '../../host/specs.ts';
 import { tryLease } from '../db/leases.ts';
 import type { Db, RowOf } from '../db/schema.ts';
+import { speaksFor } from '../forwards/queries.ts';
 import { timestamp, type Services } from '../services.ts';
 import { findSite } from '../sites/queries.ts';
 import {
@@ -69,7 +70,8 @@ export async function queuePurge(
   siteId: number,
   purge: Purge,
 ): Promise<void> {
-  if ((await findSite(services.db, siteId))?.server_id === serverId)
+  const site = await findSite(services.db, siteId);
+  if (site && (await speaksFor(services.db, serverId, site)))
     await enqueue(services, siteId, purge);
 }
 

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import type { Db } from '../db/schema.ts';
 import { selectDomains } from '../domains/queries.ts';
+import { isReportedBy } from '../forwards/queries.ts';
 import { timestamp, type Services } from '../services.ts';
 import type { EntryRecord } from './queries.ts';
 
@@ -16,7 +17,7 @@ export async function recordTraffic(
     const [name = '', day = ''] = key.split(' ');
     const domain = await selectDomains(db)
       .where('domains.name', '=', name)
-      .where('server_id', '=', serverId)
+      .where(isReportedBy(serverId))
       .executeTakeFirst();
     if (!domain) continue;
     await db

@@ -1,5 +1,6 @@
 import type { DnsRecord } from '../../core/rules/domains.ts';
 import { pointsHere, recordMismatch } from '../domains/dns.ts';
+import { forwardersOf } from '../forwards/queries.ts';
 import { getServer } from '../servers/queries.ts';
 import type { Services } from '../services.ts';
 import { selectCertificates, updateCertificate, type CertificateRecord } from './queries.ts';
@@ -52,7 +53,13 @@ export async function suitsHttp(
   name: string,
 ): Promise<boolean> {
   if (challenge !== 'auto') return challenge === 'http';
-  return pointsHere(services, name, await getServer(services.db, server_id));
+  const { db } = services;
+  return pointsHere(
+    services,
+    name,
+    await getServer(db, server_id),
+    ...(await forwardersOf(db, name)),
+  );
 }
 
 export async function chooseProofs(

@@ -3,6 +3,7 @@ import { formatDateTime, HOUR } from '../../core/rules/dates.ts';
 import { webPaths } from '../../core/rules/web-paths.ts';
 import type { CronEvent } from '../../host/events.ts';
 import { asFlag, type RowOf } from '../db/schema.ts';
+import { speaksFor } from '../forwards/queries.ts';
 import { mailAlert } from '../mail/outbox.ts';
 import { timestamp, type Services } from '../services.ts';
 import { findCronjob, selectCronjobs, type CronjobRecord } from './queries.ts';
@@ -54,7 +55,7 @@ async function notify(
 export function recordRun(services: Services, serverId: number, event: CronEvent): Promise<void> {
   return services.db.transaction().execute(async (db) => {
     const job = await findCronjob(db, event.cronjobId);
-    if (job?.server_id !== serverId) return;
+    if (!job || !(await speaksFor(db, serverId, job))) return;
     const outcome = {
       status: event.status,
       exit_code: event.exitCode,

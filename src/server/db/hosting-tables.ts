@@ -67,6 +67,12 @@ export interface HostingTables {
     delete_at: Time | null;
     deleted_at: Time | null;
     erase_at: Time | null;
+    /** Its latest move, and where that leads. */
+    move_job_id: number | null;
+    moving_to: number | null;
+    /** The one try at the last sync that may still switch. */
+    move_key: string | null;
+    forward_key: Sealed | null;
   };
   sites: Row & {
     bolt_id: number;
@@ -127,7 +133,7 @@ export interface HostingTables {
   };
   site_databases: { site_id: number; database_id: number };
   desired_states: {
-    kind: 'site' | 'bolt' | 'machine';
+    kind: 'site' | 'bolt' | 'machine' | 'forward';
     record_id: number;
     server_id: number;
     revision: number;

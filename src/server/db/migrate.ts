@@ -16,6 +16,7 @@ import * as firewall from './migrations/018-firewall.ts';
 import * as malware from './migrations/019-malware.ts';
 import * as vulnerabilities from './migrations/020-vulnerabilities.ts';
 import * as machines from './migrations/021-machines.ts';
+import * as relocation from './migrations/023-relocation.ts';
 import type { Db } from './schema';
 import * as staff from './migrations/011-staff.ts';
 import * as billing from './migrations/012-billing.ts';
@@ -48,6 +49,7 @@ const MIGRATIONS = {
   '019-malware': malware,
   '020-vulnerabilities': vulnerabilities,
   '021-machines': machines,
+  '023-relocation': relocation,
 };
 
 export async function migrate(db: Db, upTo?: string): Promise<void> {

@@ -7,6 +7,7 @@ import type { BillingTables } from './billing-tables.ts';
 import type { Flag, Json, Row, Sealed, Time } from './columns.ts';
 import type { DomainTables } from './domain-tables.ts';
 import type { FirewallTables } from './firewall-tables.ts';
+import type { ForwardTables } from './forward-tables.ts';
 import type { HostingTables } from './hosting-tables.ts';
 import type { MailTables } from './mail-tables.ts';
 import type { MalwareTables } from './malware-tables.ts';
@@ -28,6 +29,7 @@ export interface Tables
     FirewallTables,
     MalwareTables,
     SecurityTables,
+    ForwardTables,
     VulnerabilityTables {
   platform_values: { name: string; value: string };
   mails: Row & {

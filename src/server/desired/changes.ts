@@ -5,6 +5,7 @@ import { desiredMachine } from '../blocks/spec.ts';
 import { desiredBolt } from '../bolts/spec.ts';
 import { withLease } from '../db/leases.ts';
 import type { Db } from '../db/schema.ts';
+import { desiredForward } from '../forwards/spec.ts';
 import { agentFor } from '../servers/agent-client.ts';
 import { checkServer } from '../servers/monitor.ts';
 import { getServer } from '../servers/queries.ts';
@@ -23,6 +24,7 @@ const KINDS: Record<Ref['kind'], DesiredKind> = {
   site: desiredSite,
   bolt: desiredBolt,
   machine: desiredMachine,
+  forward: desiredForward,
 };
 const AT_ONCE = 8;
 const RETRY_PAUSE = 15 * SECOND;

@@ -99,9 +99,9 @@ export async function strayIpv6(services: Services, name: string): Promise<strin
 export async function pointsHere(
   services: Services,
   name: string,
-  { ip, ipv6 }: { ip: string | null; ipv6: string | null },
+  ...servers: { ip: string | null; ipv6: string | null }[]
 ): Promise<boolean> {
   const found = await addressesOf(services, name);
-  const ours = [ip, ipv6 && canonical('AAAA', ipv6)];
+  const ours = servers.flatMap(({ ip, ipv6 }) => [ip, ipv6 && canonical('AAAA', ipv6)]);
   return found.length > 0 && found.every((address) => ours.includes(address));
 }

@@ -4,6 +4,7 @@ import { FIREWALL_LIMITS } from '../../core/rules/firewall.ts';
 import type { FirewallBatch, FlaggedRequest } from '../../host/firewall.ts';
 import type { Db, RowOf } from '../db/schema.ts';
 import { selectDomains } from '../domains/queries.ts';
+import { isReportedBy } from '../forwards/queries.ts';
 import { isNewBatch } from '../servers/batches.ts';
 import { timestamp, type Services } from '../services.ts';
 
@@ -64,7 +65,7 @@ export function recordFlagged(
       const domain = await selectDomains(db)
         .where('domains.name', '=', name)
         .where('domains.site_id', '=', Number(site))
-        .where('server_id', '=', serverId)
+        .where(isReportedBy(serverId))
         .executeTakeFirst();
       if (!domain) continue;
       domainIds.set(`${site} ${name}`, domain.id);

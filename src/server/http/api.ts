@@ -36,6 +36,7 @@ import { memberHandlers } from '../members/handlers.ts';
 import { movingHandlers } from '../moving/handlers.ts';
 import { phpHandlers } from '../php/handlers.ts';
 import { protectionHandlers } from '../protections/handlers.ts';
+import { relocationHandlers } from '../relocation/handlers.ts';
 import { searchHandlers } from '../search/handlers.ts';
 import { securityHandlers } from '../security/handlers.ts';
 import { serverHandlers } from '../servers/handlers.ts';
@@ -96,6 +97,7 @@ const HANDLERS: { [Area in keyof typeof api]: Handlers<(typeof api)[Area]> } = {
   drafts: draftHandlers,
   users: userHandlers,
   servers: serverHandlers,
+  relocation: relocationHandlers,
   subscriptions: subscriptionHandlers,
   invoices: invoiceHandlers,
   plans: planHandlers,

@@ -13,6 +13,8 @@ import { scanJob } from '../malware/scan-job.ts';
 import { treatmentJob } from '../malware/treatment-job.ts';
 import { importSiteJob } from '../moving/import-job.ts';
 import { copyJob, recoverJob, restoreJob } from '../overwrite/jobs.ts';
+import { clearJob } from '../relocation/clear-job.ts';
+import { moveJob } from '../relocation/move-job.ts';
 import { timestamp, type Services } from '../services.ts';
 import { deleteSiteJob } from '../sites/delete-job.ts';
 import { checkAgainSoon } from '../vulnerabilities/check.ts';
@@ -38,6 +40,8 @@ const DEFINITIONS: readonly JobDefinition[] = [
   importJob,
   deleteDatabaseJob,
   rebuildJob,
+  moveJob,
+  clearJob,
   updateJob,
   scanJob,
   treatmentJob,

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import type { Readable } from 'node:stream';
 import { ApiError } from '../../core/api/errors.ts';
-import { DAY, MINUTE, SECOND } from '../../core/rules/dates.ts';
+import { DAY, HOUR, MINUTE, SECOND } from '../../core/rules/dates.ts';
 import { backupOperations } from '../../host/backups.ts';
 import { malwareOperations } from '../../host/malware.ts';
 import { movingOperations } from '../../host/moving.ts';
@@ -30,6 +30,7 @@ const TIMEOUTS: Partial<Record<AgentOperation, number>> = {
   restartDaemon: 3 * MINUTE,
   repairMachine: 10 * MINUTE,
   removeSite: 30 * MINUTE,
+  clearBolt: 2 * HOUR,
   dropDatabase: 30 * MINUTE,
   stageWordpress: 10 * MINUTE,
   installWordpress: 10 * MINUTE,
@@ -50,6 +51,7 @@ const TIMEOUTS: Partial<Record<AgentOperation, number>> = {
       'importDatabase',
       'endImport',
       ...Object.keys(movingOperations),
+      ...['expectBolt', 'digestTables', 'quietBolt', 'closeBolt'],
       'fetchRelease',
       'placeRelease',
       'buildRelease',

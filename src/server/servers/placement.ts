@@ -89,7 +89,7 @@ export async function customersOn(db: Db, serverId: number): Promise<number[]> {
 
 /** Staff may name any server that has room, and a customer a dedicated one that the customer has already. */
 export async function chosenServer(
-  call: Ordering,
+  call: { readonly db: Db; readonly caller: { readonly staffPowers: boolean } },
   serverId: number,
   customerId: number,
 ): Promise<ServerRecord> {

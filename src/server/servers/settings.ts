@@ -8,6 +8,7 @@ import type { Flag } from '../db/columns.ts';
 import { asFlag } from '../db/schema.ts';
 import { changeForGood } from '../desired/changes.ts';
 import type { Call } from '../http/handler.ts';
+import { refuseIfNeededByMove } from '../relocation/guards.ts';
 import type { Services } from '../services.ts';
 import { LOCAL_SERVER, NOT_JOINED } from './connection.ts';
 import { customersOn } from './placement.ts';
@@ -77,6 +78,7 @@ export async function deleteServer({ db }: Services, id: number): Promise<void> 
     throw conflict('This is the machine that the panel runs on. Hide it instead.');
   await db.transaction().execute(async (trx) => {
     if ((await customersOn(trx, id)).length > 0) throw conflict(SERVER_HOLDS_BOLTS);
+    await refuseIfNeededByMove(trx, id);
     for (const table of ['jobs', 'desired_states'] as const)
       await trx.deleteFrom(table).where('server_id', '=', id).execute();
     await trx.deleteFrom('servers').where('id', '=', id).execute();

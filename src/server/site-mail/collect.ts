@@ -10,6 +10,7 @@ import {
 } from '../../system/mail/message.ts';
 import { readMessage } from '../../system/mail/reading.ts';
 import type { Db } from '../db/schema.ts';
+import { speaksFor } from '../forwards/queries.ts';
 import { keepInOutbox } from '../mail/outbox.ts';
 import { agentFor } from '../servers/agent-client.ts';
 import { forEachServer } from '../servers/each.ts';
@@ -138,7 +139,7 @@ async function collectFrom(
     for (const mail of mails) {
       try {
         const site = await findSite(db, mail.siteId);
-        if (site?.server_id === serverId) await storeMail(services, site, mail);
+        if (site && (await speaksFor(db, serverId, site))) await storeMail(services, site, mail);
         acknowledged.push(mail.key);
       } catch (error) {
         // One site's mail must not stand in the way of the others'.

@@ -8,6 +8,7 @@ import type { Db } from '../db/schema.ts';
 import { makeLive, pendingReason } from '../desired/changes.ts';
 import { track, untrack } from '../desired/records.ts';
 import { syncInternalDomains } from '../domains/queries.ts';
+import { resendForwards } from '../forwards/queries.ts';
 import type { Call } from '../http/handler.ts';
 import { releaseJob } from '../jobs/enqueue.ts';
 import { renewBoltLimits } from '../limits/resources.ts';
@@ -68,6 +69,7 @@ export async function insertSite(
 
 export async function eraseSiteRecords(db: Db, siteId: number): Promise<void> {
   await untrack(db, { kind: 'site', id: siteId });
+  await resendForwards(db, siteId);
   await handOverCertificates(db, siteId);
   await renewBoltLimits(db, siteId);
   await db.deleteFrom('sites').where('id', '=', siteId).execute();

@@ -80,8 +80,11 @@ export function presentSite(call: Services & { caller: Caller }, site: SiteRecor
     ssh: site.ssh_access !== 'none',
     sftp: site.ssh_access !== 'none',
     sshAccess: site.ssh_access,
-    // Only browsers and curl know that *.localhost is this machine.
-    sshHost: (isWithin(hostname, 'localhost') && (site.ip ?? site.ipv6)) || hostname,
+    // Only browsers and curl know that *.localhost is this machine, and no edge forwards SSH.
+    sshHost:
+      ((isWithin(hostname, 'localhost') || site.name_leads_elsewhere === 1) &&
+        (site.ip ?? site.ipv6)) ||
+      hostname,
     sshPort: site.ssh_port ?? settings.sshPort,
     sshHostKey: site.ssh_host_key,
     sshHostFingerprint: site.ssh_host_key && fingerprintOf(site.ssh_host_key),

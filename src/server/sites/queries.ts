@@ -30,6 +30,11 @@ const ADDONS_ON = sql<
   string | null
 >`(select string_agg(addon, ' ') from site_addons where site_id = sites.id and enabled = 1)`;
 
+/** After a move, until the internal name has a record for the new server. */
+const NAME_LEADS_ELSEWHERE = sql<
+  number | null
+>`(select 1 from forwards join domains on domains.id = forwards.domain_id where forwards.site_id = sites.id and domains.is_internal = 1 and forwards.ended_at is null and forwards.pointed_at is null limit 1)`;
+
 /** Sites with all that it takes to show them. */
 export function selectSites(db: Db) {
   return db
@@ -72,6 +77,8 @@ export function selectSites(db: Db) {
       'servers.ssh_host_key',
       'servers.php_runtimes',
       'bolts.plan_terms',
+      'bolts.forward_key',
+      NAME_LEADS_ELSEWHERE.as('name_leads_elsewhere'),
       'bolts.deleted_at as bolt_deleted_at',
       'servers.is_legacy',
       'servers.scans_malware',

@@ -6,6 +6,7 @@ import type { DesiredKind } from '../desired/records.ts';
 import { domainsOfSite } from '../domains/queries.ts';
 import { confirmCertificates, deriveDomainSpecs, restoreDomains } from '../domains/spec.ts';
 import { captureFirewall, restoreFirewall, type FirewallImage } from '../firewall/modes.ts';
+import { followSite } from '../forwards/queries.ts';
 import { limitsOfSite, renewBoltLimits } from '../limits/resources.ts';
 import { phpSettingsOf } from '../php/settings.ts';
 import { deriveProtections } from '../protections/spec.ts';
@@ -38,6 +39,7 @@ export async function deriveSiteSpec(
         : `${site.lock_user}:${services.secrets.open(site.lock_password)}`,
     ...(await deriveProtections(services.db, id)),
     legacy: site.is_legacy === 1 || undefined,
+    forwardKey: site.forward_key === null ? undefined : services.secrets.open(site.forward_key),
     proxy: proxyTargetOf(site.reverse_proxy ?? ''),
     devModeUntil: site.dev_mode_until ?? undefined,
     php: {
@@ -151,6 +153,7 @@ export const desiredSite: DesiredKind<SiteImage> = {
 
   async push(services, agent, id, revision) {
     await agent.call('applySite', await deriveSiteSpec(services, id, revision));
+    await followSite(services, id);
     await confirmCertificates(services, agent, id);
   },
 };

@@ -4,6 +4,7 @@ import { DAY_LENGTH, HOUR_LENGTH, MONTH_LENGTH, type Counts } from '../../core/r
 import type { FiguresEvent, Measured } from '../../host/events.ts';
 import { recordTraffic } from '../cdn/traffic.ts';
 import type { Db } from '../db/schema.ts';
+import { isReportedBy } from '../forwards/queries.ts';
 import { warnOfUsage } from '../limits/warnings.ts';
 import { isNewBatch } from '../servers/batches.ts';
 import { timestamp, type Services } from '../services.ts';
@@ -76,7 +77,7 @@ async function boltsOn(db: Db, serverId: number): Promise<Map<number, number>> {
     .selectFrom('sites')
     .innerJoin('bolts', 'bolts.id', 'sites.bolt_id')
     .select(['sites.id', 'bolt_id'])
-    .where('server_id', '=', serverId)
+    .where(isReportedBy(serverId))
     .execute();
   return new Map(sites.map(({ id, bolt_id }) => [id, bolt_id]));
 }

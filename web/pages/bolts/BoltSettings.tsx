@@ -6,14 +6,17 @@ import {
   renameBolt,
   scheduleDeletion,
 } from '../../../src/core/actions/bolts.ts';
+import { moveBolt } from '../../../src/core/actions/relocation.ts';
 import {
   cancelTransfer,
   requestTransfer,
   transferAtOnce,
 } from '../../../src/core/actions/transfers.ts';
 import type { Bolt } from '../../../src/core/api/bolts.ts';
+import { serversApi } from '../../../src/core/api/servers.ts';
 import { transfersApi, type Transfer } from '../../../src/core/api/transfers.ts';
 import { formatDateTime } from '../../../src/core/rules/dates.ts';
+import { admits } from '../../../src/core/rules/roles.ts';
 import { countOf } from '../../../src/core/rules/text.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { boltsView } from '../../../src/core/views/bolts.ts';
@@ -54,8 +57,20 @@ function TransferCard({ bolt }: { readonly bolt: Bolt }): ReactNode {
   );
 }
 
+function ServerCard({ bolt }: { readonly bolt: Bolt }): ReactNode {
+  const server = useRead(serversApi.show, { serverId: bolt.serverId }).data;
+  return (
+    <Card
+      title="Server"
+      description={server && `The Bolt is on ${server.hostname}, in ${bolt.locationName}.`}
+      aside={<ActionButton action={moveBolt} row={bolt} />}
+    />
+  );
+}
+
 export function BoltSettings(): ReactNode {
   const bolt = useBolt();
+  const { role } = useSession();
   const navigate = useNavigate();
   const days = useBrand()?.archiveDays;
   const leave = (): void => void navigate(webPaths.archive, { replace: true });
@@ -72,6 +87,7 @@ export function BoltSettings(): ReactNode {
         <ActionForm action={renameBolt} row={bolt} />
       </Card>
       <TransferCard bolt={bolt} />
+      {admits(moveBolt.only, role) && <ServerCard bolt={bolt} />}
       <Card
         title="Delete this Bolt"
         description={

@@ -21,12 +21,14 @@ import { cronjobsApi } from '../../../src/core/api/cronjobs.ts';
 import { databasesApi } from '../../../src/core/api/databases.ts';
 import { hasStatus } from '../../../src/core/api/errors.ts';
 import { jobsApi, REBUILD_JOB, type Job } from '../../../src/core/api/jobs.ts';
+import { relocationApi } from '../../../src/core/api/relocation.ts';
 import { serversApi, type Server } from '../../../src/core/api/servers.ts';
 import type { ListOperation } from '../../../src/core/client/paging.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { boltsView } from '../../../src/core/views/bolts.ts';
 import { cronjobsView } from '../../../src/core/views/cronjobs.ts';
 import { databasesView } from '../../../src/core/views/databases.ts';
+import { forwardsView } from '../../../src/core/views/forwards.ts';
 import { rebuildsView } from '../../../src/core/views/jobs.ts';
 import { serversView } from '../../../src/core/views/servers.ts';
 import { ActionButton } from '../../actions/ActionButton.tsx';
@@ -85,6 +87,7 @@ const TABS = {
   Bolts: webPaths.serverBolts,
   Databases: webPaths.serverDatabases,
   Crons: webPaths.serverCrons,
+  Forwards: webPaths.serverForwards,
   Logs: webPaths.serverLogs,
 };
 
@@ -150,6 +153,16 @@ export function ServerDatabases(): ReactNode {
 
 export function ServerCrons(): ReactNode {
   return <OnServer view={cronjobsView} operation={cronjobsApi.list} />;
+}
+
+export function ServerForwards(): ReactNode {
+  return (
+    <OnServer
+      view={forwardsView}
+      operation={relocationApi.listForwards}
+      linkTo={({ boltId }) => webPaths.bolt(boltId)}
+    />
+  );
 }
 
 export function ServerLogs(): ReactNode {

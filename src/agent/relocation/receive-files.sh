@@ -1,0 +1,28 @@
+# Runs in the site's sandbox. Stdin and stdout lead to send-files.sh on the other machine.
+set -eu
+is_last=$1
+
+# With a wrong time, rsync compares these by their content.
+read -r size
+head -c "$size" | xargs -0r touch -c -h -d @1 -- 2>/dev/null || true
+
+cat >/tmp/connect <<'END'
+#!/bin/sh
+printf '%s\n' "$*" >&4
+cat <&3 2>/dev/null &
+exec cat >&4
+END
+chmod +x /tmp/connect
+exec 3<&0 4>&1 </dev/null >&2
+
+# Compiled scripts belong to one machine's PHP.
+code=0
+rsync --recursive --links --perms --times --specials --hard-links --sparse --compress \
+  --modify-window=-1 --delete --force --exclude=/tmp/opcache/ \
+  --blocking-io --rsh=/tmp/connect other:./ ./ || code=$?
+
+# While the site serves, files vanish and change under the reader. The last pass gets them.
+case "$is_last $code" in
+  *' 0' | 'false 23' | 'false 24') exec sync -f . ;;
+  *) exit "$code" ;;
+esac

@@ -1,0 +1,262 @@
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { useCluster } from '../support/cluster.ts';
+import { run } from '../support/commands.ts';
+import { useDns } from '../support/dns.ts';
+import {
+  keepWriting,
+  LIST_FILES,
+  LIST_TABLES,
+  ODD_FILES,
+  ODD_TABLES,
+  postTo,
+  VISITOR_PHP,
+  WRITE_PHP,
+} from '../support/relocation.ts';
+import { makeKey, sshClient } from '../support/ssh.ts';
+
+const DOMAIN = 'shop.example.com';
+const SLOWLY = { timeout: 60_000, interval: 200 };
+
+const env = { PANEL_FORWARD_SECONDS: '2' };
+const dns = useDns(env);
+const cluster = useCluster(env);
+let panel, north, south, site, wordpress, odd, key;
+
+async function sql(database, input) {
+  const { code, stdout, stderr } = await panel.panel(`db shell ${database.id}`, { input });
+  expect(code, stderr).toBe(0);
+  return stdout;
+}
+
+const order = (to) => panel.json(`staff bolts move ${site.boltId} --to ${to.id} --yes --no-wait`);
+const ending = async ({ id }) => {
+  await panel.panel(`jobs wait ${id}`);
+  return panel.json(`jobs show ${id}`);
+};
+const forwards = async () =>
+  (await panel.json('staff forwards list')).map((row) => `${row.name} ${row.serverName}`).sort();
+
+/** What is in the site now of one writer's rows and uploads. */
+async function written(prefix) {
+  const rows = await sql(
+    wordpress,
+    `SELECT comment_content FROM wp_comments WHERE comment_content LIKE '${prefix}%'`,
+  );
+  const files = await panel.shell(site, `awk 1 wp-content/uploads/*/*/${prefix}*.txt`);
+  return [rows.trim().split('\n').slice(1).sort(), files.trim().split('\n').sort()];
+}
+
+/** Every trace of a site or Bolt, and every file of the agent's that holds the site's API key. */
+async function leftOn({ platform: { data } }) {
+  const names = [
+    'cust/0',
+    'agent/sites',
+    'agent/bolts',
+    'agent/pauses',
+    'agent/quarantine',
+  ].flatMap((folder) => readdirSync(join(data, folder)));
+  const databases = readdirSync(join(data, 'mariadb/data')).filter((name) => /_db\d/.test(name));
+  const { stdout } = await run('grep', ['-rlF', site.apikey, join(data, 'agent')]);
+  return [...names, ...databases, ...stdout.split('\n').filter(Boolean)];
+}
+
+/** A request in flight, which holds a move in its pause until `release`. */
+async function slowWrite(machine, name) {
+  const inSite = (file) => join(machine.platform.hostFolder(site), 'site', file);
+  await panel.shell(site, 'rm -f ../entered ../go');
+  const answer = postTo(machine, site, `key=${name}&slow=1`);
+  await expect.poll(() => existsSync(inSite('entered')), SLOWLY).toBe(true);
+  return () => (writeFileSync(inSite('go'), ''), answer);
+}
+
+async function untilPaused({ platform }) {
+  const stage = async () =>
+    (await run('cat', [join(platform.data, `agent/pauses/${site.boltId}.json`)])).stdout;
+  await expect.poll(stage, SLOWLY).toContain('closed');
+}
+
+beforeAll(async () => {
+  [panel, [north, south]] = [cluster.panel, cluster.machines];
+  site = await panel.createSite({
+    location: 'north',
+    wordpress: true,
+    files: { 'write.php': WRITE_PHP, 'visitor.php': VISITOR_PHP },
+  });
+  [wordpress] = await panel.json(`db list --site ${site.id}`);
+  odd = await panel.json(`db create odd --bolt ${site.boltId}`);
+  await sql(odd, ODD_TABLES);
+  await panel.shell(site, ODD_FILES);
+  await panel.json(`domains add ${DOMAIN} --site ${site.id} --no-www --ssl self-signed`);
+  await dns.point(DOMAIN, north.ip);
+  key = makeKey(panel.folder);
+  await panel.json(`ssh-keys add ${key.path}.pub --site ${site.id}`);
+  await panel.json(`access set keys --site ${site.id}`);
+});
+
+describe('a move that fails', () => {
+  it('in its pause leaves the Bolt serving where it was, and nothing on the new server', async () => {
+    // MariaDB keeps a trigger whose column has gone, and refuses to make it again.
+    await sql(
+      odd,
+      `CREATE TABLE stale (a INT, b INT); CREATE TRIGGER stale BEFORE INSERT ON stale FOR EACH ROW SET NEW.b = 1;
+       ALTER TABLE stale DROP b`,
+    );
+    const writer = keepWriting(north, site, 'failed');
+    const job = await ending(await order(south));
+    const { stored, failed } = await writer.stop();
+
+    expect(job.error).toMatch(/^The database \w+ could not be copied.*Unknown column 'b'/);
+    expect(job.steps[4].status).toBe('failed');
+    expect(failed).toEqual([]);
+    expect(await written('failed')).toEqual([stored, stored]);
+    expect((await postTo(north, site, 'key=after')).text).toBe('stored');
+    expect(await sshClient(await panel.show(site), key).getsIn()).toBe(true);
+    expect(await leftOn(south)).toEqual([]);
+    await sql(odd, 'DROP TABLE stale');
+  });
+});
+
+describe('a WordPress Bolt that moves while a client writes to it', () => {
+  let job;
+
+  it('loses no acknowledged write, and fails no request', async () => {
+    const session = sshClient(await panel.show(site), key).begin('ssh', 'echo in; sleep 600');
+    await expect.poll(() => session.output.stdout, SLOWLY).toBe('in\n');
+    const contents = async () => [await panel.shell(site, LIST_FILES), await sql(odd, LIST_TABLES)];
+    const original = await contents();
+    const writer = keepWriting(north, site, 'moved');
+    const ordered = await order(south);
+
+    const refused = await panel.panel(`sites create another --bolt ${site.boltId}`);
+    expect(refused.stderr).toContain('The Bolt is being moved');
+
+    job = await ending(ordered);
+    const before = writer.stored.length;
+    await expect.poll(() => writer.stored.length, SLOWLY).toBeGreaterThan(before + 2);
+    const { stored, failed } = await writer.stop();
+
+    console.log(job.log.map((l) => l.at + ' ' + l.line).join('\n'), stored.length);
+    expect(job.status, job.error).toBe('completed');
+    expect(failed).toEqual([]);
+    expect(await written('moved')).toEqual([stored, stored]);
+    expect(await contents()).toEqual(original);
+    expect((await session.done).code).not.toBe(0);
+    expect(await leftOn(north)).toEqual([]);
+  });
+
+  it('is known by its new address, of which its owner is told', async () => {
+    const moved = await panel.show(site);
+    expect(moved).toMatchObject({
+      ip: south.ip,
+      sshHost: south.ip,
+      location: 'south',
+      status: 'online',
+    });
+    expect(moved.hostname).toBe(site.hostname);
+    expect(await sshClient(moved, key).getsIn()).toBe(true);
+    const mail = (await panel.json('staff outbox')).find(({ subject }) =>
+      /has moved/.test(subject),
+    );
+    for (const fact of [`A ${south.ip}`, DOMAIN, moved.sshHostFingerprint])
+      expect(mail.body).toContain(fact);
+  });
+
+  it('has each request in its log once, from before the move and after', async () => {
+    const log = async () => (await panel.panel(`logs --site ${site.id} --lines 1000`)).stdout;
+    const [, uploads] = await written('');
+    await expect
+      .poll(async () => (await log()).match(/POST \/write.php/g))
+      .toHaveLength(uploads.length);
+  });
+
+  it("is reached through the old edge with the visitor's address and scheme", async () => {
+    const seen = async (machine, url, options) =>
+      (await machine.visit(`${url}/visitor.php`, { rejectUnauthorized: false, ...options })).text;
+    const visitor = cluster.network.ip;
+    expect(await seen(north, `http://${DOMAIN}:8080`)).toBe(`${visitor} http 8080`);
+    expect(await seen(north, `https://${DOMAIN}:8443`)).toBe(`${visitor} https 8443`);
+    const headers = { 'x-panel-forward': `${'0'.repeat(64)}|1|http|1|192.0.2.1` };
+    for (const machine of [north, south])
+      expect(
+        await seen(machine, `https://${DOMAIN}:8443`, { headers, servername: 'forwarded' }),
+      ).toBe(`${visitor} https 8443`);
+
+    const block = await panel.json(`security ip-blocks create ${visitor} --site ${site.id}`);
+    expect((await north.visit(`http://${DOMAIN}:8080`)).status).toBe(403);
+    await panel.json(`security ip-blocks delete ${block.id} --site ${site.id} --yes`);
+  });
+
+  it('is forwarded for a domain that is added later, and by an edge that has restarted', async () => {
+    await panel.json(`domains add late.example.com --site ${site.id} --no-www --ssl none`);
+    const status = async () =>
+      (await north.visit('http://late.example.com:8080/visitor.php')).status;
+    await expect.poll(status, SLOWLY).toBe(200);
+    await panel.json(`staff servers restart ${north.id} haproxy --yes`);
+    expect(await status()).toBe(200);
+    await panel.json('staff forwards end late.example.com --yes');
+    expect(await status()).toBe(404);
+  });
+
+  it('is forwarded until DNS has followed', async () => {
+    expect(await forwards()).toEqual(
+      [`${DOMAIN} north.example.com`, `${site.hostname} north.example.com`].sort(),
+    );
+    const { stderr } = await panel.panel(`staff servers delete ${north.id} --yes`);
+    expect(stderr).toContain('The server still forwards 2 names');
+    await dns.unpoint(DOMAIN);
+    await dns.point(DOMAIN, south.ip);
+    await expect
+      .poll(async () => (await north.visit(`http://${DOMAIN}:8080`)).status, SLOWLY)
+      .toBe(404);
+    expect(await forwards()).toEqual([`${site.hostname} north.example.com`]);
+  });
+
+  it('moves back, exactly, although the agent dies in the pause', async () => {
+    const release = await slowWrite(south, 'slow');
+    const ordered = await order(north);
+    await untilPaused(south);
+    expect((await panel.panel(`exec --site ${site.id} -- true`)).stderr).toContain(
+      'paused for a move',
+    );
+    const waiting = postTo(north, site, 'key=slowwaiting');
+    // What a plugin's update can do: new content, with the same size and time.
+    const folder = join(south.platform.hostFolder(site), 'home/odd');
+    await run('sh', ['-c', 'echo new > same-size; touch -d @499162500 same-size; rm doomed'], {
+      cwd: folder,
+    });
+    await south.agent.end('SIGKILL');
+    expect((await release()).text).toBe('stored');
+    await south.start();
+
+    job = await ending(ordered);
+    console.log(job.log.map((l) => l.at + ' ' + l.line).join('\n'));
+    expect(job.status, job.error).toBe('completed');
+    expect((await waiting).text).toBe('stored');
+    expect(await written('slow')).toEqual(Array(2).fill(['slow', 'slowwaiting']));
+    expect(await panel.shell(site, 'cat ~/odd/same-size; ls ~/odd')).toMatch(
+      /^new\n(?![^]*doomed)/,
+    );
+    expect(await forwards()).toEqual(
+      [
+        `${DOMAIN} south.example.com`,
+        `${site.hostname} south.example.com`,
+        'late.example.com south.example.com',
+      ].sort(),
+    );
+    expect((await south.visit(`http://${DOMAIN}:8080/visitor.php`)).status).toBe(200);
+    expect(await leftOn(south)).toEqual([]);
+  });
+
+  it('ends its forwards when the site is deleted', async () => {
+    await panel.json(`sites delete ${site.id} --confirm ${site.title} --skip-backup`);
+    await expect
+      .poll(async () => (await south.visit(`http://${DOMAIN}:8080`)).text, SLOWLY)
+      .toContain('No site here');
+    await expect
+      .poll(() => readdirSync(join(south.platform.data, 'agent/forwards')), SLOWLY)
+      .toEqual([]);
+    expect(cluster.loggedErrors()).toEqual([]);
+  });
+});
