@@ -38,6 +38,7 @@ const FILES = {
   forwards: 'forwards.map',
   forwardKeys: 'forward-keys.map',
   forwardTargets: 'forward-targets.pem',
+  edgeCertificate: 'edge.pem',
   waitScript: 'wait.lua',
 } as const;
 

@@ -80,7 +80,8 @@ export function forwardSections(paths: EdgePaths): string {
   http-request set-dst var(txn.forward),field(1,|)
   http-request set-dst-port var(txn.forward),field(2,|)
   http-error status 503 content-type text/html file ${paths.unavailable} hdr Cache-Control no-store
-  server edge 0.0.0.0:0 ssl verify required ca-file ${paths.forwardTargets} sni str(${EDGE_NAME})
+  # Nobody asks for our certificate, but without one HAProxy would not see the ca-file change.
+  server edge 0.0.0.0:0 ssl verify required ca-file ${paths.forwardTargets} crt ${paths.edgeCertificate} sni str(${EDGE_NAME})
 
 backend waiting
   stick-table type string len 4 size 1 expire 1m store conn_cur

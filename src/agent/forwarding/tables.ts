@@ -60,7 +60,7 @@ export async function forwardingFiles(
     .map(([path, entry]) => ({ ...entry, path }));
   return {
     targets: await targetsOf(machine, leaving),
-    served: [{ ...own, path: certificatePath(paths, EDGE_NAME) }, ...served],
+    served: [{ ...own, path: paths.edgeCertificate }, ...served],
   };
 }
 

@@ -6,11 +6,13 @@ is_last=$1
 read -r size
 head -c "$size" | xargs -0r touch -c -h -d @1 -- 2>/dev/null || true
 
+# In place of ssh. rsync waits for it, so it must end when the other side does.
 cat >/tmp/connect <<'END'
 #!/bin/sh
 printf '%s\n' "$*" >&4
-cat <&3 2>/dev/null &
-exec cat >&4
+exec 5<&0
+cat <&5 >&4 2>/dev/null &
+exec cat <&3
 END
 chmod +x /tmp/connect
 exec 3<&0 4>&1 </dev/null >&2
