@@ -12,6 +12,7 @@ import { attendCertificates } from './certificates/renewal.ts';
 import { tryLease } from './db/leases.ts';
 import { isPostgres } from './db/open.ts';
 import { reconcile } from './desired/reconciler.ts';
+import { attendForwards } from './forwards/attend.ts';
 import { keepHouse } from './housekeeping.ts';
 import { repeatHere, type Dispatcher, type Duty } from './jobs/dispatcher.ts';
 import { deliverMail } from './mail/deliver.ts';
@@ -40,6 +41,7 @@ function rounds(): Duty[] {
     { name: 'CDN orders', every: SECOND, run: attendCdn },
     { name: 'CDN purges', every: SECOND, run: forwardPurges },
     { name: 'deletions', every: 2 * SECOND, run: attendDeletions },
+    { name: 'forwards', every: 2 * SECOND, run: attendForwards },
     { name: 'nightly backups', every: 2 * SECOND, run: orderNightlyBackups },
     { name: 'malware scans', every: 2 * SECOND, run: scheduledScans() },
     { name: 'vulnerability feed', every: SECOND, run: attendFeed },

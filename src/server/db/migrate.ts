@@ -18,6 +18,7 @@ import * as malware from './migrations/019-malware.ts';
 import * as vulnerabilities from './migrations/020-vulnerabilities.ts';
 import * as machines from './migrations/021-machines.ts';
 import * as replicas from './migrations/022-replicas.ts';
+import * as relocation from './migrations/023-relocation.ts';
 import * as backupPlaces from './migrations/024-backup-places.ts';
 import type { Db } from './schema.ts';
 
@@ -53,6 +54,7 @@ const MIGRATIONS = {
   '020-vulnerabilities': vulnerabilities,
   '021-machines': machines,
   '022-replicas': replicas,
+  '023-relocation': relocation,
   '024-backup-places': backupPlaces,
 };
 

@@ -6,6 +6,7 @@ import { desiredBolt } from '../bolts/spec.ts';
 import { withLease } from '../db/leases.ts';
 import type { Db } from '../db/schema.ts';
 import { serially } from '../db/serially.ts';
+import { desiredForward } from '../forwards/spec.ts';
 import { agentFor } from '../servers/agent-client.ts';
 import { checkServer } from '../servers/monitor.ts';
 import { getServer } from '../servers/queries.ts';
@@ -24,6 +25,7 @@ const KINDS: Record<Ref['kind'], DesiredKind> = {
   site: desiredSite,
   bolt: desiredBolt,
   machine: desiredMachine,
+  forward: desiredForward,
 };
 const AT_ONCE = 8;
 const RETRY_PAUSE = 15 * SECOND;

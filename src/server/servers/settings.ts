@@ -11,6 +11,7 @@ import { withLease } from '../db/leases.ts';
 import { asFlag } from '../db/schema.ts';
 import { changeForGood } from '../desired/changes.ts';
 import type { Call } from '../http/handler.ts';
+import { refuseIfNeededByMove } from '../relocation/guards.ts';
 import type { Services } from '../services.ts';
 import { LOCAL_SERVER, NOT_JOINED } from './connection.ts';
 import { customersOn } from './placement.ts';
@@ -88,6 +89,7 @@ export async function deleteServer(
     throw conflict('This is the machine that the panel runs on. Hide it instead.');
   await inBooks(services, async ({ db: trx }) => {
     if ((await customersOn(trx, id)).length > 0) throw conflict(SERVER_HOLDS_BOLTS);
+    await refuseIfNeededByMove(trx, id);
     await handOverBackups(trx, server, forgetBackups);
     for (const table of ['jobs', 'desired_states'] as const)
       await trx.deleteFrom(table).where('server_id', '=', id).execute();
