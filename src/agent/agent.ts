@@ -14,6 +14,7 @@ import { createApiServer, type Hosting } from './api-server.ts';
 import { remedyText } from './checks/check.ts';
 import { namespacesCheck } from './checks/namespaces.ts';
 import { programsCheck } from './checks/programs.ts';
+import { refuseNewerFormat } from './data-format.ts';
 import { stackHandlers, streamHandlers } from './handlers.ts';
 import { layoutOf } from './layout.ts';
 import { SiteGroups } from './limits/groups.ts';
@@ -42,6 +43,7 @@ export class Agent {
   /** Throws only for what the person who starts it must put right, such as a taken port. */
   async start(): Promise<void> {
     const { socketPath, uidBase } = this.settings;
+    await refuseNewerFormat(this.settings);
     // nginx must be able to read what sites write, whatever mask we were started with.
     process.umask(0o022);
     await ensureFolder(dirname(socketPath), { mode: 0o710, gid: identities(uidBase).server });
@@ -114,7 +116,7 @@ export class Agent {
       programs,
       runtimes,
       ids,
-      groups: await SiteGroups.open(settings.dataFolder, ids),
+      groups: await SiteGroups.open(settings, ids),
       log,
     });
     this.running = { stack, handlers: stackHandlers(stack), streams: streamHandlers(stack) };

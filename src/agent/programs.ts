@@ -20,6 +20,7 @@ const NAMES = [
   'ssh-keygen',
   'tar',
   'unzip',
+  'socat',
   'cp',
 ] as const;
 

@@ -19,6 +19,7 @@ export interface AgentSettings extends BackupSettings {
   readonly httpsPort: number;
   readonly uidBase: number;
   readonly programPath: string;
+  readonly daemonCgroup?: string;
   readonly phpIdleSeconds: number;
   readonly phpRuntimes: readonly { readonly version: string; readonly folder: string }[];
   readonly probeSeconds: number;

@@ -16,6 +16,7 @@ import { Restic } from './backups/restic.ts';
 import { removeDumps } from './backups/take.ts';
 import { Cache } from './cache/varnish.ts';
 import { Cron } from './cron/cron.ts';
+import { markFormat } from './data-format.ts';
 import { Edge } from './edge/edge.ts';
 import { Firewall } from './firewall/firewall.ts';
 import { prepareLayout } from './layout.ts';
@@ -38,6 +39,7 @@ import { PhpPool } from './php/pool.ts';
 import { startWakeServer } from './php/wake-server.ts';
 import type { Daemon } from './processes/daemon.ts';
 import { Tracked } from './processes/tracked.ts';
+import { relayDaemons } from './relays.ts';
 import { Commits } from './replace/commits.ts';
 import { Replacements } from './replace/replacements.ts';
 import { Sandboxes } from './sandbox/sandboxes.ts';
@@ -85,6 +87,7 @@ export class Stack {
   sshHostKey?: string;
   private stopAccessLog?: () => Promise<void>;
   readonly daemons: readonly Daemon[];
+  private readonly supervised: readonly Daemon<string>[];
   private loops: Loop[] = [];
   private wakeServer?: Server;
 
@@ -138,12 +141,14 @@ export class Stack {
       this.ssh.daemon,
       this.firewall.daemon,
     ];
+    this.supervised = [...this.daemons, ...relayDaemons(machine)];
   }
 
-  /** If any part fails, all are stopped again. */
+  /** If any part fails, all are stopped again, unless they were serving before. */
   static async start(machine: Machine): Promise<Stack> {
     const { layout, ids, log } = machine;
     await prepareLayout(layout, ids);
+    await markFormat(machine.settings);
     await writeScanner(machine);
     const sites = new SpecStore<SiteSpec>(layout.siteSpecs);
     const bolts = new SpecStore<BoltSpec>(layout.boltSpecs);
@@ -163,11 +168,12 @@ export class Stack {
       await Quotas.open(machine),
       rootPassword,
     );
+    const wasServing = (await Tracked.find(layout, 'haproxy'))?.alive ?? false;
     try {
-      await stack.bringUp();
+      await stack.bringUp(wasServing);
       return stack;
     } catch (error) {
-      await stack.stop();
+      await (wasServing ? stack.detach() : stack.stop());
       throw error;
     }
   }
@@ -188,7 +194,7 @@ export class Stack {
     await this.edge.daemon.stop();
     await this.detach();
     await this.php.close();
-    await Promise.all(this.daemons.map((daemon) => daemon.stop()));
+    await Promise.all(this.supervised.map((daemon) => daemon.stop()));
     await this.machine.groups.close();
     await withdrawReport(this.machine);
   }
@@ -212,7 +218,15 @@ export class Stack {
     for (const spec of this.php.awake()) await rotatePhpLog(this.sandboxes, spec);
   }
 
-  private async bringUp(): Promise<void> {
+  /** The edge comes last, so that no visitor finds half a stack. */
+  private async startDaemons(): Promise<void> {
+    const behind = this.supervised.filter((daemon) => daemon !== this.edge.daemon);
+    await Promise.all(behind.map((daemon) => daemon.start()));
+    // Only a reload makes it let go of its connections to a cache that has been replaced.
+    await this.edge.daemon.start({ reload: this.cache.daemon.hasPredecessor });
+  }
+
+  private async bringUp(wasServing: boolean): Promise<void> {
     const { settings, log } = this.machine;
     for (const spec of this.sites.all()) await writeSiteConfig(this.machine, spec);
     await this.postOffice.queue.load();
@@ -228,10 +242,10 @@ export class Stack {
     await this.counters
       .load()
       .catch((error: unknown) => log.error('The last counts are lost', error));
-    if (!(await Tracked.find(this.machine.layout, 'haproxy'))?.alive) await countDowntime(this);
+    if (!wasServing) await countDowntime(this);
     this.stopAccessLog = await receiveAccessLog(this);
     await this.firewall.open();
-    await Promise.all(this.daemons.map((daemon) => daemon.start()));
+    await this.startDaemons();
     await this.connections
       .apply(() => this.bolts.all())
       .catch((error: unknown) => log.error('The connection limits cannot be set', error));
@@ -242,7 +256,9 @@ export class Stack {
     const report = (error: unknown): void => log.error('Supervision failed', error);
     const idleCheckPause = Math.min((settings.phpIdleSeconds * SECOND) / 4, 15 * SECOND);
     this.loops = [
-      ...this.daemons.map((daemon) => repeat(SUPERVISION_PAUSE, () => daemon.supervise(), report)),
+      ...this.supervised.map((daemon) =>
+        repeat(SUPERVISION_PAUSE, () => daemon.supervise(), report),
+      ),
       repeat(idleCheckPause, () => this.php.sleepIdle(), report),
       repeat(SECOND, () => this.cron.tick(this.openSites()), report),
       repeat(SECOND, () => this.ssh.endExpired(), report),

@@ -1,15 +1,30 @@
+import { randomBytes } from 'node:crypto';
+import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { EVERYTHING, type Purge, type SiteSpec } from '../../host/specs.ts';
+import { readIfExists } from '../../system/files.ts';
 import { SYSTEM_PATH } from '../../system/launch.ts';
+import { identify } from '../../system/process-id.ts';
 import { converse } from '../../system/sockets.ts';
 import { asUser, type Machine } from '../machine.ts';
 import { originSocket } from '../origin/nginx.ts';
 import { Daemon } from '../processes/daemon.ts';
+import { bindPath } from '../processes/handover.ts';
 import { purgeHeaders } from './purges.ts';
 import { varnishConfig } from './vcl.ts';
 
 export function cacheSocket({ layout }: Machine): string {
   return join(layout.edgeSockets, 'cache.sock');
+}
+
+/** Each Varnish needs a folder of its own, since two run during a handover. Those of ended ones go. */
+async function newWorkFolder({ layout }: Machine): Promise<string> {
+  const names = (await readdir(layout.edgeSockets)).filter((name) => name.startsWith('varnish-'));
+  for (const folder of names.map((name) => join(layout.edgeSockets, name))) {
+    const pid = Number(await readIfExists(join(folder, '_.pid')));
+    if (!identify(pid)) await rm(folder, { recursive: true, force: true });
+  }
+  return join(layout.edgeSockets, `varnish-${randomBytes(3).toString('hex')}`);
 }
 
 /** Varnish. Each object carries its site's key, so a purge can reach no other site's pages. */
@@ -27,8 +42,8 @@ export class Cache {
     this.controlSocket = join(layout.edgeSockets, 'purge.sock');
     const args = [
       ...['-F', '-j', 'none', '-T', 'none', '-f', configPath],
-      ...['-n', join(layout.edgeSockets, 'varnish')],
-      ...['-a', `http=${cacheSocket(machine)}`, '-a', `control=${this.controlSocket}`],
+      ...['-a', `http=${bindPath(cacheSocket(machine))}`],
+      ...['-a', `control=${bindPath(this.controlSocket)}`],
       ...['-s', `malloc,${settings.cacheMegabytes}m`],
       // A config is little but calls into Varnish, so optimising it only delays each start.
       ...['-p', 'cc_command=%D -Og -g0'],
@@ -50,6 +65,8 @@ export class Cache {
       files: [{ path: configPath, text: config, mode: 0o644 }],
       // It holds nothing worth saving, and takes seconds to stop politely.
       stopSignal: 'SIGKILL',
+      sockets: [cacheSocket(machine), this.controlSocket],
+      prepare: async () => ['-n', await newWorkFolder(machine)],
 
       isReady: () =>
         this.ask('X-Keys: none').then(

@@ -7,6 +7,7 @@ import { PROBE_PATH } from '../origin/config.ts';
 import { REQUEST_SECONDS } from '../php/config.ts';
 import { listRules } from '../protections/list-rules.ts';
 import { LOGIN_TABLE, moduleRules } from '../protections/module-rules.ts';
+import { logSockets } from '../relays.ts';
 
 const FILES = {
   config: 'haproxy.cfg',
@@ -40,10 +41,6 @@ export const CHALLENGE_PATH = '/.well-known/acme-challenge/';
 /** For the statistics: the site's key, the time, the TTFB, PHP's part, the CDN and the content type. Then the combined log format with the host, the cache's answer and the time taken. */
 const LOG_FORMAT =
   '%[var(txn.site)] %Ts %Tr %[var(txn.dynamic)] %[var(txn.cdn),field(1,:)] %[var(txn.type)] %ci - - [%trg] %{+Q,+E}r %ST %B %{+Q,+E}[capture.req.hdr(0)] %{+Q,+E}[capture.req.hdr(1)] %[var(txn.host)] %[var(txn.cache)] %Ta ms';
-
-export function accessLogSocket({ layout }: Machine): string {
-  return join(layout.accessLogSocket, 'access.sock');
-}
 
 export type EdgePaths = Readonly<Record<keyof typeof FILES | 'adminSocket', string>>;
 
@@ -89,7 +86,7 @@ ring access
   size 4194304
   timeout connect 5s
   timeout server 1h
-  server agent unix@${accessLogSocket(machine)}
+  server agent unix@${logSockets(machine, 'access').relay}
 
 defaults
   mode http

@@ -3,6 +3,7 @@ import { rm, writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { MachineSpec, SiteSpec } from '../../host/specs.ts';
 import { ensureFolder } from '../../system/files.ts';
+import { run } from '../../system/launch.ts';
 import { checkPort } from '../../system/sockets.ts';
 import { driftLines, ensureFiles, type Drift, type Generated } from '../generated.ts';
 import { guardEntry } from '../guards/edge.ts';
@@ -21,6 +22,7 @@ import {
   type Tables,
 } from './files.ts';
 import { presentedFingerprint } from './handshake.ts';
+import { reloadHaproxy } from './reload.ts';
 import { mapEntries, ROUTE_MAPS, routesOf, settingsEntry, type Route } from './routes.ts';
 import { RuntimeApi } from './runtime-api.ts';
 
@@ -50,8 +52,19 @@ export class Edge {
       name: 'haproxy',
       command: asUser(programs, ids.edge, command, lowPorts ? BIND_LOW_PORTS : []),
       files: fixedFiles(machine),
+      reload: {
+        fixed: [settings.host, settings.httpPort, settings.httpsPort],
+        run: async ({ main }) => {
+          await this.writeLists();
+          await run(
+            asUser(programs, ids.edge, { ...command, args: ['-c', '-f', this.paths.config] }),
+            'haproxy',
+          );
+          await reloadHaproxy(main, this.api);
+        },
+      },
       prepare: () => this.prepare(),
-      isReady: () => this.api.isUp(),
+      isReady: async () => (await this.api.workerPid()) !== undefined,
     });
   }
 
@@ -184,10 +197,14 @@ export class Edge {
   }
 
   private async prepare(): Promise<void> {
-    const { paths, machine } = this;
-    const { host, httpPort, httpsPort } = machine.settings;
+    const { host, httpPort, httpsPort } = this.machine.settings;
     await checkPort(host, httpPort, '--http-port');
     await checkPort(host, httpsPort, '--https-port');
+    await this.writeLists();
+  }
+
+  private async writeLists(): Promise<void> {
+    const { paths, machine } = this;
     const { lists, certificates } = await startFiles(machine, this.routedSites(), this.blocks);
     await rm(paths.certificates, { recursive: true, force: true });
     await ensureFolder(paths.certificates, { mode: 0o755 });

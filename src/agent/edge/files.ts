@@ -6,7 +6,7 @@ import type { Generated } from '../generated.ts';
 import { guardEntry } from '../guards/edge.ts';
 import type { Machine } from '../machine.ts';
 import { PAGES } from '../pages.ts';
-import { fingerprintOf } from '../processes/daemon.ts';
+import { fingerprintOf } from '../processes/plan.ts';
 import { countryTable } from '../protections/countries.ts';
 import { protectionTables, type ProtectionTables } from '../protections/tables.ts';
 import { addressEntries, agentEntries } from './blocks.ts';

@@ -16,8 +16,9 @@ export class RuntimeApi {
     private readonly certificateList: string,
   ) {}
 
-  async isUp(): Promise<boolean> {
-    return (await this.ask('show info').catch(() => '')).includes('Uptime');
+  /** Undefined while none answers. */
+  async workerPid(): Promise<string | undefined> {
+    return /^Pid: (\d+)$/m.exec(await this.ask('show info').catch(() => ''))?.[1];
   }
 
   async setEntry(map: string, key: string, value: string): Promise<void> {

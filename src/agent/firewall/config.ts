@@ -1,6 +1,7 @@
 import { FIREWALL_LIMITS } from '../../core/rules/firewall.ts';
 import { PAGES } from '../pages.ts';
 import { REQUEST_SECONDS } from '../php/config.ts';
+import { bindPath } from '../processes/handover.ts';
 import { HEADERS, nginxVariable } from './headers.ts';
 import { NGINX_MODULE } from './rule-set.ts';
 
@@ -70,7 +71,7 @@ http {
   map ${nginxVariable(HEADERS.large)}:${mode}:$http_transfer_encoding $unread { ~^1 large; ~:log:. unknown; }
 
   server {
-    listen unix:/run/firewall/${SOCKETS.entry} backlog=4096;
+    listen unix:/run/firewall/${bindPath(SOCKETS.entry)} backlog=4096;
 
     # An error page is nginx's way to go on to a named location, with the request unchanged.
     location / {
@@ -125,7 +126,7 @@ http {
   }
 
   server {
-    listen unix:/run/firewall/${SOCKETS.status};
+    listen unix:/run/firewall/${bindPath(SOCKETS.status)};
     location / { stub_status; }
   }
 }

@@ -1,5 +1,4 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { converse } from '../../system/sockets.ts';
 import { remedyText } from '../checks/check.ts';
@@ -55,11 +54,12 @@ export function firewallDaemon(machine: Machine, isNeeded: () => boolean): Daemo
     },
     mountsFolder: true,
     onDemand: { isNeeded, isBusy: async () => ((await openConnections(machine)) ?? 0) > 1 },
-    async prepare() {
+    sockets: [SOCKETS.entry, SOCKETS.status].map((name) =>
+      join(machine.layout.firewallSockets, name),
+    ),
+    prepare() {
       const found = findFirewall(machine.settings);
       if (typeof found !== 'string') throw new Error(remedyText(found));
-      for (const socket of [SOCKETS.entry, SOCKETS.status])
-        await rm(join(machine.layout.firewallSockets, socket), { force: true });
     },
     isReady: async () => (await openConnections(machine)) !== undefined,
   });

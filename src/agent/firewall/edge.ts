@@ -5,12 +5,9 @@ import { MEBIBYTE } from '../../core/rules/units.ts';
 import type { FirewallSpec } from '../../host/firewall.ts';
 import type { EdgePaths } from '../edge/config.ts';
 import type { Machine } from '../machine.ts';
+import { logSockets } from '../relays.ts';
 import { SOCKETS } from './config.ts';
 import { HEADER_PREFIX, HEADERS } from './headers.ts';
-
-export function flaggedLogSocket({ layout }: Machine): string {
-  return join(layout.accessLogSocket, 'firewall.sock');
-}
 
 /** Keyed by a digest, so that a path, which a stranger chose, is never part of a command. */
 export function exceptionEntries(name: string, firewall?: FirewallSpec): Map<string, string> {
@@ -58,7 +55,7 @@ ring flagged
   size 4194304
   timeout connect 5s
   timeout server 1h
-  server agent unix@${flaggedLogSocket(machine)}
+  server agent unix@${logSockets(machine, 'firewall').relay}
 
 frontend inspected
   bind ${inspected} mode 666

@@ -4,9 +4,9 @@ import { findFirewall } from '../checks/firewall.ts';
 import { receiveLines } from '../logs/receive-lines.ts';
 import type { Machine } from '../machine.ts';
 import type { Daemon } from '../processes/daemon.ts';
+import { logSockets } from '../relays.ts';
 import type { Spool } from '../spool.ts';
 import { firewallDaemon } from './daemon.ts';
-import { flaggedLogSocket } from './edge.ts';
 import { FlaggedRequests, parseFlagged } from './flagged.ts';
 import { readRuleSet } from './rule-set.ts';
 import { ruleMessages } from './rules.ts';
@@ -44,7 +44,7 @@ export class Firewall {
       .catch((error: unknown) =>
         this.machine.log.error('The last firewall events are lost', error),
       );
-    this.stopReceiving = await receiveLines(flaggedLogSocket(this.machine), (line) => {
+    this.stopReceiving = await receiveLines(logSockets(this.machine, 'firewall').agent, (line) => {
       const request = parseFlagged(line, (rule) => this.messageOf(rule));
       if (request) this.flagged.add(request);
     });

@@ -9,16 +9,18 @@ import { errorCode } from '../../system/files.ts';
 import type { Command } from '../../system/launch.ts';
 import { identify, killAll } from '../../system/process-id.ts';
 import { waitUntil } from '../../system/waiting.ts';
-import { fingerprintOf } from '../processes/daemon.ts';
+import { fingerprintOf } from '../processes/plan.ts';
+import type { AgentSettings } from '../settings.ts';
 import { settingsOf, type Setting } from './controllers.ts';
 import {
   branchOff,
+  type Hierarchy,
+  leafOf,
   survey,
+  type Survey,
   tell,
   unmet,
   wordsIn,
-  type Hierarchy,
-  type Survey,
 } from './hierarchies.ts';
 
 /** sshd's group. No site has this name, since theirs end in a number. */
@@ -34,6 +36,13 @@ const ROOM_FOR_PHP = 8;
 /** In v1, moving one thread spares a lock on every process of the machine. A shell has only one. */
 function entrance({ version }: Hierarchy): string {
   return version === 1 ? 'tasks' : 'cgroup.procs';
+}
+
+function joining<Started extends Command>(groups: readonly Hierarchy[], command: Started): Started {
+  if (groups.length === 0) return command;
+  const entrances = groups.map((group) => join(group.folder, entrance(group)));
+  const args = ['-c', JOIN, 'join', ...entrances, '--', command.program, ...command.args];
+  return { ...command, program: '/bin/sh', args };
 }
 
 /** One name for each data folder, so that several platforms can share a machine. */
@@ -88,10 +97,16 @@ export class SiteGroups {
     readonly branches: readonly Hierarchy[],
     readonly lacking: Survey['lacking'],
     private readonly ids: Identities,
+    /** Where the shared daemons go. With none, they stay in the agent's own groups. */
+    private readonly daemonGroups: readonly Hierarchy[],
   ) {}
 
-  static async open(dataFolder: string, ids: Identities): Promise<SiteGroups> {
-    const { usable, lacking } = await survey();
+  static async open(
+    { dataFolder, daemonCgroup }: Pick<AgentSettings, 'dataFolder' | 'daemonCgroup'>,
+    ids: Identities,
+  ): Promise<SiteGroups> {
+    const { usable, lacking } = await survey(daemonCgroup);
+    const daemonGroups: Hierarchy[] = [];
     const branches: Hierarchy[] = [];
     for (const own of usable) {
       try {
@@ -100,13 +115,14 @@ export class SiteGroups {
         // v2 lets a login move from sshd's group to its site's only if it may write this file of
         // their parent. Nothing can be moved into the parent itself, which limits its children.
         if (branch.version === 2) await chmod(join(branch.folder, 'cgroup.procs'), 0o646);
+        if (daemonCgroup) daemonGroups.push(await leafOf(own));
         branches.push(branch);
       } catch (error) {
         const problem = `No cgroup can be made (${messageOf(error)}).`;
         Object.assign(lacking, unmet(own.controllers, { problem, fix: 'Remove the cause.' }));
       }
     }
-    return new SiteGroups(branches, lacking, ids);
+    return new SiteGroups(branches, lacking, ids, daemonGroups);
   }
 
   /** Holds at once for what is already running. */
@@ -122,10 +138,15 @@ export class SiteGroups {
 
   /** `command`, which must start as root, in the group of that name. */
   inside<Started extends Command>(name: string, command: Started): Started {
-    if (this.branches.length === 0) return command;
-    const entrances = this.branches.map((branch) => join(branch.folder, name, entrance(branch)));
-    const args = ['-c', JOIN, 'join', ...entrances, '--', command.program, ...command.args];
-    return { ...command, program: '/bin/sh', args };
+    return joining(
+      this.branches.map((branch) => ({ ...branch, folder: join(branch.folder, name) })),
+      command,
+    );
+  }
+
+  /** The same for a shared daemon. */
+  amongDaemons<Started extends Command>(command: Started): Started {
+    return joining(this.daemonGroups, command);
   }
 
   /** The same for the login shell, as lines of its script. */

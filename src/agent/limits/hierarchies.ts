@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { access, constants, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
 import { isRoot } from '../../host/identities.ts';
@@ -30,7 +31,8 @@ const NOT_ROOT = {
   problem: 'Only root can put sites into cgroups.',
   fix: 'Run `panel serve` as root.',
 };
-const DELEGATE = `Start it with \`systemd-run --scope -p Delegate=yes panel serve\`, or as a service with Delegate=yes and DelegateSubgroup=${OWN_LEAF}.`;
+const DELEGATE =
+  'Use the services of `panel install`, or start it with `systemd-run --scope -p Delegate=yes panel serve`.';
 
 export async function wordsIn(folder: string, file: string): Promise<string[]> {
   return (await readFile(join(folder, file), 'utf8')).split(/\s+/).filter(Boolean);
@@ -76,7 +78,13 @@ async function occupants({ version, folder }: Hierarchy): Promise<number[]> {
   return (await wordsIn(folder, 'cgroup.procs')).map(Number);
 }
 
-async function obstacleIn(group: Hierarchy): Promise<Problem | undefined> {
+/** Whatever runs in a group that was `given` to us may be moved aside. */
+async function obstacleIn(group: Hierarchy, given: boolean): Promise<Problem | undefined> {
+  if (given && !existsSync(group.folder))
+    return {
+      problem: `There is no cgroup ${group.folder}.`,
+      fix: 'Start its service, or correct the setting daemonCgroup.',
+    };
   try {
     await access(group.folder, constants.W_OK);
   } catch (error) {
@@ -85,16 +93,18 @@ async function obstacleIn(group: Hierarchy): Promise<Problem | undefined> {
       fix: 'Mount /sys/fs/cgroup writable, as a container started with --privileged does.',
     };
   }
-  const others = await occupants(group);
+  const others = given ? [] : await occupants(group);
   const ours = familyOf([identify(process.pid) ?? []].flat()).map(({ pid }) => pid);
   if (others.every((pid) => ours.includes(pid))) return undefined;
   return { problem: `Other programs share the cgroup ${group.folder}.`, fix: DELEGATE };
 }
 
-/** Only looks. */
-export async function survey(): Promise<Survey> {
+/** Only looks: at our own groups, or at the one of this name beside each. */
+export async function survey(beside?: string): Promise<Survey> {
   if (!isRoot()) return { usable: [], lacking: unmet(CONTROLLERS, NOT_ROOT) };
-  const own = ownGroups((await readIfExists('/proc/self/cgroup')) ?? '', await readMounts());
+  const own = ownGroups((await readIfExists('/proc/self/cgroup')) ?? '', await readMounts()).map(
+    (group) => (beside ? { ...group, folder: join(dirname(group.folder), beside) } : group),
+  );
   const usable: Hierarchy[] = [];
   const lacking = unmet(CONTROLLERS, {
     problem: 'The cgroup of this process has no such controller.',
@@ -102,7 +112,7 @@ export async function survey(): Promise<Survey> {
   });
   for (const group of await Promise.all(own.map(offered))) {
     if (group.controllers.length === 0) continue;
-    const obstacle = await obstacleIn(group);
+    const obstacle = await obstacleIn(group, beside !== undefined);
     for (const controller of group.controllers) lacking[controller] = obstacle;
     if (!obstacle) usable.push(group);
   }
@@ -116,12 +126,17 @@ async function handDown({ version, folder, controllers }: Hierarchy): Promise<vo
   if (wanted.length > 0) await tell(folder, 'cgroup.subtree_control', wanted.join(' '));
 }
 
+/** For processes that are no site's. */
+export async function leafOf(group: Hierarchy): Promise<Hierarchy> {
+  const folder = join(group.folder, OWN_LEAF);
+  await mkdir(folder, { recursive: true });
+  return { ...group, folder };
+}
+
 /** Makes a group below one that the survey found usable, whose own children can be limited. */
 export async function branchOff(own: Hierarchy, name: string): Promise<Hierarchy> {
-  for (const pid of await occupants(own)) {
-    await mkdir(join(own.folder, OWN_LEAF), { recursive: true });
-    await tell(join(own.folder, OWN_LEAF), 'cgroup.procs', pid);
-  }
+  for (const pid of await occupants(own))
+    await tell((await leafOf(own)).folder, 'cgroup.procs', pid);
   await handDown(own);
   const branch = { ...own, folder: join(own.folder, name) };
   await mkdir(branch.folder, { recursive: true });

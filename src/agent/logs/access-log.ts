@@ -1,6 +1,6 @@
 import { SECOND } from '../../core/rules/dates.ts';
 import type { Counter } from '../../core/rules/figures.ts';
-import { accessLogSocket } from '../edge/config.ts';
+import { logSockets } from '../relays.ts';
 import type { Stack } from '../stack.ts';
 import { receiveLines } from './receive-lines.ts';
 
@@ -58,5 +58,5 @@ function take({ logs, counters, sites, traffic }: Stack, line: string): void {
 
 /** Takes the edge's log, counts each line and hands it to its site's log. Gives the function that stops it. */
 export function receiveAccessLog(stack: Stack): Promise<() => Promise<void>> {
-  return receiveLines(accessLogSocket(stack.machine), (line) => take(stack, line));
+  return receiveLines(logSockets(stack.machine, 'access').agent, (line) => take(stack, line));
 }

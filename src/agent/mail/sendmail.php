@@ -3,7 +3,6 @@
 
 // Never exit code 75, which PHP takes for success.
 const UNAVAILABLE = 69;
-const PATIENCE = 10;
 
 function fail(string $reason): never
 {

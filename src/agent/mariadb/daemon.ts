@@ -1,11 +1,14 @@
 import { existsSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { MINUTE } from '../../core/rules/dates.ts';
 import { ensureFolder } from '../../system/files.ts';
 import { run, SYSTEM_PATH, type Command } from '../../system/launch.ts';
 import { accepts } from '../../system/sockets.ts';
 import { asUser, type Machine } from '../machine.ts';
 import { Daemon } from '../processes/daemon.ts';
+
+export const MARIADB_STOP_GRACE = MINUTE;
 
 export function mariadbSocket({ layout }: Machine): string {
   return join(layout.databaseSocket, 'mysqld.sock');
@@ -63,7 +66,8 @@ export function mariadbDaemon(machine: Machine, rootPassword: string): Daemon {
     files: [
       { path: initFile, text: lockRootAccount(rootPassword), mode: 0o640, gid: ids.database },
     ],
-    stopGrace: 60_000,
+    stopGrace: MARIADB_STOP_GRACE,
+    waitsForRestart: true,
     async prepare() {
       await ensureFolder(temp, { mode: 0o700, uid: ids.database, gid: ids.database });
       if (!existsSync(data)) await initialise(machine);

@@ -4,6 +4,8 @@ import { SIGN_IN_PATH } from '../../host/going-live.ts';
 import { SIGN_IN_SCRIPT } from '../going-live/sign-in-script.ts';
 import { PAGES } from '../pages.ts';
 import { REQUEST_SECONDS } from '../php/config.ts';
+import { bindPath } from '../processes/handover.ts';
+import { AGENT_WAIT_SECONDS } from '../relays.ts';
 
 const FASTCGI_PARAMS = {
   SCRIPT_FILENAME: '$script_file',
@@ -74,8 +76,16 @@ http {
   }
   map $http_x_forwarded_proto $visitor_https { https on; }
 
+  # While the agent is away, the relay holds the request. It stands twice, since the agent that it
+  # reaches may be stopped in its turn.
+  upstream wake {
+    server unix:/run/wake/wake.sock max_fails=0;
+    server unix:/run/origin/wake.sock max_fails=0 backup;
+    server unix:/run/origin/wake.sock max_fails=0 backup;
+  }
+
   server {
-    listen unix:/run/origin/origin.sock;
+    listen unix:${bindPath('/run/origin/origin.sock')};
     if ($site_key = "") { return 404; }
     if (-f /etc/nginx/maintenance/$site_id) { rewrite ^ /.maintenance last; }
     root ${SITES_ROOT}/$site_key/site/public;
@@ -119,7 +129,9 @@ http {
       proxy_pass_request_headers off;
       proxy_set_header Content-Length "";
       proxy_set_header X-Wake $site_id;
-      proxy_pass http://unix:/run/wake/wake.sock:/;
+      proxy_read_timeout ${AGENT_WAIT_SECONDS}s;
+      proxy_next_upstream error;
+      proxy_pass http://wake/;
     }
     # Says whether the site could be served, and wakes no PHP.
     location = ${PROBE_PATH} {

@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SITES_ROOT } from '../../core/rules/site-paths.ts';
 import type { Command } from '../../system/launch.ts';
@@ -51,7 +50,7 @@ export function nginxDaemon(machine: Machine): Daemon {
     command: nginxCommand(machine),
     files: filesIn(machine.layout.originConfig, texts, { mode: 0o644 }),
     mountsFolder: true,
-    prepare: () => rm(originSocket(machine), { force: true }),
+    sockets: [originSocket(machine)],
     isReady: () => accepts(originSocket(machine)),
   });
 }

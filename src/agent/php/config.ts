@@ -6,7 +6,7 @@ import type { SiteSpec } from '../../host/specs.ts';
 import { GUARD_SCRIPT, isGuarded } from '../guards/files.ts';
 import type { Machine } from '../machine.ts';
 import { SENDMAIL_PATH } from '../mail/sendmail.ts';
-import { fingerprintOf } from '../processes/daemon.ts';
+import { fingerprintOf } from '../processes/plan.ts';
 import { HANDED_FOLDER } from '../sandbox/handed-folder.ts';
 import { runtimeOf, type Runtime } from './runtimes.ts';
 

@@ -8,7 +8,7 @@ import { ensureFolder } from '../../system/files.ts';
 import { waitUntil } from '../../system/waiting.ts';
 import { CustomerFault } from '../faults.ts';
 import type { Machine } from '../machine.ts';
-import { fingerprintOf } from '../processes/daemon.ts';
+import { fingerprintOf } from '../processes/plan.ts';
 import { Tracked } from '../processes/tracked.ts';
 import { writable } from '../sandbox/bubblewrap.ts';
 import type { Sandboxes } from '../sandbox/sandboxes.ts';

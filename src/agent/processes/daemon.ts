@@ -1,40 +1,22 @@
-import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
-import { copyFile, truncate } from 'node:fs/promises';
+import { copyFile, rm, truncate } from 'node:fs/promises';
 import type { DaemonName } from '../../core/api/servers.ts';
 import { AgentAwayError } from '../../host/operations.ts';
 import { Turns, waitUntil } from '../../system/waiting.ts';
-import { driftLines, ensureFiles, type Generated } from '../generated.ts';
+import { driftLines, ensureFiles } from '../generated.ts';
 import type { Machine } from '../machine.ts';
-import { Tracked, type Startable } from './tracked.ts';
+import { bindPath, Predecessors, publish } from './handover.ts';
+import { changesOf, type DaemonPlan, planFingerprint } from './plan.ts';
+import { Tracked } from './tracked.ts';
 
 const START_TIMEOUT = 60_000;
 const LONGEST_BACKOFF = 30_000;
 const LOG_LIMIT = 10 * 1024 * 1024;
 
-export interface DaemonPlan {
-  readonly name: DaemonName;
-  readonly command: Startable;
-  /** Written before each start. With the command, they decide whether a running daemon can be adopted. */
-  readonly files: readonly Generated[];
-  /** It has their folder mounted, and so would not see one that was made again. */
-  readonly mountsFolder?: true;
-  /** It runs only while it is needed, and then until it is no longer busy. */
-  readonly onDemand?: { isNeeded(): boolean; isBusy(): Promise<boolean> };
-  readonly stopSignal?: NodeJS.Signals;
-  readonly stopGrace?: number;
-  /** Runs before each start. */
-  prepare?(): Promise<void>;
-  isReady(): Promise<boolean>;
-}
-
-export function fingerprintOf(...parts: unknown[]): string {
-  return createHash('sha256').update(JSON.stringify(parts)).digest('hex');
-}
-
 /** One shared daemon: adopted or started, and started again when it dies. */
-export class Daemon {
+export class Daemon<Name extends string = DaemonName> {
   private process?: Tracked;
+  private readonly predecessors: Predecessors;
   private failures = 0;
   private nextTry = 0;
   private stopped = false;
@@ -42,11 +24,17 @@ export class Daemon {
 
   constructor(
     private readonly machine: Machine,
-    private readonly plan: DaemonPlan,
-  ) {}
+    private readonly plan: DaemonPlan<Name>,
+  ) {
+    this.predecessors = new Predecessors(machine.layout, plan.name, (old) => this.stopProcess(old));
+  }
 
-  get name(): DaemonName {
+  get name(): Name {
     return this.plan.name;
+  }
+
+  get hasPredecessor(): boolean {
+    return this.predecessors.exist;
   }
 
   /** It has stopped, and the last try to start it failed. */
@@ -75,11 +63,13 @@ export class Daemon {
     return driftLines(this.name, drift);
   }
 
-  start(): Promise<void> {
+  /** With `reload`, one that is adopted reloads even if its files are as they were. */
+  start({ reload = false } = {}): Promise<void> {
     return this.inTurn(async () => {
-      this.process = await Tracked.find(this.machine.layout, this.plan.name);
-      const usable = this.process?.alive && this.process.fingerprint === this.fingerprint;
-      if (usable && (await this.plan.isReady())) this.settle();
+      await this.predecessors.adopt();
+      const found = (this.process = await Tracked.find(this.machine.layout, this.plan.name));
+      if (found?.alive && (await this.plan.isReady()) && (await this.adopt(found, reload)))
+        this.settle();
       else if (this.plan.onDemand) await this.startIfNeeded();
       else await this.replace();
     });
@@ -101,13 +91,16 @@ export class Daemon {
   supervise(): Promise<void> {
     return this.inTurn(async () => {
       await (this.isNeeded ? this.revive().catch(() => undefined) : this.retire());
+      await this.predecessors.endFinished();
       await this.boundLog();
     });
   }
 
   stop(): Promise<void> {
     this.stopped = true;
-    return this.inTurn(() => this.end());
+    return this.inTurn(async () => {
+      await Promise.all([this.end(), this.predecessors.endAll()]);
+    });
   }
 
   private inTurn<T>(task: () => Promise<T>): Promise<T> {
@@ -129,8 +122,27 @@ export class Daemon {
     if (this.process && !(await this.plan.onDemand?.isBusy())) await this.end();
   }
 
-  private get fingerprint(): string {
-    return fingerprintOf(this.plan.command, this.plan.files);
+  /** Brings a running one up to date without failing a request. Gives false if only a restart can. */
+  private async adopt(running: Tracked, mustReload: boolean): Promise<boolean> {
+    const { name, sockets, reload, waitsForRestart } = this.plan;
+    const { log } = this.machine;
+    const changed = changesOf(this.plan, running);
+    if (!changed.command && !changed.files && !mustReload) return true;
+    try {
+      if (sockets && this.isNeeded) {
+        await this.predecessors.replace(running, () => this.launch());
+      } else if (reload && !changed.command) {
+        await ensureFiles(this.plan.files);
+        await reload.run(running);
+        running.fingerprint = planFingerprint(this.plan);
+      } else if (waitsForRestart && !changed.files) {
+        log.info(`${name} keeps its earlier options until it is restarted`);
+      } else return false;
+    } catch (error) {
+      this.process = running;
+      log.error(`${name} refused its new config, and serves on with the earlier one`, error);
+    }
+    return true;
   }
 
   private away(): AgentAwayError {
@@ -158,20 +170,36 @@ export class Daemon {
   }
 
   private async replace(): Promise<void> {
-    const { name, command } = this.plan;
     await this.end();
-    await this.plan.prepare?.();
+    await this.launch();
+  }
+
+  private async launch(): Promise<void> {
+    const { name, command, sockets = [] } = this.plan;
+    const { layout, groups } = this.machine;
+    const args = [...command.args, ...((await this.plan.prepare?.()) ?? [])];
+    for (const socket of sockets) await rm(bindPath(socket), { force: true });
     await ensureFiles(this.plan.files);
-    const started = Tracked.start(this.machine.layout, name, command, this.fingerprint);
+    // It gets its fingerprint once it serves. Until then its predecessor would answer for it.
+    const started = Tracked.start(layout, name, groups.amongDaemons({ ...command, args }), '');
     this.process = started;
-    const ended = async (): Promise<boolean> => !started.alive || (await this.plan.isReady());
-    if ((await waitUntil(ended, START_TIMEOUT)) && started.alive) return this.settle();
+    const reaches = async (state: () => Promise<boolean>): Promise<boolean> =>
+      (await waitUntil(async () => !started.alive || (await state()), START_TIMEOUT)) &&
+      started.alive;
+    if ((await reaches(() => publish(sockets))) && (await reaches(() => this.plan.isReady()))) {
+      started.fingerprint = planFingerprint(this.plan);
+      return this.settle();
+    }
     await this.end();
     throw new Error(`${name} did not start: ${await started.lastWords()}`);
   }
 
+  private stopProcess(process: Tracked): Promise<void> {
+    return process.stop(this.plan.stopSignal ?? 'SIGTERM', this.plan.stopGrace ?? 5000);
+  }
+
   private async end(): Promise<void> {
-    await this.process?.stop(this.plan.stopSignal ?? 'SIGTERM', this.plan.stopGrace ?? 5000);
+    if (this.process) await this.stopProcess(this.process);
     this.process = undefined;
   }
 

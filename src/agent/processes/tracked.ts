@@ -90,6 +90,11 @@ export class Tracked {
     return this.record.fingerprint;
   }
 
+  set fingerprint(fingerprint: string) {
+    this.record.fingerprint = fingerprint;
+    this.save();
+  }
+
   get main(): ProcessId {
     return this.record.main;
   }
@@ -106,19 +111,31 @@ export class Tracked {
     this.save();
   }
 
+  /** Frees its name for another process. */
+  recordAs(name: string): Tracked {
+    const renamed = new Tracked(name, this.layout, this.record);
+    renameSync(this.path, renamed.path);
+    return renamed;
+  }
+
   async lastWords(): Promise<string> {
     const log = await readFile(Tracked.logPath(this.layout, this.name), 'utf8').catch(() => '');
     return log.trim().split('\n').slice(-4).join(' ').slice(-600);
   }
 
   /** Asks with `signal`, and after `grace` kills whatever is left of it. */
-  async stop(signal: NodeJS.Signals, grace: number): Promise<void> {
+  async end(signal: NodeJS.Signals, grace: number): Promise<void> {
     const family = familyOf(this.record.family);
     sendSignal(this.record.main, signal);
     await waitUntil(() => !this.alive, grace);
     const remaining = familyOf(family);
     for (const member of remaining) sendSignal(member, 'SIGKILL');
     await waitUntil(() => !remaining.some(isAlive), 5000);
+  }
+
+  /** Ends it, and drops its record. */
+  async stop(signal: NodeJS.Signals, grace: number): Promise<void> {
+    await this.end(signal, grace);
     await rm(this.path, { force: true });
   }
 

@@ -4,6 +4,7 @@ import type { ServerResponse } from 'node:http';
 import type { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { frameHeader, type Channel } from '../../core/client/frames.ts';
+import { SECOND } from '../../core/rules/dates.ts';
 import { sitePaths } from '../../core/rules/site-paths.ts';
 import type { SiteSpec } from '../../host/specs.ts';
 import { exitCode } from '../../system/launch.ts';
@@ -12,6 +13,8 @@ import type { Sandboxes } from './sandboxes.ts';
 // A fixed script, with the customer's words as its arguments only. It starts in the home folder
 // if the web root is gone, so that a site can be repaired, and gives a shell's codes 126 and 127.
 const ENTER = 'cd -- "$1" 2>/dev/null || cd; shift; exec "$@"';
+
+const HEARTBEAT = 20 * SECOND;
 
 export interface Streams {
   readonly input: Readable;
@@ -47,11 +50,13 @@ export async function relayInFrames(
   };
   // A command may end without reading all of its input; the rest is then thrown away.
   if (child.stdin) input.pipe(child.stdin.on('error', () => input.resume()));
+  // An empty frame now and then, or the edge in front of the panel would cut a quiet command off.
+  const heartbeat = setInterval(() => output.write(frameHeader('stdout', 0)), HEARTBEAT);
   const [code] = await Promise.all([
     exitCode(child),
     relay('stdout', child.stdout),
     relay('stderr', child.stderr),
-  ]);
+  ]).finally(() => clearInterval(heartbeat));
   await send('exit', Uint8Array.of(code));
   // Closing while input still arrives would reset the connection and lose the last frames.
   await finished(input.unpipe().resume(), { signal });

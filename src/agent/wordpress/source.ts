@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { run, SYSTEM_PATH } from '../../system/launch.ts';
 import { Turns } from '../../system/waiting.ts';
 import type { Machine } from '../machine.ts';
-import { fingerprintOf } from '../processes/daemon.ts';
+import { fingerprintOf } from '../processes/plan.ts';
 import { download, downloadRelease, latestRelease, type Release } from './download.ts';
 
 export const DEBIAN_WORDPRESS = '/usr/share/wordpress';

@@ -18,7 +18,7 @@ const GROUPS = {
     ...['haproxy', 'varnish', 'varnish-modules', 'nginx', 'mariadb-server', 'bubblewrap'],
     ...['util-linux', 'openssl', 'ca-certificates', 'unzip', 'curl', 'wordpress'],
     ...['openssh-server', 'rsync', 'restic', 'git', 'composer', 'quota', 'e2fsprogs'],
-    ...['libnginx-mod-http-modsecurity', 'modsecurity-crs', 'yara'],
+    ...['libnginx-mod-http-modsecurity', 'modsecurity-crs', 'yara', 'socat'],
   ],
   tests: [
     'chromium-headless-shell',
