@@ -14,6 +14,18 @@ const EDGE_FLAGS = [
   parameter('--https-port <port>', "The sites' HTTPS port. Default: 8443"),
   parameter('--ssh-port <port>', "The sites' SSH port. Default: 2222"),
 ];
+const JOIN_FLAGS = [
+  parameter(
+    '--join <token>',
+    'First join a panel with the token that staff made there. "-" reads it from stdin',
+  ),
+  parameter('--url <url>', "That panel's address"),
+  parameter(
+    '--agent-address <address>',
+    "Where the panel calls this machine. Default: the sites' address",
+  ),
+  parameter('--agent-port <port>', 'The port for that. Default: 4401'),
+];
 const PORT_FLAG = parameter('--port <port>', 'The port of the panel and the API. Default: 4400');
 const READY_FLAG = parameter('--json', 'When ready, print one line of JSON with the addresses');
 const DEMO_DATA_FLAG = parameter('--demo', "Use the demo's data folder");
@@ -44,16 +56,7 @@ export const commands: Command[] = [
     parameters: [
       ...DATA_FLAGS,
       ...EDGE_FLAGS,
-      parameter(
-        '--join <token>',
-        'First join a panel with the token that staff made there. "-" reads it from stdin',
-      ),
-      parameter('--url <url>', "That panel's address"),
-      parameter(
-        '--agent-address <address>',
-        "Where the panel calls this machine. Default: the sites' address",
-      ),
-      parameter('--agent-port <port>', 'The port for that. Default: 4401'),
+      ...JOIN_FLAGS,
       parameter('--stop-daemons', 'Stop the daemons too when the agent stops'),
       READY_FLAG,
     ],
@@ -73,6 +76,45 @@ export const commands: Command[] = [
     ],
     examples: ['panel setup --yes'],
     run: onMachine('setup'),
+  },
+  {
+    name: 'install',
+    summary: 'Prepare this Debian machine for real use, or upgrade it, with systemd services',
+    parameters: [
+      parameter(
+        '--role <role>',
+        'all, agent (a further hosting machine) or server (a replica). Default: as before, or all',
+      ),
+      parameter('--base-domain <domain>', 'Sites answer at names below this'),
+      parameter(
+        '--panel-domain <domain>',
+        "The panel's own name, for which it orders a certificate",
+      ),
+      parameter('--admin-email <email>', "The first admin's address"),
+      parameter('--host <address>', 'The address to listen on. Default: every one'),
+      parameter('--http-port <port>', "The sites' HTTP port. Default: 80"),
+      parameter('--https-port <port>', "The sites' HTTPS port. Default: 443"),
+      parameter(
+        '--ssh-port <port>',
+        "The sites' SSH port. Default: 2222, or the next that is free",
+      ),
+      PORT_FLAG,
+      ...JOIN_FLAGS,
+      ...DATA_FLAGS,
+      parameter(
+        '--root <folder>',
+        "Look for the machine's /etc and /run below this, and write the units there",
+      ),
+      parameter('--dry-run', 'Show the plan and change nothing'),
+      parameter('-y, --yes', 'Do not ask first'),
+      parameter('--json', 'Print JSON'),
+    ],
+    examples: [
+      'panel install --base-domain example.net --panel-domain panel.example.com --admin-email me@example.com',
+      'panel install --url https://panel.example.com --join bpj_1f0c',
+      'panel install --dry-run',
+    ],
+    run: onMachine('install'),
   },
   {
     name: 'doctor',
@@ -114,6 +156,25 @@ export const commands: Command[] = [
     ],
     examples: ['panel platform restore --backup-repository /mnt/backups'],
     run: onMachine('restore'),
+  },
+  {
+    name: 'platform rollback',
+    summary: "Put the panel's database back as it was before the last upgrade",
+    parameters: [
+      parameter('[file]', 'A saved database. Default: the newest that an upgrade has saved'),
+      ...DATA_FLAGS,
+      parameter('-y, --yes', 'Do not ask first'),
+      parameter('--json', 'Print JSON'),
+    ],
+    examples: ['panel platform rollback'],
+    run: onMachine('rollBack'),
+  },
+  {
+    name: 'platform stop-daemons',
+    summary: 'Stop the daemons that an agent has left serving',
+    parameters: DATA_FLAGS,
+    examples: ['panel platform stop-daemons'],
+    run: onMachine('stopDaemons'),
   },
   {
     name: 'staff users reset-password',

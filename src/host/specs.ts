@@ -139,12 +139,20 @@ export const boltSpec = z.object({
 
 const expiresAt = z.iso.datetime().optional();
 
+const panel = z.object({
+  domain: hostname,
+  certificate: pemBlocks,
+  challenges: domain.shape.challenges,
+});
+
 /** What holds for all sites of a machine. */
 export const machineSpec = z.object({
   id: recordId,
   revision: z.int().min(1),
   ipBlocks: z.array(z.object({ range: ipRange, expiresAt })),
   agentBlocks: z.array(z.object({ pattern: agentPattern, expiresAt })),
+  /** The panel's own route, on the machine that it runs on. */
+  panel: panel.optional(),
 });
 
 /** A host with a path, as a browser encodes them. */
@@ -168,5 +176,6 @@ export type SiteSpec = z.output<typeof siteSpec>;
 export type DomainSpec = z.output<typeof domain>;
 export type CronSpec = z.output<typeof cronjob>;
 export type MachineSpec = z.output<typeof machineSpec>;
+export type PanelSpec = z.output<typeof panel>;
 export type BoltSpec = z.output<typeof boltSpec>;
 export type DatabaseSpec = z.output<typeof databaseSpec>;

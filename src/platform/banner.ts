@@ -3,6 +3,9 @@ import { shellWord } from '../core/rules/text.ts';
 import { webPaths } from '../core/rules/web-paths.ts';
 import { isRoot } from '../host/identities.ts';
 import type { FirstAdmin } from '../server/users/first-admin.ts';
+import type { Io } from '../terminal/io.ts';
+import { publicUrlOf } from './parts.ts';
+import type { ServerStarted } from './server-messages.ts';
 import type { Settings } from './settings.ts';
 
 export function section(title: string, lines: readonly (readonly [string, string])[]): string[] {
@@ -24,7 +27,7 @@ export function ownCommand(): string {
 export function runningLines(settings: Settings, url: string, remedy: string | null): string[] {
   const { baseDomain, httpPort, httpsPort, data } = settings;
   const lines = section('Bolt Panel is running. Ctrl-C stops it.', [
-    ['Web panel', url],
+    ['Web panel', (settings.panelDomain && publicUrlOf(settings)) ?? url],
     [
       'Sites',
       `http://<site>.${baseDomain}:${httpPort} and https://<site>.${baseDomain}:${httpsPort}`,
@@ -46,6 +49,17 @@ export function runningLines(settings: Settings, url: string, remedy: string | n
     );
   }
   return lines;
+}
+
+/** The first start signs the CLI in, if it has no context. */
+export async function signInLocalCli(io: Io, { url, firstAdmin }: ServerStarted): Promise<boolean> {
+  if (!firstAdmin) return false;
+  const { openContexts } = await import('../terminal/session.ts');
+  const contexts = await openContexts(io.env);
+  if (contexts.all().length > 0) return false;
+  await contexts.signIn({ name: 'local', url, email: firstAdmin.email }, firstAdmin.sessionToken);
+  contexts.use('local');
+  return true;
 }
 
 export function firstAdminLines(url: string, admin: FirstAdmin, cliSignedIn: boolean): string[] {

@@ -2,7 +2,7 @@ import { createHash, generateKeyPairSync } from 'node:crypto';
 import { readdir } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { edgeAddresses } from '../agent/addresses.ts';
-import { keepEnrolment, readEnrolment } from '../agent/enrolment.ts';
+import { keepEnrolment, type KeptEnrolment, readEnrolment } from '../agent/enrolment.ts';
 import { layoutOf } from '../agent/layout.ts';
 import { listeningAddress } from '../agent/remote-api.ts';
 import type { AgentSettings } from '../agent/settings.ts';
@@ -54,12 +54,22 @@ async function heldServerId(settings: AgentSettings): Promise<number | undefined
   return files.map((file) => parseInt(file)).find(Boolean);
 }
 
+function hashOf(token: string): string {
+  return createHash('sha256').update(token).digest('hex');
+}
+
+export function hasJoinedWith(
+  former: KeptEnrolment | undefined,
+  { token }: Pick<JoinOrder, 'token'>,
+): boolean {
+  return former?.tokenHash === hashOf(token);
+}
+
 /** Enrols this data folder as the token's server, and gives what to tell. The private key never leaves it. */
 export async function joinPanel(loaded: Settings, { token, url }: JoinOrder): Promise<string> {
   const settings = agentSettingsOf(loaded);
-  const tokenHash = createHash('sha256').update(token).digest('hex');
   const former = await readEnrolment(settings);
-  if (former?.tokenHash === tokenHash) return 'This machine has joined with that token already.';
+  if (hasJoinedWith(former, { token })) return 'This machine has joined with that token already.';
   const address = addressFor(loaded, url);
   // Before the token is spent.
   const port = await checkPort(
@@ -80,6 +90,6 @@ export async function joinPanel(loaded: Settings, { token, url }: JoinOrder): Pr
     formerServerId: former?.serverId ?? (await heldServerId(settings)),
     formerAuthority: former?.authority,
   });
-  await keepEnrolment(settings, { ...granted, key, address, port, tokenHash });
+  await keepEnrolment(settings, { ...granted, key, address, port, tokenHash: hashOf(token) });
   return `This machine has joined as ${hostname}. The panel calls it at ${address}, port ${port}.`;
 }

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { AgentSettings } from '../agent/settings.ts';
+import { panelSocket } from '../host/panel-socket.ts';
 import type { CloudflareSettings, IssuerSettings, ServerSettings } from '../server/settings.ts';
 import { agentSocketOf, runFolderOf } from './folders.ts';
 import { readSettingsFile, type Settings } from './settings.ts';
@@ -7,6 +8,19 @@ import { feedSourceOf } from './vulnerability-settings.ts';
 
 export function serverFolderOf({ data }: Settings): string {
   return join(data, 'server');
+}
+
+export function upgradesFolderOf(settings: Settings): string {
+  return join(serverFolderOf(settings), 'upgrades');
+}
+
+/** Behind the edge, the panel's own port is for this machine alone. */
+export function panelHostOf({ panelDomain, host }: Settings): string {
+  return panelDomain ? '127.0.0.1' : host;
+}
+
+export function publicUrlOf({ publicUrl, panelDomain, httpsPort }: Settings): string | undefined {
+  return publicUrl ?? (panelDomain && new URL(`https://${panelDomain}:${httpsPort}`).origin);
 }
 
 export function secretKeyPath({ data }: Settings): string {
@@ -63,6 +77,10 @@ export function serverSettingsOf(settings: Settings, secretKey: string): ServerS
   return {
     ...settings,
     secretKey,
+    host: panelHostOf(settings),
+    publicUrl: publicUrlOf(settings),
+    panelSocket: panelSocket(runFolderOf(settings.data)),
+    upgradesFolder: upgradesFolderOf(settings),
     issuers: issuersOf(settings),
     currencies: [...new Set([settings.currency, ...settings.otherCurrencies])],
     sms: settings.twilioSid ? 'twilio' : settings.smsToOutbox ? 'outbox' : 'none',

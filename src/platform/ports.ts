@@ -2,7 +2,7 @@ import { layoutOf } from '../agent/layout.ts';
 import { Tracked } from '../agent/processes/tracked.ts';
 import { checkPort } from '../system/sockets.ts';
 import { UsageError } from '../terminal/errors.ts';
-import { agentSettingsOf } from './parts.ts';
+import { agentSettingsOf, panelHostOf } from './parts.ts';
 import type { Settings } from './settings.ts';
 
 export const PORT_FLAGS = {
@@ -41,7 +41,7 @@ export async function settlePorts(
       throw new UsageError(`Port ${port} is given twice. Choose another with ${PORT_FLAGS[name]}.`);
     return edgeRuns && EDGE_PORTS.includes(name)
       ? port
-      : checkPort(settings.host, port, PORT_FLAGS[name]);
+      : checkPort(name === 'port' ? panelHostOf(settings) : settings.host, port, PORT_FLAGS[name]);
   };
   for (const name of names) {
     const port = settle(name, settings[name]);

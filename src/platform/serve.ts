@@ -4,14 +4,13 @@ import { createLog } from '../system/log.ts';
 import { UsageError } from '../terminal/errors.ts';
 import type { Io } from '../terminal/io.ts';
 import { textOf, type Given } from '../terminal/joined.ts';
-import { firstAdminLines, runningLines } from './banner.ts';
+import { firstAdminLines, runningLines, signInLocalCli } from './banner.ts';
 import { openDemo } from './demo/demo.ts';
 import { runUntilSignal, type Lifetime } from './lifetime.ts';
-import { refuseIfRunning, type Part } from './lock.ts';
+import { lockHolder, type Part, refuseIfRunning } from './lock.ts';
 import { EDGE_PORTS, settlePorts, type PortName } from './ports.ts';
 import { backUpPlatformNightly } from './recovery/nightly.ts';
 import { superviseServer } from './server-child.ts';
-import type { ServerStarted } from './server-messages.ts';
 import { chosenValues, loadSettings, type Settings } from './settings.ts';
 import { claimDataFolder, startAgent, startServerPart } from './start-parts.ts';
 
@@ -28,17 +27,6 @@ interface Ready {
     https: number | null;
     ssh: number | null;
   };
-}
-
-/** The first start signs the CLI in, if it has no context. */
-async function signInLocalCli(io: Io, { url, firstAdmin }: ServerStarted): Promise<boolean> {
-  if (!firstAdmin) return false;
-  const { openContexts } = await import('../terminal/session.ts');
-  const contexts = await openContexts(io.env);
-  if (contexts.all().length > 0) return false;
-  await contexts.signIn({ name: 'local', url, email: firstAdmin.email }, firstAdmin.sessionToken);
-  contexts.use('local');
-  return true;
 }
 
 async function serveAll(
@@ -61,10 +49,14 @@ async function serveAll(
   await demo?.remember(settings);
   const agent = withAgent ? await startAgent(lifetime, settings, 'stop') : undefined;
   const started = await startServerPart(lifetime, settings, dist);
-  if (agent) backUpPlatformNightly(lifetime, settings, chosenValues(given, io.env));
+  backUpPlatformNightly(lifetime, settings, chosenValues(given, io.env));
   const { url, firstAdmin } = started;
 
-  const lines = runningLines(settings, url, agent ? agent.status().remedy : NO_AGENT);
+  const lines = runningLines(
+    settings,
+    url,
+    agent ? agent.status().remedy : (await lockHolder(settings.data, 'agent')) ? null : NO_AGENT,
+  );
   // The platform runs, so trouble with the demo or the CLI's config is told and not thrown.
   const warn = (error: unknown): false => {
     io.stderr.write(`${messageOf(error)}\n`);

@@ -11,6 +11,7 @@ import { backupSettings } from './backup-settings.ts';
 import { billingSettings } from './billing-settings.ts';
 import { DEFAULT_PLANS } from './default-plans.ts';
 import { firewallSettings } from './firewall-settings.ts';
+import { installSettings } from './install-settings.ts';
 import { joiningSettings } from './joining-settings.ts';
 import { malwareSettings } from './malware-settings.ts';
 import { vulnerabilitySettings } from './vulnerability-settings.ts';
@@ -68,6 +69,7 @@ export const settingsSchema = z.strictObject({
     .regex(/^postgres(ql)?:\/\//, 'The value must start with postgres://')
     .optional()
     .describe('A PostgreSQL URL. Without it, the data is in SQLite in the data folder'),
+  ...installSettings,
   adminEmail: emailAddress.default('admin@panel.localhost').describe("The first admin's address"),
   adminPassword: newPassword.optional().describe("The first admin's password; random if unset"),
   brandName: shortText.default('Bolt Panel').describe('The name that the web panel shows'),

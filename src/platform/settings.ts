@@ -54,14 +54,19 @@ export function readSettingsFile(path: string, required: boolean): string {
   }
 }
 
-function fromFile(path: string, required: boolean): JsonObject {
+/** In a file, letter case, hyphens and underscores do not matter. */
+export function settingNamed(written: string): string | undefined {
+  const plain = (name: string): string => name.replace(/[-_]/g, '').toLowerCase();
+  return NAMES.find((known) => plain(known) === plain(written));
+}
+
+export function fromFile(path: string, required: boolean): JsonObject {
   const values = yamlValue(readSettingsFile(path, required), path) || {};
   if (!isObject(values)) throw new UsageError(`${path} must hold lines of the form "name: value".`);
-  const plain = (name: string): string => name.replace(/[-_]/g, '').toLowerCase();
   const entries = Object.entries(values).filter(([, value]) => value !== '');
   return Object.fromEntries(
     entries.map(([written, value]) => {
-      const name = NAMES.find((known) => plain(known) === plain(written));
+      const name = settingNamed(written);
       if (name) return [name, value];
       throw new UsageError(
         `${path} has an unknown setting "${written}". Known: ${NAMES.join(', ')}.`,
@@ -121,9 +126,12 @@ export function chosenValues(given: Given, env: Environment): JsonObject {
 }
 
 export function loadSettings(given: Given, env: Environment): Settings {
-  const chosen = chosenValues(given, env);
+  return settingsFrom(chosenValues(given, env), env, given.demo === true);
+}
+
+export function settingsFrom(chosen: JsonObject, env: Environment, demo = false): Settings {
   const values = check(chosen);
-  const data = dataFolderOf(values.data, env, given.demo === true);
+  const data = dataFolderOf(values.data, env, demo);
 
   const location = values.location ?? values.locations[0]?.id ?? '';
   if (!values.locations.some(({ id }) => id === location)) {

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { Agent } from '../agent/agent.ts';
 import { remedyText } from '../agent/checks/check.ts';
 import { dataFolderCheck } from '../agent/checks/data-folder.ts';
@@ -57,5 +58,10 @@ export async function startServerPart(
   }
   await ensureFolder(serverFolderOf(settings), { mode: 0o700, uid, gid: uid });
   const serves = serverSettingsOf(settings, await readOrCreateSecret(keyPath));
+  if (settings.panelDomain)
+    await ensureFolder(dirname(serves.panelSocket), {
+      mode: 0o710,
+      gid: identities(settings.uidBase).edge,
+    });
   return superviseServer(lifetime, distFolder, { serves, uid }, createLog('serve'));
 }

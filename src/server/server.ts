@@ -11,17 +11,20 @@ import { attendDeletions } from './bolts/archive.ts';
 import { attendCdn } from './cdn/attend.ts';
 import { forwardPurges } from './cdn/purges.ts';
 import { attendCertificates } from './certificates/renewal.ts';
-import { migrate } from './db/migrate.ts';
 import { isPostgres, openDatabase } from './db/open.ts';
 import { platformValue } from './db/platform-values.ts';
+import { upgradeDatabase } from './db/upgrade.ts';
 import { reconcile } from './desired/reconciler.ts';
 import { keepHouse } from './housekeeping.ts';
 import { addApi } from './http/api.ts';
 import { createApp, listen } from './http/app.ts';
+import { listenForEdge } from './http/client.ts';
 import type { WebFiles } from './http/web-files.ts';
 import { JobWorker } from './jobs/worker.ts';
 import { deliverMail } from './mail/deliver.ts';
 import { scheduledScans } from './malware/schedule.ts';
+import { attendPanelCertificate } from './panel-route/certificate.ts';
+import { declarePanelRoute } from './panel-route/state.ts';
 import { Secrets, tokenHash } from './secrets.ts';
 import { pullEvents } from './servers/events.ts';
 import { checkServer } from './servers/monitor.ts';
@@ -62,11 +65,12 @@ async function checkSecretKey({ db, settings }: Services): Promise<void> {
 
 async function prepareData(services: Services): Promise<FirstAdmin | undefined> {
   const { db, settings } = services;
-  await migrate(db);
+  await upgradeDatabase(db, settings.upgradesFolder, services.log);
   await checkSecretKey(services);
   // An SQLite file has one server, so any lease in it is a dead one's.
   if (!isPostgres(settings.database)) await db.deleteFrom('leases').execute();
   await ensureLocalServer(services);
+  await declarePanelRoute(services);
   await adoptOlderBolts(services);
   await keepHouse(services);
   await resendIfMoved(services);
@@ -79,6 +83,7 @@ function startBackgroundWork(services: Services, signal: AbortSignal): Loop[] {
   return [
     repeat(SECOND, () => reconcile(services, signal), report),
     repeat(2 * SECOND, () => attendCertificates(services, signal), report),
+    repeat(2 * SECOND, () => attendPanelCertificate(services, signal), report),
     repeat(2 * SECOND, () => deliverMail(services, signal), report),
     repeat(SECOND, () => collectSiteMail(services, signal), report),
     repeat(SECOND, () => deliverSiteMail(services, signal), report),
@@ -126,6 +131,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   };
   try {
     const url = await listen(app, settings.host, settings.port);
+    if (settings.panelDomain) await listenForEdge(app, settings.panelSocket);
     loadFont();
     options.giveUpRoot?.();
     const firstAdmin = await prepareData(services);

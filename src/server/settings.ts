@@ -78,6 +78,11 @@ export interface ServerSettings extends BillingSettings {
   readonly adminEmail: string;
   readonly adminPassword?: string;
   readonly publicUrl?: string;
+  readonly panelDomain?: string;
+  readonly panelSocket: string;
+  readonly balancers: readonly string[];
+  /** Where the database is saved before it is migrated. */
+  readonly upgradesFolder: string;
   readonly dnsServers?: string[];
   readonly issuers: Partial<Record<CertificateType, IssuerSettings>>;
   /** A further root to trust when talking to the issuers, as PEM. */

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { readdir, readlink } from 'node:fs/promises';
 import { waitUntil } from './waiting.ts';
 
 /** Pids are reused. With its start time and the boot, a pid names one process for good. */
@@ -73,6 +74,12 @@ export function childrenOf(parent: ProcessId): ProcessId[] {
 
 export function titleOf({ pid }: ProcessId): string {
   return readProc(`${pid}/cmdline`)?.replaceAll('\0', ' ') ?? '';
+}
+
+/** As the kernel names them, such as `socket:[1234]`. */
+export async function openFilesOf({ pid }: ProcessId): Promise<string[]> {
+  const numbers = await readdir(`/proc/${pid}/fd`).catch(() => []);
+  return Promise.all(numbers.map((fd) => readlink(`/proc/${pid}/fd/${fd}`).catch(() => '')));
 }
 
 export async function killAll(processes: readonly ProcessId[]): Promise<void> {

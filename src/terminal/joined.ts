@@ -4,7 +4,16 @@ import type { Io } from './io.ts';
 export type Given = Readonly<Record<string, string | string[] | boolean | undefined>>;
 
 export type PlatformCommand =
-  'serve' | 'agent' | 'setup' | 'doctor' | 'resetPassword' | 'backUp' | 'restore';
+  | 'serve'
+  | 'agent'
+  | 'setup'
+  | 'install'
+  | 'stopDaemons'
+  | 'rollBack'
+  | 'doctor'
+  | 'resetPassword'
+  | 'backUp'
+  | 'restore';
 
 /** The parts that the CLI hands over to. The entry point supplies them; the CLI imports neither. */
 export interface Joined {

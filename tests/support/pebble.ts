@@ -10,7 +10,7 @@ import { freePort } from './ports.ts';
 import { runningForFile } from './use-platform.ts';
 import { visit } from './visit.ts';
 
-async function startPebble({ env, folder }, tls, more = {}) {
+export async function startPebble({ env, folder }, tls, more = {}) {
   const [listenAddress, managementListenAddress] = [
     `127.0.0.1:${await freePort()}`,
     `127.0.0.1:${await freePort()}`,

@@ -8,9 +8,11 @@ import { REQUEST_SECONDS } from '../php/config.ts';
 import { listRules } from '../protections/list-rules.ts';
 import { LOGIN_TABLE, moduleRules } from '../protections/module-rules.ts';
 import { logSockets } from '../relays.ts';
+import { PANEL_ROUTING, panelBackend, panelRules } from './panel-rules.ts';
 
 const FILES = {
   config: 'haproxy.cfg',
+  panel: 'panel.map',
   hosts: 'hosts.map',
   modes: 'modes.map',
   guards: 'guards.map',
@@ -68,6 +70,7 @@ export function haproxyConfig(machine: Machine): string {
   const { host, httpPort, httpsPort } = machine.settings;
   const paths = edgePaths(machine);
   const { proxies, proxyHeader } = machine.settings;
+  const proxied = proxies.length > 0 ? `src ${proxies.join(' ')}` : 'always_false';
   const bothFamilies = host === '::' ? ' v4v6' : '';
   return `global
   # A visitor's request that the firewall inspects comes in a second time.
@@ -110,6 +113,7 @@ frontend visitors
   # Sites build links from the Host header, so it may hold a name and a port and nothing else.
   http-request deny deny_status 400 unless { req.fhdr(host) -m reg '^([A-Za-z0-9.-]+|[[][0-9A-Fa-f:]+[]])(:[0-9]+)?$' }
   http-request set-var(txn.host) req.fhdr(host),lower,field(1,:),rtrim(.)
+  ${panelRules(paths)}
   http-request set-var(txn.site) var(txn.host),map(${paths.hosts})
   http-request return status 404 content-type text/html file ${paths.unknownHost} unless { var(txn.site) -m found }
   # Before every rule that could turn a certificate authority away. Other tokens go to the site.
@@ -122,7 +126,7 @@ frontend visitors
 
   # The provider, and whether only it may ask.
   http-request set-var(txn.cdn) var(txn.host),map(${paths.cdn})
-  acl proxied ${proxies.length > 0 ? `src ${proxies.join(' ')}` : 'always_false'}
+  acl proxied ${proxied}
   http-request deny if { var(txn.cdn) -m end :locked } !proxied !{ path_beg ${CHALLENGE_PATH} }
   http-request set-src req.hdr_ip(${proxyHeader}) if proxied
   http-request del-header ${proxyHeader}
@@ -168,6 +172,7 @@ frontend visitors
   http-response set-var(txn.dynamic) bool(1) if { res.hdr(x-dynamic) -m found }
   http-response del-header X-Dynamic
   http-request set-var(txn.proxy) var(txn.settings),field(4,:,0) unless { var(txn.probe) -m found }
+  ${PANEL_ROUTING}
   ${firewallRouting(paths)}
   use_backend proxy_https if { var(txn.proxy) -m beg https| }
   use_backend proxy_http if { var(txn.proxy) -m beg http| }
@@ -180,6 +185,8 @@ ${proxyBackend('https', ' ssl verify required ca-file @system-ca sni var(txn.hos
 ${firewallSections(machine, paths)}
 
 ${LOGIN_TABLE}
+
+${panelBackend(machine, paths, CHALLENGE_PATH, proxied)}
 
 backend cache
   server varnish unix@${cacheSocket(machine)}

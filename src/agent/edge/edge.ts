@@ -15,13 +15,15 @@ import {
   BLOCK_MAPS,
   blockTables,
   certificatePath,
+  certificatesOf,
   fixedFiles,
   READABLE,
   startFiles,
-  tablesOf,
   type Tables,
+  tablesOf,
 } from './files.ts';
 import { presentedFingerprint } from './handshake.ts';
+import { applyPanel } from './panel.ts';
 import { reloadHaproxy } from './reload.ts';
 import { mapEntries, ROUTE_MAPS, routesOf, settingsEntry, type Route } from './routes.ts';
 import { RuntimeApi } from './runtime-api.ts';
@@ -88,6 +90,7 @@ export class Edge {
     return this.daemon.use(async () => {
       const tables = blockTables(spec);
       for (const map of BLOCK_MAPS) await this.api.replaceMap(this.paths[map], tables[map]);
+      await applyPanel(this.api, this.machine, this.blocks?.panel, spec?.panel);
       this.blocks = spec;
     });
   }
@@ -188,9 +191,13 @@ export class Edge {
     const { api, paths } = this;
     const listed = await api.listedCertificates();
     const drift: string[] = [];
-    for (const { name, certificate } of routesOf(this.routed.values()).values()) {
-      if (!certificate || listed.has(certificatePath(paths, name))) continue;
-      await api.setCertificate(certificatePath(paths, name), name, certificate);
+    for (const { name, certificate, path } of certificatesOf(
+      paths,
+      this.routed.values(),
+      this.blocks,
+    )) {
+      if (listed.has(path)) continue;
+      await api.setCertificate(path, name, certificate);
       drift.push(`The edge had no certificate for ${name}.`);
     }
     return drift;

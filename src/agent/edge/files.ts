@@ -11,6 +11,7 @@ import { countryTable } from '../protections/countries.ts';
 import { protectionTables, type ProtectionTables } from '../protections/tables.ts';
 import { addressEntries, agentEntries } from './blocks.ts';
 import { edgePaths, haproxyConfig, type EdgePaths } from './config.ts';
+import { panelCertificates, panelEntries } from './panel.ts';
 import { mapEntries, ROUTE_MAPS, routesOf, settingsEntry } from './routes.ts';
 import { listEntry } from './runtime-api.ts';
 
@@ -20,11 +21,18 @@ export type Tables = Record<
   | (typeof ROUTE_MAPS)[number]
   | keyof ProtectionTables
   | 'countries'
+  | 'panel'
   | 'modes'
   | 'guards'
   | (typeof BLOCK_MAPS)[number],
   Map<string, string>
 >;
+
+export interface EdgeCertificate {
+  readonly name: string;
+  readonly certificate: string;
+  readonly path: string;
+}
 
 export const BLOCK_MAPS = ['blockedAddresses', 'blockedAgents'] as const;
 
@@ -48,12 +56,25 @@ export async function tablesOf(
     guards: new Map(sites.map((spec) => [spec.key, guardEntry(spec)])),
     ...mapEntries(settings, routesOf(sites).values()),
     ...blockTables(blocks),
+    panel: panelEntries(settings, blocks?.panel),
   };
 }
 
 /** Named by a digest, since a domain can be longer than a file's name may be. */
 export function certificatePath(paths: EdgePaths, name: string): string {
   return join(paths.certificates, `${fingerprintOf(name).slice(0, 32)}.pem`);
+}
+
+/** The panel's comes first, and so is the one that is served if a site has its name too. */
+export function certificatesOf(
+  paths: EdgePaths,
+  sites: Iterable<SiteSpec>,
+  blocks?: MachineSpec,
+): EdgeCertificate[] {
+  const ofSites = [...routesOf(sites).values()].flatMap(({ name, certificate }) =>
+    certificate ? { name, certificate, path: certificatePath(paths, name) } : [],
+  );
+  return [...panelCertificates(paths, blocks?.panel), ...ofSites];
 }
 
 /** For clients that name no host of ours. HAProxy cannot start without one. */
@@ -89,9 +110,7 @@ export async function startFiles(
 ): Promise<{ lists: Generated[]; certificates: Generated[] }> {
   const paths = edgePaths(machine);
   const lines = (entries: string[]): string => entries.map((entry) => `${entry}\n`).join('');
-  const secured = [...routesOf(sites).values()].flatMap(({ name, certificate }) =>
-    certificate ? { name, certificate, path: certificatePath(paths, name) } : [],
-  );
+  const secured = certificatesOf(paths, sites, blocks);
   const maps = Object.entries(await tablesOf(machine, sites, blocks)).map(
     ([name, table]) =>
       [paths[name as keyof Tables], lines([...table].map((entry) => entry.join(' ')))] as const,

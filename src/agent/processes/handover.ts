@@ -1,6 +1,6 @@
-import { readdir, readFile, rename } from 'node:fs/promises';
+import { readFile, rename } from 'node:fs/promises';
 import { HOUR } from '../../core/rules/dates.ts';
-import { familyOf, type ProcessId } from '../../system/process-id.ts';
+import { familyOf, openFilesOf } from '../../system/process-id.ts';
 import { accepts } from '../../system/sockets.ts';
 import type { Layout } from '../layout.ts';
 import { Tracked } from './tracked.ts';
@@ -25,14 +25,9 @@ export async function publish(sockets: readonly string[]): Promise<boolean> {
   return true;
 }
 
-async function openFiles({ pid }: ProcessId): Promise<string[]> {
-  const numbers = await readdir(`/proc/${pid}/fd`).catch(() => []);
-  return Promise.all(numbers.map((fd) => readlink(`/proc/${pid}/fd/${fd}`).catch(() => '')));
-}
-
 /** The kernel lists an accepted connection under the path that was bound, in its client's network. */
 async function hasClients({ main }: Tracked): Promise<boolean> {
-  const held = new Set((await Promise.all(familyOf([main]).map(openFiles))).flat());
+  const held = new Set((await Promise.all(familyOf([main]).map(openFilesOf))).flat());
   const connections = (await readFile('/proc/net/unix', 'utf8')).matchAll(CONNECTED);
   return [...connections].some(
     ([, inode, path]) => path?.endsWith(ASIDE) && held.has(`socket:[${inode}]`),

@@ -47,7 +47,11 @@ async function installWithoutServices(asRoot: AsRoot, names: string[]): Promise<
   return installed;
 }
 
-async function install(io: Io, missing: string[], installed: Set<string>): Promise<void> {
+export async function installPackages(
+  io: Io,
+  missing: string[],
+  installed: Set<string>,
+): Promise<void> {
   const asRoot = rootRunner(io);
   if (!(await asRoot('true'))) {
     throw new Error(
@@ -80,7 +84,7 @@ export async function setup(given: Given, io: Io): Promise<number> {
     if (!given.yes && canPrompt(io) && !(await askYesNo(io, question, true))) {
       throw new Error('Nothing was installed. Run `panel setup` when you want to host sites.');
     }
-    await install(io, missing, installed);
+    await installPackages(io, missing, installed);
   }
   io.stderr.write('The Debian packages are installed.\n');
   return 0;

@@ -6,6 +6,7 @@ import { failedBackups, overdueBackups } from '../backups/alerts.ts';
 import { backupJob, nightlyBackupJob } from '../backups/backup-job.ts';
 import { isExpiring, selectCertificates } from '../certificates/queries.ts';
 import { malwareCauses } from '../malware/alerts.ts';
+import { panelCertificateTroubles } from '../panel-route/certificate.ts';
 import {
   allServers,
   isLowOnDisk,
@@ -142,7 +143,10 @@ export const CAUSES: Record<AlertKind, Finder> = {
   malware: malwareCauses,
   vulnerability_feed: feedTroubles,
   job_failed: failedJobs,
-  certificate_expiring: expiringCertificates,
+  certificate_expiring: async (services) => [
+    ...(await panelCertificateTroubles(services)),
+    ...(await expiringCertificates(services)),
+  ],
   account_waiting: waitingAccounts,
   lockdown: lockdowns,
 };

@@ -1,6 +1,7 @@
 import { sql, type Expression, type SqlBool } from 'kysely';
 import type { MachineSpec } from '../../host/specs.ts';
 import type { DesiredKind } from '../desired/records.ts';
+import { panelSpecOf } from '../panel-route/state.ts';
 import { timestamp, type Services } from '../services.ts';
 
 export function isInForce(services: Pick<Services, 'clock'>): Expression<SqlBool> {
@@ -23,6 +24,7 @@ async function deriveMachineSpec(
   return {
     id,
     revision,
+    panel: await panelSpecOf(services, id),
     ipBlocks: of('ip').map((row) => ({ range: row.value, expiresAt: row.expires_at ?? undefined })),
     agentBlocks: of('agent').map((row) => ({
       pattern: row.value,

@@ -50,11 +50,24 @@ const MIGRATIONS = {
   '021-machines': machines,
 };
 
+function migratorOf(db: Db): Migrator {
+  return new Migrator({ db, provider: { getMigrations: () => Promise.resolve(MIGRATIONS) } });
+}
+
+/** For the migration that a backup was taken at. */
+export function refuseUnknown(migration: string): void {
+  if (!(migration in MIGRATIONS)) throw new Error(`The backup cannot be opened: ${NEWER}`);
+}
+
+/** An earlier release has written it. A new database is not outdated. */
+export async function isOutdated(db: Db): Promise<boolean> {
+  const known = await migratorOf(db).getMigrations();
+  return known.some(({ executedAt }) => executedAt) && known.some(({ executedAt }) => !executedAt);
+}
+
 export async function migrate(db: Db, upTo?: string): Promise<void> {
-  if (upTo !== undefined && !(upTo in MIGRATIONS))
-    throw new Error(`The backup cannot be opened: ${NEWER}`);
-  const provider = { getMigrations: () => Promise.resolve(MIGRATIONS) };
-  const migrator = new Migrator({ db, provider });
+  if (upTo !== undefined) refuseUnknown(upTo);
+  const migrator = migratorOf(db);
   const { error } = await (upTo === undefined
     ? migrator.migrateToLatest()
     : migrator.migrateTo(upTo));

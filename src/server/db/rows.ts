@@ -123,8 +123,12 @@ async function setLastId(trx: Db, table: string, id: number): Promise<void> {
   await sql`insert into sqlite_sequence (name, seq) values (${table}, ${id})`.execute(trx);
 }
 
-/** Into a database with no tables. An older dump is migrated as its database would have been. */
-export async function loadRows(db: Db, dump: AsyncIterable<Buffer>): Promise<void> {
+/** Into a database with no tables. An older dump is migrated as its database would have been. No id up to `usedIds` is given out again. */
+export async function loadRows(
+  db: Db,
+  dump: AsyncIterable<Buffer>,
+  usedIds: Readonly<Record<string, number>> = {},
+): Promise<void> {
   const lines = linesOf(dump);
   const { migration, lastIds } = header.parse(parseJson(String((await lines.next()).value)));
   await migrate(db, migration);
@@ -136,7 +140,10 @@ export async function loadRows(db: Db, dump: AsyncIterable<Buffer>): Promise<voi
         .values(rows)
         .execute();
     }
-    for (const [table, id] of Object.entries(lastIds)) if (id > 0) await setLastId(trx, table, id);
+    for (const table of await tableNames(trx)) {
+      const id = Math.max(lastIds[table] ?? 0, usedIds[table] ?? 0);
+      if (id > 0) await setLastId(trx, table, id);
+    }
   });
   await migrate(db);
 }

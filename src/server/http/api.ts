@@ -52,6 +52,7 @@ import { transferHandlers } from '../transfers/handlers.ts';
 import { userHandlers } from '../users/handlers.ts';
 import { variableHandlers } from '../variables/handlers.ts';
 import { vulnerabilityHandlers } from '../vulnerabilities/handlers.ts';
+import { identifyClients } from './client.ts';
 import type { Handlers } from './handler.ts';
 import { parseBody } from './read-request.ts';
 import { addRoutes, type Route } from './routes.ts';
@@ -127,6 +128,7 @@ export async function addApi(
   const routes = allRoutes();
   const isStream = ({ op }: Route): boolean => hasRawBody(op);
   await app.register(cookie);
+  identifyClients(app, services.settings.balancers);
   app.addHook('onRequest', async () => void (await ready));
   app.removeAllContentTypeParsers();
   // Left unread here: a stream's handler passes it on, and an unknown path has no use for it.

@@ -26,7 +26,7 @@ function exchangeOf(request: FastifyRequest, reply: FastifyReply, raw: JsonObjec
   reply.raw.once('close', () => client.abort());
   const header = /^Bearer\s+(\S+)\s*$/i.exec(request.headers.authorization ?? '')?.[1];
   return {
-    ip: request.ip,
+    ip: request.client.ip,
     bearer: header ?? (typeof raw.access_token === 'string' ? raw.access_token : undefined),
     headers: request.headers,
     body: request.raw,

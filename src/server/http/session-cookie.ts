@@ -27,7 +27,7 @@ export function sessionCookie(request: FastifyRequest): string | undefined {
 export function setSessionCookie(reply: FastifyReply, token: string, maxAge: number): void {
   const { request } = reply;
   if (!isOwnOrigin(request)) throw foreignOrigin();
-  const secure = request.headers.origin?.startsWith('https:');
+  const secure = request.client.scheme === 'https' || request.headers.origin?.startsWith('https:');
   reply.setCookie(COOKIE, token, { ...OPTIONS, maxAge, secure });
 }
 

@@ -12,7 +12,7 @@ function encode(resource: Resource, row: unknown): JsonObject {
 }
 
 function pageLinks({ request }: FastifyReply, meta: PageMeta): JsonObject {
-  const origin = `${request.protocol}://${request.host}`;
+  const origin = `${request.client.scheme}://${request.host}`;
   const [path, query] = request.url.split('?');
   const link = (page: number): string | null => {
     if (page < 1 || page > meta.last_page) return null;
