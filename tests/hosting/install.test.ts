@@ -118,7 +118,7 @@ beforeAll(async () => {
     await platform.createSite({ files }),
   ];
   await platform.json(`domains add walled.example.com --site ${warm.id}`);
-  await platform.json(`firewall mode walled.example.com block --site ${warm.id}`);
+  await platform.json('security firewall mode walled.example.com block');
   firewalled = platform.address('walled.example.com');
 });
 
@@ -155,8 +155,7 @@ describe('the panel behind the edge', () => {
     );
 
   it('says what its certificate waits for, and gets it once DNS leads here', async () => {
-    const alerts = async () =>
-      (await platform.json('staff alerts')).map(({ text }) => text).join();
+    const alerts = async () => (await platform.json('staff alerts')).map(({ text }) => text).join();
     await expect
       .poll(alerts)
       .toContain(`The panel gets no certificate for ${DOMAIN}. It points to nothing`);

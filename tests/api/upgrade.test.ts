@@ -1,0 +1,91 @@
+import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { sql } from 'kysely';
+import { expect, it, onTestFinished } from 'vitest';
+import { upgradeDatabase } from '../../src/agent/components/answers.ts';
+import { rollBack } from '../../src/core/actions/deployments.ts';
+import { isOutdated, migrate } from '../../src/server/db/migrate.ts';
+import { isPostgres, openDatabase } from '../../src/server/db/open.ts';
+import { readPlatformValue, setPlatformValue } from '../../src/server/db/platform-values.ts';
+import { tableNames } from '../../src/server/db/rows.ts';
+import { readCopy, saveCopy, savedCopies } from '../../src/server/db/upgrade.ts';
+import { startServer } from '../../src/server/server.ts';
+import { newDatabase, serverOptions } from '../support/api-server.ts';
+import { removeFolder, scratchFolder } from '../support/folders.ts';
+
+const OLDER = '019-malware';
+const log = { info() {}, error() {} };
+
+/** A database as an earlier release left it, with one value in it. */
+async function olderDatabase() {
+  const folder = scratchFolder('/dev/shm');
+  const database = await newDatabase(folder);
+  const db = await openDatabase(database, log);
+  onTestFinished(() => db.destroy().then(() => removeFolder(folder)));
+  await migrate(db, OLDER);
+  await setPlatformValue(db, 'kept', 'Zoë "🙂"');
+  return { db, database, data: folder, folder: join(folder, 'server/upgrades') };
+}
+
+/** What a later release would do to it. */
+async function upgradeBeyondUs(db) {
+  await sql`create table later (customer_id integer references customers (id))`.execute(db);
+  await sql`insert into kysely_migration values ('999-later', '9999-01-01T00:00:00Z')`.execute(db);
+  await setPlatformValue(db, 'kept', 'changed');
+}
+
+const addCustomer = async (db) =>
+  (await db.insertInto('customers').values(CUSTOMER).returning('id').executeTakeFirst()).id;
+
+it('a server saves an older database before it migrates, and only then', async () => {
+  const { db, database, data, folder } = await olderDatabase();
+  for (let start = 0; start < 2; start++)
+    await (await startServer(serverOptions(data, database))).stop();
+
+  const copies = await savedCopies(folder, 'upgrade');
+  expect(copies).toHaveLength(1);
+  expect(statSync(copies[0]).mode & 0o777).toBe(0o600);
+  expect(await text(readCopy(copies[0]))).toMatch(new RegExp(`^{"migration":"${OLDER}"[^]*Zoë`));
+  expect(await isOutdated(db)).toBe(false);
+});
+
+it('nothing is migrated while no copy can be saved, and a failed migration keeps none', async () => {
+  const { db, data, folder } = await olderDatabase();
+  writeFileSync(join(data, 'server'), '');
+  await expect(upgradeDatabase(db, folder, log)).rejects.toThrow('was not upgraded, since no copy');
+  rmSync(join(data, 'server'));
+
+  await sql`create table vulnerabilities (id integer)`.execute(db);
+  await expect(upgradeDatabase(db, folder, log)).rejects.toThrow('already exists');
+  expect([await isOutdated(db), readdirSync(folder)]).toEqual([true, []]);
+});
+
+it('newer data is refused, and a rollback brings back the records, but gives out no id again', async () => {
+  const { db: first, database, folder } = await olderDatabase();
+  await upgradeDatabase(first, folder, log);
+  const [copy] = await savedCopies(folder, 'upgrade');
+  const laterId = await addCustomer(first);
+  await upgradeBeyondUs(first);
+  await expect(upgradeDatabase(first, folder, log)).rejects.toThrow(
+    'written by a newer Bolt Panel',
+  );
+
+  const db = await openDatabase(database, log);
+  onTestFinished(() => db.destroy());
+  if (isPostgres(database))
+    await expect(rollBack(db, copy, folder)).rejects.toThrow('Stop every replica');
+  await first.destroy();
+  const cut = join(folder, 'cut.gz');
+  writeFileSync(cut, readFileSync(copy).subarray(0, -20));
+  await expect(rollBack(db, cut, folder)).rejects.toThrow('cannot be read as a saved database');
+  const newer = await saveCopy(db, join(folder, 'other'), 'upgrade');
+  await expect(rollBack(db, newer, folder)).rejects.toThrow('written by a newer Bolt Panel');
+  expect(await readPlatformValue(db, 'kept')).toBe('changed');
+
+  expect(await text(readCopy(await rollBack(db, copy, folder)))).toContain('"changed"');
+  await upgradeDatabase(db, folder, log);
+  expect(await readPlatformValue(db, 'kept')).toBe('Zoë "🙂"');
+  expect(await tableNames(db)).not.toContain('later');
+  expect(await addCustomer(db)).toBe(laterId + 1);
+});
