@@ -11,6 +11,7 @@ import { backupSettings } from './backup-settings.ts';
 import { billingSettings } from './billing-settings.ts';
 import { DEFAULT_PLANS } from './default-plans.ts';
 import { firewallSettings } from './firewall-settings.ts';
+import { installSettings } from './install-settings.ts';
 import { joiningSettings } from './joining-settings.ts';
 import { malwareSettings } from './malware-settings.ts';
 import { replicaSettings } from './replica-settings.ts';
@@ -66,6 +67,7 @@ export const settingsSchema = z.strictObject({
     .optional()
     .describe("The web panel's address, for links in mail. No site may take its name"),
   ...replicaSettings,
+  ...installSettings,
   adminEmail: emailAddress.default('admin@panel.localhost').describe("The first admin's address"),
   adminPassword: newPassword.optional().describe("The first admin's password; random if unset"),
   brandName: shortText.default('Bolt Panel').describe('The name that the web panel shows'),

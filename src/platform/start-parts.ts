@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { Agent } from '../agent/agent.ts';
 import { remedyText } from '../agent/checks/check.ts';
 import { dataFolderCheck } from '../agent/checks/data-folder.ts';
@@ -71,5 +72,10 @@ export async function startServerPart(
   const secretKey = await secretKeyOf(settings);
   await ensureFolder(serverFolderOf(settings), { mode: 0o700, uid, gid: uid });
   const serves = serverSettingsOf(settings, secretKey);
+  if (settings.panelDomain)
+    await ensureFolder(dirname(serves.panelSocket), {
+      mode: 0o710,
+      gid: identities(settings.uidBase).edge,
+    });
   return superviseServer(lifetime, distFolder, { serves, uid }, createLog('serve'));
 }

@@ -16,6 +16,7 @@ import { attendForwards } from './forwards/attend.ts';
 import { keepHouse } from './housekeeping.ts';
 import { repeatHere, type Dispatcher, type Duty } from './jobs/dispatcher.ts';
 import { deliverMail } from './mail/deliver.ts';
+import { attendPanelCertificate } from './panel-route/certificate.ts';
 import { scheduledScans } from './malware/schedule.ts';
 import { pullEvents } from './servers/events.ts';
 import type { Services } from './services.ts';
@@ -34,6 +35,7 @@ function rounds(): Duty[] {
     { name: 'jobs', every: SECOND, run: ({ dispatch }) => Promise.resolve(dispatch.jobIsDue()) },
     { name: 'reconciler', every: SECOND, run: reconcile },
     { name: 'certificates', every: 2 * SECOND, run: attendCertificates },
+    { name: 'panel certificate', every: 2 * SECOND, run: attendPanelCertificate },
     { name: 'mail', every: 2 * SECOND, run: deliverMail },
     { name: 'site mail collection', every: SECOND, run: collectSiteMail },
     { name: 'site mail delivery', every: SECOND, run: deliverSiteMail },

@@ -1,10 +1,11 @@
 import { HOUR } from '../core/rules/dates.ts';
 import { withLease } from './db/leases.ts';
-import { migrate } from './db/migrate.ts';
 import { isPostgres } from './db/open.ts';
 import { platformValue } from './db/platform-values.ts';
+import { upgradeDatabase } from './db/upgrade.ts';
 import { keepHouse } from './housekeeping.ts';
 import { inProcessDispatcher, type Dispatcher } from './jobs/dispatcher.ts';
+import { declarePanelRoute } from './panel-route/state.ts';
 import { tokenHash } from './secrets.ts';
 import { LOCAL_SERVER } from './servers/connection.ts';
 import { checkServer } from './servers/monitor.ts';
@@ -35,6 +36,7 @@ async function openDispatcher(services: Services): Promise<Dispatcher> {
 
 async function prepareRecords(services: Services): Promise<void> {
   await ensureLocalServer(services);
+  await declarePanelRoute(services);
   await adoptOlderBolts(services);
   await keepHouse(services);
   await resendIfMoved(services);
@@ -45,7 +47,7 @@ async function prepareRecords(services: Services): Promise<void> {
 /** What a server does before it answers. Replicas that start together take turns. */
 export async function prepareData(services: Services): Promise<Prepared> {
   const { db, settings } = services;
-  await migrate(db);
+  await upgradeDatabase(db, settings.upgradesFolder, services.log);
   await checkSecretKey(services);
   // An SQLite file has one server, so any lease in it is a dead one's.
   if (!isPostgres(settings.database)) await db.deleteFrom('leases').execute();

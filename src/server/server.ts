@@ -8,6 +8,7 @@ import { DatabaseAwayError, withoutInterruptions } from './db/interruptions.ts';
 import { openDatabase } from './db/open.ts';
 import { addApi } from './http/api.ts';
 import { createApp, listen } from './http/app.ts';
+import { listenForEdge } from './http/client.ts';
 import type { WebFiles } from './http/web-files.ts';
 import type { Dispatcher } from './jobs/dispatcher.ts';
 import { JobWorker } from './jobs/worker.ts';
@@ -88,6 +89,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   };
   try {
     const url = await listen(app, settings.host, settings.port);
+    if (settings.panelDomain) await listenForEdge(app, settings.panelSocket);
     loadFont();
     options.giveUpRoot?.();
     const prepared = await onceDatabaseAnswers(

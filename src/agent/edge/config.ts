@@ -8,9 +8,12 @@ import { PROBE_PATH } from '../origin/config.ts';
 import { REQUEST_SECONDS } from '../php/config.ts';
 import { listRules } from '../protections/list-rules.ts';
 import { LOGIN_TABLE, moduleRules } from '../protections/module-rules.ts';
+import { logSockets } from '../relays.ts';
+import { PANEL_ROUTING, panelBackend, panelRules } from './panel-rules.ts';
 
 const FILES = {
   config: 'haproxy.cfg',
+  panel: 'panel.map',
   hosts: 'hosts.map',
   modes: 'modes.map',
   guards: 'guards.map',
@@ -48,10 +51,6 @@ export const CHALLENGE_PATH = '/.well-known/acme-challenge/';
 const LOG_FORMAT =
   '%[var(txn.site)] %Ts %Tr %[var(txn.dynamic)] %[var(txn.cdn),field(1,:)] %[var(txn.type)] %ci - - [%trg] %{+Q,+E}r %ST %B %{+Q,+E}[capture.req.hdr(0)] %{+Q,+E}[capture.req.hdr(1)] %[var(txn.host)] %[var(txn.cache)] %Ta ms';
 
-export function accessLogSocket({ layout }: Machine): string {
-  return join(layout.accessLogSocket, 'access.sock');
-}
-
 export type EdgePaths = Readonly<Record<keyof typeof FILES | 'adminSocket', string>>;
 
 export function edgePaths({ layout }: Machine): EdgePaths {
@@ -78,6 +77,7 @@ export function haproxyConfig(machine: Machine): string {
   const { host, httpPort, httpsPort } = machine.settings;
   const paths = edgePaths(machine);
   const { proxies, proxyHeader } = machine.settings;
+  const proxied = proxies.length > 0 ? `src ${proxies.join(' ')}` : 'always_false';
   const bothFamilies = host === '::' ? ' v4v6' : '';
   return `global
   # A visitor's request that the firewall inspects comes in a second time.
@@ -97,7 +97,7 @@ ring access
   size 4194304
   timeout connect 5s
   timeout server 1h
-  server agent unix@${accessLogSocket(machine)}
+  server agent unix@${logSockets(machine, 'access').relay}
 
 defaults
   mode http
@@ -121,6 +121,7 @@ frontend visitors
   # Sites build links from the Host header, so it may hold a name and a port and nothing else.
   http-request deny deny_status 400 unless { req.fhdr(host) -m reg '^([A-Za-z0-9.-]+|[[][0-9A-Fa-f:]+[]])(:[0-9]+)?$' }
   http-request set-var(txn.host) req.fhdr(host),lower,field(1,:),rtrim(.)
+  ${panelRules(paths)}
   http-request set-var(txn.site) var(txn.host),map(${paths.hosts})
   ${forwardRules(paths)}
   http-request return status 404 content-type text/html file ${paths.unknownHost} unless { var(txn.site) -m found }
@@ -134,7 +135,7 @@ frontend visitors
 
   # The provider, and whether only it may ask.
   http-request set-var(txn.cdn) var(txn.host),map(${paths.cdn})
-  acl proxied ${proxies.length > 0 ? `src ${proxies.join(' ')}` : 'always_false'}
+  acl proxied ${proxied}
   http-request deny if { var(txn.cdn) -m end :locked } !proxied !{ path_beg ${CHALLENGE_PATH} }
   http-request set-src req.hdr_ip(${proxyHeader}) if proxied
   http-request del-header ${proxyHeader}
@@ -180,6 +181,7 @@ frontend visitors
   http-response set-var(txn.dynamic) bool(1) if { res.hdr(x-dynamic) -m found }
   http-response del-header X-Dynamic
   http-request set-var(txn.proxy) var(txn.settings),field(4,:,0) unless { var(txn.probe) -m found }
+  ${PANEL_ROUTING}
   ${firewallRouting(paths)}
   ${FORWARD_ROUTING}
   use_backend proxy_https if { var(txn.proxy) -m beg https| }
@@ -195,6 +197,8 @@ ${firewallSections(machine, paths)}
 ${forwardSections(paths)}
 
 ${LOGIN_TABLE}
+
+${panelBackend(machine, paths, CHALLENGE_PATH, proxied)}
 
 backend cache
   server varnish unix@${cacheSocket(machine)}

@@ -3,6 +3,7 @@ import { rm, writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { MachineSpec, SiteSpec } from '../../host/specs.ts';
 import { ensureFolder } from '../../system/files.ts';
+import { run } from '../../system/launch.ts';
 import { checkPort } from '../../system/sockets.ts';
 import { forwardKeyEntry, type Leaving } from '../forwarding/tables.ts';
 import { driftLines, ensureFiles, type Drift, type Generated } from '../generated.ts';
@@ -15,13 +16,16 @@ import {
   BLOCK_MAPS,
   blockTables,
   certificatePath,
+  certificatesOf,
   fixedFiles,
   READABLE,
   startFiles,
-  tablesOf,
   type Tables,
+  tablesOf,
 } from './files.ts';
 import { presentedFingerprint } from './handshake.ts';
+import { applyPanel } from './panel.ts';
+import { reloadHaproxy } from './reload.ts';
 import { mapEntries, ROUTE_MAPS, routesOf, settingsEntry, type Route } from './routes.ts';
 import { RuntimeApi } from './runtime-api.ts';
 
@@ -52,8 +56,19 @@ export class Edge {
       name: 'haproxy',
       command: asUser(programs, ids.edge, command, lowPorts ? BIND_LOW_PORTS : []),
       files: fixedFiles(machine),
+      reload: {
+        fixed: [settings.host, settings.httpPort, settings.httpsPort],
+        run: async ({ main }) => {
+          await this.writeLists();
+          await run(
+            asUser(programs, ids.edge, { ...command, args: ['-c', '-f', this.paths.config] }),
+            'haproxy',
+          );
+          await reloadHaproxy(main, this.api);
+        },
+      },
       prepare: () => this.prepare(),
-      isReady: () => this.api.isUp(),
+      isReady: async () => (await this.api.workerPid()) !== undefined,
     });
   }
 
@@ -83,6 +98,7 @@ export class Edge {
     return this.daemon.use(async () => {
       const tables = blockTables(spec);
       for (const map of BLOCK_MAPS) await this.api.replaceMap(this.paths[map], tables[map]);
+      await applyPanel(this.api, this.machine, this.blocks?.panel, spec?.panel);
       this.blocks = spec;
     });
   }
@@ -188,25 +204,28 @@ export class Edge {
     const { api, paths } = this;
     const listed = await api.listedCertificates();
     const drift: string[] = [];
-    for (const { name, certificate } of routesOf(this.routed.values()).values()) {
-      if (!certificate || listed.has(certificatePath(paths, name))) continue;
-      await api.setCertificate(certificatePath(paths, name), name, certificate);
+    for (const { name, certificate, path } of certificatesOf(
+      paths,
+      this.routed.values(),
+      this.blocks,
+    )) {
+      if (listed.has(path)) continue;
+      await api.setCertificate(path, name, certificate);
       drift.push(`The edge had no certificate for ${name}.`);
     }
     return drift;
   }
 
   private async prepare(): Promise<void> {
-    const { paths, machine } = this;
-    const { host, httpPort, httpsPort } = machine.settings;
+    const { host, httpPort, httpsPort } = this.machine.settings;
     await checkPort(host, httpPort, '--http-port');
     await checkPort(host, httpsPort, '--https-port');
-    const { lists, certificates } = await startFiles(
-      machine,
-      this.routedSites(),
-      this.leaving(),
-      this.blocks,
-    );
+    await this.writeLists();
+  }
+
+  private async writeLists(): Promise<void> {
+    const { paths, machine } = this;
+    const { lists, certificates } = await startFiles(machine, this.routedSites(), this.leaving(), this.blocks);
     await rm(paths.certificates, { recursive: true, force: true });
     await ensureFolder(paths.certificates, { mode: 0o755 });
     for (const { path, text } of certificates) await writeFile(path, text, READABLE);

@@ -130,8 +130,12 @@ export async function skipIds(trx: Db, tables: readonly string[], count: number)
   for (const table of tables) await setLastId(trx, table, (lastIds[table] ?? 0) + count);
 }
 
-/** Into a database with no tables. An older dump is migrated as its database would have been. */
-export async function loadRows(db: Db, dump: AsyncIterable<Buffer>): Promise<void> {
+/** Into a database with no tables. An older dump is migrated as its database would have been. No id up to `usedIds` is given out again. */
+export async function loadRows(
+  db: Db,
+  dump: AsyncIterable<Buffer>,
+  usedIds: Readonly<Record<string, number>> = {},
+): Promise<void> {
   const lines = linesOf(dump);
   const { migration, lastIds } = header.parse(parseJson(String((await lines.next()).value)));
   await migrate(db, migration);
@@ -148,7 +152,10 @@ export async function loadRows(db: Db, dump: AsyncIterable<Buffer>): Promise<voi
           });
         });
     }
-    for (const [table, id] of Object.entries(lastIds)) if (id > 0) await setLastId(trx, table, id);
+    for (const table of await tableNames(trx)) {
+      const id = Math.max(lastIds[table] ?? 0, usedIds[table] ?? 0);
+      if (id > 0) await setLastId(trx, table, id);
+    }
   });
   await migrate(db);
 }
