@@ -90,6 +90,6 @@ export const overwriteStreams = {
   /** The files, or one dump. */
   sendSource: z.object({ source, database: databaseName.optional() }),
   /** Does what `stageFiles` does. */
-  receiveFiles: staging,
+  receiveStaging: staging,
   receiveDump: z.object({ key: z.uuid(), database: databaseName }),
 };

@@ -21,7 +21,7 @@ const COPY_CONFIG = `for path in site/public/wp-config.php site/wp-config.php; d
   if [ -f "$1/$path" ]; then mkdir -p "$2/site/public" && cp -Lp -- "$1/$path" "$2/$path" && printf %s "$path"; exit; fi
 done`;
 
-type Input = StreamInput<'receiveFiles'>;
+type Input = StreamInput<'receiveStaging'>;
 
 /** One call of `stageFiles`, in the staged folder of the site that is to be overwritten. */
 class Staging {

@@ -19,7 +19,7 @@ export function overwriteStreamHandlers(
         const from = sourceOf(stack, source, streams.signal, report);
         return database === undefined ? from.pack() : from.dump(database);
       }),
-    receiveFiles: (input, streams) =>
+    receiveStaging: (input, streams) =>
       receiveParcel(streams, (archive) =>
         stageFrom(stack, input, relayedFiles(stack, archive, streams.signal)),
       ),

@@ -10,7 +10,7 @@ import { getServer, type ServerRecord } from '../servers/queries.ts';
 
 const LOOK_EVERY = 10 * SECOND;
 
-type Receiving = 'receiveFiles' | 'receiveDump';
+type Receiving = 'receiveStaging' | 'receiveDump';
 
 /** A connection that is cut gives no sign. So a transfer that stands still ends once a machine is known to be away. */
 function watch(

@@ -125,7 +125,7 @@ export async function stageFiles(job: OverwriteJob): Promise<void> {
           job.report,
         )
       : overwriteOperations.stageFiles.output.parse(
-          await relay(job, holder, { source }, 'receiveFiles', input),
+          await relay(job, holder, { source }, 'receiveStaging', input),
         );
   await job.save({ paths: paths.filter((each) => !keepsHome || each !== 'home') }, job.db);
 }
