@@ -30,6 +30,9 @@ const GROUPS = {
     'poppler-utils',
     'clamav',
     'zip',
+    'iproute2',
+    'systemd',
+    'wrk',
   ],
   compiler: ['g++', 'make', 'python3'],
 };
