@@ -11,6 +11,11 @@ import * as deploys from './migrations/007-deploys.ts';
 import * as speed from './migrations/008-speed.ts';
 import * as cdn from './migrations/009-cdn.ts';
 import * as teams from './migrations/010-teams.ts';
+import * as staff from './migrations/011-staff.ts';
+import * as billing from './migrations/012-billing.ts';
+import * as limits from './migrations/013-limits.ts';
+import * as goingLive from './migrations/014-going-live.ts';
+import * as moving from './migrations/015-moving.ts';
 import * as backups from './migrations/016-backups.ts';
 import * as security from './migrations/017-security.ts';
 import * as firewall from './migrations/018-firewall.ts';
@@ -21,12 +26,6 @@ import * as replicas from './migrations/022-replicas.ts';
 import * as relocation from './migrations/023-relocation.ts';
 import * as backupPlaces from './migrations/024-backup-places.ts';
 import type { Db } from './schema.ts';
-
-import * as staff from './migrations/011-staff.ts';
-import * as billing from './migrations/012-billing.ts';
-import * as limits from './migrations/013-limits.ts';
-import * as goingLive from './migrations/014-going-live.ts';
-import * as moving from './migrations/015-moving.ts';
 
 const NEWER = 'it was written by a newer Bolt Panel. Install that version again.';
 
