@@ -2,9 +2,10 @@ import { sql } from 'kysely';
 import { join } from 'node:path';
 import { PassThrough, Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, expect, inject, onTestFinished, test } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
 import { eraseBoltRecords } from '../../src/server/bolts/create.ts';
+import { copyDatabase } from '../../src/server/db/copy.ts';
 import { openDatabase } from '../../src/server/db/open.ts';
 import { dumpRows, loadRows } from '../../src/server/db/rows.ts';
 import { createBolt, newDatabase, useApiServer } from '../support/api-server.ts';
@@ -77,6 +78,28 @@ test.each(['its own kind', 'SQLite'])(
     });
   },
 );
+
+if (inject('postgresUrl'))
+  test('a copy from SQLite to PostgreSQL has every row', async () => {
+    const source = await open(join(server.folder, 'source.db'));
+    const target = await open(await newDatabase(server.folder));
+    await loadRows(source, Readable.from([dump]));
+    expect(await copyDatabase(source, target)).toMatchObject({ bolts: 1, certificates: 1 });
+    expect(rowsIn(await dumpOf(target))).toEqual(rowsIn(dump));
+  });
+
+test('a NUL character and a size beyond 32 bits fail no query', async () => {
+  const { db } = server.services;
+  expect((await server.admin.client.call(api.bolts.list, { q: 'a\0b' })).rows).toEqual([]);
+  await server.admin.client.call(api.databases.create, {
+    siteId: (await createBolt(server.admin)).site.id,
+  });
+  const sized = db
+    .updateTable('databases')
+    .set({ size: 2 ** 32 })
+    .returning('size');
+  expect(await sized.execute()).toEqual([{ size: 2 ** 32 }]);
+});
 
 test("a newer version's dump is refused", async () => {
   const newer = Buffer.from(`${dump}`.replace(/"migration":"[^"]*"/, '"migration":"999-later"'));

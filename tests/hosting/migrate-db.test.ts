@@ -59,13 +59,18 @@ it('moves an installation from SQLite with every row, while its sites serve', as
     expect.stringContaining('"nowhere" does not exist'),
     false,
   ]);
+  await postgres.query('create user guest');
+  expect(await refusal(postgres.url.replace('panel@', 'guest@'))).toContain(
+    'may not create tables',
+  );
   await postgres.query('create table theirs (id int)');
   expect(await refusal()).toContain('has tables already');
   await postgres.query('drop table theirs');
-  // SQLite takes text that PostgreSQL does not, and the failed move must leave the target empty.
+  // SQLite takes text for a number, and the failed move must leave the target empty.
+  inSqlite(file, (db) => db.exec("insert into rate_limits values ('odd', 'many', '')"));
+  expect(await refusal()).toContain('Nothing was moved. The table rate_limits');
+  inSqlite(file, (db) => db.exec("delete from rate_limits where name = 'odd'"));
   inSqlite(file, (db) => db.prepare("insert into platform_values values ('odd', ?)").run('a\0b'));
-  expect(await refusal()).toContain('Nothing was moved. The table platform_values');
-  inSqlite(file, (db) => db.exec("delete from platform_values where name = 'odd'"));
 
   const before = readFileSync(file);
   const { json, stderr } = await migrate();
@@ -81,7 +86,7 @@ it('moves an installation from SQLite with every row, while its sites serve', as
   );
   for (const [name, rows] of tables)
     expect(inAnyOrder(await postgres.query(`select * from "${name}"`)), name).toEqual(
-      inAnyOrder(rows),
+      inAnyOrder(rows).map((row) => row.replace('a\\u0000b', 'a\uFFFDb')),
     );
   expect(await refusal()).toContain('moved to PostgreSQL already');
   expect((await serve()).stderr).toContain('The records have moved to PostgreSQL');

@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Readable } from 'node:stream';
+import { sql } from 'kysely';
+import { withoutNul } from './postgres-text.ts';
 import { linesFrom, loadRows, tableNames } from './rows.ts';
 import type { Db } from './schema.ts';
 
@@ -16,7 +18,8 @@ interface Contents {
 }
 
 function hashOf(row: object): bigint {
-  const text = JSON.stringify(Object.entries(row).sort(([a], [b]) => (a < b ? -1 : 1)));
+  const columns = Object.entries(row).sort(([a], [b]) => (a < b ? -1 : 1));
+  const text = JSON.stringify(columns, (_key, value) => withoutNul(value));
   return BigInt(`0x${createHash('sha256').update(text).digest('hex')}`);
 }
 
@@ -47,6 +50,19 @@ function compare(source: Contents, copy: Contents): void {
   }
 }
 
+async function checkTarget(trx: Db): Promise<void> {
+  if ((await tableNames(trx)).length > 0)
+    throw new Error('The PostgreSQL database has tables already. Give an empty one.');
+  // Within a transaction the migrator would hide this cause behind its next query's error.
+  const { rows } = await sql<{
+    may: boolean | null;
+  }>`select has_schema_privilege(current_schema(), 'create') as may`.execute(trx);
+  if (!rows[0]?.may)
+    throw new Error(
+      'This PostgreSQL user may not create tables. Make it the owner of the database.',
+    );
+}
+
 /**
  * From SQLite into an empty PostgreSQL database, in one transaction that is committed only once
  * every table has been read back and found the same. Gives the number of rows of each.
@@ -55,8 +71,7 @@ export function copyDatabase(source: Db, target: Db): Promise<Record<string, num
   return source.transaction().execute(async (from) => {
     const original = await contentsOf(from);
     await target.transaction().execute(async (to) => {
-      if ((await tableNames(to)).length > 0)
-        throw new Error('The PostgreSQL database has tables already. Give an empty one.');
+      await checkTarget(to);
       await loadRows(to, Readable.from(linesFrom(from), { objectMode: false }));
       compare(original, await contentsOf(to));
     });

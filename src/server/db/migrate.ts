@@ -57,8 +57,18 @@ const MIGRATIONS = {
   '024-backup-places': backupPlaces,
 };
 
+/** The migrator asks for a connection of its own, which a transaction refuses to give. */
+function lendingItself(trx: Db): Db {
+  const connection = { execute: (work: (db: Db) => Promise<unknown>) => work(trx) };
+  return Object.assign(trx.withoutPlugins(), { connection: () => connection });
+}
+
 function migratorOf(db: Db): Migrator {
-  return new Migrator({ db, provider: { getMigrations: () => Promise.resolve(MIGRATIONS) } });
+  return new Migrator({
+    db: db.isTransaction ? lendingItself(db) : db,
+    disableTransactions: db.isTransaction,
+    provider: { getMigrations: () => Promise.resolve(MIGRATIONS) },
+  });
 }
 
 /** For the migration that a backup was taken at. */

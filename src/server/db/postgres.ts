@@ -8,6 +8,7 @@ import { errorCode } from '../../system/files.ts';
 import type { Log } from '../../system/log.ts';
 import { repeat, type Loop } from '../../system/waiting.ts';
 import { DatabaseAwayError } from './interruptions.ts';
+import { withoutNul } from './postgres-text.ts';
 
 const TICK = SECOND / 4;
 /** Counted in ticks, so that a pause of our own process is not held against the database. */
@@ -78,7 +79,7 @@ export class WatchedPool implements PostgresPool {
       throw this.noted(error);
     });
     const query = (text: string, values: unknown[]): Promise<pg.QueryResult> =>
-      this.awaited(client.query(text, values)).catch((error: unknown) => {
+      this.awaited(client.query(text, values.map(withoutNul))).catch((error: unknown) => {
         if (CONNECTION_FAULTS.test(errorCode(error) ?? '')) this.broken.add(client);
         throw this.broken.has(client) ? this.noted(error) : error;
       });

@@ -7,7 +7,7 @@ export async function up(db: AnyDb): Promise<void> {
   await alter('sites').addColumn('deploy_key', 'text').execute();
   await alter('sites').addColumn('deploy_public_key', 'text').execute();
   await alter('job_logs').addColumn('step', 'integer').execute();
-  await alter('databases').addColumn('size', 'integer').execute();
+  await alter('databases').addColumn('size', 'double precision').execute();
   await alter('databases')
     .addColumn('name_key', 'text', (column) => column.notNull().defaultTo(''))
     .execute();
