@@ -171,7 +171,9 @@ export async function restorePlatform(given: Given, io: Io): Promise<number> {
   const lines = [
     `The platform is back as it was at ${formatDateTime(takenAt)} UTC.`,
     `If this is another machine, check the addresses and file names in ${join(settings.data, SETTINGS)}.`,
-    `Then start it, and its ${countOf(sites, 'site')} will be restored from the newest backups:`,
+    sites > 0
+      ? `Then start it, and its ${countOf(sites, 'site')} will be restored from the newest backups:`
+      : 'Then start it. Machines that have joined keep their sites, and a lost one must join again:',
     `  ${ownCommand()} serve --data ${shellWord(settings.data)}`,
   ];
   io.stderr.write(`${lines.join('\n')}\n`);

@@ -5,7 +5,7 @@ import { startNow } from '../jobs/enqueue.ts';
 import { getJob, UNFINISHED } from '../jobs/queries.ts';
 import { LOCAL_SERVER } from '../servers/connection.ts';
 import { forEachServer } from '../servers/each.ts';
-import { allServers, type ServerRecord } from '../servers/queries.ts';
+import { allServers, getServer, type ServerRecord } from '../servers/queries.ts';
 import { timestamp, type Services } from '../services.ts';
 import { findSite, siteIds, type SiteRecord } from '../sites/queries.ts';
 import { backupJob, enqueueBackup } from './backup-job.ts';
@@ -53,9 +53,27 @@ export async function backUpEverySite(
   await forEachServer(await allServers(services.db), backUpOn);
 }
 
+async function recoverOwnMachine(services: Services): Promise<number> {
+  const { db } = services;
+  await db
+    .updateTable('desired_states')
+    .set({ applied_revision: 0 })
+    .where('server_id', '=', LOCAL_SERVER)
+    .execute();
+  await db.updateTable('servers').set({ data_id: null }).where('id', '=', LOCAL_SERVER).execute();
+  const own = keptSitesOn(db, LOCAL_SERVER).clearSelect().clearOrderBy().select('sites.id');
+  await db
+    .updateTable('sites')
+    .set({ lost_at: timestamp(services) })
+    .where('lost_at', 'is', null)
+    .where('id', 'in', own)
+    .execute();
+  return orderRecoveries(services, LOCAL_SERVER);
+}
+
 /**
  * For a database that has just been restored. The panel's own machine holds nothing, so each of its sites is to get its
- * newest backup. Gives how many. The other machines may have served on, and each is asked what it holds.
+ * newest backup. Gives how many. Machines that have joined may have served on, and each is asked what it holds.
  */
 export function orderRecovery(services: Services): Promise<number> {
   return services.db.transaction().execute(async (db) => {
@@ -74,11 +92,6 @@ export function orderRecovery(services: Services): Promise<number> {
       .execute();
     await db.deleteFrom('leases').execute();
     await db.updateTable('desired_states').set({ before_image: null, retry_at: null }).execute();
-    await db
-      .updateTable('desired_states')
-      .set({ applied_revision: 0 })
-      .where('server_id', '=', LOCAL_SERVER)
-      .execute();
     // The records are old, and must not let go of a backup before somebody has looked at the sites.
     const graceEnds = timestamp(services, GRACE);
     await db
@@ -86,19 +99,14 @@ export function orderRecovery(services: Services): Promise<number> {
       .set({ expires_at: graceEnds })
       .where('expires_at', '<', graceEnds)
       .execute();
-    const others = db.updateTable('servers').where('id', '!=', LOCAL_SERVER);
-    const { numUpdatedRows } = await others
+    // Once it has joined, the first machine is one like the others, and may be serving elsewhere.
+    const isOurs = (await getServer(db, LOCAL_SERVER)).agent_address === null;
+    const { numUpdatedRows } = await db
+      .updateTable('servers')
+      .$if(isOurs, (servers) => servers.where('id', '!=', LOCAL_SERVER))
       .set({ data_id: UNSURE, synced_instance: null })
       .executeTakeFirst();
     if (numUpdatedRows > 0) await skipIds(db, ['bolts', 'sites', 'databases'], IDS_SKIPPED);
-    await db.updateTable('servers').set({ data_id: null }).where('id', '=', LOCAL_SERVER).execute();
-    const own = keptSitesOn(db, LOCAL_SERVER).clearSelect().clearOrderBy().select('sites.id');
-    await db
-      .updateTable('sites')
-      .set({ lost_at: now })
-      .where('lost_at', 'is', null)
-      .where('id', 'in', own)
-      .execute();
-    return orderRecoveries({ ...services, db }, LOCAL_SERVER);
+    return isOurs ? recoverOwnMachine({ ...services, db }) : 0;
   });
 }
