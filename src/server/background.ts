@@ -19,6 +19,7 @@ import { deliverMail } from './mail/deliver.ts';
 import { attendPanelCertificate } from './panel-route/certificate.ts';
 import { scheduledScans } from './malware/schedule.ts';
 import { pullEvents } from './servers/events.ts';
+import { renewMachineCertificates } from './servers/renewal.ts';
 import type { Services } from './services.ts';
 import type { ServerSettings } from './settings.ts';
 import { collectSiteMail } from './site-mail/collect.ts';
@@ -56,6 +57,7 @@ function schedules({ alertSeconds, billingSeconds }: ServerSettings): Duty[] {
     { name: 'inventories', every: alertSeconds * SECOND, run: takeInventories },
     { name: 'updates', every: alertSeconds * SECOND, run: orderUpdates },
     { name: 'backup expiry', every: alertSeconds * SECOND, run: expireBackups },
+    { name: 'machine certificates', every: alertSeconds * SECOND, run: renewMachineCertificates },
     { name: 'alerts', every: alertSeconds * SECOND, run: watchCloud },
     { name: 'billing', every: billingSeconds * SECOND, run: runBilling },
     { name: 'housekeeping', every: HOUR, run: keepHouse },

@@ -2,7 +2,9 @@ import { X509Certificate } from 'node:crypto';
 import { afterEach, describe, expect, test } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
 import { JOIN_TOKEN_HOURS } from '../../src/core/api/servers.ts';
-import { HOUR } from '../../src/core/rules/dates.ts';
+import { DAY, HOUR } from '../../src/core/rules/dates.ts';
+import { CAUSES } from '../../src/server/alerts/causes.ts';
+import { orderRecovery } from '../../src/server/backups/whole-cloud.ts';
 import { createBolt, useApiServer } from '../support/api-server.ts';
 import { joinInput } from '../support/joining.ts';
 import { createUser, unique } from '../support/people.ts';
@@ -74,6 +76,17 @@ describe('a join token', () => {
   });
 });
 
+test("an agent's certificate that has gone unrenewed for a month raises an alert", async () => {
+  const { hostname, joinToken } = await create();
+  await join(joinInput(joinToken));
+  const texts = async () =>
+    (await CAUSES.certificate_expiring(server.services)).map(({ text }) => text).join('\n');
+  server.advanceClock(59 * DAY);
+  expect(await texts()).toBe('');
+  server.advanceClock(2 * DAY);
+  expect(await texts()).toContain(`${hostname}: Its agent's certificate has not been renewed.`);
+});
+
 describe('placement', () => {
   const facts = {
     system: '',
@@ -127,4 +140,18 @@ describe('placement', () => {
     for (const name of [`shop-999.s${small}.localhost`, 's77.localhost'])
       await expect(call(api.domains.create, { siteId: site.id, name })).rejects.toThrow('reserved');
   });
+});
+
+test('a restore of the platform overwrites no site of a first machine that has joined', async () => {
+  const { db } = server.services;
+  const { site } = await createBolt(server.admin, { serverId: 1 });
+  const { joinToken } = await call(api.servers.token, { serverId: 1 });
+  await join(joinInput(joinToken));
+  expect(await orderRecovery(server.services)).toBe(0);
+  const lost = db.selectFrom('sites').select('lost_at').where('id', '=', site.id);
+  const first = db.selectFrom('servers').select('data_id').where('id', '=', 1);
+  expect([await lost.execute(), await first.execute()]).toEqual([
+    [{ lost_at: null }],
+    [{ data_id: 'unsure' }],
+  ]);
 });

@@ -98,9 +98,12 @@ it("takes the platform's nightly backup once, on whichever replica", async () =>
   const backUp = (replica, flags) =>
     replica.panel(`platform backup --no-sites ${flags} --data ${replica.data}`);
   // Without a recovery key, each replica's own attempt of this night finds nothing to do.
-  for (const { data } of cluster.replicas) await expect.poll(() => existsSync(join(data, 'platform-backup.at'))).toBe(true);
+  for (const { data } of cluster.replicas)
+    await expect.poll(() => existsSync(join(data, 'platform-backup.at'))).toBe(true);
   expect((await backUp(cluster.panel, '--json')).json.recoveryKey).toMatch(/^\w{4}-/);
-  const nightly = await Promise.all(cluster.replicas.map((replica) => backUp(replica, '--nightly')));
+  const nightly = await Promise.all(
+    cluster.replicas.map((replica) => backUp(replica, '--nightly')),
+  );
   expect(nightly.map(({ code }) => code)).toEqual([0, 0]);
   const repositories = readdirSync(backups).filter((name) => name.startsWith('platform-'));
   expect(repositories.map((name) => readdirSync(join(backups, name, 'snapshots')).length)).toEqual([
@@ -143,6 +146,7 @@ it('has fired each schedule once in a period, and ordered one backup of a site f
     'backup expiry',
     'billing',
     'inventories',
+    'machine certificates',
     'updates',
   ]);
   expect(cluster.loggedErrors()).toEqual([]);

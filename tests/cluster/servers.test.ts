@@ -1,7 +1,9 @@
 import { X509Certificate } from 'node:crypto';
+import { once } from 'node:events';
 import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { request } from 'node:https';
 import { join } from 'node:path';
+import { connect } from 'node:tls';
 import pg from 'pg';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { cronjobsApi } from '../../src/core/api/cronjobs.ts';
@@ -56,10 +58,9 @@ test('Bolts in two locations land on the right machines and serve', async () => 
 test("an agent holds its own sites' secrets, and cannot give orders to another", async () => {
   const holds = async ({ platform }, secret) =>
     (await run('grep', ['-rqsFD', 'skip', secret, platform.data])).code === 0;
-  expect([await holds(north, sites.north.apikey), await holds(south, sites.north.apikey)]).toEqual([
-    true,
-    false,
-  ]);
+  for (const machine of [north, south])
+    for (const [location, { apikey }] of Object.entries(sites))
+      expect(await holds(machine, apikey)).toBe(location === machine.location);
   expect(await holds(north, cluster.key)).toBe(false);
 
   const ask = (credentials) =>
@@ -126,6 +127,14 @@ describe('while one machine is cut off', () => {
     expect(Date.parse((await north.show()).certificateExpiresAt)).toBe(
       Date.parse(new X509Certificate(certificate).validTo),
     );
+    const socket = connect({ host: north.ip, port: 4401, rejectUnauthorized: false });
+    await once(
+      socket.on('error', () => undefined),
+      'secureConnect',
+    );
+    const presented = socket.getPeerX509Certificate();
+    socket.destroy();
+    expect(presented.fingerprint256).toBe(new X509Certificate(certificate).fingerprint256);
     expect((await setWord(north, 'renewed')).code).toBe(0);
   });
 

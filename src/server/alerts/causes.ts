@@ -15,6 +15,7 @@ import {
   type ServerRecord,
   versionMismatch,
 } from '../servers/queries.ts';
+import { overdueMachineCertificates } from '../servers/renewal.ts';
 import { timestamp, type Services } from '../services.ts';
 import { feedTroubles } from '../vulnerabilities/feed-state.ts';
 
@@ -146,6 +147,7 @@ export const CAUSES: Record<AlertKind, Finder> = {
   job_failed: failedJobs,
   certificate_expiring: async (services) => [
     ...(await panelCertificateTroubles(services)),
+    ...(await overdueMachineCertificates(services)),
     ...(await expiringCertificates(services)),
   ],
   account_waiting: waitingAccounts,

@@ -2,7 +2,6 @@ import { AgentAwayError, AgentRefusal } from '../../host/operations.ts';
 import { learnHoldings } from '../backups/holdings.ts';
 import { agentFor } from '../servers/agent-client.ts';
 import { forEachServer } from '../servers/each.ts';
-import { renewIfDue } from '../servers/joining.ts';
 import { checkServer } from '../servers/monitor.ts';
 import { allServers, type ServerRecord } from '../servers/queries.ts';
 import { timestamp, type Services } from '../services.ts';
@@ -53,7 +52,6 @@ async function pushStale(
 
 async function attend(services: Services, id: number, signal: AbortSignal): Promise<void> {
   const { server, instance } = await checkServer(services, id);
-  if (server.status !== 'offline') await renewIfDue(services, server);
   if (!instance) return;
   if (server.synced_instance !== instance) {
     await learnHoldings(services, id);

@@ -16,8 +16,7 @@ import type { Call } from '../http/handler.ts';
 import { randomToken, tokenHash } from '../secrets.ts';
 import { type Services, timestamp } from '../services.ts';
 import { apiUrl } from '../sites/identity.ts';
-import { agentFor } from './agent-client.ts';
-import { MACHINE_LIFETIME, machineCertificate } from './credentials.ts';
+import { machineCertificate } from './credentials.ts';
 import { checkServer } from './monitor.ts';
 import { getServer, type ServerRecord } from './queries.ts';
 
@@ -140,22 +139,4 @@ export async function revokeServer(services: Services, id: number): Promise<void
   };
   await services.db.updateTable('servers').set(revoked).where('id', '=', id).execute();
   await checkServer(services, id);
-}
-
-/** With a third of its life gone, so that a machine may be off for two months. Its key stays. */
-export async function renewIfDue(services: Services, server: ServerRecord): Promise<void> {
-  const { id, agent_key, certificate_expires_at } = server;
-  if (
-    !agent_key ||
-    (certificate_expires_at ?? '') > timestamp(services, (MACHINE_LIFETIME * 2) / 3)
-  )
-    return;
-  const { certificate, expiresAt } = await machineCertificate(services, id, agent_key);
-  await agentFor(services, server).call('renewCertificate', { certificate });
-  await services.db
-    .updateTable('servers')
-    .set({ certificate_expires_at: expiresAt })
-    .where('id', '=', id)
-    .where('agent_key', '=', agent_key)
-    .execute();
 }
