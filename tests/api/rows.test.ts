@@ -91,9 +91,8 @@ if (inject('postgresUrl'))
 test('a NUL character and a size beyond 32 bits fail no query', async () => {
   const { db } = server.services;
   expect((await server.admin.client.call(api.bolts.list, { q: 'a\0b' })).rows).toEqual([]);
-  await server.admin.client.call(api.databases.create, {
-    siteId: (await createBolt(server.admin)).site.id,
-  });
+  const { bolt } = await createBolt(server.admin, { site: false });
+  await server.admin.client.call(api.databases.create, { boltId: bolt.id, name: 'large' });
   const sized = db
     .updateTable('databases')
     .set({ size: 2 ** 32 })
