@@ -44,6 +44,13 @@ beforeAll(async () => {
     name: 'example.com',
   });
   await owner.client.call(api.certificates.order, { domainId: domain.id, type: 'SELF_SIGNED' });
+  const departure = { id: 1, bolt_id: site.boltId, server_id: 1, is_drained: 1, due_at: '9999' };
+  const forward = { departure_id: 1, site_id: site.id, domain_id: domain.id };
+  for (const [table, row] of Object.entries({ departures: departure, forwards: forward }))
+    await server.services.db
+      .insertInto(table)
+      .values({ ...row, created_at: '2020' })
+      .execute();
   const limits = Array.from({ length: 450 }, (_, count) => ({
     name: `limit ${count}`,
     count,
@@ -84,7 +91,7 @@ if (inject('postgresUrl'))
     const source = await open(join(server.folder, 'source.db'));
     const target = await open(await newDatabase(server.folder));
     await loadRows(source, Readable.from([dump]));
-    expect(await copyDatabase(source, target)).toMatchObject({ bolts: 1, certificates: 1 });
+    expect(await copyDatabase(source, target)).toMatchObject({ certificates: 1, forwards: 1 });
     expect(rowsIn(await dumpOf(target))).toEqual(rowsIn(dump));
   });
 

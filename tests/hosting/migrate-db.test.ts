@@ -5,6 +5,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
 import { watchJob } from '../../src/core/client/jobs.ts';
 import { PANEL } from '../support/commands.ts';
+import { freePort } from '../support/ports.ts';
 import { Postgres } from '../support/postgres.ts';
 import { ownPlatform } from '../support/use-platform.ts';
 import { textAt } from '../support/visit.ts';
@@ -20,11 +21,11 @@ function inSqlite(file, work) {
 
 const inAnyOrder = (rows) => rows.map((row) => JSON.stringify(row)).sort();
 
-it('moves an installation from SQLite with every row, while its sites serve', async () => {
+it('moves an installation from SQLite with every row and adds a replica, while its sites serve', async () => {
   const postgres = await new Postgres().start();
   onTestFinished(() => postgres.remove());
   const platform = ownPlatform();
-  await platform.launch('agent');
+  const agent = await platform.launch('agent');
   await platform.serve('--no-agent');
   const { client } = platform.admin;
   const site = await platform.createSite({
@@ -97,6 +98,25 @@ it('moves an installation from SQLite with every row, while its sites serve', as
   expect((await platform.show(site)).apikey).toBe(site.apikey);
   const next = await platform.createSite({ files: { 'index.php': 'new' } });
   expect([next.id, await textAt(next.internalUrl)]).toEqual([gone.id + 1, 'new']);
+
+  const { joinToken } = await platform.json('staff servers token 1');
+  await agent.end('SIGTERM');
+  platform.env.PANEL_AGENT_PORT = String(await freePort());
+  await platform.launch('agent', '--url', platform.url, '--join', joinToken);
+  const replica = ownPlatform({
+    PANEL_DATABASE_URL: postgres.url,
+    PANEL_SECRET_KEY_FILE: join(platform.data, 'secret.key'),
+    PANEL_PUBLIC_URL: platform.url,
+  });
+  await platform.server.end('SIGTERM');
+  await replica.serve('--no-agent');
+  const first = () => replica.admin.client.call(api.servers.show, { serverId: 1 });
+  await expect.poll(first).toMatchObject({ status: 'online', connection: 'tls', lostSites: 0 });
+  const third = await replica.admin.client.call(api.sites.create, {
+    boltId: site.boltId,
+    title: 'By the replica',
+  });
+  expect(third.status).toBe('online');
   isVisited = false;
   await visits;
   expect([[...answers], platform.loggedErrors()]).toEqual([['42'], []]);
