@@ -3,7 +3,7 @@ import { countOf, messageOf } from '../core/rules/text.ts';
 import { copyDatabase } from '../server/db/copy.ts';
 import { openDatabase } from '../server/db/open.ts';
 import { PRIVATE_FILE, writeWhole } from '../system/files.ts';
-import type { Log } from '../system/log.ts';
+import { QUIET } from '../system/log.ts';
 import { UsageError } from '../terminal/errors.ts';
 import type { Io } from '../terminal/io.ts';
 import type { Given } from '../terminal/joined.ts';
@@ -11,9 +11,6 @@ import { readSecret } from '../terminal/prompts.ts';
 import { lockHolder, lockPart } from './lock.ts';
 import { movedMarkPath, sqlitePath } from './parts.ts';
 import { loadSettings } from './settings.ts';
-
-/** Its faults reach the operator as this command's error. */
-const QUIET: Log = { debug: () => undefined, info: () => undefined, error: () => undefined };
 
 async function targetOf(given: Given, io: Io): Promise<string> {
   const url = given.urlStdin ? (await readSecret(io)).trim() : undefined;

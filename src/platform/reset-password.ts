@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { parseInput } from '../core/api/inputs.ts';
 import { emailAddress, newPassword } from '../core/rules/names.ts';
 import { identities } from '../host/identities.ts';
+import { checkSchema } from '../server/db/migrate.ts';
 import { openDatabase } from '../server/db/open.ts';
 import { resetStaffPassword } from '../server/users/reset-password.ts';
 import { createLog } from '../system/log.ts';
@@ -27,7 +28,9 @@ export async function resetPassword(given: Given, io: Io): Promise<number> {
   const db = await openDatabase(databaseOf(settings), createLog('reset-password'));
   // Files that SQLite makes beside the database must belong to the server.
   becomeUser(identities(settings.uidBase).server);
-  const set = await resetStaffPassword(db, email, password).finally(() => db.destroy());
+  const set = await checkSchema(db)
+    .then(() => resetStaffPassword(db, email, password))
+    .finally(() => db.destroy());
   io.stderr.write(`The password of ${email} has been reset, and its sessions have ended.\n`);
   if (password === undefined) io.stdout.write(`${set}\n`);
   return 0;

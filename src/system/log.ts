@@ -33,3 +33,6 @@ export function logWith(log: Log, always: Fields): Log {
     error: (message, error, fields) => log.error(message, error, { ...always, ...fields }),
   };
 }
+
+/** For a command whose faults reach the operator as its error. */
+export const QUIET: Log = { debug: () => undefined, info: () => undefined, error: () => undefined };

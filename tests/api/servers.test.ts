@@ -24,7 +24,7 @@ afterEach(() => server.resetClock());
 describe('a join token', () => {
   test('gives a certificate that can only serve, once, and is stored nowhere', async () => {
     const { id, joinToken, joinCommand } = await create();
-    expect(joinCommand).toContain(`--join ${joinToken}`);
+    expect(joinCommand).toMatch(new RegExp(`^panel install --url http\\S+ --join ${joinToken}$`));
     const answers = await Promise.all([1, 2, 3].map(() => join(joinInput(` ${joinToken}\r\n`))));
     expect(answers.map(({ status }) => status).sort()).toEqual([200, 422, 422]);
     expect(answers.find(({ status }) => status === 422).text).toMatch(/was used at .* works once/);

@@ -2,14 +2,13 @@ import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { sql } from 'kysely';
-import { expect, it, onTestFinished } from 'vitest';
-import { upgradeDatabase } from '../../src/agent/components/answers.ts';
-import { rollBack } from '../../src/core/actions/deployments.ts';
-import { isOutdated, migrate } from '../../src/server/db/migrate.ts';
+import { expect, inject, it, onTestFinished } from 'vitest';
+import { checkSchema, migrate } from '../../src/server/db/migrate.ts';
 import { isPostgres, openDatabase } from '../../src/server/db/open.ts';
 import { readPlatformValue, setPlatformValue } from '../../src/server/db/platform-values.ts';
+import { rollBack } from '../../src/server/db/rollback.ts';
 import { tableNames } from '../../src/server/db/rows.ts';
-import { readCopy, saveCopy, savedCopies } from '../../src/server/db/upgrade.ts';
+import { readCopy, saveCopy, savedCopies, upgradeDatabase } from '../../src/server/db/upgrade.ts';
 import { startServer } from '../../src/server/server.ts';
 import { newDatabase, serverOptions } from '../support/api-server.ts';
 import { removeFolder, scratchFolder } from '../support/folders.ts';
@@ -35,6 +34,7 @@ async function upgradeBeyondUs(db) {
   await setPlatformValue(db, 'kept', 'changed');
 }
 
+const CUSTOMER = { name: 'Later', is_provider: 0, created_at: '2030-01-01T00:00:00.000Z' };
 const addCustomer = async (db) =>
   (await db.insertInto('customers').values(CUSTOMER).returning('id').executeTakeFirst()).id;
 
@@ -47,8 +47,27 @@ it('a server saves an older database before it migrates, and only then', async (
   expect(copies).toHaveLength(1);
   expect(statSync(copies[0]).mode & 0o777).toBe(0o600);
   expect(await text(readCopy(copies[0]))).toMatch(new RegExp(`^{"migration":"${OLDER}"[^]*Zoë`));
-  expect(await isOutdated(db)).toBe(false);
+  expect(await checkSchema(db)).toBe('current');
 });
+
+it.runIf(inject('postgresUrl'))(
+  'of replicas that start together, one saves and migrates',
+  async () => {
+    const { db, database, data } = await olderDatabase();
+    const folders = ['a', 'b', 'c'].map((name) => join(data, name));
+    await Promise.all(
+      folders.map(async (folder) => {
+        const own = await openDatabase(database, log);
+        await upgradeDatabase(own, folder, log).finally(() => own.destroy());
+      }),
+    );
+
+    const copies = await Promise.all(folders.map((folder) => savedCopies(folder, 'upgrade')));
+    expect(copies.flat()).toHaveLength(1);
+    expect(await text(readCopy(copies.flat()[0]))).toContain(`{"migration":"${OLDER}"`);
+    expect(await checkSchema(db)).toBe('current');
+  },
+);
 
 it('nothing is migrated while no copy can be saved, and a failed migration keeps none', async () => {
   const { db, data, folder } = await olderDatabase();
@@ -58,7 +77,7 @@ it('nothing is migrated while no copy can be saved, and a failed migration keeps
 
   await sql`create table vulnerabilities (id integer)`.execute(db);
   await expect(upgradeDatabase(db, folder, log)).rejects.toThrow('already exists');
-  expect([await isOutdated(db), readdirSync(folder)]).toEqual([true, []]);
+  expect([await checkSchema(db), readdirSync(folder)]).toEqual(['older', []]);
 });
 
 it('newer data is refused, and a rollback brings back the records, but gives out no id again', async () => {

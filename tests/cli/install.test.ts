@@ -2,11 +2,12 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { sql } from 'kysely';
 import { expect, it, onTestFinished } from 'vitest';
 import { openDatabase } from '../../src/server/db/open.ts';
 import { readPlatformValue, setPlatformValue } from '../../src/server/db/platform-values.ts';
 import { saveCopy } from '../../src/server/db/upgrade.ts';
-import { run } from '../support/commands.ts';
+import { run, runPanel } from '../support/commands.ts';
 import { folderWith } from '../support/folders.ts';
 import { ADMIN } from '../support/people.ts';
 import { freePort } from '../support/ports.ts';
@@ -64,11 +65,20 @@ it('names what is missing, and the program that holds a port', async () => {
     [['--role', 'edge'], 'There is no role "edge"'],
     [['--role', 'server', '--base-domain', 'example.net'], 'Set PANEL_DATABASE_URL'],
     [['--base-domain', 'example.net', '--panel-domain', '192.0.2.1'], 'must be a domain name'],
+    [['--role', 'all', '--join', 'bpj_0'], 'are for a further hosting machine'],
     [NAMES, `(process ${process.pid}). Stop it, or choose another port with --http-port.`],
   ];
   for (const [words, reason] of refusals)
     expect((await install([...words, '-y'])).stderr).toContain(reason);
   expect(existsSync(data)).toBe(false);
+});
+
+it('does not wait for a PostgreSQL that is away', async () => {
+  const PANEL_DATABASE_URL = `postgres://panel:hunter2@127.0.0.1:${await freePort()}/panel`;
+  const { install, data } = await machine({}, { PANEL_DATABASE_URL });
+  const { code, stderr } = await install([...NAMES, '-y']);
+  expect([code, existsSync(data)]).toEqual([1, false]);
+  expect(stderr).toContain('PostgreSQL cannot be used: connect ECONNREFUSED');
 });
 
 it("writes units that systemd accepts, keeps the operator's settings, and can go back after an upgrade", async () => {
@@ -97,6 +107,13 @@ it("writes units that systemd accepts, keeps the operator's settings, and can go
   onTestFinished(() => db.destroy());
   await saveCopy(db, join(data, 'server/upgrades'), 'upgrade');
   await setPlatformValue(db, 'later', 'yes');
+  await sql`insert into kysely_migration values ('999-later', '9999-01-01T00:00:00Z')`.execute(db);
+  for (const refused of [
+    await install(['--dry-run']),
+    await platform.panel(['platform', 'backup', '--data', data]),
+    await runPanel(['staff', 'users', 'reset-password', ADMIN.email, '--data', data]),
+  ])
+    expect(refused.stderr).toContain('written by a newer Bolt Panel');
   expect((await rollback()).code).toBe(2);
   expect((await rollback('-y', '--json')).json.replaced).toContain('before-rollback');
   expect(await readPlatformValue(db, 'later')).toBeUndefined();

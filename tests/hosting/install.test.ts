@@ -11,7 +11,7 @@ import {
 import { request as httpsRequest } from 'node:https';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { readFrames } from '../../src/core/client/frames.ts';
 import { agentSocketOf } from '../../src/platform/folders.ts';
 import { accepts } from '../../src/system/sockets.ts';
@@ -22,6 +22,7 @@ import { startPebble } from '../support/pebble.ts';
 import { makeCertificate } from '../support/pem.ts';
 import { signIn } from '../support/people.ts';
 import { Platform } from '../support/platform.ts';
+import { freePort } from '../support/ports.ts';
 import { childrenOf, recorded, recordedFamily } from '../support/processes.ts';
 import { Systemd } from '../support/systemd.ts';
 import { steadyTraffic } from '../support/traffic.ts';
@@ -109,7 +110,7 @@ beforeAll(async () => {
   password = admin.password;
   platform.url = `http://127.0.0.1:${platform.env.PANEL_PORT}`;
   platform.admin = await signIn(platform.url, admin);
-  await expect.poll(isOnline).toBe(true);
+  await vi.waitUntil(isOnline, { timeout: 30_000 });
   const files = { 'index.php': '<?php echo "up";' };
   warm = await platform.createSite({ files: { ...files, 'slow.php': SLOW } });
   asleep = [
@@ -118,6 +119,7 @@ beforeAll(async () => {
     await platform.createSite({ files }),
   ];
   await platform.json(`domains add walled.example.com --site ${warm.id}`);
+  await platform.json('security checkout walled.example.com --addons firewall');
   await platform.json('security firewall mode walled.example.com block');
   firewalled = platform.address('walled.example.com');
 });
@@ -317,6 +319,21 @@ it("the panel's certificate has been renewed by itself", async () => {
   await expect
     .poll(() => atPanel('/', { rejectUnauthorized: true, ca: pebble.root }))
     .toMatchObject({ status: 200 });
+});
+
+it('the first machine joins its own panel, as replicas need, while it serves', async () => {
+  const { joinToken } = await platform.json('staff servers token 1');
+  const words = ['--url', platform.url, '--join', joinToken, '--agent-port', `${await freePort()}`];
+  await expect(install({}, ...words)).rejects.toThrow(`first run: systemctl stop ${AGENT}`);
+
+  const traffic = steadyTraffic([warm.internalUrl]);
+  await systemd.stop(AGENT);
+  expect(changes(await install({}, ...words))).toEqual(
+    expect.arrayContaining([`join ${platform.url}`, `start ${AGENT}`]),
+  );
+  expect(await accepts({ host: '127.0.0.1', port: Number(words.at(-1)) })).toBe(true);
+  await expect.poll(isOnline).toBe(true);
+  expect(await traffic.finish()).toEqual([]);
 });
 
 it('a shutdown stops every daemon, and MariaDB cleanly', async () => {

@@ -23,14 +23,15 @@ const QUESTIONS = {
 };
 
 function roleOf(given: Given, earlier?: Role): Role {
-  const typed = textOf(given, 'role') ?? (given.join === undefined ? undefined : 'agent');
-  const role = ROLES.find((known) => known === (typed ?? earlier ?? 'all'));
+  const typed = textOf(given, 'role') ?? earlier ?? (given.join === undefined ? 'all' : 'agent');
+  const role = ROLES.find((known) => known === typed);
   if (!role) throw new UsageError(`There is no role "${typed}". Choose ${ROLES.join(', ')}.`);
   if (earlier && role !== earlier)
     throw new UsageError(
       `This machine is installed with the role ${earlier}. To give it another, first stop, disable and delete its bolt-panel units.`,
     );
-  if (role !== 'agent' && (given.join ?? given.url) !== undefined)
+  // The first machine joins its own running panel, so that other replicas can reach its agent.
+  if (role !== 'agent' && earlier !== 'all' && (given.join ?? given.url) !== undefined)
     throw new UsageError(
       '--join and --url are for a further hosting machine, whose role is agent.',
     );

@@ -8,11 +8,11 @@ import type { Given } from '../../terminal/joined.ts';
 import { prepareFolders } from '../folders.ts';
 import { hasJoinedWith, joinOrderOf, joinPanel } from '../join.ts';
 import { lockHolder } from '../lock.ts';
-import { agentSettingsOf, databaseOf } from '../parts.ts';
+import { agentSettingsOf, databaseOf, upgradesFolderOf } from '../parts.ts';
 import type { ServerStarted } from '../server-messages.ts';
 import { installedPackages, missingPackages } from '../setup/packages.ts';
 import { installPackages } from '../setup/setup.ts';
-import { startOnce } from './first-start.ts';
+import { schemaOf, startOnce } from './first-start.ts';
 import { hostsSites, type Installation, runsServer, type Step } from './installation.ts';
 import { serviceSteps } from './services.ts';
 import { settingsStep } from './settings-file.ts';
@@ -63,23 +63,34 @@ async function joinStep({ settings }: Installation, { given, io }: Run): Promise
   };
 }
 
-function databaseStep({ root, settings }: Installation, { dist, showAdmin }: Run): Step {
+async function databaseStep(
+  { root, settings }: Installation,
+  { dist, showAdmin }: Run,
+): Promise<Step> {
+  const schema = await schemaOf(settings);
   const place = settings.databaseUrl ? 'PostgreSQL' : databaseOf(settings);
-  if (existsSync(unitPath(root, 'server')) && (settings.databaseUrl ?? existsSync(place)))
-    return { name: 'Database', detail: place };
+  const upgrade =
+    schema === 'older'
+      ? `. The server saves it in ${upgradesFolderOf(settings)} and migrates it`
+      : '';
+  const isRunning = (await lockHolder(settings.data, 'server')) !== undefined;
+  if (isRunning || (schema !== 'empty' && existsSync(unitPath(root, 'server'))))
+    return { name: 'Database', detail: `${place}${upgrade}` };
   return {
     name: 'Database',
-    detail: `open ${place}, and create the first admin if it has no user`,
+    detail: `open ${place}, and create the first admin if it has no user${upgrade}`,
     apply: async () => showAdmin(await startOnce(settings, dist)),
   };
 }
 
 /** Looks at the machine, and changes nothing. Each step can be repeated. */
 export async function planSteps(installation: Installation, run: Run): Promise<Step[]> {
+  const joins = installation.role === 'agent' || (run.given.join ?? run.given.url) !== undefined;
   return [
     ...(hostsSites(installation) ? [await packagesStep(run.io)] : []),
     settingsStep(installation),
-    runsServer(installation) ? databaseStep(installation, run) : await joinStep(installation, run),
+    ...(runsServer(installation) ? [await databaseStep(installation, run)] : []),
+    ...(joins ? [await joinStep(installation, run)] : []),
     ...(await Promise.all(
       servicesFor(installation).map((service) => unitStep(installation, service)),
     )),

@@ -5,6 +5,7 @@ import { hostKeyPath, layoutOf } from '../../agent/layout.ts';
 import { findPrograms } from '../../agent/programs.ts';
 import { systemClock } from '../../core/rules/clock.ts';
 import { identities } from '../../host/identities.ts';
+import { checkSchema } from '../../server/db/migrate.ts';
 import { openDatabase } from '../../server/db/open.ts';
 import { Secrets } from '../../server/secrets.ts';
 import type { Services } from '../../server/services.ts';
@@ -56,12 +57,17 @@ export async function withServices<T>(
   const log = createLog('platform');
   const db = await openDatabase(databaseOf(settings), log);
   const dispatch = { jobIsDue: () => undefined };
-  return task({
-    db,
-    log,
-    dispatch,
-    clock: systemClock,
-    secrets: new Secrets(secretKey),
-    settings: serverSettingsOf(settings, secretKey),
-  }).finally(() => db.destroy());
+  try {
+    await checkSchema(db);
+    return await task({
+      db,
+      log,
+      dispatch,
+      clock: systemClock,
+      secrets: new Secrets(secretKey),
+      settings: serverSettingsOf(settings, secretKey),
+    });
+  } finally {
+    await db.destroy();
+  }
 }

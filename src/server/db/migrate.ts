@@ -1,4 +1,4 @@
-import { Migrator } from 'kysely';
+import { Migrator, sql } from 'kysely';
 import { messageOf } from '../../core/rules/text.ts';
 import { DatabaseAwayError } from './interruptions.ts';
 import * as accounts from './migrations/001-accounts.ts';
@@ -29,6 +29,7 @@ import * as goingLive from './migrations/014-going-live.ts';
 import * as moving from './migrations/015-moving.ts';
 
 const NEWER = 'it was written by a newer Bolt Panel. Install that version again.';
+const NEWER_DATABASE = `The database cannot be opened: ${NEWER} To undo that upgrade instead, run \`panel platform rollback\`.`;
 
 /** A released migration never changes. Add the next number. */
 const MIGRATIONS = {
@@ -67,10 +68,13 @@ export function refuseUnknown(migration: string): void {
   if (!(migration in MIGRATIONS)) throw new Error(`The backup cannot be opened: ${NEWER}`);
 }
 
-/** An earlier release has written it. A new database is not outdated. */
-export async function isOutdated(db: Db): Promise<boolean> {
+/** Whether an earlier release has written it, or this one. Throws if a later one has. */
+export async function checkSchema(db: Db): Promise<'empty' | 'older' | 'current'> {
   const known = await migratorOf(db).getMigrations();
-  return known.some(({ executedAt }) => executedAt) && known.some(({ executedAt }) => !executedAt);
+  if (!known.some(({ executedAt }) => executedAt)) return 'empty';
+  const { rows } = await sql<{ name: string }>`select name from kysely_migration`.execute(db);
+  if (rows.some(({ name }) => !(name in MIGRATIONS))) throw new Error(NEWER_DATABASE);
+  return known.every(({ executedAt }) => executedAt) ? 'current' : 'older';
 }
 
 export async function migrate(db: Db, upTo?: string): Promise<void> {
@@ -81,8 +85,6 @@ export async function migrate(db: Db, upTo?: string): Promise<void> {
     : migrator.migrateTo(upTo));
   if (!error) return;
   if (error instanceof DatabaseAwayError) throw error;
-  const reason = messageOf(error).includes('previously executed migration')
-    ? NEWER
-    : messageOf(error);
-  throw new Error(`The database cannot be opened: ${reason}`, { cause: error });
+  if (messageOf(error).includes('previously executed migration')) throw new Error(NEWER_DATABASE);
+  throw new Error(`The database cannot be opened: ${messageOf(error)}`, { cause: error });
 }

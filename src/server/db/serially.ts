@@ -14,3 +14,14 @@ export function serially<T>(db: Db, name: string, work: (trx: Db) => Promise<T>)
   };
   return db.isTransaction ? locked(db) : db.transaction().execute(locked);
 }
+
+/** The same for work of several transactions. PostgreSQL frees the lock if we die. */
+export function alone<T>(db: Db, name: string, work: (db: Db) => Promise<T>): Promise<T> {
+  if (!onPostgres(db as AnyDb)) return work(db);
+  return db.connection().execute(async (own) => {
+    await sql`select pg_advisory_lock(hashtextextended(${name}, 0))`.execute(own);
+    return work(own).finally(() =>
+      sql`select pg_advisory_unlock(hashtextextended(${name}, 0))`.execute(own),
+    );
+  });
+}

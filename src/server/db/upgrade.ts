@@ -6,9 +6,10 @@ import { createGunzip, createGzip } from 'node:zlib';
 import { messageOf } from '../../core/rules/text.ts';
 import { renameForGood } from '../../system/files.ts';
 import type { Log } from '../../system/log.ts';
-import { isOutdated, migrate } from './migrate.ts';
+import { checkSchema, migrate } from './migrate.ts';
 import { dumpRows } from './rows.ts';
 import type { Db } from './schema.ts';
+import { alone } from './serially.ts';
 
 const KEPT = 3;
 const SUFFIX = '.jsonl.gz';
@@ -56,22 +57,29 @@ export function readCopy(path: string): AsyncIterable<Buffer> {
   return unpacked;
 }
 
-/** Migrates, but a database that holds anything only once a copy of it has been saved in `folder`. */
-export async function upgradeDatabase(db: Db, folder: string, log: Log): Promise<void> {
-  if (await isOutdated(db)) {
-    const path = await saveCopy(db, folder, 'upgrade').catch((error: unknown) => {
-      throw new Error(
-        `The database was not upgraded, since no copy of it could be saved in ${folder}: ${messageOf(error)}`,
-        { cause: error },
-      );
-    });
-    log.info(`The database is saved in ${path}, and will now be upgraded`);
-    // A start that fails is repeated, and its copies must not push out those of earlier upgrades.
-    await migrate(db).catch(async (error: unknown) => {
-      if (await isOutdated(db)) await rm(path);
-      throw error;
-    });
-    for (const old of (await savedCopies(folder, 'upgrade')).slice(0, -KEPT)) await rm(old);
-  }
-  await migrate(db);
+async function saveAndMigrate(db: Db, folder: string, log: Log): Promise<void> {
+  const path = await saveCopy(db, folder, 'upgrade').catch((error: unknown) => {
+    throw new Error(
+      `The database was not upgraded, since no copy of it could be saved in ${folder}: ${messageOf(error)}`,
+      { cause: error },
+    );
+  });
+  log.info(`The database is saved in ${path}, and will now be upgraded`);
+  // A start that fails is repeated, and its copies must not push out those of earlier upgrades.
+  await migrate(db).catch(async (error: unknown) => {
+    if ((await checkSchema(db)) === 'older') await rm(path);
+    throw error;
+  });
+  for (const old of (await savedCopies(folder, 'upgrade')).slice(0, -KEPT)) await rm(old);
+}
+
+/**
+ * Migrates, but a database that holds anything only once a copy of it has been saved in `folder`.
+ * Replicas take turns, or one would copy tables that another is changing.
+ */
+export function upgradeDatabase(db: Db, folder: string, log: Log): Promise<void> {
+  return alone(db, 'upgrade', async (own) => {
+    if ((await checkSchema(own)) === 'older') await saveAndMigrate(own, folder, log);
+    else await migrate(own);
+  });
 }

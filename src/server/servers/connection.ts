@@ -9,7 +9,8 @@ import type { Services } from '../services.ts';
 import { panelCredentials, type PanelCredentials } from './credentials.ts';
 import { findServer } from './queries.ts';
 
-export const AGENT_SILENT = 'Its agent does not answer. On that machine, run `panel agent`.';
+export const AGENT_SILENT =
+  'Its agent does not answer. On that machine, start the service bolt-panel-agent, or run `panel agent`.';
 export const NOT_JOINED = 'No agent has joined as this server, so it can host nothing.';
 const JOIN_AGAIN = 'It must join again with a new token.';
 export const REVOKED = `Its certificate has been revoked. ${JOIN_AGAIN}`;

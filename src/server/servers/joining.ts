@@ -48,7 +48,7 @@ export async function issueJoinToken(services: Services, serverId: number): Prom
       created_at: timestamp(services),
     })
     .execute();
-  const joinCommand = `panel agent --host 0.0.0.0 --url ${apiUrl(services.settings)} --join ${joinToken}`;
+  const joinCommand = `panel install --url ${apiUrl(services.settings)} --join ${joinToken}`;
   return { joinToken, joinExpiresAt, joinCommand };
 }
 
