@@ -103,7 +103,7 @@ export const commands: Command[] = [
       ...DATA_FLAGS,
       parameter(
         '--root <folder>',
-        "Look for the machine's /etc and /run below this, and write the units there",
+        'Look for /etc and /run below this, and write the units there. Packages and --data stay on this machine',
       ),
       parameter('--dry-run', 'Show the plan and change nothing'),
       parameter('-y, --yes', 'Do not ask first'),

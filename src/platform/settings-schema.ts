@@ -51,6 +51,7 @@ export const settingsSchema = z.strictObject({
     .toLowerCase()
     .transform((domain) => domain.replace(/^\*?\./, '').replace(/\.$/, ''))
     .pipe(z.hostname('The value must be a domain name, such as sites.example.com').max(200))
+    .refine((domain) => !isIP(domain), 'The value must be a domain name, and not an address')
     .default('localhost')
     .describe(
       'Sites answer at `<internalName>.<baseDomain>`, and on a further server at `<internalName>.s<id>.<baseDomain>`',

@@ -75,7 +75,7 @@ it('nothing is migrated while no copy can be saved, and a failed migration keeps
   await expect(upgradeDatabase(db, folder, log)).rejects.toThrow('was not upgraded, since no copy');
   rmSync(join(data, 'server'));
 
-  await sql`create table vulnerabilities (id integer)`.execute(db);
+  await sql`create table join_tokens (id integer)`.execute(db);
   await expect(upgradeDatabase(db, folder, log)).rejects.toThrow('already exists');
   expect([await checkSchema(db), readdirSync(folder)]).toEqual(['older', []]);
 });

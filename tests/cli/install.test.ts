@@ -65,6 +65,7 @@ it('names what is missing, and the program that holds a port', async () => {
     [['--role', 'edge'], 'There is no role "edge"'],
     [['--role', 'server', '--base-domain', 'example.net'], 'Set PANEL_DATABASE_URL'],
     [['--base-domain', 'example.net', '--panel-domain', '192.0.2.1'], 'must be a domain name'],
+    [['--base-domain', '192.0.2.1'], 'a domain name, and not an address'],
     [['--role', 'all', '--join', 'bpj_0'], 'are for a further hosting machine'],
     [NAMES, `(process ${process.pid}). Stop it, or choose another port with --http-port.`],
   ];
@@ -105,6 +106,7 @@ it("writes units that systemd accepts, keeps the operator's settings, and can go
   expect((await rollback('-y')).stderr).toContain('No upgrade has saved the database');
   const db = await openDatabase(join(data, 'server/panel.db'), console);
   onTestFinished(() => db.destroy());
+  await db.updateTable('servers').set({ synced_instance: 'still running' }).execute();
   await saveCopy(db, join(data, 'server/upgrades'), 'upgrade');
   await setPlatformValue(db, 'later', 'yes');
   await sql`insert into kysely_migration values ('999-later', '9999-01-01T00:00:00Z')`.execute(db);
@@ -117,6 +119,9 @@ it("writes units that systemd accepts, keeps the operator's settings, and can go
   expect((await rollback()).code).toBe(2);
   expect((await rollback('-y', '--json')).json.replaced).toContain('before-rollback');
   expect(await readPlatformValue(db, 'later')).toBeUndefined();
+  expect(await db.selectFrom('servers').select('synced_instance').execute()).toEqual([
+    { synced_instance: null },
+  ]);
 });
 
 it('a further hosting machine joins, and gets no server', async () => {

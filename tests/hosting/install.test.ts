@@ -165,7 +165,7 @@ describe('the panel behind the edge', () => {
 
     await dns.point(DOMAIN);
     await systemd.stop(SERVER);
-    const waiting = atPanel('/v1/user-info');
+    const waiting = atPanel('/v1/bolts');
     systemd.start(SERVER);
     expect((await waiting).status).toBe(401);
     await expect.poll(isTrusted).toBe(true);

@@ -20,6 +20,7 @@ import { protectionTables, type ProtectionTables } from '../protections/tables.t
 import { addressEntries, agentEntries } from './blocks.ts';
 import { edgePaths, haproxyConfig, type EdgePaths } from './config.ts';
 import { panelCertificates, panelEntries } from './panel.ts';
+import { panelWaitScript } from './panel-rules.ts';
 import { mapEntries, ROUTE_MAPS, routesOf, settingsEntry } from './routes.ts';
 import { listEntry } from './runtime-api.ts';
 
@@ -107,7 +108,7 @@ export function fixedFiles(machine: Machine): Generated[] {
   const paths = edgePaths(machine);
   return readable([
     [paths.config, haproxyConfig(machine)],
-    [paths.waitScript, waitScript(paths)],
+    [paths.waitScript, `${waitScript(paths)}\n${panelWaitScript(machine)}`],
     [paths.unknownHost, PAGES.unknownHost],
     [paths.firewallPage, PAGES.firewall],
     [paths.unavailable, PAGES.unavailable],

@@ -4,8 +4,10 @@ import type { EdgePaths } from './config.ts';
 
 // The panel's own route. It has a map of its own, and none of a site's rules touches it.
 
-/** With a second between them, they outlast a restart of the server. */
-const RETRIES = 60;
+/** Enough for a restart of the server, and less than the edge's patience with a silent connection. */
+const LONGEST_WAIT_SECONDS = 50;
+/** An eighth of the edge's connections, so that a stopped panel shuts out no visitor. */
+const MOST_WAITING = 500;
 const HSTS_SECONDS = 365 * 24 * 3600;
 
 /** For the visitors' frontend, before a site is looked up. `allow` skips the rules that follow. */
@@ -15,6 +17,21 @@ export function panelRules({ panel }: EdgePaths): string {
 }
 
 export const PANEL_ROUTING = 'use_backend panel if { var(txn.panel) -m found }';
+
+/** HAProxy's own retries make no pause when a unix socket refuses. */
+export function panelWaitScript({ settings }: Machine): string {
+  return `core.register_action("wait_for_panel", { "http-req" }, function()
+  local deadline = core.now().sec + ${LONGEST_WAIT_SECONDS}
+  repeat
+    local probe = core.tcp()
+    local listens = probe:connect("unix@${panelSocket(settings.runFolder)}")
+    probe:close()
+    if listens then return end
+    core.msleep(200)
+  until core.now().sec >= deadline
+end)
+`;
+}
 
 /** A unix socket that only the edge can reach, so the server may believe what comes over it. */
 export function panelBackend(
@@ -34,9 +51,9 @@ export function panelBackend(
   http-request set-header X-Forwarded-Proto https
   http-after-response set-header Strict-Transport-Security max-age=${HSTS_SECONDS} if { ssl_fc }
   http-after-response del-header X-Cache
-  # A new connection for each request, since only connecting is tried again.
+  http-request lua.wait_for_panel if { be_conn le ${MOST_WAITING} }
+  # A kept connection could be one that a stopping server is about to close.
   option http-server-close
-  retries ${RETRIES}
   timeout server 1h
   server panel unix@${panelSocket(settings.runFolder)}`;
 }

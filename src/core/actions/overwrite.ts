@@ -1,7 +1,7 @@
 import { invalid, type FieldErrors } from '../api/errors.ts';
 import type { Operation } from '../api/operation.ts';
 import type { OverwritePlan } from '../api/overwrite.ts';
-import { countOf } from '../rules/text.ts';
+import { countOf, listed } from '../rules/text.ts';
 import type { Action, Field } from './action.ts';
 
 export const SKIP_BACKUP_FIELD: Field<'skipBackup'> = {
@@ -10,10 +10,6 @@ export const SKIP_BACKUP_FIELD: Field<'skipBackup'> = {
   hint: 'For when the backup that comes first fails',
   kind: 'switch',
 };
-
-function listed(words: readonly string[]): string {
-  return new Intl.ListFormat('en-GB').format(words);
-}
 
 function changesOf({ files, path, databases, settings, address }: OverwritePlan): string[] {
   return [

@@ -2,15 +2,15 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { edgeAddresses } from '../../agent/addresses.ts';
 import type { JsonObject } from '../../core/client/envelope.ts';
-import { kebabCase } from '../../core/rules/text.ts';
+import { kebabCase, listed } from '../../core/rules/text.ts';
 import { UsageError } from '../../terminal/errors.ts';
 import { canPrompt, type Io } from '../../terminal/io.ts';
 import { type Given, textOf } from '../../terminal/joined.ts';
 import { ask } from '../../terminal/prompts.ts';
-import { databaseOf } from '../parts.ts';
 import { SETTINGS } from '../recovery/parts.ts';
 import { chosenValues, type Settings, settingsFrom, variableFor } from '../settings.ts';
-import { hostsSites, type Installation, type Role, ROLES } from './installation.ts';
+import { schemaOf } from './first-start.ts';
+import { hostsSites, type Installation, type Role, ROLES, runsServer } from './installation.ts';
 import { listeners, sshdPorts } from './listeners.ts';
 import { readInstalled } from './units.ts';
 
@@ -40,14 +40,14 @@ function roleOf(given: Given, earlier?: Role): Role {
 
 function lacking(
   role: Role,
-  { chosen, publicUrl, ...settings }: Settings,
+  { chosen, publicUrl }: Settings,
   isNew: boolean,
 ): (keyof typeof QUESTIONS)[] {
   const needed = {
     baseDomain: role !== 'agent',
     // With `publicUrl`, the operator has put something else in front of the panel.
     panelDomain: role === 'all' && !publicUrl,
-    adminEmail: role === 'all' && isNew && !settings.databaseUrl,
+    adminEmail: isNew,
   };
   return (Object.keys(QUESTIONS) as (keyof typeof needed)[]).filter(
     (name) => needed[name] && !chosen.includes(name),
@@ -60,7 +60,7 @@ async function askFor(
   names: (keyof typeof QUESTIONS)[],
 ): Promise<JsonObject> {
   if (names.length > 0 && (given.yes || !canPrompt(io)))
-    throw new UsageError(`Give ${names.map((name) => `--${kebabCase(name)}`).join(' and ')}.`);
+    throw new UsageError(`Give ${listed(names.map((name) => `--${kebabCase(name)}`))}.`);
   const answers: JsonObject = {};
   for (const name of names) answers[name] = await ask(io, QUESTIONS[name]);
   return answers;
@@ -111,7 +111,8 @@ export async function chooseInstallation(typed: Given, io: Io): Promise<Installa
     throw new UsageError(
       `This machine is installed with the data folder ${earlier.data}. Leave --data out, or first stop, disable and delete its bolt-panel units.`,
     );
-  const answers = await askFor(io, given, lacking(role, found, !existsSync(databaseOf(found))));
+  const isNew = runsServer({ role }) && (await schemaOf(found)) === 'empty';
+  const answers = await askFor(io, given, lacking(role, found, isNew));
   const values = { ...(await defaultsFor(role, root, found)), ...chosen, ...answers };
   const settingsFile = resolve(given.config ?? join(found.data, SETTINGS));
   const installation = { role, root, settingsFile, values, settings: settingsFrom(values, io.env) };

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { edgeAddresses } from '../../agent/addresses.ts';
 import { readEnrolment } from '../../agent/enrolment.ts';
 import { shellWord } from '../../core/rules/text.ts';
@@ -10,6 +11,7 @@ import { firstAdminLines, ownCommand, section, signInLocalCli } from '../banner.
 import { requireYes } from '../confirm.ts';
 import { agentSettingsOf, publicUrlOf } from '../parts.ts';
 import { recoveryKeyPath } from '../recovery/key.ts';
+import { SETTINGS } from '../recovery/parts.ts';
 import type { ServerStarted } from '../server-messages.ts';
 import { chooseInstallation } from './choices.ts';
 import { hostsSites, type Installation, type Role, runsServer, type Step } from './installation.ts';
@@ -35,6 +37,12 @@ function planLines(
     ...section(`The plan for Bolt Panel ${VERSION} as ${ROLE_TEXTS[role]}`, rows),
     ...warnings.flatMap((warning) => ['', `Warning: ${warning}`]),
   ];
+}
+
+/** Without its settings file, another command would look for the database and the backups elsewhere. */
+function placeFlags({ settings: { data }, settingsFile }: Installation): string {
+  const config = settingsFile === join(data, SETTINGS) ? [] : ['--config', settingsFile];
+  return ['--data', data, ...config].map(shellWord).join(' ');
 }
 
 /** What only the operator can do. */
@@ -67,7 +75,7 @@ async function nextSteps(installation: Installation): Promise<[string, string][]
       'Backups',
       role === 'all' &&
         !existsSync(recoveryKeyPath(settings)) &&
-        `run \`${ownCommand()} platform backup --data ${shellWord(settings.data)}\` once, and keep the key that it shows`,
+        `run \`${ownCommand()} platform backup ${placeFlags(installation)}\` once, and keep the key that it shows`,
     ],
   ];
   return rows.flatMap(([name, text]) => (text ? [[name, text]] : []));

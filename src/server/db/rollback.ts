@@ -76,5 +76,7 @@ export async function rollBack(db: Db, copy: string, folder: string): Promise<st
   const usedIds = await highestIds(await savedCopies(folder, 'rollback'));
   await dropTables(db, isOnPostgres);
   await loadRows(db, readCopy(copy), usedIds);
+  // An agent that has run all along holds later revisions, which only a comparison finds.
+  await db.updateTable('servers').set({ synced_instance: null }).execute();
   return replaced;
 }
