@@ -3,10 +3,10 @@ import { hostName, isRange, text, words } from './setting-values.ts';
 
 export const installSettings = {
   panelDomain: hostName
-    .refine(
-      (name) => name.includes('.') && !isIP(name),
-      'The value must be a domain name, such as panel.example.com',
-    )
+    .refine((name) => name.includes('.') && !isIP(name), {
+      error: 'The value must be a domain name, such as panel.example.com',
+      when: ({ issues }) => issues.length === 0,
+    })
     .optional()
     .describe(
       "The panel's name at this machine's edge, with a certificate from `acmeDirectory`. Its own port is then on loopback",
