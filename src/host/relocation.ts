@@ -25,19 +25,19 @@ export const PAUSE_LEASE = 30 * SECOND;
 /** The edge's certificates must fit into one command of HAProxy's. */
 export const MOST_FORWARD_TARGETS = 20;
 
+/** How one edge reaches another, and knows it. */
+const otherEdge = z.object({
+  address: z.union([z.ipv4(), z.ipv6()]),
+  port: z.int().min(1).max(65535),
+  certificate: pemBlocks,
+});
+
 /** What a machine that a Bolt has left needs in order to pass its visitors on. */
 export const forwardSpec = z.object({
   id: recordId,
   revision: z.int().min(1),
   /** Absent once nothing is forwarded. */
-  to: z
-    .object({
-      address: z.union([z.ipv4(), z.ipv6()]),
-      port: z.int().min(1).max(65535),
-      certificate: pemBlocks,
-      key: forwardKey,
-    })
-    .optional(),
+  to: otherEdge.extend({ key: forwardKey }).optional(),
   names: z.array(z.object({ name: hostname, certificate: pemBlocks.optional() })),
 });
 
@@ -64,6 +64,8 @@ export const relocationOperations = {
     input: none,
     output: z.object({ now: z.int(), freeBytes: z.number(), edgeCertificate: pemBlocks }),
   },
+  /** Why visitors could not be forwarded there, if so. */
+  tryEdge: { input: otherEdge, output: z.object({ problem: z.string().nullable() }) },
   /** Makes room for a Bolt, of which nothing runs until its real specs come. */
   expectBolt: { input: z.object({ bolt: boltSpec, sites: z.array(siteSpec) }), output: none },
   /** What an expected database holds so far. It is left with nothing but tables. */
@@ -109,6 +111,7 @@ export const relocationStreams = {
   receiveKeptFile: keptFile,
 };
 
+export type OtherEdge = z.output<typeof otherEdge>;
 export type ForwardSpec = z.output<typeof forwardSpec>;
 export type TableDigests = z.output<typeof tableDigests>;
 export type KeptFile = z.output<typeof keptFile>;

@@ -303,6 +303,7 @@ export const ALLOWED = {
   'servers.join': CALLERS,
   ...each('servers', 'dedicated checkNextgen', UNLIMITED),
   'servers.ofSite': [...READERS, 'siteToken'],
+  ...each('relocation', 'move listForwards endForward', STAFF),
   ...each('lockdowns', 'list create update lift', STAFF),
   ...each('blocks', 'listIps blockIp unblockIp listAgents blockAgent unblockAgent', STAFF),
   ...each('alerts', 'list acknowledge', STAFF),

@@ -18,6 +18,7 @@ import { addFinding } from '../support/inventories.ts';
 import { joinInput } from '../support/joining.ts';
 import { recordMalware } from '../support/malware.ts';
 import { ADMIN, createUser, unique } from '../support/people.ts';
+import { recordForward } from '../support/forwards.ts';
 import { handOver } from '../support/site-mail.ts';
 import { takeSnapshot } from '../support/snapshots.ts';
 import { randomPublicKey } from '../support/ssh.ts';
@@ -250,6 +251,7 @@ async function staffInputs(site) {
       (await call(api.servers.create, { hostname: 'd.example.com' })).joinToken,
     ),
     'servers.update': { hostname: 'c.example.com' },
+    'relocation.(move|endForward)': await recordForward(server, site),
     'addons.(update|remove)': {
       addonId: await idOf(api.addons.add, { siteId: site.id, addon: 'storage' }),
     },

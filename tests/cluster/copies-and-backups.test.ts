@@ -1,6 +1,5 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import pg from 'pg';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
 import {
@@ -16,6 +15,7 @@ import {
 import { useCluster } from '../support/cluster.ts';
 import { run } from '../support/commands.ts';
 import { Platform } from '../support/platform.ts';
+import { runSql } from '../support/relocation.ts';
 import { S3_KEY, s3Bucket } from '../support/s3.ts';
 
 // Each test goes on with the cloud that the one before has left.
@@ -28,12 +28,6 @@ const unfinished = async () => (await call(api.jobs.list, { status: 'unfinished'
 const filesIn = ({ platform }, folder) => readdirSync(join(platform.data, 'agent', folder));
 const restore = (backup, more) =>
   panel.json(`backups restore ${backup.id} --yes --skip-backup ${more}`.trim());
-
-async function runSql(statements) {
-  const client = new pg.Client({ connectionString: cluster.databaseUrl });
-  await client.connect();
-  await client.query(statements).finally(() => client.end());
-}
 
 beforeAll(async () => {
   ({ panel } = cluster);
@@ -121,7 +115,7 @@ it('keeps the backups of a Bolt that has moved in use, until they expire or it i
         ).length,
     );
   // The records alone move, so that only the backup can bring the contents.
-  await runSql(`update bolts set server_id = ${south.id} where id = ${site.boltId};
+  await runSql(cluster, `update bolts set server_id = ${south.id} where id = ${site.boltId};
     update desired_states set server_id = ${south.id}, applied_revision = 0
     where (kind, record_id) in (('bolt', ${site.boltId}), ('site', ${site.id}))`);
   await restore(first, '');
@@ -133,7 +127,7 @@ it('keeps the backups of a Bolt that has moved in use, until they expire or it i
   await call(api.bolts.delete, { boltId: site.boltId, cancelImmediately: true });
   await expect.poll(unfinished).toEqual([]);
   expect(snapshots()).toEqual([2, 1]);
-  await runSql(`update backups set expires_at = '2020' where id = ${second.id}`);
+  await runSql(cluster, `update backups set expires_at = '2020' where id = ${second.id}`);
   await expect
     .poll(async () => (await call(api.backups.list, { siteId: site.id })).rows)
     .toHaveLength(2);

@@ -1,9 +1,13 @@
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { backUp } from '../support/backups.ts';
 import { useCluster } from '../support/cluster.ts';
 import { run } from '../support/commands.ts';
 import { useDns } from '../support/dns.ts';
+import { TEST_STRING } from '../support/firewall.ts';
+import { folderWith } from '../support/folders.ts';
+import { SHELL } from '../support/malware.ts';
 import {
   keepWriting,
   LIST_FILES,
@@ -11,18 +15,25 @@ import {
   ODD_FILES,
   ODD_TABLES,
   postTo,
+  runSql,
   VISITOR_PHP,
   WRITE_PHP,
 } from '../support/relocation.ts';
+import { giveAddons } from '../support/security.ts';
 import { makeKey, sshClient } from '../support/ssh.ts';
 
 const DOMAIN = 'shop.example.com';
 const SLOWLY = { timeout: 60_000, interval: 200 };
 
-const env = { PANEL_FORWARD_SECONDS: '2' };
+const env = {
+  PANEL_FORWARD_SECONDS: '2',
+  PANEL_TAKEOVER_SECONDS: '5',
+  PANEL_SITE_MAIL_PER_HOUR: '1000',
+  PANEL_LOG_LEVEL: 'debug',
+};
 const dns = useDns(env);
 const cluster = useCluster(env);
-let panel, north, south, site, wordpress, odd, key;
+let panel, north, south, site, wordpress, odd, key, cronjob, clearing;
 
 async function sql(database, input) {
   const { code, stdout, stderr } = await panel.panel(`db shell ${database.id}`, { input });
@@ -35,17 +46,51 @@ const ending = async ({ id }) => {
   await panel.panel(`jobs wait ${id}`);
   return panel.json(`jobs show ${id}`);
 };
+const letters = () => panel.json(['staff', 'outbox', '--search', 'has moved']);
 const forwards = async () =>
   (await panel.json('staff forwards list')).map((row) => `${row.name} ${row.serverName}`).sort();
 
-/** What is in the site now of one writer's rows and uploads. */
+/** What there is now of one writer's rows, uploads and mails. */
 async function written(prefix) {
   const rows = await sql(
     wordpress,
     `SELECT comment_content FROM wp_comments WHERE comment_content LIKE '${prefix}%'`,
   );
   const files = await panel.shell(site, `awk 1 wp-content/uploads/*/*/${prefix}*.txt`);
-  return [rows.trim().split('\n').slice(1).sort(), files.trim().split('\n').sort()];
+  const mails = await panel.json(`mail list --site ${site.id} --limit 1000`);
+  return [
+    rows.trim().split('\n').slice(1).sort(),
+    files.trim().split('\n').sort(),
+    mails.flatMap(({ subject }) => (subject.startsWith(prefix) ? subject : [])).sort(),
+  ];
+}
+
+function expectWritten(prefix, keys) {
+  return expect.poll(() => written(prefix), SLOWLY).toEqual([keys, keys, keys]);
+}
+
+async function openSession() {
+  const session = sshClient(await panel.show(site), key).begin('ssh', 'echo in; sleep 600');
+  await expect.poll(() => session.output.stdout, SLOWLY).toBe('in\n');
+  return session;
+}
+
+/** A second site in the Bolt, with what WordPress's lacks. */
+async function equippedSite() {
+  const { id } = await panel.json(`sites create equipped --bolt ${site.boltId}`);
+  const other = await panel.show({ id });
+  for (const text of ['first', 'second']) {
+    const folder = folderWith(panel.folder, { 'index.html': text });
+    await panel.json(`deploy ${folder} --site ${id} --atomic`);
+  }
+  await panel.writeFile(other, '../planted.php', SHELL);
+  await giveAddons(panel.admin.client, other, 'malware', 'firewall');
+  const detections = () => panel.json(`security malware list --site ${id}`);
+  await expect.poll(detections, SLOWLY).toHaveLength(1);
+  const [detection] = await detections();
+  await panel.json(`security malware quarantine ${detection.id} --yes`);
+  await panel.json(`security modules on xmlrpc --site ${id}`);
+  return { other, detection, backup: await backUp(panel, other) };
 }
 
 /** Every trace of a site or Bolt, and every file of the agent's that holds the site's API key. */
@@ -56,7 +101,7 @@ async function leftOn({ platform: { data } }) {
     'agent/bolts',
     'agent/pauses',
     'agent/quarantine',
-  ].flatMap((folder) => readdirSync(join(data, folder)));
+  ].flatMap((folder) => readdirSync(join(data, folder)).filter((name) => name !== '.data-id'));
   const databases = readdirSync(join(data, 'mariadb/data')).filter((name) => /_db\d/.test(name));
   const { stdout } = await run('grep', ['-rlF', site.apikey, join(data, 'agent')]);
   return [...names, ...databases, ...stdout.split('\n').filter(Boolean)];
@@ -71,10 +116,10 @@ async function slowWrite(machine, name) {
   return () => (writeFileSync(inSite('go'), ''), answer);
 }
 
-async function untilPaused({ platform }) {
+async function untilPaused({ platform }, reached = 'closed') {
   const stage = async () =>
     (await run('cat', [join(platform.data, `agent/pauses/${site.boltId}.json`)])).stdout;
-  await expect.poll(stage, SLOWLY).toContain('closed');
+  await expect.poll(stage, SLOWLY).toContain(reached);
 }
 
 beforeAll(async () => {
@@ -96,6 +141,45 @@ beforeAll(async () => {
 });
 
 describe('a move that fails', () => {
+  it('copies nothing to a server that visitors could not be forwarded to', async () => {
+    const route = (verb) => run('ip', ['-n', north.name, 'route', verb, 'unreachable', south.ip]);
+    await route('add');
+    const job = await ending(await order(south)).finally(() => route('del'));
+    expect(job.error).toBe(
+      `north.example.com cannot forward visitors to port 8443 of ${south.ip}. The connection fails (EHOSTUNREACH).`,
+    );
+    expect(job.steps[0].status).toBe('failed');
+  });
+
+  it("outlasts the old server's agent, and is given up when the new one's dies", async () => {
+    const session = await openSession();
+    const command = '[ -e ~/quick ] || sleep 600; echo ran';
+    const given = ['--schedule', '0 0 29 2 *', '--command', command];
+    cronjob = await panel.json(['cron', 'create', '--site', `${site.id}`, ...given]);
+    // The move waits for this run, and ends the logins only afterwards.
+    await panel.panel(`cron run ${cronjob.id} --timeout 0`);
+    const release = await slowWrite(north, 'given');
+    const ordered = await order(south);
+    await untilPaused(north, 'quiet');
+    await north.agent.end('SIGKILL');
+    await north.start();
+    await untilPaused(north);
+    await expect.poll(() => session.child.exitCode).toBe(255);
+
+    const waiting = postTo(north, site, 'key=givenup');
+    await south.agent.end('SIGKILL');
+    expect((await release()).text).toBe('stored');
+    const job = await ending(ordered);
+    expect(job.error).toContain('The new server is not available');
+    expect((await waiting).text).toBe('stored');
+    await expectWritten('given', ['given', 'givenup']);
+
+    clearing = { id: /will be cleared by job (\d+)/.exec(job.log.at(-1).line)[1] };
+    await south.start();
+    expect((await ending(clearing)).status).toBe('completed');
+    expect(await leftOn(south)).toEqual([]);
+  });
+
   it('in its pause leaves the Bolt serving where it was, and nothing on the new server', async () => {
     // MariaDB keeps a trigger whose column has gone, and refuses to make it again.
     await sql(
@@ -106,24 +190,24 @@ describe('a move that fails', () => {
     const writer = keepWriting(north, site, 'failed');
     const job = await ending(await order(south));
     const { stored, failed } = await writer.stop();
+    await sql(odd, 'DROP TABLE stale');
 
     expect(job.error).toMatch(/^The database \w+ could not be copied.*Unknown column 'b'/);
     expect(job.steps[4].status).toBe('failed');
     expect(failed).toEqual([]);
-    expect(await written('failed')).toEqual([stored, stored]);
+    await expectWritten('failed', stored);
     expect((await postTo(north, site, 'key=after')).text).toBe('stored');
     expect(await sshClient(await panel.show(site), key).getsIn()).toBe(true);
     expect(await leftOn(south)).toEqual([]);
-    await sql(odd, 'DROP TABLE stale');
   });
 });
 
 describe('a WordPress Bolt that moves while a client writes to it', () => {
-  let job;
+  let job, equipped;
 
   it('loses no acknowledged write, and fails no request', async () => {
-    const session = sshClient(await panel.show(site), key).begin('ssh', 'echo in; sleep 600');
-    await expect.poll(() => session.output.stdout, SLOWLY).toBe('in\n');
+    equipped = await equippedSite();
+    const session = await openSession();
     const contents = async () => [await panel.shell(site, LIST_FILES), await sql(odd, LIST_TABLES)];
     const original = await contents();
     const writer = keepWriting(north, site, 'moved');
@@ -137,13 +221,42 @@ describe('a WordPress Bolt that moves while a client writes to it', () => {
     await expect.poll(() => writer.stored.length, SLOWLY).toBeGreaterThan(before + 2);
     const { stored, failed } = await writer.stop();
 
-    console.log(job.log.map((l) => l.at + ' ' + l.line).join('\n'), stored.length);
     expect(job.status, job.error).toBe('completed');
     expect(failed).toEqual([]);
-    expect(await written('moved')).toEqual([stored, stored]);
+    await expectWritten('moved', stored);
     expect(await contents()).toEqual(original);
     expect((await session.done).code).not.toBe(0);
     expect(await leftOn(north)).toEqual([]);
+  });
+
+  it("brings along its sites' releases, quarantine, protections, cronjobs and backups", async () => {
+    const { other, detection, backup } = equipped;
+    const visit = (path) => north.visit(`${other.internalUrl}${path}`);
+    expect((await visit('/')).text).toBe('second');
+    expect((await visit(`/?${TEST_STRING}`)).status).toBe(403);
+    expect((await visit('/xmlrpc.php')).status).toBe(403);
+    await panel.json(`git rollback --site ${other.id}`);
+    expect((await visit('/')).text).toBe('first');
+    await panel.json(`security malware restore ${detection.id}`);
+    expect(await panel.shell(other, 'cat ~/site/planted.php')).toBe(SHELL);
+
+    expect(await panel.json(`backups list --site ${other.id}`)).toMatchObject([{ id: backup.id }]);
+    await panel.json(`backups restore ${backup.id} --yes --skip-backup`);
+    expect((await visit('/')).text).toBe('second');
+    await panel.json(`sites delete ${other.id} --confirm ${other.title} --skip-backup`);
+
+    await panel.shell(site, 'touch ~/quick');
+    expect((await panel.panel(`cron run ${cronjob.id}`)).stdout).toBe('ran\n');
+    expect(await panel.json(`cron history ${cronjob.id}`)).toMatchObject([
+      { status: 'completed' },
+      { status: 'failed' },
+    ]);
+  });
+
+  it("is safe from a retry of an earlier move's clearing", async () => {
+    await runSql(cluster, `update jobs set status = 'failed' where id = ${clearing.id}`);
+    await panel.panel(`jobs retry ${clearing.id}`);
+    expect((await ending(clearing)).error).toContain('A later move has brought the Bolt');
   });
 
   it('is known by its new address, of which its owner is told', async () => {
@@ -156,9 +269,7 @@ describe('a WordPress Bolt that moves while a client writes to it', () => {
     });
     expect(moved.hostname).toBe(site.hostname);
     expect(await sshClient(moved, key).getsIn()).toBe(true);
-    const mail = (await panel.json('staff outbox')).find(({ subject }) =>
-      /has moved/.test(subject),
-    );
+    const [mail] = await letters();
     for (const fact of [`A ${south.ip}`, DOMAIN, moved.sshHostFingerprint])
       expect(mail.body).toContain(fact);
   });
@@ -231,10 +342,9 @@ describe('a WordPress Bolt that moves while a client writes to it', () => {
     await south.start();
 
     job = await ending(ordered);
-    console.log(job.log.map((l) => l.at + ' ' + l.line).join('\n'));
     expect(job.status, job.error).toBe('completed');
     expect((await waiting).text).toBe('stored');
-    expect(await written('slow')).toEqual(Array(2).fill(['slow', 'slowwaiting']));
+    await expectWritten('slow', ['slow', 'slowwaiting']);
     expect(await panel.shell(site, 'cat ~/odd/same-size; ls ~/odd')).toMatch(
       /^new\n(?![^]*doomed)/,
     );
@@ -249,13 +359,35 @@ describe('a WordPress Bolt that moves while a client writes to it', () => {
     expect(await leftOn(south)).toEqual([]);
   });
 
+  it('moves once although its replica is killed in the pause', async () => {
+    const release = await slowWrite(north, 'killed');
+    const writer = keepWriting(north, site, 'killed');
+    const ordered = await order(south);
+    await untilPaused(north);
+    const runs = new RegExp(`^(?=.*"A job runs").*"jobId":${ordered.id}\\b`, 'm');
+    const runner = cluster.replicas.find(({ server }) => runs.test(server.output.stderr));
+    process.kill(Number(runner.apiPid()), 'SIGKILL');
+    await runner.server.end('SIGKILL');
+    expect((await release()).text).toBe('stored');
+    await runner.serve('--no-agent');
+
+    job = await ending(ordered);
+    const { stored, failed } = await writer.stop();
+    expect(job.status, job.error).toBe('completed');
+    expect(job.log.filter(({ line }) => line.startsWith('Resuming'))).toHaveLength(1);
+    expect(failed).toEqual([]);
+    await expectWritten('killed', ['killed', ...stored]);
+    expect(await letters()).toHaveLength(3);
+    expect(await leftOn(north)).toEqual([]);
+  });
+
   it('ends its forwards when the site is deleted', async () => {
     await panel.json(`sites delete ${site.id} --confirm ${site.title} --skip-backup`);
     await expect
-      .poll(async () => (await south.visit(`http://${DOMAIN}:8080`)).text, SLOWLY)
+      .poll(async () => (await north.visit(`http://${DOMAIN}:8080`)).text, SLOWLY)
       .toContain('No site here');
     await expect
-      .poll(() => readdirSync(join(south.platform.data, 'agent/forwards')), SLOWLY)
+      .poll(() => readdirSync(join(north.platform.data, 'agent/forwards')), SLOWLY)
       .toEqual([]);
     expect(cluster.loggedErrors()).toEqual([]);
   });

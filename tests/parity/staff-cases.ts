@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { REBUILD_JOB } from '../../src/core/api/jobs.ts';
+import { MOVE_JOB, REBUILD_JOB } from '../../src/core/api/jobs.ts';
 import { api } from '../../src/core/api/registry.ts';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
 import { guestClient } from '../../src/terminal/session.ts';
@@ -10,6 +10,8 @@ import { createUser, unique } from '../support/people.ts';
 import { recorded } from '../support/processes.ts';
 import { makeKey, randomPublicKey } from '../support/ssh.ts';
 import { asAdmin } from '../support/staff.ts';
+import { ownPlatform } from '../support/use-platform.ts';
+import { textAt } from '../support/visit.ts';
 import { domainScene } from './domain-cases.ts';
 import { becomes, runSql, within } from './scenes.ts';
 
@@ -72,6 +74,28 @@ async function serverScene(platform, { joined = false } = {}) {
     ...(await listedScene(platform, 'servers', api.servers.list, { name: hostname })),
     join,
   };
+}
+
+/** Deleted with its forwards, or the later cases would find a server that is away. */
+async function removeServer(platform, serverId) {
+  const call = asAdmin(platform);
+  for (const { id } of (await call(api.relocation.listForwards, { serverId })).rows)
+    await call(api.relocation.endForward, { forwardId: id });
+  await call(api.servers.delete, { serverId });
+}
+
+/** A second agent beside the platform's own. A move needs the same ports, so it has another address. */
+async function secondMachine(platform) {
+  const { id, joinToken } = await asAdmin(platform)(api.servers.create, {
+    hostname: `${unique('web')}.example.com`,
+  });
+  const { PANEL_HTTP_PORT, PANEL_HTTPS_PORT } = platform.env;
+  const own = { PANEL_HOST: '127.0.0.2', PANEL_AGENT_PORT: '0' };
+  const machine = ownPlatform({ PANEL_HTTP_PORT, PANEL_HTTPS_PORT, ...own });
+  await machine.launch('agent', '--url', platform.url, '--join', joinToken);
+  const shown = () => asAdmin(platform)(api.servers.show, { serverId: id });
+  await expect.poll(shown).toMatchObject({ status: 'online' });
+  return id;
 }
 
 async function adminScene(platform, key, path, input) {
@@ -203,6 +227,42 @@ export const STAFF_CASES = {
       ...scene,
       check: () => expect.poll(errors).toEqual([`${site.title} had no backup, so it is empty.`]),
     };
+  },
+  async 'relocation.move'(platform) {
+    const call = asAdmin(platform);
+    const { hostname } = await call(api.servers.update, {
+      serverId: 1,
+      hostname: 'local.example.com',
+    });
+    const serverId = await secondMachine(platform);
+    const site = await platform.createSite({ serverId, files: { 'index.html': 'moved' } });
+    const row = await call(api.bolts.show, { boltId: site.boltId });
+    const unfinished = () => first(platform, api.jobs.list, { status: 'unfinished', kind: MOVE_JOB });
+    return {
+      ...{ person: platform.admin, row, place: 'bolts' },
+      path: webPaths.serverBolts(serverId),
+      values: { serverId: '1' },
+      searches: { serverId: hostname },
+      async check() {
+        await expect.poll(unfinished).toBeUndefined();
+        expect(await textAt(site.internalUrl)).toBe('moved');
+        await removeServer(platform, serverId);
+      },
+    };
+  },
+  async 'relocation.endForward'(platform) {
+    const site = await platform.createSite();
+    const serverId = (await serverScene(platform)).row.id;
+    const departure = `insert into departures (bolt_id, server_id, is_drained, created_at) values (?, ?, 1, ?)`;
+    runSql(platform, departure, site.boltId, serverId, site.createdAt);
+    runSql(
+      platform,
+      `insert into forwards (departure_id, site_id, domain_id, created_at)
+      select (select max(id) from departures), site_id, id, created_at from domains where site_id = ?`,
+      site.id,
+    );
+    const [list, path] = [api.relocation.listForwards, webPaths.serverForwards(serverId)];
+    return isGone(await listedScene(platform, 'forwards', list, { serverId }, path));
   },
   async 'ssh.grantSupport'(platform) {
     const { target, ownedKey, ...scene } = await supportScene(platform);

@@ -1,6 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import pg from 'pg';
 
-/** Stores a comment and an upload through WordPress, and only then says so. */
+/** For a state that no operation brings about. */
+export async function runSql({ databaseUrl }, statements) {
+  const client = new pg.Client({ connectionString: databaseUrl });
+  await client.connect();
+  await client.query(statements).finally(() => client.end());
+}
+
+/** Stores a comment and an upload through WordPress, sends a mail, and only then says so. */
 export const WRITE_PHP = `<?php
 require 'wp-load.php';
 $key = $_POST['key'];
@@ -9,7 +17,8 @@ if (isset($_POST['slow'])) {
   while (!file_exists('../go')) { usleep(50000); clearstatcache(); }
 }
 $isStored = wp_insert_comment(['comment_post_ID' => 1, 'comment_content' => $key])
-  && !wp_upload_bits("$key.txt", null, $key)['error'];
+  && !wp_upload_bits("$key.txt", null, $key)['error']
+  && mail('ann@example.org', $key, 'Text');
 echo $isStored ? 'stored' : 'lost';`;
 
 export const VISITOR_PHP = `<?php echo "$_SERVER[REMOTE_ADDR] $_SERVER[REQUEST_SCHEME] $_SERVER[SERVER_PORT]", $_SERVER['HTTP_X_PANEL_FORWARD'] ?? '';`;

@@ -5,7 +5,7 @@ import type { AgentSettings } from '../settings.ts';
 
 /** The fingerprint of the certificate that a visitor who asks for this name gets. */
 export async function presentedFingerprint(
-  { host, httpsPort }: AgentSettings,
+  { host, httpsPort }: Pick<AgentSettings, 'host' | 'httpsPort'>,
   servername: string,
 ): Promise<string> {
   // Trust is not the question here: a self-signed certificate can be the right one.

@@ -66,7 +66,7 @@ export function forwardRules(paths: EdgePaths): string {
   http-request track-sc1 var(txn.site) table ${UNDER_WAY_TABLE} unless METH_GET`;
 }
 
-/** Before any other backend is chosen. */
+/** Before the site's own backends. Their variables are unset, since `allow` has skipped their rules. */
 export const FORWARD_ROUTING = 'use_backend forward if forwards';
 
 /** Always in TLS, and only to an edge whose own certificate the panel has handed us. */

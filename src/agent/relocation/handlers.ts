@@ -8,6 +8,7 @@ import { relocationOperations, relocationStreams, tableDigests } from '../../hos
 import { reasonFor } from '../faults.ts';
 import { applyForward } from '../forwarding/apply.ts';
 import { edgeCertificate } from '../forwarding/edge-certificate.ts';
+import { whyNotReachable } from '../forwarding/reach.ts';
 import type { StackHandlers, StreamHandlers } from '../handlers.ts';
 import type { Streams } from '../sandbox/exec.ts';
 import { Stack } from '../stack.ts';
@@ -84,6 +85,7 @@ export function relocationHandlers(
         edgeCertificate: await edgeCertificate(machine),
       };
     },
+    tryEdge: async (edge) => ({ problem: await whyNotReachable(edge) }),
     expectBolt: (input) => expectBolt(stack, input),
     digestTables: async ({ name }, signal) => ({ tables: await digestTables(stack, name, signal) }),
     listKeptFiles: async (place) => ({ files: await listKeptFiles(stack, place) }),

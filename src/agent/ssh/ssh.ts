@@ -46,7 +46,8 @@ export class Ssh {
   }
 
   remove(spec: SiteSpec): Promise<void> {
-    return this.turns.take('', () => this.replace(spec));
+    // A session can outlast the agent that knew its account.
+    return this.turns.take('', () => this.replace(spec).finally(() => this.endSessions(spec.user)));
   }
 
   endExpired(): Promise<void> {

@@ -1,7 +1,7 @@
 import { MINUTE, SECOND } from '../../core/rules/dates.ts';
 import { siteIdsOf } from '../bolts/delete-job.ts';
 import { findBolt } from '../bolts/queries.ts';
-import type { RowOf } from '../db/schema.ts';
+import type { Db, RowOf } from '../db/schema.ts';
 import { pendingReason } from '../desired/changes.ts';
 import { findState, markStale, type Ref, untrack } from '../desired/records.ts';
 import { pointsHere } from '../domains/dns.ts';
@@ -9,7 +9,7 @@ import { agentFor } from '../servers/agent-client.ts';
 import { getServer, type ServerRecord } from '../servers/queries.ts';
 import { type Services, timestamp } from '../services.ts';
 import { selectForwards } from './queries.ts';
-import { targetOf } from './spec.ts';
+import { edgeOf } from './spec.ts';
 
 const AT_ONCE = 20;
 const LONGEST_PAUSE = 5 * MINUTE;
@@ -57,7 +57,7 @@ async function followTarget(
   departure: Departure,
   server: ServerRecord,
 ): Promise<void> {
-  const target = await targetOf(services, server);
+  const target = JSON.stringify(await edgeOf(services, server));
   if (target === departure.target) return;
   await services.db.transaction().execute(async (db) => {
     const same = db.updateTable('departures').where('target', '=', departure.target);
@@ -77,19 +77,30 @@ async function noteIfDrained(services: Services, departure: Departure): Promise<
 }
 
 /** With the last one goes the Bolt's key, so that no former server is believed any more. */
-function forgetIfDone(services: Services, { id, bolt_id, is_drained }: Departure): Promise<void> {
+async function forget(db: Db, { id, bolt_id }: Departure): Promise<void> {
+  await untrack(db, { kind: 'forward', id });
+  await db.deleteFrom('departures').where('id', '=', id).execute();
+  const others = db.selectFrom('departures').select('id').where('bolt_id', '=', bolt_id);
+  if (await others.executeTakeFirst()) return;
+  const bolt = db.updateTable('bolts').where('id', '=', bolt_id).where('move_key', 'is', null);
+  await bolt.set({ forward_key: null }).execute();
+  for (const siteId of await siteIdsOf(db, bolt_id))
+    await markStale(db, { kind: 'site', id: siteId });
+}
+
+/** For a server that is being deleted. */
+export async function forgetDepartures(db: Db, serverId: number): Promise<void> {
+  const departures = db.selectFrom('departures').selectAll().where('server_id', '=', serverId);
+  for (const departure of await departures.execute()) await forget(db, departure);
+}
+
+function forgetIfDone(services: Services, departure: Departure): Promise<void> {
+  const { id, is_drained } = departure;
   return services.db.transaction().execute(async (db) => {
     const state = await findState(db, { kind: 'forward', id });
     if (!is_drained || (state && state.applied_revision < state.revision)) return;
     if (await selectForwards(db).where('departure_id', '=', id).executeTakeFirst()) return;
-    await untrack(db, { kind: 'forward', id });
-    await db.deleteFrom('departures').where('id', '=', id).execute();
-    const others = db.selectFrom('departures').select('id').where('bolt_id', '=', bolt_id);
-    if (await others.executeTakeFirst()) return;
-    const bolt = db.updateTable('bolts').where('id', '=', bolt_id).where('move_key', 'is', null);
-    await bolt.set({ forward_key: null }).execute();
-    for (const siteId of await siteIdsOf(db, bolt_id))
-      await markStale(db, { kind: 'site', id: siteId });
+    await forget(db, departure);
   });
 }
 

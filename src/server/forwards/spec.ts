@@ -1,4 +1,4 @@
-import type { ForwardSpec } from '../../host/relocation.ts';
+import type { ForwardSpec, OtherEdge } from '../../host/relocation.ts';
 import type { DesiredKind } from '../desired/records.ts';
 import { deriveDomainSpecs } from '../domains/spec.ts';
 import { agentFor } from '../servers/agent-client.ts';
@@ -6,8 +6,6 @@ import type { ServerRecord } from '../servers/queries.ts';
 import type { Services } from '../services.ts';
 import { findSite } from '../sites/queries.ts';
 import { selectForwards } from './queries.ts';
-
-type Target = Omit<NonNullable<ForwardSpec['to']>, 'key'>;
 
 async function deriveForwardSpec(
   services: Services,
@@ -23,7 +21,7 @@ async function deriveForwardSpec(
   for (const [siteId, target] of new Map(forwards.map((row) => [row.site_id, row.target]))) {
     const site = await findSite(db, siteId);
     if (!site?.forward_key || !target) continue;
-    spec.to = { ...(JSON.parse(target) as Target), key: secrets.open(site.forward_key) };
+    spec.to = { ...(JSON.parse(target) as OtherEdge), key: secrets.open(site.forward_key) };
     for (const { name, certificate } of await deriveDomainSpecs(services, site))
       if (forwards.some((row) => row.name === name)) spec.names.push({ name, certificate });
   }
@@ -39,12 +37,11 @@ export const desiredForward: DesiredKind<null> = {
 };
 
 /** What another edge needs in order to reach this server's, and to know it. */
-export async function targetOf(services: Services, server: ServerRecord): Promise<string> {
+export async function edgeOf(services: Services, server: ServerRecord): Promise<OtherEdge> {
   const { edgeCertificate } = await agentFor(services, server).call('surveyMachine', {});
-  const target: Target = {
+  return {
     address: server.ip ?? server.ipv6 ?? '',
     port: server.https_port,
     certificate: edgeCertificate,
   };
-  return JSON.stringify(target);
 }

@@ -4,6 +4,7 @@ import { messageOf } from '../../core/rules/text.ts';
 import { AgentAwayError } from '../../host/operations.ts';
 import { siteIdsOf } from '../bolts/delete-job.ts';
 import { findBolt, getBolt } from '../bolts/queries.ts';
+import type { Db } from '../db/schema.ts';
 import { makeLive } from '../desired/changes.ts';
 import type { JobContext, JobDefinition } from '../jobs/definition.ts';
 import { enqueueOnce } from '../jobs/enqueue.ts';
@@ -40,8 +41,15 @@ async function handOverLogs(
     });
 }
 
-/** The agent itself refuses to remove a Bolt that serves there. */
+/** The agent refuses to remove a Bolt that serves, but cannot tell a later move's copy from ours. */
+async function refuseIfInUse(db: Db, serverId: number, boltId: number): Promise<void> {
+  const bolt = await findBolt(db, boltId);
+  if (bolt?.server_id === serverId || (bolt?.move_key && bolt.moving_to === serverId))
+    throw new Error('A later move has brought the Bolt to this server, so nothing was removed.');
+}
+
 async function clear(job: JobContext<unknown>, serverId: number, remains: Remains): Promise<void> {
+  await refuseIfInUse(job.db, serverId, remains.boltId);
   const departures = await job.db
     .selectFrom('departures')
     .select('id')

@@ -6,9 +6,11 @@ import { getBolt } from '../bolts/queries.ts';
 import { deriveBoltSpec } from '../bolts/spec.ts';
 import type { Db } from '../db/schema.ts';
 import { makeLive } from '../desired/changes.ts';
+import { edgeOf } from '../forwards/spec.ts';
 import type { JobDefinition } from '../jobs/definition.ts';
 import { measureAgain } from '../limits/storage.ts';
 import { checkServer } from '../servers/monitor.ts';
+import type { ServerRecord } from '../servers/queries.ts';
 import { deriveSiteSpec } from '../sites/spec.ts';
 import { openAndForward } from './arrive.ts';
 import { checkMove, checkRoom } from './checks.ts';
@@ -49,6 +51,16 @@ export async function claimBolt(
   if (!claimed) throw taken;
 }
 
+/** Found out after the switch, it would shut out every visitor until DNS has followed. */
+async function checkReach(job: Move, to: ServerRecord): Promise<void> {
+  const edge = await edgeOf(job, to);
+  const { problem } = await job.agent.call('tryEdge', edge, job.signal);
+  if (problem === null) return;
+  throw new Error(
+    `${job.server.hostname} cannot forward visitors to port ${edge.port} of ${edge.address}. ${problem}`,
+  );
+}
+
 /** Again, since the job may have waited for others, or be a retry. */
 async function check(job: Move): Promise<void> {
   const { db, input } = job;
@@ -66,6 +78,7 @@ async function check(job: Move): Promise<void> {
     to,
     (await transferOf(job).callTarget('surveyMachine', {})).freeBytes,
   );
+  await checkReach(job, to);
 }
 
 async function prepare(job: Move): Promise<void> {

@@ -18,7 +18,6 @@ export interface MoveOrder {
   /** When the last whole pass began, by the old machine's clock. */
   readonly since?: number;
   readonly pausedAt?: number;
-  readonly departureId?: number;
 }
 
 export interface Contents {

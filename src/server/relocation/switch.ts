@@ -65,12 +65,10 @@ async function commitSwitch(job: Move, key: string): Promise<void> {
     .where('server_id', '=', fromId)
     .where(({ eb, or }) => or([eb('bolt_id', '=', boltId), eb('id', '=', job.id)]))
     .execute();
-  const { id } = await db
+  await db
     .insertInto('departures')
     .values({ bolt_id: boltId, server_id: fromId, is_drained: 0, created_at: timestamp(job) })
-    .returning('id')
-    .executeTakeFirstOrThrow();
-  await job.save({ departureId: id }, db);
+    .execute();
   await tellOwner(job, boltId);
 }
 

@@ -11,6 +11,7 @@ import { withLease } from '../db/leases.ts';
 import { asFlag } from '../db/schema.ts';
 import { changeForGood } from '../desired/changes.ts';
 import type { Call } from '../http/handler.ts';
+import { forgetDepartures } from '../forwards/attend.ts';
 import { refuseIfNeededByMove } from '../relocation/guards.ts';
 import type { Services } from '../services.ts';
 import { LOCAL_SERVER, NOT_JOINED } from './connection.ts';
@@ -91,6 +92,7 @@ export async function deleteServer(
     if ((await customersOn(trx, id)).length > 0) throw conflict(SERVER_HOLDS_BOLTS);
     await refuseIfNeededByMove(trx, id);
     await handOverBackups(trx, server, forgetBackups);
+    await forgetDepartures(trx, id);
     for (const table of ['jobs', 'desired_states'] as const)
       await trx.deleteFrom(table).where('server_id', '=', id).execute();
     await trx.deleteFrom('servers').where('id', '=', id).execute();

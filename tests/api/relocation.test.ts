@@ -1,0 +1,81 @@
+import { expect, test } from 'vitest';
+import { api } from '../../src/core/api/registry.ts';
+import { MEBIBYTE } from '../../src/core/rules/units.ts';
+import { getBolt } from '../../src/server/bolts/queries.ts';
+import { checkMove, checkRoom } from '../../src/server/relocation/checks.ts';
+import { createBolt, useApiServer } from '../support/api-server.ts';
+import { recordForward } from '../support/forwards.ts';
+import { unique } from '../support/people.ts';
+import { asAdmin, refusalOf } from '../support/staff.ts';
+
+const server = useApiServer();
+const call = asAdmin(server);
+
+const php = (version, ...names) =>
+  JSON.stringify([{ version, extensions: names.map((name) => ({ name, enabled: true })) }]);
+const HOSTING = {
+  status: 'online',
+  ip: '192.0.2.1',
+  http_port: 80,
+  https_port: 443,
+  php_runtimes: php('8.2', 'gd'),
+};
+
+/** What is said of a move between two servers that are alike but for `differences`. */
+async function verdict(differences, acceptDifferences = false) {
+  const { bolt } = await createBolt(server.admin);
+  const { id: toId } = await call(api.servers.create, { hostname: `${unique('web')}.example.com` });
+  // In one transaction, since the panel would soon find that neither has an agent.
+  const check = async (db) => {
+    const servers = db.updateTable('servers');
+    await servers.set(HOSTING).where('id', '=', bolt.serverId).execute();
+    await servers
+      .set({ ...HOSTING, ...differences })
+      .where('id', '=', toId)
+      .execute();
+    const order = { toId, acceptDifferences };
+    return checkMove({ ...server.services, db }, await getBolt(db, bolt.id), order);
+  };
+  return server.services.db
+    .transaction()
+    .execute(check)
+    .catch(({ message }) => message);
+}
+
+test.each([
+  [{ status: 'offline' }, /is not online/],
+  [{ https_port: 8443 }, /serves on the ports 80 and 8443/],
+  [{ php_runtimes: php('8.3', 'gd') }, /runs PHP 8.2, which \S+ lacks/],
+  [{ php_runtimes: php('8.2') }, /uses PHP extensions that \S+ lacks: gd\./],
+  [{ max_bolts: 0 }, /This server is full/],
+  [{ ip: null }, /has no address that visitors could be sent to/],
+])('a move to a server with %j is refused, even if differences are accepted', async (to, why) => {
+  expect(await verdict(to, true)).toMatch(why);
+});
+
+test('a move to a legacy server must be accepted', async () => {
+  expect(await verdict({})).toEqual([]);
+  expect(await verdict({ is_legacy: 1 })).toMatch(/is a legacy server.*Accept that/);
+  expect(await verdict({ is_legacy: 1 }, true)).toEqual([expect.stringContaining('legacy')]);
+});
+
+test('a move needs a fifth more room than the Bolt takes, and 512 MB to spare', async () => {
+  const { db } = server.services;
+  const { bolt, site } = await createBolt(server.admin);
+  await db.updateTable('sites').set({ SIZE }).where('id', '=', site.id).execute();
+  const room = (megabytes) =>
+    refusalOf(checkRoom(db, bolt.id, { hostname: 'web2' }, megabytes * MEBIBYTE));
+  expect(await room(1712)).toBe('not refused');
+  expect((await room(1711)).message).toMatch(/^The Bolt needs .*, and web2 has .* free/);
+});
+
+test("deleting a server that a Bolt has left ends the trust in that server's forwards", async () => {
+  const { db } = server.services;
+  const { bolt, site } = await createBolt(server.admin);
+  const { serverId, forwardId } = await recordForward(server, site);
+  const forward_key = server.services.secrets.seal('0'.repeat(64));
+  await db.updateTable('bolts').set({ forward_key }).where('id', '=', bolt.id).execute();
+  await call(api.relocation.endForward, { forwardId });
+  await call(api.servers.delete, { serverId });
+  expect((await getBolt(db, bolt.id)).forward_key).toBeNull();
+});
