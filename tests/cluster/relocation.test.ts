@@ -83,11 +83,10 @@ async function equippedSite() {
     const folder = folderWith(panel.folder, { 'index.html': text });
     await panel.json(`deploy ${folder} --site ${id} --atomic`);
   }
-  await panel.writeFile(other, '../planted.php', SHELL);
+  await panel.shell(other, 'cat > ~/site/planted.php', SHELL);
   await giveAddons(panel.admin.client, other, 'malware', 'firewall');
-  const detections = () => panel.json(`security malware list --site ${id}`);
-  await expect.poll(detections, SLOWLY).toHaveLength(1);
-  const [detection] = await detections();
+  await panel.json(`security scan ${id}`);
+  const [detection] = await panel.json(`security malware list --site ${id}`);
   await panel.json(`security malware quarantine ${detection.id} --yes`);
   await panel.json(`security modules on xmlrpc --site ${id}`);
   return { other, detection, backup: await backUp(panel, other) };
