@@ -88,8 +88,8 @@ async function equippedSite() {
   await panel.json(`security scan ${id}`);
   const [detection] = await panel.json(`security malware list --site ${id}`);
   await panel.json(`security malware quarantine ${detection.id} --yes`);
-  await panel.json(`security modules on xmlrpc --site ${id}`);
-  return { other, detection, backup: await backUp(panel, other) };
+  const block = await panel.json(`security ip-blocks create ${cluster.network.ip} --site ${id}`);
+  return { other, detection, block, backup: await backUp(panel, other) };
 }
 
 /** Every trace of a site or Bolt, and every file of the agent's that holds the site's API key. */
@@ -229,11 +229,12 @@ describe('a WordPress Bolt that moves while a client writes to it', () => {
   });
 
   it("brings along its sites' releases, quarantine, protections, cronjobs and backups", async () => {
-    const { other, detection, backup } = equipped;
+    const { other, detection, block, backup } = equipped;
     const visit = (path) => north.visit(`${other.internalUrl}${path}`);
+    expect((await visit('/')).status).toBe(403);
+    await panel.json(`security ip-blocks delete ${block.id} --site ${other.id}`);
     expect((await visit('/')).text).toBe('second');
     expect((await visit(`/?${TEST_STRING}`)).status).toBe(403);
-    expect((await visit('/xmlrpc.php')).status).toBe(403);
     await panel.json(`git rollback --site ${other.id}`);
     expect((await visit('/')).text).toBe('first');
     await panel.json(`security malware restore ${detection.id}`);
@@ -295,7 +296,7 @@ describe('a WordPress Bolt that moves while a client writes to it', () => {
 
     const block = await panel.json(`security ip-blocks create ${visitor} --site ${site.id}`);
     expect((await north.visit(`http://${DOMAIN}:8080`)).status).toBe(403);
-    await panel.json(`security ip-blocks delete ${block.id} --site ${site.id} --yes`);
+    await panel.json(`security ip-blocks delete ${block.id} --site ${site.id}`);
   });
 
   it('is forwarded for a domain that is added later, and by an edge that has restarted', async () => {
@@ -337,8 +338,10 @@ describe('a WordPress Bolt that moves while a client writes to it', () => {
       cwd: folder,
     });
     await south.agent.end('SIGKILL');
-    expect((await release()).text).toBe('stored');
+    // Its row and upload need no agent. Its mail waits for one.
+    const answer = release();
     await south.start();
+    expect((await answer).text).toBe('stored');
 
     job = await ending(ordered);
     expect(job.status, job.error).toBe('completed');
