@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { presentedFingerprint } from '../../src/agent/edge/handshake.ts';
+import { api } from '../../src/core/api/registry.ts';
 import { backUp } from '../support/backups.ts';
 import { useCluster } from '../support/cluster.ts';
 import { run } from '../support/commands.ts';
@@ -33,7 +35,7 @@ const env = {
 };
 const dns = useDns(env);
 const cluster = useCluster(env);
-let panel, north, south, site, wordpress, odd, key, cronjob, clearing;
+let panel, north, south, site, wordpress, odd, key, cronjob, clearing, certificate;
 
 async function sql(database, input) {
   const { code, stdout, stderr } = await panel.panel(`db shell ${database.id}`, { input });
@@ -46,6 +48,8 @@ const ending = async ({ id }) => {
   await panel.panel(`jobs wait ${id}`);
   return panel.json(`jobs show ${id}`);
 };
+const presented = ({ ip }) => presentedFingerprint({ host: ip, httpsPort: 8443 }, DOMAIN);
+const lineWith = (job, text) => new RegExp(`^(?=.*"${text}").*"jobId":${job.id}\\b`, 'm');
 const letters = () => panel.json(['staff', 'outbox', '--search', 'has moved']);
 const forwards = async () =>
   (await panel.json('staff forwards list')).map((row) => `${row.name} ${row.serverName}`).sort();
@@ -134,6 +138,7 @@ beforeAll(async () => {
   await panel.shell(site, ODD_FILES);
   await panel.json(`domains add ${DOMAIN} --site ${site.id} --no-www --ssl self-signed`);
   await dns.point(DOMAIN, north.ip);
+  certificate = await presented(north);
   key = makeKey(panel.folder);
   await panel.json(`ssh-keys add ${key.path}.pub --site ${site.id}`);
   await panel.json(`access set keys --site ${site.id}`);
@@ -176,6 +181,21 @@ describe('a move that fails', () => {
     clearing = { id: /will be cleared by job (\d+)/.exec(job.log.at(-1).line)[1] };
     await south.start();
     expect((await ending(clearing)).status).toBe('completed');
+    expect(await leftOn(south)).toEqual([]);
+  });
+
+  it('since it is canceled lets the waiting visitors through', async () => {
+    const release = await slowWrite(north, 'canceled');
+    const ordered = await order(south);
+    await untilPaused(north);
+    const waiting = postTo(north, site, 'key=canceledtoo');
+    await panel.admin.client.call(api.jobs.cancel, { jobId: ordered.id });
+    // Another replica hears of it within a second, and the move could be through by then.
+    await expect.poll(() => north.agent.output.stderr).toMatch(lineWith(ordered, 'resumeBolt'));
+    await release();
+    expect((await ending(ordered)).status).toBe('canceled');
+    expect((await waiting).text).toBe('stored');
+    await expectWritten('canceled', ['canceled', 'canceledtoo']);
     expect(await leftOn(south)).toEqual([]);
   });
 
@@ -286,6 +306,7 @@ describe('a WordPress Bolt that moves while a client writes to it', () => {
     const seen = async (machine, url, options) =>
       (await machine.visit(`${url}/visitor.php`, { rejectUnauthorized: false, ...options })).text;
     const visitor = cluster.network.ip;
+    expect([await presented(north), await presented(south)]).toEqual([certificate, certificate]);
     expect(await seen(north, `http://${DOMAIN}:8080`)).toBe(`${visitor} http 8080`);
     expect(await seen(north, `https://${DOMAIN}:8443`)).toBe(`${visitor} https 8443`);
     const headers = { 'x-panel-forward': `${'0'.repeat(64)}|1|http|1|192.0.2.1` };
@@ -305,7 +326,7 @@ describe('a WordPress Bolt that moves while a client writes to it', () => {
       (await north.visit('http://late.example.com:8080/visitor.php')).status;
     await expect.poll(status, SLOWLY).toBe(200);
     await panel.json(`staff servers restart ${north.id} haproxy --yes`);
-    expect(await status()).toBe(200);
+    expect([await status(), await presented(north)]).toEqual([200, certificate]);
     await panel.json('staff forwards end late.example.com --yes');
     expect(await status()).toBe(404);
   });
@@ -366,7 +387,7 @@ describe('a WordPress Bolt that moves while a client writes to it', () => {
     const writer = keepWriting(north, site, 'killed');
     const ordered = await order(south);
     await untilPaused(north);
-    const runs = new RegExp(`^(?=.*"A job runs").*"jobId":${ordered.id}\\b`, 'm');
+    const runs = lineWith(ordered, 'A job runs');
     const runner = cluster.replicas.find(({ server }) => runs.test(server.output.stderr));
     process.kill(Number(runner.apiPid()), 'SIGKILL');
     await runner.server.end('SIGKILL');
