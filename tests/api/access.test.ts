@@ -46,7 +46,9 @@ test.each(Object.keys(ALLOWED))('%s', async (row) => {
     const { status, text } = await ask(caller);
     // 409 and 503 come from the handler: the job has not failed, or there is no agent.
     const refusedInput =
-      /validateDns|relocation.move|certificates.import|ssh.grant|invoices.(refund|credit)|^account\./.test(id)
+      /validateDns|relocation.move|certificates.import|ssh.grant|invoices.(refund|credit)|^account\./.test(
+        id,
+      )
         ? [422]
         : [];
     const expected = ALLOWED[row].includes(caller)

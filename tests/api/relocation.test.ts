@@ -62,7 +62,11 @@ test('a move to a legacy server must be accepted', async () => {
 test('a move needs a fifth more room than the Bolt takes, and 512 MB to spare', async () => {
   const { db } = server.services;
   const { bolt, site } = await createBolt(server.admin);
-  await db.updateTable('sites').set({ files_size: 1000 * 1024 }).where('id', '=', site.id).execute();
+  await db
+    .updateTable('sites')
+    .set({ files_size: 1000 * 1024 })
+    .where('id', '=', site.id)
+    .execute();
   const room = (megabytes) =>
     refusalOf(checkRoom(db, bolt.id, { hostname: 'web2' }, megabytes * MEBIBYTE));
   expect(await room(1712)).toBe('not refused');

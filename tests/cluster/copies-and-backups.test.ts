@@ -115,9 +115,12 @@ it('keeps the backups of a Bolt that has moved in use, until they expire or it i
         ).length,
     );
   // The records alone move, so that only the backup can bring the contents.
-  await runSql(cluster, `update bolts set server_id = ${south.id} where id = ${site.boltId};
+  await runSql(
+    cluster,
+    `update bolts set server_id = ${south.id} where id = ${site.boltId};
     update desired_states set server_id = ${south.id}, applied_revision = 0
-    where (kind, record_id) in (('bolt', ${site.boltId}), ('site', ${site.id}))`);
+    where (kind, record_id) in (('bolt', ${site.boltId}), ('site', ${site.id}))`,
+  );
   await restore(first, '');
   expect(await fingerprint(panel, site)).toBe(whole);
   const file = join(panel.folder, 'moved.tar.gz');

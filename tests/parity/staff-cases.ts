@@ -237,7 +237,8 @@ export const STAFF_CASES = {
     const serverId = await secondMachine(platform);
     const site = await platform.createSite({ serverId, files: { 'index.html': 'moved' } });
     const row = await call(api.bolts.show, { boltId: site.boltId });
-    const unfinished = () => first(platform, api.jobs.list, { status: 'unfinished', kind: MOVE_JOB });
+    const unfinished = () =>
+      first(platform, api.jobs.list, { status: 'unfinished', kind: MOVE_JOB });
     return {
       ...{ person: platform.admin, row, place: 'bolts' },
       path: webPaths.serverBolts(serverId),
