@@ -3,7 +3,7 @@ import type { Operation } from '../../core/api/operation.ts';
 import { countOf } from '../../core/rules/text.ts';
 import type { Db } from '../db/schema.ts';
 import { selectForwards } from '../forwards/queries.ts';
-import { UNFINISHED } from '../jobs/queries.ts';
+import { movingBolts } from './queries.ts';
 
 /** A move copies the sites and databases that it began with. These could add or remove one. */
 const CHANGING_CONTENTS = [
@@ -18,14 +18,6 @@ const CHANGING_CONTENTS = [
   'copies.start',
   'copies.undo',
 ];
-
-export function movingBolts(db: Db) {
-  return db
-    .selectFrom('bolts')
-    .innerJoin('jobs', 'jobs.id', 'bolts.move_job_id')
-    .where('jobs.status', 'in', UNFINISHED)
-    .select(['bolts.name', 'jobs.id as job_id']);
-}
 
 /** Settings can still change, since they are in the records. An upload would stay on the old machine. */
 export async function refuseIfMoving(db: Db, op: Operation, boltId: number | null): Promise<void> {

@@ -16,7 +16,7 @@ import { openAndForward } from './arrive.ts';
 import { checkMove, checkRoom } from './checks.ts';
 import { clearServer } from './clear-job.ts';
 import { copyWhileServing } from './copy.ts';
-import { movingBolts } from './guards.ts';
+import { movingBolts } from './queries.ts';
 import {
   CONTENTS_CHANGED,
   contentsOf,

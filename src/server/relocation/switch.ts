@@ -4,7 +4,6 @@ import { MINUTE } from '../../core/rules/dates.ts';
 import { PAUSE_LEASE } from '../../host/relocation.ts';
 import { repeat } from '../../system/waiting.ts';
 import { getBolt } from '../bolts/queries.ts';
-import type { Db } from '../db/schema.ts';
 import { updateState } from '../desired/records.ts';
 import { cancelJobs } from '../jobs/enqueue.ts';
 import { scanJob } from '../malware/scan-job.ts';
@@ -15,19 +14,11 @@ import { checkMove } from './checks.ts';
 import { copyChanges, digestsOf, sentText } from './copy.ts';
 import { tellOwner } from './letter.ts';
 import { CONTENTS_CHANGED, contentsOf, type Move, specsOf, transferOf } from './order.ts';
+import { boltOnSource } from './queries.ts';
 import { Transfer } from './transfer.ts';
 
 /** Past this, the Bolt is better off where it was. */
 const LONGEST_PAUSE = 10 * MINUTE;
-
-function boltOnSource(db: Db, { id, input }: Move) {
-  return db
-    .updateTable('bolts')
-    .where('id', '=', input.boltId)
-    .where('server_id', '=', input.fromId)
-    .where('move_job_id', '=', id)
-    .returning('id');
-}
 
 /**
  * Lets the old server write again, but only once the records say that this try, or without a key
