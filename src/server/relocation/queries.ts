@@ -19,4 +19,3 @@ export function boltOnSource(db: Db, { id, input }: Move) {
     .where('move_job_id', '=', id)
     .returning('id');
 }
-
