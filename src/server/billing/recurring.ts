@@ -240,9 +240,11 @@ export function isBackInUse(services: Services): RawBuilder<SqlBool> {
 
 /** Starts a new period for each of the Bolt's add-ons that is back in use. */
 export async function resumeCharges(books: Books, boltId: number): Promise<void> {
+  // One reading of the clock: a period that began a millisecond earlier would be billed a day short.
+  const now = timestamp(books);
   const resting = books.db
     .updateTable('recurring_charges')
-    .set({ anchor: timestamp(books), renews_at: timestamp(books) })
+    .set({ anchor: now, renews_at: now })
     .where('bolt_id', '=', boltId)
     .where(isBackInUse(books));
   for (const { id } of await resting.returning('id').execute()) await renewCharge(books, id);
