@@ -17,7 +17,7 @@ const api = { ...slow, include: ['tests/api/**/*.test.ts'] };
 class LongestFirst extends BaseSequencer {
   async sort(files) {
     const isLong = ({ moduleId }) =>
-      /parity|pages|access|renewal|cron|hosting.staff/.test(moduleId);
+      /parity|pages|access|renewal|cron|cluster|hosting.(staff|install|recovery)/.test(moduleId);
     const sorted = await super.sort(files);
     return [...sorted.filter(isLong), ...sorted.filter((file) => !isLong(file))];
   }
@@ -50,7 +50,7 @@ export default defineConfig({
           name: 'cluster',
           // Only root can make network namespaces that are joined to this machine.
           include: process.getuid() === 0 ? ['tests/cluster/**/*.test.{ts,tsx}'] : [],
-          globalSetup: ['tests/support/built.ts', 'tests/support/postgres.ts'],
+          globalSetup: ['built', 'postgres', 'network'].map((name) => `tests/support/${name}.ts`),
         },
       },
       {

@@ -4,23 +4,22 @@ import { webPaths } from '../../src/core/rules/web-paths.ts';
 import { eventAt, TEST_STRING } from '../support/firewall.ts';
 import { giveAddons } from '../support/security.ts';
 import { visit } from '../support/visit.ts';
-import { within } from './scenes.ts';
+import { onceForPlatform, within } from './scenes.ts';
 
 const PATH = '/search';
-let shared;
 
-async function firstScene(platform) {
+/** One site with one event serves all cases, since an event takes seconds to arrive. */
+const sharedScene = onceForPlatform(async (platform) => {
   const scene = await within(platform, 'UF', webPaths.siteFirewall);
   const { person, site } = scene;
   await giveAddons(person.client, site, 'firewall');
   const status = async (path) => (await visit(`${site.internalUrl}${path}?${TEST_STRING}`)).status;
   await status(PATH);
   return { ...scene, status, event: await eventAt(person, site, PATH) };
-}
+});
 
-/** One site with one event serves all cases, since an event takes seconds to arrive. */
 async function firewallScene(platform, path, blocksAfterwards) {
-  const { status, ...scene } = await (shared ??= firstScene(platform));
+  const { status, ...scene } = await sharedScene(platform);
   const row = await scene.call(api.firewall.reset, { domain: scene.site.hostname });
   const check = async () => expect((await status(path)) === 403).toBe(blocksAfterwards);
   return { ...scene, row, check };

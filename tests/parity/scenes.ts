@@ -22,6 +22,13 @@ export async function within(platform, key, path) {
   return { ...scene, site: scene.row, key, call, path: path(scene.row.boltId, scene.row.id) };
 }
 
+/** For cases that share a scene. A worker keeps its modules from one file, and platform, to the next. */
+export function onceForPlatform(makeScene) {
+  const scenes = new WeakMap();
+  return (platform) =>
+    scenes.get(platform) ?? scenes.set(platform, makeScene(platform)).get(platform);
+}
+
 export const becomes = (scene, values) => ({
   ...scene,
   check: async () => expect(await scene.shown()).toMatchObject(values),

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll } from 'vitest';
+import { afterAll, beforeAll, inject } from 'vitest';
 import { waitUntil } from '../../src/system/waiting.ts';
 import { newDatabase } from './api-server.ts';
 import { Network } from './network.ts';
@@ -63,7 +63,7 @@ export function useCluster(env = {}) {
   };
 
   beforeAll(async () => {
-    cluster.network = new Network();
+    cluster.network = new Network(inject('bridge'));
     cluster.key = randomBytes(32).toString('hex');
     cluster.databaseUrl = env.PANEL_DATABASE_URL ?? (await newDatabase(''));
     const port = String(await freePort());
