@@ -7,7 +7,7 @@ import { keepHouse } from './housekeeping.ts';
 import { inProcessDispatcher, type Dispatcher } from './jobs/dispatcher.ts';
 import { declarePanelRoute } from './panel-route/state.ts';
 import { tokenHash } from './secrets.ts';
-import { LOCAL_SERVER } from './servers/connection.ts';
+import { LOCAL_SERVER } from './servers/local.ts';
 import { checkServer } from './servers/monitor.ts';
 import { ensureLocalServer } from './servers/queries.ts';
 import type { Services } from './services.ts';

@@ -4,6 +4,8 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { presentedFingerprint } from '../../src/agent/edge/handshake.ts';
 import { api } from '../../src/core/api/registry.ts';
 import { backUp } from '../support/backups.ts';
+import { orderByCli } from '../support/cdn.ts';
+import { useCloudflare } from '../support/cloudflare.ts';
 import { useCluster } from '../support/cluster.ts';
 import { run } from '../support/commands.ts';
 import { useDns } from '../support/dns.ts';
@@ -25,6 +27,7 @@ import { giveAddons } from '../support/security.ts';
 import { makeKey, sshClient } from '../support/ssh.ts';
 
 const DOMAIN = 'shop.example.com';
+const AT_CLOUDFLARE = 'www.equipped.com';
 const SLOWLY = { timeout: 60_000, interval: 200 };
 
 const env = {
@@ -34,6 +37,7 @@ const env = {
   PANEL_LOG_LEVEL: 'debug',
 };
 const dns = useDns(env);
+const cloudflare = useCloudflare(env);
 const cluster = useCluster(env);
 let panel, north, south, site, wordpress, odd, key, cronjob, clearing, certificate;
 
@@ -79,6 +83,8 @@ async function openSession() {
   return session;
 }
 
+const originAtCloudflare = () => cloudflare.hostnames.get(AT_CLOUDFLARE).custom_origin_server;
+
 /** A second site in the Bolt, with what WordPress's lacks. */
 async function equippedSite() {
   const { id } = await panel.json(`sites create equipped --bolt ${site.boltId}`);
@@ -93,6 +99,9 @@ async function equippedSite() {
   const [detection] = await panel.json(`security malware list --site ${id}`);
   await panel.json(`security malware quarantine ${detection.id} --yes`);
   const block = await panel.json(`security ip-blocks create ${cluster.network.ip} --site ${id}`);
+  await panel.json(`domains add ${AT_CLOUDFLARE} --site ${id} --no-www --ssl none`);
+  await orderByCli({ platform: panel, dns }, { person: panel.admin, name: AT_CLOUDFLARE });
+  expect(originAtCloudflare()).toBe(`s${north.id}.origin.provider.com`);
   return { other, detection, block, backup: await backUp(panel, other) };
 }
 
@@ -246,6 +255,15 @@ describe('a WordPress Bolt that moves while a client writes to it', () => {
     expect(await contents()).toEqual(original);
     expect((await session.done).code).not.toBe(0);
     expect(await leftOn(north)).toEqual([]);
+  });
+
+  it('has Cloudflare send its visitors to the new server, and is not announced there again', async () => {
+    await expect.poll(originAtCloudflare).toBe(`s${south.id}.origin.provider.com`);
+    const ownership = async () =>
+      (await panel.json(`cdn show ${AT_CLOUDFLARE}`)).entries[0].steps.ownership.status;
+    await expect.poll(ownership).toBe('complete');
+    const { rows } = await panel.admin.client.call(api.mail.list, { q: 'is on the CDN' });
+    expect(rows).toHaveLength(1);
   });
 
   it("brings along its sites' releases, quarantine, protections, cronjobs and backups", async () => {

@@ -47,7 +47,7 @@ export function useCloudflare(env) {
     return host;
   }
 
-  function create({ hostname, ssl }) {
+  function create({ hostname, ssl, custom_origin_server }) {
     if (/(^|\.)example\.(com|net|org)$/.test(hostname))
       return refusal(400, 1411, 'Custom hostnames ending in example.com are prohibited.');
     if (service.hostnames.has(hostname))
@@ -60,6 +60,7 @@ export function useCloudflare(env) {
     const host = {
       id: randomUUID(),
       hostname,
+      custom_origin_server,
       status: 'pending',
       ownership_verification,
       ssl: { ...ssl, status: 'initializing' },
@@ -99,8 +100,10 @@ export function useCloudflare(env) {
       );
     const host = hosts.find(({ id }) => call.endsWith(`/${id}`));
     if (!host) return refusal(404, 1436, 'The custom hostname was not found.');
-    if (method === 'PATCH')
-      return success(Object.assign(host, { ssl: { ...body.ssl, status: 'initializing' } }), 202);
+    if (method === 'PATCH') {
+      const ssl = body.ssl ? { ...body.ssl, status: 'initializing' } : host.ssl;
+      return success(Object.assign(host, body, { ssl }), 202);
+    }
     service.hostnames.delete(host.hostname);
     return success({ id: host.id });
   }

@@ -12,10 +12,10 @@ import { asUser, type Machine } from '../machine.ts';
 import { Daemon } from '../processes/daemon.ts';
 import { applyProtections } from '../protections/apply.ts';
 import { edgePaths, type EdgePaths } from './config.ts';
+import { certificatePath } from './certificate-path.ts';
 import {
   BLOCK_MAPS,
   blockTables,
-  certificatePath,
   certificatesOf,
   fixedFiles,
   READABLE,
@@ -225,7 +225,12 @@ export class Edge {
 
   private async writeLists(): Promise<void> {
     const { paths, machine } = this;
-    const { lists, certificates } = await startFiles(machine, this.routedSites(), this.leaving(), this.blocks);
+    const { lists, certificates } = await startFiles(
+      machine,
+      this.routedSites(),
+      this.leaving(),
+      this.blocks,
+    );
     await rm(paths.certificates, { recursive: true, force: true });
     await ensureFolder(paths.certificates, { mode: 0o755 });
     for (const { path, text } of certificates) await writeFile(path, text, READABLE);

@@ -14,10 +14,10 @@ import type { Generated } from '../generated.ts';
 import { guardEntry } from '../guards/edge.ts';
 import type { Machine } from '../machine.ts';
 import { PAGES } from '../pages.ts';
-import { fingerprintOf } from '../processes/plan.ts';
 import { countryTable } from '../protections/countries.ts';
 import { protectionTables, type ProtectionTables } from '../protections/tables.ts';
 import { addressEntries, agentEntries } from './blocks.ts';
+import { certificatePath } from './certificate-path.ts';
 import { edgePaths, haproxyConfig, type EdgePaths } from './config.ts';
 import { panelCertificates, panelEntries } from './panel.ts';
 import { panelWaitScript } from './panel-rules.ts';
@@ -72,11 +72,6 @@ export async function tablesOf(
     ...leavingTables(leaving),
     panel: panelEntries(settings, blocks?.panel),
   };
-}
-
-/** Named by a digest, since a domain can be longer than a file's name may be. */
-export function certificatePath(paths: EdgePaths, name: string): string {
-  return join(paths.certificates, `${fingerprintOf(name).slice(0, 32)}.pem`);
 }
 
 /** The panel's comes first, and so is the one that is served if a site has its name too. */

@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import type { ForwardSpec } from '../../host/relocation.ts';
 import type { SiteSpec } from '../../host/specs.ts';
 import { edgePaths, type EdgePaths } from '../edge/config.ts';
-import { certificatePath } from '../edge/files.ts';
+import { certificatePath } from '../edge/certificate-path.ts';
 import { RuntimeApi } from '../edge/runtime-api.ts';
 import type { Machine } from '../machine.ts';
 import { edgeBundle, edgeCertificate } from './edge-certificate.ts';

@@ -12,7 +12,7 @@ import { CustomerFault } from '../faults.ts';
 import { UNDER_WAY_TABLE } from '../forwarding/rules.ts';
 import { leavingTables } from '../forwarding/tables.ts';
 import { endSessions, grantName } from '../mariadb/databases.ts';
-import { Stack } from '../stack.ts';
+import type { Stack } from '../stack.ts';
 import { sitesOfBolt } from './residents.ts';
 
 const LAST_CRON_RUNS = 30 * SECOND;

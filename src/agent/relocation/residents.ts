@@ -7,7 +7,7 @@ import type { SiteSpec } from '../../host/specs.ts';
 import { applyBolt, removeBolt } from '../bolt-lifecycle.ts';
 import { removeQuarantine } from '../malware/quarantine.ts';
 import { applySite, removeSite } from '../site-lifecycle.ts';
-import { Stack } from '../stack.ts';
+import type { Stack } from '../stack.ts';
 
 export function sitesOfBolt({ sites }: Stack, boltId: number): SiteSpec[] {
   return sites.all().filter(({ identity }) => identity?.boltId === boltId);

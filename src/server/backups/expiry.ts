@@ -8,7 +8,7 @@ import type { JobContext } from '../jobs/definition.ts';
 import { UNFINISHED } from '../jobs/queries.ts';
 import type { Overwrite } from '../overwrite/order.ts';
 import { agentFor } from '../servers/agent-client.ts';
-import { AGENT_SILENT } from '../servers/connection.ts';
+import { AGENT_SILENT } from '../servers/local.ts';
 import type { ServerRecord } from '../servers/queries.ts';
 import { timestamp, type Services } from '../services.ts';
 import { keeperOf } from './places.ts';

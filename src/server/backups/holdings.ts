@@ -4,24 +4,11 @@ import { cancelJobs } from '../jobs/enqueue.ts';
 import { agentFor } from '../servers/agent-client.ts';
 import { getServer } from '../servers/queries.ts';
 import { type Services, timestamp } from '../services.ts';
-import { selectSites, type SiteRecord } from '../sites/queries.ts';
+import { keptSitesOn, selectSites, type SiteRecord } from '../sites/queries.ts';
 import { markRecovered } from './queries.ts';
 
 /** Stands for a data folder that must be looked through, whichever it is. */
 export const UNSURE = 'unsure';
-
-/** The sites that have contents to lose. Those of a Bolt in the archive are among them. */
-export function keptSitesOn(db: Db, serverId: number) {
-  return selectSites(db)
-    .where('bolts.server_id', '=', serverId)
-    .where(({ eb, or }) =>
-      or([
-        eb('sites.deleted_at', 'is', null),
-        eb('sites.deleted_at', '=', eb.ref('bolts.deleted_at')),
-      ]),
-    )
-    .orderBy('sites.id');
-}
 
 async function newestBackupHasFiles(db: Db, { id, backed_up_at }: SiteRecord): Promise<boolean> {
   const newest = db

@@ -10,7 +10,8 @@ import { checkServer } from '../servers/monitor.ts';
 import { getServer } from '../servers/queries.ts';
 import type { Services } from '../services.ts';
 import { keyOf, sitePlace } from '../sites/queries.ts';
-import { keptSitesOn, learnHoldings } from './holdings.ts';
+import { keptSitesOn } from '../sites/queries.ts';
+import { learnHoldings } from './holdings.ts';
 
 /** Gives each of a server's lost sites a job that restores its newest backup, unless it has one. Says how many are lost. */
 export async function orderRecoveries(services: Services, serverId: number): Promise<number> {

@@ -2,7 +2,7 @@ import { conflict } from '../../core/api/errors.ts';
 import { formatDate } from '../../core/rules/dates.ts';
 import { countOf } from '../../core/rules/text.ts';
 import type { Db } from '../db/schema.ts';
-import { LOCAL_SERVER } from '../servers/connection.ts';
+import { LOCAL_SERVER } from '../servers/local.ts';
 import { getServer, type ServerRecord } from '../servers/queries.ts';
 import type { BackupRecord } from './queries.ts';
 // A backup lies where its server keeps backups now: in a folder of that machine, or in a place on

@@ -8,7 +8,7 @@ import { contains, pageOf, sorted } from '../db/lists.ts';
 import { unlessTaken } from '../db/unique.ts';
 import type { Handlers } from '../http/handler.ts';
 import { startedJob } from '../jobs/enqueue.ts';
-import { LOCAL_SERVER } from '../servers/connection.ts';
+import { LOCAL_SERVER } from '../servers/local.ts';
 import { placesFor } from '../servers/placement.ts';
 import { subdomainOf } from '../servers/queries.ts';
 import { internalDomain } from '../sites/queries.ts';

@@ -69,6 +69,8 @@ async function finish(services: Services, entry: EntryRecord, steps: Steps): Pro
       status: 'complete',
       due_at: null,
     });
+    // One that was only checked again after a move has been announced already.
+    if (entry.status === 'complete') return;
     await mailOwner({ ...services, db }, entry.customer_id, {
       subject: `${entry.name} is on the CDN`,
       paragraphs: [`The CDN now serves ${entry.name}. ${PROVIDER_TEXTS[entry.provider]}`],
@@ -120,6 +122,19 @@ export async function advanceEntry(
     if (name === 'routing' && !entry.enabled) await enable(services, entry);
   }
   await finish(services, entry, steps);
+}
+
+/** Cloudflare must learn a moved Bolt's new machine, and the first step is the one that tells it. */
+export async function recheckAfterMove(services: Services, boltId: number): Promise<void> {
+  const entries = await selectEntries(services.db)
+    .where('sites.bolt_id', '=', boltId)
+    .where('provider', '=', 'cloudflare')
+    .where('claimed', '=', 1)
+    .execute();
+  for (const entry of entries) {
+    const steps = JSON.stringify({ ...stepsOfEntry(entry), ownership: undefined });
+    await updateEntry(services.db, entry.id, { steps, checks: 0, due_at: timestamp(services) });
+  }
 }
 
 /** Whether an earlier entry of the same name still has something at the same provider. */

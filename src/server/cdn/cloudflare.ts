@@ -3,6 +3,7 @@ import { MINUTE } from '../../core/rules/dates.ts';
 import type { DnsRecord } from '../../core/rules/domains.ts';
 import { platformValue } from '../db/platform-values.ts';
 import { recordMismatch } from '../domains/dns.ts';
+import { subdomainOf } from '../servers/queries.ts';
 import type { Services } from '../services.ts';
 import { callCloudflare, CloudflareError, cloudflareOf } from './cloudflare-api.ts';
 import {
@@ -24,6 +25,7 @@ const hostname = z.object({
   id: z.string(),
   hostname: z.string(),
   status: z.string(),
+  custom_origin_server: z.string().nullish(),
   verification_errors: z.array(z.string()).nullish(),
   ownership_verification: z.object({ name: z.string(), value: z.string() }).nullish(),
   ssl: z
@@ -62,20 +64,42 @@ async function setOriginOnce(services: Services): Promise<void> {
   });
 }
 
+/** The zone's fallback origin is the first machine. Each further one has a record below it. */
+function ownOriginOf(services: Services, { server_id }: EntryRecord): string | undefined {
+  const subdomain = subdomainOf(server_id);
+  return subdomain ? `${subdomain}.${cloudflareOf(services).origin}` : undefined;
+}
+
+/** For a Bolt that has moved since its hostname was made. */
+async function correctOrigin(
+  services: Services,
+  entry: EntryRecord,
+  host: Hostname,
+): Promise<void> {
+  const { origin: fallback } = cloudflareOf(services);
+  const custom_origin_server = ownOriginOf(services, entry) ?? fallback;
+  if (custom_origin_server !== (host.custom_origin_server || fallback))
+    await callCloudflare(services, 'PATCH', `custom_hostnames/${host.id}`, {
+      custom_origin_server,
+    });
+}
+
 function hasStalled({ status, ssl }: Hostname): boolean {
   return (
     ['blocked', 'moved'].includes(status) || /timed_out|expired|deleted/.test(ssl?.status ?? '')
   );
 }
 
-async function createHostname(
-  services: Services,
-  { id, name, claimed }: EntryRecord,
-): Promise<Hostname> {
+async function createHostname(services: Services, entry: EntryRecord): Promise<Hostname> {
+  const { id, name, claimed } = entry;
   await setOriginOnce(services);
   // Noted first, so that a hostname whose answer was lost is known as ours.
   await updateEntry(services.db, id, { claimed: 1 });
-  const input = { hostname: name, ssl: sslFor(name) };
+  const input = {
+    hostname: name,
+    ssl: sslFor(name),
+    custom_origin_server: ownOriginOf(services, entry),
+  };
   try {
     return hostname.parse(
       await callCloudflare(services, 'POST', 'custom_hostnames', input, CERTIFICATES),
@@ -101,6 +125,7 @@ async function ensureHostname(
       `${name} is at Cloudflare already. Ask support to remove it there.`,
       409,
     );
+  if (found) await correctOrigin(services, entry, found);
   if (found && retry && hasStalled(found))
     return hostname.parse(
       await callCloudflare(

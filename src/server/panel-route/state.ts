@@ -3,7 +3,7 @@ import { type PanelSpec } from '../../host/specs.ts';
 import { issueLocalCertificate } from '../certificates/local-authority.ts';
 import { readPlatformValue, setPlatformValue } from '../db/platform-values.ts';
 import { markStale } from '../desired/records.ts';
-import { LOCAL_SERVER } from '../servers/connection.ts';
+import { LOCAL_SERVER } from '../servers/local.ts';
 import { type Services, timestamp } from '../services.ts';
 
 const NAME = 'panel-route';

@@ -4,6 +4,7 @@ import { MINUTE } from '../../core/rules/dates.ts';
 import { PAUSE_LEASE } from '../../host/relocation.ts';
 import { repeat } from '../../system/waiting.ts';
 import { getBolt } from '../bolts/queries.ts';
+import { recheckAfterMove } from '../cdn/advance.ts';
 import { updateState } from '../desired/records.ts';
 import { cancelJobs } from '../jobs/enqueue.ts';
 import { scanJob } from '../malware/scan-job.ts';
@@ -60,6 +61,7 @@ async function commitSwitch(job: Move, key: string): Promise<void> {
     .insertInto('departures')
     .values({ bolt_id: boltId, server_id: fromId, is_drained: 0, created_at: timestamp(job) })
     .execute();
+  await recheckAfterMove(job, boltId);
   await tellOwner(job, boltId);
 }
 

@@ -10,7 +10,7 @@ import { type KeptFile, relocationStreams, type TableDigests } from '../../host/
 import { type Loop, repeat } from '../../system/waiting.ts';
 import type { JobContext } from '../jobs/definition.ts';
 import { AgentClient, agentFor } from '../servers/agent-client.ts';
-import { AGENT_SILENT } from '../servers/connection.ts';
+import { AGENT_SILENT } from '../servers/local.ts';
 import { relay } from './relay.ts';
 
 const WATCH_PAUSE = 3 * SECOND;

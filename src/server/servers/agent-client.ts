@@ -22,7 +22,8 @@ import {
 import { TRACE_HEADER } from '../../host/trace.ts';
 import { linesOf } from '../../system/lines.ts';
 import type { Services } from '../services.ts';
-import { AGENT_SILENT, awayError, openRequest } from './connection.ts';
+import { AGENT_SILENT } from './local.ts';
+import { awayError, openRequest } from './connection.ts';
 
 const TIMEOUTS: Partial<Record<AgentOperation, number>> = {
   status: 5 * SECOND,

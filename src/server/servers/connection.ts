@@ -7,10 +7,9 @@ import { AgentAwayError } from '../../host/operations.ts';
 import { errorCode } from '../../system/files.ts';
 import type { Services } from '../services.ts';
 import { panelCredentials, type PanelCredentials } from './credentials.ts';
+import { AGENT_SILENT, LOCAL_SERVER } from './local.ts';
 import { findServer } from './queries.ts';
 
-export const AGENT_SILENT =
-  'Its agent does not answer. On that machine, start the service bolt-panel-agent, or run `panel agent`.';
 export const NOT_JOINED = 'No agent has joined as this server, so it can host nothing.';
 const JOIN_AGAIN = 'It must join again with a new token.';
 export const REVOKED = `Its certificate has been revoked. ${JOIN_AGAIN}`;
@@ -18,9 +17,6 @@ const EXPIRED = `Its certificate has expired. ${JOIN_AGAIN}`;
 const STRANGER = `Its agent's certificate is refused: it is not the one that this server joined with. ${JOIN_AGAIN}`;
 const CLOCKS =
   "TLS with its agent failed. Check both machines' clocks, and that the agent has joined this panel.";
-
-/** The machine that we run on has the first record. */
-export const LOCAL_SERVER = 1;
 
 const CONNECT_TIMEOUT = 4 * SECOND;
 

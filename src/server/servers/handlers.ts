@@ -13,7 +13,7 @@ import type { Handlers } from '../http/handler.ts';
 import { timestamp, type Services } from '../services.ts';
 import { internalDomain } from '../sites/queries.ts';
 import { agentFor } from './agent-client.ts';
-import { LOCAL_SERVER } from './connection.ts';
+import { LOCAL_SERVER } from './local.ts';
 import { issueJoinToken, joinServer, revokeServer } from './joining.ts';
 import { refreshFacts } from './monitor.ts';
 import { sharedServerFor } from './placement.ts';

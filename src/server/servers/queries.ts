@@ -6,7 +6,7 @@ import type { Db, RowOf } from '../db/schema.ts';
 import { track } from '../desired/records.ts';
 import { timestamp, type Services } from '../services.ts';
 import type { ServerSettings } from '../settings.ts';
-import { AGENT_SILENT, LOCAL_SERVER } from './connection.ts';
+import { AGENT_SILENT, LOCAL_SERVER } from './local.ts';
 
 export type ServerRecord = RowOf<'servers'>;
 

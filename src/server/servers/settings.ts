@@ -14,7 +14,8 @@ import type { Call } from '../http/handler.ts';
 import { forgetDepartures } from '../forwards/attend.ts';
 import { refuseIfNeededByMove } from '../relocation/guards.ts';
 import type { Services } from '../services.ts';
-import { LOCAL_SERVER, NOT_JOINED } from './connection.ts';
+import { LOCAL_SERVER } from './local.ts';
+import { NOT_JOINED } from './connection.ts';
 import { customersOn } from './placement.ts';
 import { allServers, getServer, insertServer, type ServerRecord } from './queries.ts';
 

@@ -160,3 +160,16 @@ export function internalUrl(
   // The URL's own rules leave out a port that is the scheme's default.
   return new URL(`${scheme}://${internalDomain(settings, site)}:${port}`).origin;
 }
+
+/** The sites that have contents to lose. Those of a Bolt in the archive are among them. */
+export function keptSitesOn(db: Db, serverId: number) {
+  return selectSites(db)
+    .where('bolts.server_id', '=', serverId)
+    .where(({ eb, or }) =>
+      or([
+        eb('sites.deleted_at', 'is', null),
+        eb('sites.deleted_at', '=', eb.ref('bolts.deleted_at')),
+      ]),
+    )
+    .orderBy('sites.id');
+}
