@@ -48,6 +48,8 @@ export class Cache {
       // A config is little but calls into Varnish, so optimising it only delays each start.
       ...['-p', 'cc_command=%D -Og -g0'],
       ...['-p', 'vsl_space=4m', '-p', 'thread_pool_min=20', '-p', 'http_req_hdr_len=16k'],
+      // The edge must be the one to close an idle connection, or a request could cross the closing.
+      ...['-p', 'timeout_idle=300'],
       // Room for a page with a thousand tags, in one header or one each, and for the copies that making its keys takes.
       ...[
         'http_max_hdr=1100',
