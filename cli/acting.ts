@@ -1,4 +1,5 @@
-import { actingText, customerSubject } from '../src/core/actions/users.ts';
+import { actingText } from '../src/core/rules/acting.ts';
+import { customerSubject } from '../src/core/actions/users.ts';
 import { authApi } from '../src/core/api/auth.ts';
 import { actingTransport } from '../src/core/client/client.ts';
 import { NoMatchError, UsageError } from '../src/terminal/errors.ts';

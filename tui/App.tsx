@@ -1,6 +1,6 @@
 import { useApp, useStdout } from 'ink';
 import { useState, type ReactNode } from 'react';
-import { actingText } from '../src/core/actions/users.ts';
+import { actingText } from '../src/core/rules/acting.ts';
 import type { UserInfo } from '../src/core/api/auth.ts';
 import type { User } from '../src/core/api/users.ts';
 import type { Client } from '../src/core/client/client.ts';

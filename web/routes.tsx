@@ -9,6 +9,7 @@ import { BoltScope, SiteScope } from './layouts/scopes.tsx';
 import { Blocked } from './pages/auth/Blocked.tsx';
 import { LinkSignIn } from './pages/auth/LinkSignIn.tsx';
 import { Login } from './pages/auth/Login.tsx';
+import { Dashboard } from './pages/Dashboard.tsx';
 import { STAFF_ROUTES, staffPage } from './staff-routes.tsx';
 
 const account = (): Promise<typeof import('./pages/account/pages.ts')> =>
@@ -43,10 +44,7 @@ const DOMAIN: DomainPlace = [BOLT, SITE, ':name', ':domainId'];
 
 const SHELL_ROUTES = (
   <Route element={<AppLayout />}>
-    <Route
-      path={webPaths.landing}
-      element={later(() => import('./pages/Dashboard.tsx'), 'Dashboard')}
-    />
+    <Route path={webPaths.landing} element={<Dashboard />} />
     <Route path={webPaths.bolts} element={later(bolts, 'BoltList')} />
     <Route path={webPaths.allDomains} element={later(domains, 'AllDomains')} />
     <Route path={webPaths.orders} element={later(cdn, 'Orders')} />

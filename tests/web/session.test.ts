@@ -103,3 +103,13 @@ it('`serve --api` fronts another server, and shows a failure with Retry while th
     .catch(() => 'It has retried by itself.');
   await page.getByText('No Bolts yet').waitFor();
 });
+
+it("offers to reload when a page's code cannot be fetched, as after an upgrade", async () => {
+  const page = await logIn(await newPage(), platform.url, await createUser(platform));
+  await page.route('**/assets/*.js', (route) => route.fulfill({ status: 404 }));
+  await page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name: 'Bolts' }).click();
+  await heading(page, 'This page cannot be shown');
+  await page.unrouteAll();
+  await button(page, 'Reload').click();
+  await heading(page, 'Bolts');
+});

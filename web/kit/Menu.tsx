@@ -1,49 +1,23 @@
-import { DropdownMenu } from 'radix-ui';
-import type { ReactNode } from 'react';
+import { cloneElement, useState, type ReactNode } from 'react';
+import { onDemand } from './on-demand.tsx';
+import type { MenuProps } from './overlays/Dropdown.tsx';
 
-export interface MenuItem {
-  readonly label: string;
-  /** A blocked item stays in the menu, with its reason. */
-  readonly blocked?: string;
-  readonly dangerous?: boolean;
-  run(): void;
-}
+const Dropdown = onDemand(({ Dropdown }) => Dropdown);
 
-interface MenuProps {
-  readonly trigger: ReactNode;
-  readonly header?: ReactNode;
-  readonly items: readonly MenuItem[];
-  readonly open?: boolean;
-  readonly onOpenChange?: (open: boolean) => void;
-}
-
-export function Menu({ trigger, header, items, ...state }: MenuProps): ReactNode {
-  return (
-    <DropdownMenu.Root modal={false} {...state}>
-      <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
-      <DropdownMenu.Content
-        align="end"
-        sideOffset={4}
-        collisionPadding={8}
-        className="z-30 max-h-(--radix-dropdown-menu-content-available-height) max-w-72 min-w-48 overflow-y-auto rounded-lg border bg-surface p-1 text-left font-normal whitespace-normal shadow-lg"
-      >
-        {header && (
-          <DropdownMenu.Label className="mb-1 border-b px-2.5 py-2 wrap-anywhere">
-            {header}
-          </DropdownMenu.Label>
-        )}
-        {items.map(({ label, blocked, dangerous, run }) => (
-          <DropdownMenu.Item
-            key={label}
-            disabled={blocked !== undefined}
-            onSelect={run}
-            className={`rounded-md px-2.5 py-2 outline-none data-highlighted:bg-raised ${blocked ? 'text-muted' : `cursor-pointer ${dangerous ? 'text-bad' : 'text-ink'}`}`}
-          >
-            {label}
-            {blocked && <span className="block text-xs">{blocked}</span>}
-          </DropdownMenu.Item>
-        ))}
-      </DropdownMenu.Content>
-    </DropdownMenu.Root>
-  );
+/** Only a button, until it is first opened. */
+export function Menu(props: MenuProps): ReactNode {
+  const [isOpen, setOpen] = useState<boolean>();
+  const { trigger, open = isOpen } = props;
+  const onOpenChange = (next: boolean): void => {
+    setOpen(next);
+    props.onOpenChange?.(next);
+  };
+  const button = cloneElement(trigger, {
+    'aria-haspopup': 'menu',
+    'aria-expanded': false,
+    onClick: () => onOpenChange(true),
+    onKeyDown: ({ key }) => key === 'ArrowDown' && onOpenChange(true),
+  });
+  if (isOpen === undefined) return button;
+  return <Dropdown {...props} {...{ open, onOpenChange }} meanwhile={button} />;
 }

@@ -1,16 +1,8 @@
-import { X } from 'lucide-react';
-import { Dialog } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
-import { Button } from './Button.tsx';
+import { onDemand } from './on-demand.tsx';
+import type { ModalProps } from './overlays/ModalBox.tsx';
 
-interface ModalProps {
-  readonly title: string;
-  readonly description?: string;
-  /** A stray click outside does not close it: what it shows cannot be had again. */
-  readonly sticky?: boolean;
-  readonly children: ReactNode;
-  onClose(): void;
-}
+const ModalBox = onDemand(({ ModalBox }) => ModalBox);
 
 /** What has the focus now. A menu is about to close, so its button counts. */
 function focusedControl(): HTMLElement | null {
@@ -20,37 +12,9 @@ function focusedControl(): HTMLElement | null {
   return menuButton ? document.getElementById(menuButton) : (document.activeElement as HTMLElement);
 }
 
-export function Modal({ title, description, sticky, children, onClose }: ModalProps): ReactNode {
+export function Modal(props: ModalProps): ReactNode {
   const [opener] = useState(focusedControl);
-  return (
-    <Dialog.Root open onOpenChange={onClose}>
-      <Dialog.Portal>
-        <Dialog.Overlay className="fixed inset-0 z-40 bg-shade/50" />
-        <Dialog.Content
-          {...(!description && { 'aria-describedby': undefined })}
-          onCloseAutoFocus={() => opener?.focus()}
-          onInteractOutside={(event) => sticky && event.preventDefault()}
-          className="fixed top-1/2 left-1/2 z-50 max-h-[90dvh] w-[90vw] -translate-1/2 flex flex-col gap-4 overflow-y-auto rounded-xl border bg-surface p-6 shadow-xl md:w-[678px]"
-        >
-          <Dialog.Title className="pr-8 text-lg font-semibold wrap-anywhere">{title}</Dialog.Title>
-          {description && (
-            <Dialog.Description className="whitespace-pre-line text-muted wrap-anywhere">
-              {description}
-            </Dialog.Description>
-          )}
-          <div className="space-y-4">{children}</div>
-          <Button
-            look="quiet"
-            aria-label="Close"
-            onClick={onClose}
-            className="absolute top-4 right-4"
-          >
-            <X aria-hidden />
-          </Button>
-        </Dialog.Content>
-      </Dialog.Portal>
-    </Dialog.Root>
-  );
+  return <ModalBox {...props} opener={opener} />;
 }
 
 export function ButtonRow({ children }: { readonly children: ReactNode }): ReactNode {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { actingText } from '../../src/core/actions/users.ts';
+import { actingText } from '../../src/core/rules/acting.ts';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
 import { actedFor, endActing } from '../data/acting.ts';
 

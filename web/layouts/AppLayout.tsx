@@ -9,6 +9,7 @@ import { useBrand, useSession } from '../data/session.ts';
 import { Button, ButtonLink } from '../kit/Button.tsx';
 import { Logo } from '../kit/Logo.tsx';
 import { Menu } from '../kit/Menu.tsx';
+import { useOverlaysAhead } from '../kit/on-demand.tsx';
 import { Breadcrumbs } from './Breadcrumbs.tsx';
 import { SearchEverywhere } from './Finder.tsx';
 import { ProfileMenu } from './ProfileMenu.tsx';
@@ -85,6 +86,7 @@ export function AppLayout({ sidebar = true }: { readonly sidebar?: boolean }): R
   const { user } = useSession();
   const { pathname } = useLocation();
   const copies = useFollowedCopies(user.user_id);
+  useOverlaysAhead();
   useEffect(() => startChat(user), [user]);
   useEffect(() => void lookForNewVersion(), [pathname]);
   return (

@@ -1,15 +1,12 @@
-import { ChevronsUpDown, Search } from 'lucide-react';
-import { Popover } from 'radix-ui';
+import { Search } from 'lucide-react';
 import { useEffect, useId, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { searchApi, type Found } from '../../src/core/api/search.ts';
-import { webPaths } from '../../src/core/rules/web-paths.ts';
 import { KIND_LABELS, searchView } from '../../src/core/views/search.ts';
 import { useRead } from '../data/use-read.ts';
 import { Button } from '../kit/Button.tsx';
 import { LoadFailure } from '../kit/Loaded.tsx';
 import { Modal } from '../kit/Modal.tsx';
-import { useScope } from './scopes.tsx';
 
 interface FinderProps {
   readonly label: string;
@@ -21,7 +18,7 @@ interface FinderProps {
 }
 
 /** A search box whose results follow the typing, from the first character. */
-function Finder({ label, kind, onSearch, onLeave }: FinderProps): ReactNode {
+export function Finder({ label, kind, onSearch, onLeave }: FinderProps): ReactNode {
   const id = useId();
   const navigate = useNavigate();
   const [{ text, at }, setPlace] = useState({ text: '', at: onSearch ? -1 : 0 });
@@ -130,46 +127,5 @@ export function SearchEverywhere(): ReactNode {
         </Modal>
       )}
     </>
-  );
-}
-
-/** The name of the present Bolt or site, which opens a search for another. */
-export function Switcher({
-  title,
-  onNavigate,
-}: {
-  readonly title: string;
-  readonly onNavigate?: () => void;
-}): ReactNode {
-  const { boltId = 0, siteId } = useScope();
-  const navigate = useNavigate();
-  const [isOpen, setOpen] = useState(false);
-  const list = siteId ? webPaths.sites(boltId) : webPaths.bolts;
-  const leave = (): void => {
-    setOpen(false);
-    onNavigate?.();
-  };
-  return (
-    <Popover.Root open={isOpen} onOpenChange={setOpen}>
-      <Popover.Trigger className="mt-1.5 flex w-full items-center justify-between gap-2 rounded-md px-2.5 py-1.5 font-semibold hover:bg-raised">
-        <span className="truncate">{title}</span>
-        <span className="sr-only">, switch</span>
-        <ChevronsUpDown aria-hidden className="size-4 shrink-0 text-muted" />
-      </Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Content
-          align="start"
-          aria-label="Switch"
-          className="dropdown z-30 w-72 rounded-lg border bg-surface p-2 shadow-lg"
-        >
-          <Finder
-            label={siteId ? 'Find a site' : 'Find a Bolt'}
-            kind={siteId ? 'sites' : 'bolts'}
-            onLeave={leave}
-            onSearch={(q) => void navigate(`${list}?${new URLSearchParams({ q }).toString()}`)}
-          />
-        </Popover.Content>
-      </Popover.Portal>
-    </Popover.Root>
   );
 }

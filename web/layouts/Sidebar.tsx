@@ -1,9 +1,10 @@
 import { ChevronLeft } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { lazy, Suspense, type ReactNode } from 'react';
 import { Link } from 'react-router';
-import { Switcher } from './Finder.tsx';
 import { useSection } from './navigation.ts';
 import { useScope } from './scopes.tsx';
+
+const Switcher = lazy(async () => ({ default: (await import('./Switcher.tsx')).Switcher }));
 
 const ROW = 'flex items-center gap-2.5 rounded-md px-2.5 py-2';
 
@@ -11,6 +12,9 @@ export function Sidebar({ onNavigate }: { readonly onNavigate?: () => void }): R
   const { section, current } = useSection();
   const { boltId } = useScope();
   const back = section.above.at(-1);
+  const title = section.title && (
+    <p className="truncate px-2.5 pt-3 pb-1.5 font-semibold">{section.title}</p>
+  );
   return (
     <nav aria-label="Main" className="space-y-0.5 p-3">
       {back && (
@@ -19,9 +23,12 @@ export function Sidebar({ onNavigate }: { readonly onNavigate?: () => void }): R
           <span className="truncate">{back.label}</span>
         </Link>
       )}
-      {boltId && section.title && <Switcher title={section.title} onNavigate={onNavigate} />}
-      {!boltId && section.title && (
-        <p className="truncate px-2.5 pt-3 pb-1.5 font-semibold">{section.title}</p>
+      {boltId && section.title ? (
+        <Suspense fallback={title}>
+          <Switcher title={section.title} onNavigate={onNavigate} />
+        </Suspense>
+      ) : (
+        title
       )}
       {section.items.map(({ label, to, count, badge, icon: Icon }) => (
         <Link

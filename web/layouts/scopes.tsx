@@ -1,7 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Navigate, Outlet, useMatch, useOutletContext, useParams } from 'react-router';
-import { whyBoltDeleted } from '../../src/core/actions/bolts.ts';
+import { whyBoltDeleted } from '../../src/core/rules/bolt-deletion.ts';
 import { asId } from '../../src/core/actions/find.ts';
 import { boltsApi, type Bolt } from '../../src/core/api/bolts.ts';
 import { hasStatus } from '../../src/core/api/errors.ts';

@@ -8,8 +8,8 @@ import { greeting } from '../../src/core/rules/dates.ts';
 import { splitName } from '../../src/core/rules/names.ts';
 import { countOf } from '../../src/core/rules/text.ts';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
-import { boltsView } from '../../src/core/views/bolts.ts';
-import { sitesView } from '../../src/core/views/sites.ts';
+import { boltTexts } from '../../src/core/views/bolt-columns.ts';
+import { sitesTable } from '../../src/core/views/site-columns.ts';
 import { statusColumn } from '../../src/core/views/status.ts';
 import { listNotice } from '../../src/core/views/view.ts';
 import { useSession } from '../data/session.ts';
@@ -22,8 +22,8 @@ import { Page } from '../kit/Page.tsx';
 import { Place } from '../kit/Place.tsx';
 import { Section } from '../kit/Section.tsx';
 import { Cell } from '../views/Cell.tsx';
-import { Table } from '../views/Table.tsx';
-import { CreateBoltButton, siteLink } from './bolts/BoltLists.tsx';
+import { PlainTable } from '../views/PlainTable.tsx';
+import { CreateBoltButton, siteLink } from './bolts/links.tsx';
 
 const NEWEST = { sort: 'date', direction: 'desc', perPage: 6 } as const;
 
@@ -50,7 +50,7 @@ function NewestSites(): ReactNode {
   return (
     <Section title="Newest sites">
       <Loaded query={query}>
-        {({ rows }) => <Table view={sitesView} rows={rows} linkTo={siteLink} />}
+        {({ rows }) => <PlainTable view={sitesTable} rows={rows} linkTo={siteLink} />}
       </Loaded>
     </Section>
   );
@@ -85,10 +85,10 @@ export function Dashboard(): ReactNode {
       <Loaded query={bolts}>
         {({ rows, meta }) =>
           rows.length === 0 ? (
-            <EmptyState text={boltsView.empty} action={<CreateBoltButton />} />
+            <EmptyState text={boltTexts.empty} action={<CreateBoltButton />} />
           ) : (
             <>
-              <Notice>{listNotice(boltsView, rows)}</Notice>
+              <Notice>{listNotice(boltTexts, rows)}</Notice>
               <Section
                 title="Bolts"
                 aside={

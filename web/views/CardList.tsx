@@ -2,7 +2,7 @@ import { ArrowDown, ArrowUp } from 'lucide-react';
 import type { ComponentType, ReactNode } from 'react';
 import type { Identified } from '../../src/core/actions/action.ts';
 import { Button } from '../kit/Button.tsx';
-import type { Sortable } from './Table.tsx';
+import type { Sortable } from './PlainTable.tsx';
 
 const ORDERS = { title: 'Title', date: 'Date' };
 

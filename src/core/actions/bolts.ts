@@ -1,15 +1,12 @@
 import { boltsApi, type Bolt } from '../api/bolts.ts';
 import { beingDeleted } from '../api/errors.ts';
 import { listAll } from '../client/paging.ts';
+import { deletionNotice, whyBoltDeleted } from '../rules/bolt-deletion.ts';
 import { formatDate, formatDateTime } from '../rules/dates.ts';
 import { countOf } from '../rules/text.ts';
 import { action, type Subject } from './action.ts';
 import { asId } from './find.ts';
 import { boltSubject } from './subjects.ts';
-
-export function whyBoltDeleted({ status }: Bolt): string | undefined {
-  return status === 'archived' || status === 'deleting' ? beingDeleted('Bolt') : undefined;
-}
 
 export const renameBolt = action({
   id: 'bolts.rename',
@@ -96,8 +93,3 @@ export const eraseBolt = action({
   }),
   success: (_job, { name }) => `${name} has been erased.`,
 });
-
-export function deletionNotice({ name, deleteAt, eraseAt }: Bolt): string | null {
-  if (eraseAt) return `It can be restored until ${formatDateTime(eraseAt)} UTC.`;
-  return deleteAt && `${name} will be deleted on ${formatDate(deleteAt)}.`;
-}

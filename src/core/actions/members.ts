@@ -3,7 +3,7 @@ import { listAll } from '../client/paging.ts';
 import { ROLE_LABELS } from '../rules/accounts.ts';
 import { nameKey } from '../rules/text.ts';
 import { action, type Action, type Field, type Subject } from './action.ts';
-import { whyBoltDeleted } from './bolts.ts';
+import { whyBoltDeleted } from '../rules/bolt-deletion.ts';
 import { asId, withIdOrBoltName } from './find.ts';
 import { NOT_ALLOWED } from './form.ts';
 import { boltSubject } from './subjects.ts';

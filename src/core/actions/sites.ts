@@ -1,23 +1,10 @@
 import { beingDeleted } from '../api/errors.ts';
 import { sitesApi } from '../api/sites.ts';
-import { action, labelOf, type Choice, type Field } from './action.ts';
+import { STATE_CHOICES } from '../rules/site-states.ts';
+import { action, labelOf, type Field } from './action.ts';
 import { withoutBackup } from './overwrite.ts';
 import { boltSubject, siteSubject, whyDeleted } from './subjects.ts';
 import { newSiteFacts, WORDPRESS_FIELDS } from './wordpress.ts';
-
-export const STATE_CHOICES: readonly Choice[] = [
-  { value: 'production', word: 'live', label: 'live', hint: 'The site that visitors see.' },
-  {
-    value: 'staging',
-    label: 'staging',
-    hint: 'For trying changes. Not indexed, and its mail is held.',
-  },
-  {
-    value: 'development',
-    label: 'development',
-    hint: 'For work in progress. Not indexed, and its mail is held.',
-  },
-];
 
 const titleField: Field<'title'> = { name: 'title', label: 'Site name', kind: 'text' };
 const stateField: Field<'state'> = {

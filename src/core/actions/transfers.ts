@@ -2,7 +2,7 @@ import { TRANSFER_HOURS, transfersApi, type Transfer } from '../api/transfers.ts
 import { listAll } from '../client/paging.ts';
 import { capitalize } from '../rules/text.ts';
 import { action, type Action, type Subject } from './action.ts';
-import { whyBoltDeleted } from './bolts.ts';
+import { whyBoltDeleted } from '../rules/bolt-deletion.ts';
 import { withIdOrBoltName } from './find.ts';
 import { boltSubject } from './subjects.ts';
 

@@ -183,7 +183,3 @@ export const CUSTOMER_ACTIONS = [
 export const STAFF_USER_ACTIONS = [setStaffRole, resetStaffMfa, deleteStaffUser];
 
 export const ACT_FOR = 'Act for customer';
-
-export function actingText({ name, email }: Pick<User, 'name' | 'email'>): string {
-  return `Acting for ${name} (${email})`;
-}

@@ -4,7 +4,8 @@ import type { Addon } from '../api/addons.ts';
 import type { Site } from '../api/sites.ts';
 import { createdColumn } from './columns.ts';
 import { tabsOn } from './filters.ts';
-import { siteColumns, sitesView } from './sites.ts';
+import { siteColumns } from './site-columns.ts';
+import { sitesView } from './sites.ts';
 import { statusColumn } from './status.ts';
 import { NONE, type View } from './view.ts';
 

@@ -1,5 +1,4 @@
-import { labelOf } from '../actions/action.ts';
-import { cacheChoices, devModeNotice, purgeEverything, setCacheMode } from '../actions/cache.ts';
+import { devModeNotice, purgeEverything, setCacheMode } from '../actions/cache.ts';
 import { addDomain } from '../actions/domains.ts';
 import { GOING_LIVE_ACTIONS } from '../actions/going-live.ts';
 import { importSite } from '../actions/moving.ts';
@@ -16,7 +15,6 @@ import {
   renameSite,
   setSiteState,
   setTimeZone,
-  STATE_CHOICES,
 } from '../actions/sites.ts';
 import { resetSshPassword, setSshAccess, sshCommand } from '../actions/ssh.ts';
 import { installWordpress, showWordpressPassword } from '../actions/wordpress.ts';
@@ -28,43 +26,17 @@ import { httpsTarget, originUrl, proxyNotice } from '../rules/redirects.ts';
 import { MAIL_ROUTE_WORDS } from '../rules/site-mail.ts';
 import { createdColumn, locationColumn } from './columns.ts';
 import { lockColumns } from './going-live.ts';
-import { siteStateTone, statusColumn } from './status.ts';
-import { NONE, type Column, type View } from './view.ts';
-
-export const siteColumns = {
-  title: { label: 'Name', text: (site) => site.title, sort: 'title' },
-  bolt: { label: 'Bolt', text: (site) => site.boltName },
-  state: {
-    label: 'State',
-    text: (site) => labelOf(STATE_CHOICES, site.state),
-    tone: siteStateTone,
-  },
-  address: { label: 'Address', text: (site) => site.internalUrl, copy: true },
-  secureAddress: { label: 'HTTPS address', text: (site) => site.internalHttpsUrl, copy: true },
-  webRoot: { label: 'Web root', text: (site) => site.webRoot, copy: true },
-  domains: { label: 'Domains', text: (site) => site.domains.join(', ') },
-  redirect: {
-    label: 'Redirect',
-    text: (site) =>
-      site.forceDomain ? originUrl(site.forceDomain) : site.forceHTTPS ? 'to HTTPS' : NONE,
-  },
-  cache: { label: 'Cache', text: (site) => labelOf(cacheChoices(site), site.cacheMode) },
-  git: {
-    label: 'Git',
-    text: ({ git }) => (git ? `${git.repodef} (${git.branch})` : 'not connected'),
-  },
-  phpVersion: { label: 'PHP version', text: (site) => site.phpVersion ?? NONE },
-  phpMemory: { label: 'PHP memory', text: (site) => `${site.phpMemoryLimit} MB` },
-} satisfies Record<string, Column<Site>>;
+import { siteColumns, sitesTable } from './site-columns.ts';
+import { statusColumn } from './status.ts';
+import { NONE, type View } from './view.ts';
 
 const { title, bolt, state, address, secureAddress, webRoot, cache, phpVersion, phpMemory } =
   siteColumns;
 
 export const sitesView: View<Site> = {
-  title: 'Sites',
+  ...sitesTable,
   purpose: 'Each site has its own files, address and PHP.',
   empty: 'No sites yet.',
-  columns: [title, bolt, state, statusColumn, address],
   details: [
     title,
     bolt,

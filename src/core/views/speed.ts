@@ -24,7 +24,8 @@ import { optimizeWordpress } from '../actions/wordpress.ts';
 import { WORKER_MEMBERS, type PhpExtension } from '../api/php.ts';
 import type { Site } from '../api/sites.ts';
 import { formatDateTime } from '../rules/dates.ts';
-import { siteColumns, sitesView } from './sites.ts';
+import { siteColumns } from './site-columns.ts';
+import { sitesView } from './sites.ts';
 import { NONE, type View } from './view.ts';
 
 const { title, cache, phpVersion, phpMemory } = siteColumns;

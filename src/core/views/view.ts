@@ -57,7 +57,10 @@ export function actionsFor<Row>(
 }
 
 /** The one notice that stands above a list. A row's own failure belongs on its own page. */
-export function listNotice<Row>(view: View<Row>, rows: readonly Row[]): string | undefined {
+export function listNotice<Row>(
+  view: Pick<View<Row>, 'notice' | 'sharedNotice' | 'noticeOfAll'>,
+  rows: readonly Row[],
+): string | undefined {
   return (
     rows.map((row) => (view.sharedNotice ?? view.notice)?.(row)).find(Boolean) ??
     view.noticeOfAll?.(rows)

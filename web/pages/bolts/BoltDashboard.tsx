@@ -7,7 +7,8 @@ import { PAGE_SIZE } from '../../../src/core/rules/pagination.ts';
 import { countOf } from '../../../src/core/rules/text.ts';
 import { UNLIMITED } from '../../../src/core/rules/units.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
-import { boltColumns, boltsView } from '../../../src/core/views/bolts.ts';
+import { boltColumns } from '../../../src/core/views/bolt-columns.ts';
+import { boltsView } from '../../../src/core/views/bolts.ts';
 import { boltSitesView } from '../../../src/core/views/sites.ts';
 import { statusColumn } from '../../../src/core/views/status.ts';
 import { useSession } from '../../data/session.ts';
@@ -24,7 +25,8 @@ import { useBolt } from '../../layouts/scopes.tsx';
 import { ColumnDetail } from '../../views/Cell.tsx';
 import { Table } from '../../views/Table.tsx';
 import { UsageCard } from '../statistics/UsageCard.tsx';
-import { CreateSiteButton, siteLink } from './BoltLists.tsx';
+import { siteLink } from './links.tsx';
+import { CreateSiteButton } from './BoltLists.tsx';
 
 function PlanCard({ bolt }: { readonly bolt: Bolt }): ReactNode {
   return (

@@ -5,7 +5,7 @@ import { asId } from '../../../src/core/actions/find.ts';
 import { blockedReason } from '../../../src/core/actions/form.ts';
 import { createSite } from '../../../src/core/actions/sites.ts';
 import { boltsApi, type Bolt } from '../../../src/core/api/bolts.ts';
-import { sitesApi, type Site } from '../../../src/core/api/sites.ts';
+import { sitesApi } from '../../../src/core/api/sites.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { archiveView, boltsView } from '../../../src/core/views/bolts.ts';
 import { boltSitesView } from '../../../src/core/views/sites.ts';
@@ -13,18 +13,7 @@ import { ActionButton } from '../../actions/ActionButton.tsx';
 import { ButtonLink } from '../../kit/Button.tsx';
 import { useBolt } from '../../layouts/scopes.tsx';
 import { ListPage } from '../../views/List.tsx';
-
-export function siteLink(site: Site): string {
-  return webPaths.site(site.boltId, site.id);
-}
-
-export function CreateBoltButton(): ReactNode {
-  return (
-    <ButtonLink look="primary" to={webPaths.createBolt}>
-      <Plus aria-hidden /> Create Bolt
-    </ButtonLink>
-  );
-}
+import { CreateBoltButton, siteLink } from './links.tsx';
 
 export function CreateSiteButton({ bolt }: { readonly bolt: Bolt }): ReactNode {
   if (blockedReason(createSite, bolt))

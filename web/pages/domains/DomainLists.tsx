@@ -4,7 +4,7 @@ import { Link } from 'react-router';
 import { labelOf } from '../../../src/core/actions/action.ts';
 import { addDomain } from '../../../src/core/actions/domains.ts';
 import { blockedReason } from '../../../src/core/actions/form.ts';
-import { STATE_CHOICES } from '../../../src/core/actions/sites.ts';
+import { STATE_CHOICES } from '../../../src/core/rules/site-states.ts';
 import { domainsApi, type Domain } from '../../../src/core/api/domains.ts';
 import { webPaths, type DomainPlace } from '../../../src/core/rules/web-paths.ts';
 import { cdnBadge, domainColumns, domainsView, needsSsl } from '../../../src/core/views/domains.ts';

@@ -39,7 +39,7 @@ import { Loaded } from '../../kit/Loaded.tsx';
 import { ButtonRow } from '../../kit/Modal.tsx';
 import { Notice } from '../../kit/Notice.tsx';
 import { Page } from '../../kit/Page.tsx';
-import { PlainTable } from '../../views/Table.tsx';
+import { PlainTable } from '../../views/PlainTable.tsx';
 import { CheckoutPanel } from '../billing/CheckoutPanel.tsx';
 
 const DOMAIN_FIELD: Field = {

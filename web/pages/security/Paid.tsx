@@ -10,7 +10,7 @@ import { ButtonLink } from '../../kit/Button.tsx';
 import { Loaded } from '../../kit/Loaded.tsx';
 import { Notice } from '../../kit/Notice.tsx';
 import { Page } from '../../kit/Page.tsx';
-import { PlainTable } from '../../views/Table.tsx';
+import { PlainTable } from '../../views/PlainTable.tsx';
 
 /** Coming here proves nothing, so it shows what the server has turned on. */
 export function SecurityPaid(): ReactNode {

@@ -11,7 +11,7 @@ import { proxyNotice, redirectNotice } from '../../../src/core/rules/redirects.t
 import { MAIL_ROUTE_WORDS } from '../../../src/core/rules/site-mail.ts';
 import { countOf } from '../../../src/core/rules/text.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
-import { siteColumns } from '../../../src/core/views/sites.ts';
+import { siteColumns } from '../../../src/core/views/site-columns.ts';
 import { statusColumn } from '../../../src/core/views/status.ts';
 import { useSession } from '../../data/session.ts';
 import { useRead } from '../../data/use-read.ts';

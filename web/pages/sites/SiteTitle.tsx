@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { blockedReason } from '../../../src/core/actions/form.ts';
 import { renameSite } from '../../../src/core/actions/sites.ts';
 import type { Site } from '../../../src/core/api/sites.ts';
-import { siteColumns } from '../../../src/core/views/sites.ts';
+import { siteColumns } from '../../../src/core/views/site-columns.ts';
 import { ActionForm } from '../../actions/ActionForm.tsx';
 import { Button } from '../../kit/Button.tsx';
 import { Heading } from '../../kit/Page.tsx';

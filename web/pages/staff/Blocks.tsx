@@ -24,7 +24,7 @@ import { Page } from '../../kit/Page.tsx';
 import { Section } from '../../kit/Section.tsx';
 import { TabLinks } from '../../kit/Tabs.tsx';
 import { ListPage } from '../../views/List.tsx';
-import { PlainTable } from '../../views/Table.tsx';
+import { PlainTable } from '../../views/PlainTable.tsx';
 
 const AT_ONCE = 'It holds at once, for cached pages too. Certificates are still renewed.';
 

@@ -1,0 +1,3 @@
+// Fetched as one piece.
+export { Dropdown } from './Dropdown.tsx';
+export { ModalBox } from './ModalBox.tsx';
