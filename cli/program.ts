@@ -112,13 +112,14 @@ export async function runProgram(
   const completes = args[0] === 'complete' || args[0] === 'completion';
   const isWanted = (group: string): boolean => completes || args.includes(group);
   const program = createProgram(manifest, io, isWanted, (invocation) => (chosen = invocation));
-  const onTerminal = io.stdin.isTTY && io.stdout.isTTY;
+  // Asked only when it matters, since Node sets stdin up on its first use.
+  const byDefault = (): string => (io.stdin.isTTY && io.stdout.isTTY ? 'tui' : '--help');
   const hasNoCommand = args.length === (args[0] === '--context' ? 2 : 0);
   try {
     if (completes) {
       return (await import('./completion.ts')).runCompletion(program, args, io);
     }
-    program.parse(hasNoCommand ? [...args, onTerminal ? 'tui' : '--help'] : args, { from: 'user' });
+    program.parse(hasNoCommand ? [...args, byDefault()] : args, { from: 'user' });
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.usage;
     throw error;

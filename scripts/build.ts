@@ -75,7 +75,7 @@ async function buildNodeParts(): Promise<Metafile[]> {
       outfile: 'dist/main.cjs',
       format: 'cjs',
       define: { MANIFEST: JSON.stringify(manifest) },
-      plugins: [partsPlugin],
+      plugins: [partsPlugin, dropUnusedImports],
     }),
     build({
       ...COMMON,

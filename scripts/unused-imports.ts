@@ -4,6 +4,7 @@ import type { Plugin } from 'esbuild';
 /** What a package loads for options that we never give it. */
 const UNUSED: readonly (readonly [importer: RegExp, path: RegExp])[] = [
   [/node_modules.conf.dist/, /^(ajv|semver)/],
+  [/node_modules.commander/, /child_process$/],
   [/node_modules.undici.lib.dispatcher/, /(client-h2|web\/fetch\/body)\.js$/],
 ];
 
