@@ -1,12 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { api } from '../../src/core/api/registry.ts';
-import { familyOf, identify } from '../../src/system/process-id.ts';
 import { PANEL } from '../support/commands.ts';
 import { Platform } from '../support/platform.ts';
+import { memoryOf, ourProcesses } from './pss.ts';
 
 const SIZES = [200, 2000];
 const TARGET = 1.3;
@@ -34,27 +34,11 @@ function writeSite(folder, megabytes) {
   return { archive, dump };
 }
 
-function pssOf(pid) {
-  try {
-    return Number(
-      /^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))?.[1] ?? 0,
-    );
-  } catch {
-    return 0;
-  }
-}
-
-/** In MB, of all that we have started: the CLI, the server, the agent, the daemons and every helper. */
-function memoryNow() {
-  const family = familyOf([identify(process.pid)]).filter(({ pid }) => pid !== process.pid);
-  return family.reduce((sum, { pid }) => sum + pssOf(pid), 0) / 1024;
-}
-
 async function peakOf(work) {
   let [peak, isDone] = [0, false];
   const done = work().finally(() => (isDone = true));
   done.catch(() => undefined);
-  for (; !isDone; await sleep(100)) peak = Math.max(peak, memoryNow());
+  for (; !isDone; await sleep(100)) peak = Math.max(peak, memoryOf(ourProcesses()));
   await done;
   return peak;
 }

@@ -1,18 +1,9 @@
 import AXE from 'axe-core/axe.min.js?raw';
-import { join } from 'node:path';
-import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
-import { findProgram } from '../../src/agent/programs.ts';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
+import { launchChromium } from './chromium.ts';
 
 const NEVER = Number.MAX_SAFE_INTEGER;
-
-/** As root, Chromium would raise its own priority and starve the platform that it talks to. */
-function executable() {
-  const path = findProgram('chromium-headless-shell', process.env.PATH);
-  if (!path) throw new Error('Chromium is not installed. Run `panel setup --tests`.');
-  return process.getuid() === 0 ? join(import.meta.dirname, 'chromium-as-root.sh') : path;
-}
 
 function giveSession(page, token, url) {
   const cookie = { name: 'panel_session', value: token, url: new URL(url).origin };
@@ -63,18 +54,10 @@ async function vacate(page) {
   return (await dialogs.count()) === 0;
 }
 
-/** Debian's Chromium, which can resolve no name but this machine's. */
 export function useBrowser() {
   let browser, lasting;
   let isVacant = false;
-  beforeAll(async () => {
-    const rules =
-      '--host-resolver-rules=MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1';
-    browser = await chromium.launch({
-      executablePath: executable(),
-      args: [rules, '--disable-quic'],
-    });
-  });
+  beforeAll(async () => void (browser = await launchChromium()));
   afterAll(() => browser?.close());
 
   async function open(options) {
