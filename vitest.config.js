@@ -11,6 +11,8 @@ const slow = {
   hookTimeout: 180_000,
   expect: { poll: { timeout: 30_000 } },
 };
+// tests/support/long.ts says what this is for.
+const whenLong = (...files) => (process.env.TEST_LONG === '1' ? files : []);
 const api = { ...slow, include: ['tests/api/**/*.test.ts'] };
 
 /** The longest files go first, so that no worker is left to finish one alone. */
@@ -26,13 +28,21 @@ class LongestFirst extends BaseSequencer {
 export default defineConfig({
   test: {
     // Each file that hosts starts its own stack, and much of its time is spent waiting for that.
-    maxWorkers: 3,
+    maxWorkers: 4,
     allowOnly: false,
     sequence: { sequencer: LongestFirst },
     projects: [
       { test: { ...slow, name: 'unit', include: ['tests/unit/**/*.test.ts'] } },
       { test: { ...api, name: 'api' } },
-      { test: { ...api, name: 'api-postgres', globalSetup: 'tests/support/postgres.ts' } },
+      {
+        test: {
+          ...api,
+          name: 'api-postgres',
+          // The rules are the same there, and the malformed bodies already reach every operation.
+          include: ['tests/api/!(access).test.ts', ...whenLong('tests/api/access.test.ts')],
+          globalSetup: 'tests/support/postgres.ts',
+        },
+      },
       {
         // React as it is shipped, which draws the TUI in half the time.
         oxc: { jsx: { development: false } },
@@ -57,7 +67,7 @@ export default defineConfig({
         test: {
           ...slow,
           name: 'stack-postgres',
-          include: ['tests/hosting/renewal.test.ts'],
+          include: whenLong('tests/hosting/renewal.test.ts'),
           globalSetup: ['tests/support/built.ts', 'tests/support/postgres.ts'],
         },
       },

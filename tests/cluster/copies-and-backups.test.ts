@@ -14,6 +14,7 @@ import {
 } from '../support/backups.ts';
 import { useCluster } from '../support/cluster.ts';
 import { run } from '../support/commands.ts';
+import { itWhenLong } from '../support/long.ts';
 import { Platform } from '../support/platform.ts';
 import { runSql } from '../support/relocation.ts';
 import { S3_KEY, s3Bucket } from '../support/s3.ts';
@@ -82,7 +83,7 @@ it('copies a WordPress to another machine, which keeps none of its secrets', asy
   await expect.poll(unfinished).toEqual([]);
 });
 
-it('undoes such a copy', async () => {
+itWhenLong('undoes such a copy', async () => {
   const before = await fingerprint(panel, target);
   const made = await panel.json(`sites copy ${source.id} ${target.id} --yes`);
   expect(await versionsOf(panel, target)).toEqual(['north', 'north']);
@@ -102,99 +103,105 @@ it("restores a backup from another machine's folder, whole or one path", async (
   ]);
 });
 
-it('keeps the backups of a Bolt that has moved in use, until they expire or it is erased', async () => {
-  const site = await versionedSite(panel, 'old', { location: 'north' });
-  await panel.shell(site, 'touch ~/at-home');
-  const [first, second] = [await backUp(panel, site), await backUp(panel, site)];
-  const whole = await fingerprint(panel, site);
-  const snapshots = () =>
-    [north, south].map(
-      ({ platform: { data } }) =>
-        readdirSync(`${data}-backups`, { recursive: true }).filter((path) =>
-          path.match(`^bolt-${site.boltId}-.*/snapshots/`),
-        ).length,
-    );
-  // The records alone move, so that only the backup can bring the contents.
-  await runSql(
-    cluster,
-    `update bolts set server_id = ${south.id} where id = ${site.boltId};
+itWhenLong(
+  'keeps the backups of a Bolt that has moved in use, until they expire or it is erased',
+  async () => {
+    const site = await versionedSite(panel, 'old', { location: 'north' });
+    await panel.shell(site, 'touch ~/at-home');
+    const [first, second] = [await backUp(panel, site), await backUp(panel, site)];
+    const whole = await fingerprint(panel, site);
+    const snapshots = () =>
+      [north, south].map(
+        ({ platform: { data } }) =>
+          readdirSync(`${data}-backups`, { recursive: true }).filter((path) =>
+            path.match(`^bolt-${site.boltId}-.*/snapshots/`),
+          ).length,
+      );
+    // The records alone move, so that only the backup can bring the contents.
+    await runSql(
+      cluster,
+      `update bolts set server_id = ${south.id} where id = ${site.boltId};
     update desired_states set server_id = ${south.id}, applied_revision = 0
     where (kind, record_id) in (('bolt', ${site.boltId}), ('site', ${site.id}))`,
-  );
-  await restore(first, '');
-  expect(await fingerprint(panel, site)).toBe(whole);
-  const file = join(panel.folder, 'moved.tar.gz');
-  await panel.panel(`backups download ${first.id} --output ${file}`);
-  expect((await run('tar', ['-xzOf', file, 'files/site/public/version.txt'])).stdout).toBe('old');
+    );
+    await restore(first, '');
+    expect(await fingerprint(panel, site)).toBe(whole);
+    const file = join(panel.folder, 'moved.tar.gz');
+    await panel.panel(`backups download ${first.id} --output ${file}`);
+    expect((await run('tar', ['-xzOf', file, 'files/site/public/version.txt'])).stdout).toBe('old');
 
-  await call(api.bolts.delete, { boltId: site.boltId, cancelImmediately: true });
-  await expect.poll(unfinished).toEqual([]);
-  expect(snapshots()).toEqual([2, 1]);
-  await runSql(cluster, `update backups set expires_at = '2020' where id = ${second.id}`);
-  await expect
-    .poll(async () => (await call(api.backups.list, { siteId: site.id })).rows)
-    .toHaveLength(2);
-  expect(snapshots()).toEqual([1, 1]);
-  await call(api.bolts.erase, { boltId: site.boltId });
-  await expect.poll(unfinished).toEqual([]);
-  expect(snapshots()).toEqual([0, 0]);
-});
+    await call(api.bolts.delete, { boltId: site.boltId, cancelImmediately: true });
+    await expect.poll(unfinished).toEqual([]);
+    expect(snapshots()).toEqual([2, 1]);
+    await runSql(cluster, `update backups set expires_at = '2020' where id = ${second.id}`);
+    await expect
+      .poll(async () => (await call(api.backups.list, { siteId: site.id })).rows)
+      .toHaveLength(2);
+    expect(snapshots()).toEqual([1, 1]);
+    await call(api.bolts.erase, { boltId: site.boltId });
+    await expect.poll(unfinished).toEqual([]);
+    expect(snapshots()).toEqual([0, 0]);
+  },
+);
 
-it("changes nothing when the source's machine dies in mid-stream, and waits when the target's does", async () => {
-  await setVersion(panel, target, 'south');
-  // The dump stops at this table, for as long as a session holds it.
-  await sqlIn(panel, source, 'CREATE TABLE zz AS SELECT 1');
-  const hold = async () => {
-    await panel.shell(source, 'rm -f ~/free');
-    const held = panel
-      .shell(
-        source,
-        `(echo 'LOCK TABLES zz WRITE; SELECT 1;'; until [ -e ~/free ]; do sleep 0.1; done) | mariadb -n > ~/held`,
-      )
-      .catch(() => undefined);
-    await panel.shell(source, 'until [ -s ~/held ]; do sleep 0.1; done; rm ~/held');
-    return { held };
-  };
-  const dieInMidStream = async (machine) => {
-    const { held } = await hold();
-    const job = await call(api.copies.start, {
-      siteId: source.id,
-      targetId: target.id,
-      files: true,
-      database: true,
-      skipBackup: true,
+itWhenLong(
+  "changes nothing when the source's machine dies in mid-stream, and waits when the target's does",
+  async () => {
+    await setVersion(panel, target, 'south');
+    // The dump stops at this table, for as long as a session holds it.
+    await sqlIn(panel, source, 'CREATE TABLE zz AS SELECT 1');
+    const hold = async () => {
+      await panel.shell(source, 'rm -f ~/free');
+      const held = panel
+        .shell(
+          source,
+          `(echo 'LOCK TABLES zz WRITE; SELECT 1;'; until [ -e ~/free ]; do sleep 0.1; done) | mariadb -n > ~/held`,
+        )
+        .catch(() => undefined);
+      await panel.shell(source, 'until [ -s ~/held ]; do sleep 0.1; done; rm ~/held');
+      return { held };
+    };
+    const dieInMidStream = async (machine) => {
+      const { held } = await hold();
+      const job = await call(api.copies.start, {
+        siteId: source.id,
+        targetId: target.id,
+        files: true,
+        database: true,
+        skipBackup: true,
+      });
+      await expect.poll(() => filesIn(south, 'uploads')).toHaveLength(1);
+      await machine.agent.end('SIGKILL');
+      await expect.poll(async () => (await jobOf(job)).status).not.toBe('in_progress');
+      const left = await jobOf(job);
+      const served = (await south.visit(`${target.internalUrl}/version.txt`)).bytes.toString();
+      Object.assign(machine.platform.env, onS3);
+      await machine.start();
+      await machine.becomes('online');
+      await panel.shell(source, 'touch ~/free');
+      await held;
+      return { ...left, served };
+    };
+
+    const before = await fingerprint(panel, target);
+    expect(await dieInMidStream(north)).toMatchObject({
+      status: 'failed',
+      error: expect.stringContaining('north.example.com, does not answer. Nothing was changed'),
     });
-    await expect.poll(() => filesIn(south, 'uploads')).toHaveLength(1);
-    await machine.agent.end('SIGKILL');
-    await expect.poll(async () => (await jobOf(job)).status).not.toBe('in_progress');
-    const left = await jobOf(job);
-    const served = (await south.visit(`${target.internalUrl}/version.txt`)).bytes.toString();
-    Object.assign(machine.platform.env, onS3);
-    await machine.start();
-    await machine.becomes('online');
-    await panel.shell(source, 'touch ~/free');
-    await held;
-    return { ...left, served };
-  };
+    expect(await fingerprint(panel, target)).toBe(before);
+    expect(filesIn(south, 'uploads')).toEqual([]);
 
-  const before = await fingerprint(panel, target);
-  expect(await dieInMidStream(north)).toMatchObject({
-    status: 'failed',
-    error: expect.stringContaining('north.example.com, does not answer. Nothing was changed'),
-  });
-  expect(await fingerprint(panel, target)).toBe(before);
-  expect(filesIn(south, 'uploads')).toEqual([]);
-
-  const waiting = await dieInMidStream(south);
-  expect(waiting).toMatchObject({
-    status: 'pending',
-    waitingForServer: expect.any(String),
-    served: 'south',
-  });
-  await expect.poll(unfinished).toEqual([]);
-  expect(await versionsOf(panel, target)).toEqual(['north', 'north']);
-  expect(filesIn(south, 'uploads')).toEqual([]);
-});
+    const waiting = await dieInMidStream(south);
+    expect(waiting).toMatchObject({
+      status: 'pending',
+      waitingForServer: expect.any(String),
+      served: 'south',
+    });
+    await expect.poll(unfinished).toEqual([]);
+    expect(await versionsOf(panel, target)).toEqual(['north', 'north']);
+    expect(filesIn(south, 'uploads')).toEqual([]);
+  },
+);
 
 it("brings back a lost machine's sites from a shared repository, elsewhere and on its replacement", async () => {
   await setVersion(panel, target, 'last');
@@ -225,22 +232,25 @@ it("brings back a lost machine's sites from a shared repository, elsewhere and o
   expect(cluster.loggedErrors()).toEqual([]);
 });
 
-it('restores the platform without overwriting the machines that have served on', async () => {
-  const { recoveryKey, failedSites } = await panel.json(`platform backup --data ${panel.data}`, {
-    env: onS3,
-  });
-  expect(failedSites).toBe(0);
-  await setVersion(panel, target, 'since');
-  const unknown = await call(api.sites.create, { boltId: target.boltId, title: 'Made since' });
-  for (const { server } of cluster.replicas) await server.end('SIGTERM');
+itWhenLong(
+  'restores the platform without overwriting the machines that have served on',
+  async () => {
+    const { recoveryKey, failedSites } = await panel.json(`platform backup --data ${panel.data}`, {
+      env: onS3,
+    });
+    expect(failedSites).toBe(0);
+    await setVersion(panel, target, 'since');
+    const unknown = await call(api.sites.create, { boltId: target.boltId, title: 'Made since' });
+    for (const { server } of cluster.replicas) await server.end('SIGTERM');
 
-  panel = new Platform({ ...panel.env, ...onS3, PANEL_DATABASE_URL: '' });
-  cluster.replicas.push(panel);
-  await panel.json(`platform restore --key-stdin --data ${panel.data}`, { input: recoveryKey });
-  cluster.panel = await panel.serve('--no-agent');
-  const made = await call(api.sites.create, { boltId: target.boltId, title: 'Made after' });
-  expect(made.id).toBeGreaterThan(unknown.id);
-  await backUp(panel, target);
-  expect([await unfinished(), (await south.show()).lostSites]).toEqual([[], 0]);
-  expect(await versionsOf(panel, target)).toEqual(['since', 'since']);
-});
+    panel = new Platform({ ...panel.env, ...onS3, PANEL_DATABASE_URL: '' });
+    cluster.replicas.push(panel);
+    await panel.json(`platform restore --key-stdin --data ${panel.data}`, { input: recoveryKey });
+    cluster.panel = await panel.serve('--no-agent');
+    const made = await call(api.sites.create, { boltId: target.boltId, title: 'Made after' });
+    expect(made.id).toBeGreaterThan(unknown.id);
+    await backUp(panel, target);
+    expect([await unfinished(), (await south.show()).lostSites]).toEqual([[], 0]);
+    expect(await versionsOf(panel, target)).toEqual(['since', 'since']);
+  },
+);

@@ -11,6 +11,7 @@ import { run } from '../support/commands.ts';
 import { useDns } from '../support/dns.ts';
 import { TEST_STRING } from '../support/firewall.ts';
 import { folderWith } from '../support/folders.ts';
+import { itWhenLong } from '../support/long.ts';
 import { SHELL } from '../support/malware.ts';
 import {
   keepWriting,
@@ -363,7 +364,7 @@ describe('a WordPress Bolt that moves while a client writes to it', () => {
     expect(await forwards()).toEqual([`${site.hostname} north.example.com`]);
   });
 
-  it('moves back, exactly, although the agent dies in the pause', async () => {
+  itWhenLong('moves back, exactly, although the agent dies in the pause', async () => {
     const release = await slowWrite(south, 'slow');
     const ordered = await order(north);
     await untilPaused(south);
@@ -400,7 +401,7 @@ describe('a WordPress Bolt that moves while a client writes to it', () => {
     expect(await leftOn(south)).toEqual([]);
   });
 
-  it('moves once although its replica is killed in the pause', async () => {
+  itWhenLong('moves once although its replica is killed in the pause', async () => {
     const release = await slowWrite(north, 'killed');
     const writer = keepWriting(north, site, 'killed');
     const ordered = await order(south);

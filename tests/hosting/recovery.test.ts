@@ -12,6 +12,7 @@ import {
   versionsOf,
 } from '../support/backups.ts';
 import { removeFolder } from '../support/folders.ts';
+import { itWhenLong } from '../support/long.ts';
 import { createUser, signIn } from '../support/people.ts';
 import { S3_KEY, s3Bucket } from '../support/s3.ts';
 import { makeKey } from '../support/ssh.ts';
@@ -167,7 +168,7 @@ it('gives back every site from an S3 repository and the recovery key, once the d
   expect(existsSync(`${platform.data}-backups`)).toBe(false);
 });
 
-it('backs up to an SFTP server, the platform itself each night', async () => {
+itWhenLong('backs up to an SFTP server, the platform itself each night', async () => {
   // Its own site is that server, which the platform reaches over loopback like any other.
   const platform = await ownPlatform().serve();
   const [store, site] = [await platform.createSite(), await versionedSite(platform, 'one')];

@@ -1,13 +1,12 @@
 import { it } from 'vitest';
-import { allActions } from '../../src/core/actions/registry.ts';
 import { usePlatformWithAuthorities } from '../support/pebble.ts';
 import { addSecondPhp } from '../support/second-php.ts';
 import { useSmtp } from '../support/smtp.ts';
 import { useVulnerabilities } from '../support/vulnerabilities.ts';
 import { CASES } from './cases.ts';
 
-/** Performs every action through one front end. Each has a file of its own, so that they run side by side. */
-export function testEveryAction(drive, more = {}) {
+/** Performs actions through one front end. Each has a file of its own, so that they run side by side. */
+export function testActions(actions, drive, more = {}) {
   const world = usePlatformWithAuthorities(
     {
       PANEL_PROXIES: '192.0.2.0/24',
@@ -19,7 +18,7 @@ export function testEveryAction(drive, more = {}) {
   const { platform } = world;
   addSecondPhp(platform);
 
-  it.each(allActions)('$id', async (action) => {
+  it.each(actions)('$id', async (action) => {
     const scene = await CASES[action.id](platform, world);
     await drive({
       ...scene,

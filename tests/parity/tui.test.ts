@@ -1,4 +1,5 @@
+import { allActions } from '../../src/core/actions/registry.ts';
 import { throughTui } from './drivers.ts';
-import { testEveryAction } from './suite.ts';
+import { testActions } from './suite.ts';
 
-testEveryAction(throughTui);
+testActions(allActions, throughTui);
