@@ -106,7 +106,10 @@ export function stackHandlers(stack: Stack): StackHandlers {
       facts: { ...(await (lasting ??= lastingFacts(machine))), ...(await presentFacts(stack)) },
       downSites: downSites(stack),
     }),
-    firewallProblem: () => ({ problem: stack.firewall.problem() }),
+    firewallProblem: ({ siteId = 0 }) => ({
+      problem: stack.firewall.problem(),
+      guarded: sites.get(siteId)?.domains.flatMap(({ name, firewall }) => (firewall ? name : [])),
+    }),
     top: (input) => stack.traffic.top(input),
     async restartDaemon({ daemon }) {
       await stack.daemons.find(({ name }) => name === daemon)?.restart();

@@ -39,7 +39,14 @@ export const firewallEvent = z.object({
 
 export const firewallOperations = {
   /** Why the firewall cannot inspect requests here, and what to do. Null if it can. */
-  firewallProblem: { input: z.object({}), output: z.object({ problem: z.string().nullable() }) },
+  firewallProblem: {
+    input: z.object({ siteId: z.int().optional() }),
+    output: z.object({
+      problem: z.string().nullable(),
+      /** The site's domains that have it on here. Absent for a site that the machine lacks. */
+      guarded: z.array(z.string()).optional(),
+    }),
+  },
 };
 
 export type FirewallSpec = z.output<typeof firewallSpec>;

@@ -1,6 +1,9 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { mailsTo } from '../support/accounts.ts';
+import { ADMIN } from '../support/people.ts';
+import { giveAddons } from '../support/security.ts';
 import { ownPlatform } from '../support/use-platform.ts';
 import { textAt, visit } from '../support/visit.ts';
 
@@ -16,8 +19,8 @@ function blockSpec(platform, siteId) {
   return () => rmSync(path, { recursive: true });
 }
 
-async function serverAndAgent() {
-  const platform = await ownPlatform().serve('--no-agent');
+async function serverAndAgent(env) {
+  const platform = await ownPlatform(env).serve('--no-agent');
   const agent = await platform.launch('agent');
   const status = async () => (await platform.panel('staff servers list --json')).json[0].status;
   await expect.poll(status).toBe('online');
@@ -48,8 +51,8 @@ it('a new site that the agent rejects is not left half made', async () => {
   expect((await platform.panel('sites list --json')).json.map((site) => site.id)).toEqual([id]);
 });
 
-it('a change made while the agent is away is pending, and then applied', async () => {
-  const { platform, agent, site } = await serverAndAgent();
+it('a change made while the agent is away is pending, and then applied, also beside a firewall that cannot run', async () => {
+  const { platform, agent, site } = await serverAndAgent({ PANEL_FIREWALL_RULES: '/no/rules' });
   await visit(site.internalUrl);
   await agent.end('SIGTERM');
   expect(await textAt(site.internalUrl)).toBe('up');
@@ -58,10 +61,17 @@ it('a change made while the agent is away is pending, and then applied', async (
   expect(change.code).toBe(8);
   expect(change.stderr).toContain('Saved, and waiting for a server.');
   expect(await secondAnswer(site)).toBe('BYPASS');
+  await giveAddons(platform.admin.client, site, 'firewall');
 
   await platform.launch('agent');
   await expect.poll(async () => (await platform.show(site)).status).toBe('online');
   expect(await secondAnswer(site)).toBe('HIT');
+  expect(await platform.json(`security firewall list --site ${site.id}`)).toMatchObject([
+    { hasFirewall: true, firewallMode: 'off' },
+  ]);
+  expect((await mailsTo(platform, ADMIN.email)).map(({ body }) => body).join()).toMatch(
+    /It is off for .*panel setup/s,
+  );
 });
 
 it('a pending change that the agent then rejects is undone, and the site says so', async () => {

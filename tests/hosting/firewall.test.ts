@@ -323,8 +323,12 @@ it('when it cannot start, says so, closes a blocking domain and leaves a logging
 
   await setMode('off');
   expect(await statusOf('/echo.php')).toBe(200);
-  await expect(call(api.firewall.update, { firewallMode: 'block' })).rejects.toThrow('panel setup');
-  expect((await call(api.firewall.show)).firewallMode).toBe('off');
+  const both = { firewallMode: 'block', countryMode: 'block', countries: ['SE'] };
+  await expect(call(api.firewall.update, both)).rejects.toThrow('panel setup');
+  expect(await call(api.firewall.show)).toMatchObject({ firewallMode: 'off', countryMode: 'off' });
+  await call(api.firewall.update, { ...both, firewallMode: undefined });
+  await expect(call(api.firewall.reset)).rejects.toThrow('panel setup');
+  expect((await call(api.firewall.show)).countries).toEqual(['SE']);
   await call(api.firewall.update, { domain: OTHER, firewallMode: 'off' });
   expect(platform.loggedErrors()).toContainEqual(expect.stringContaining('firewall did not start'));
   platform.server.output.stderr = '';

@@ -1,12 +1,13 @@
 import { AgentAwayError, AgentRefusal } from '../../host/operations.ts';
 import { learnHoldings } from '../backups/holdings.ts';
+import { standDownFirewalls } from '../firewall/stand-down.ts';
 import { agentFor } from '../servers/agent-client.ts';
 import { forEachServer } from '../servers/each.ts';
 import { checkServer } from '../servers/monitor.ts';
 import { allServers, type ServerRecord } from '../servers/queries.ts';
 import { timestamp, type Services } from '../services.ts';
 import { makeLive } from './changes.ts';
-import { updateState } from './records.ts';
+import { updateState, type Ref } from './records.ts';
 
 const BATCH = 200;
 
@@ -23,6 +24,11 @@ async function compareRevisions(services: Services, server: ServerRecord): Promi
     const ref = { kind, id: record_id };
     await updateState(db, ref, { retry_at: null, revision: Math.max(held, revision) + 1 });
   }
+}
+
+async function finish(services: Services, ref: Ref): Promise<void> {
+  if (ref.kind === 'site') await standDownFirewalls(services, ref.id);
+  await makeLive(services, ref);
 }
 
 async function pushStale(
@@ -42,7 +48,7 @@ async function pushStale(
     .execute();
   for (const ref of stale) {
     if (signal.aborted) return;
-    await makeLive(services, ref).catch((error: unknown) => {
+    await finish(services, ref).catch((error: unknown) => {
       if (error instanceof AgentAwayError) throw error;
       const reason = error instanceof AgentRefusal ? error.message : error;
       services.log.error(`The spec of ${ref.kind} ${ref.id} was not applied`, reason);

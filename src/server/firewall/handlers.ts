@@ -5,20 +5,24 @@ import { INEXACT_PATH, type FirewallMode } from '../../core/rules/firewall.ts';
 import { permissionsAt } from '../access/scope.ts';
 import { contains, pageIn, pageOf } from '../db/lists.ts';
 import type { Db } from '../db/schema.ts';
-import { changeLive } from '../desired/changes.ts';
+import { changeForGood, changeLive } from '../desired/changes.ts';
 import { domainIdOf, findDomain } from '../domains/queries.ts';
 import type { Call, Handlers } from '../http/handler.ts';
-import { writeCountries } from '../protections/countries.ts';
+import { checkCountries, writeCountries } from '../protections/countries.ts';
 import { countryListsOf } from '../protections/spec.ts';
 import { hasAddon, requireAddon } from '../security/addons.ts';
-import { timestamp } from '../services.ts';
 import { refuseIfDeleted } from '../sites/live.ts';
 import { getSite, sitePlace, type SiteRecord } from '../sites/queries.ts';
 import { historyOf } from './counts.ts';
 import { addExceptions, eventPresenter } from './events.ts';
-import { firewallModes, type DomainMode } from './modes.ts';
+import { firewallModes, setFirewallMode, type DomainMode } from './modes.ts';
 import { firewallProblem } from './problems.ts';
 import { getEvent, selectEvents } from './queries.ts';
+
+interface CountryChoice {
+  readonly mode: DomainSecurity['countryMode'];
+  readonly codes: readonly string[];
+}
 
 async function present(
   call: Call<'site' | 'domain'>,
@@ -64,11 +68,33 @@ async function writeMode(call: Call<'domain'>, mode: FirewallMode): Promise<void
   } = call;
   if (mode === 'off' && !(await hasAddon(db, 'firewall', site_id, domain_id))) return;
   await requireAddon(db, 'firewall', site_id, domain_id);
-  await db
-    .insertInto('firewall_modes')
-    .values({ site_id, domain_id, mode, created_at: timestamp(call) })
-    .onConflict((known) => known.columns(['site_id', 'domain_id']).doUpdateSet({ mode }))
-    .execute();
+  await setFirewallMode(call, { site_id, domain_id }, mode);
+}
+
+/** A block is never undone, so it is written only once the machine has taken the rest of a change. */
+async function keepCountryList(
+  call: Call<'domain'>,
+  { mode, codes }: CountryChoice,
+): Promise<void> {
+  const { site_id, id: domain_id } = call.target;
+  refuseIfDeleted(call.target);
+  call.meta.pending = await changeForGood(call, async (db) => {
+    await writeCountries({ ...call, db }, { site_id, domain_id }, mode, codes);
+    return [site_id];
+  });
+}
+
+/** What is not given stays as it is. */
+async function chosenCountries(
+  { db, target }: Call<'domain'>,
+  given: Partial<CountryChoice>,
+): Promise<CountryChoice | undefined> {
+  if (!given.mode && !given.codes) return undefined;
+  const list = (await countryListsOf(db, target.site_id)).get(target.id);
+  const [mode, codes] = [given.mode ?? list?.mode, given.codes ?? list?.codes ?? []];
+  if (!mode) throw invalid({ countryMode: 'Say whether these countries are blocked or allowed.' });
+  checkCountries(mode, codes);
+  return { mode, codes };
 }
 
 /** Narrows a list to the domain that was asked for, which must be the site's. */
@@ -95,35 +121,23 @@ export const firewallHandlers: Handlers<typeof firewallApi> = {
   show: (_input, call) => show(call),
 
   async update({ firewallMode, countryMode, countries }, call) {
-    const { site_id, id: domain_id } = call.target;
-    await change(call, site_id, async (db) => {
-      if (firewallMode) await writeMode({ ...call, db }, firewallMode);
-      if (!countryMode && !countries) return;
-      const list = (await countryListsOf(db, site_id)).get(domain_id);
-      const mode = countryMode ?? list?.mode;
-      if (!mode)
-        throw invalid({ countryMode: 'Say whether these countries are blocked or allowed.' });
-      await writeCountries(
-        { ...call, db },
-        { site_id, domain_id },
-        mode,
-        countries ?? list?.codes ?? [],
-      );
-    });
+    const list = await chosenCountries(call, { mode: countryMode, codes: countries });
+    if (firewallMode)
+      await change(call, call.target.site_id, (db) => writeMode({ ...call, db }, firewallMode));
+    if (list) await keepCountryList(call, list);
     return show(call);
   },
 
   async reset({ keepCountries }, call) {
     const { site_id, id: domain_id } = call.target;
     await change(call, site_id, async (trx) => {
-      if (!keepCountries)
-        await writeCountries({ ...call, db: trx }, { site_id, domain_id }, 'off', []);
       for (const table of ['firewall_modes', 'firewall_exceptions'] as const)
         await trx
           .deleteFrom(table)
           .where(({ and }) => and({ site_id, domain_id }))
           .execute();
     });
+    if (!keepCountries) await keepCountryList(call, { mode: 'off', codes: [] });
     return show(call);
   },
 

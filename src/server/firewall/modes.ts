@@ -3,6 +3,7 @@ import type { FirewallSpec } from '../../host/firewall.ts';
 import type { Db, RowOf } from '../db/schema.ts';
 import { domainsOfSite } from '../domains/queries.ts';
 import { firewallDomainIds } from '../security/addons.ts';
+import { timestamp, type Services } from '../services.ts';
 import { partsOf, restoreParts } from '../sites/parts.ts';
 
 export interface DomainMode {
@@ -26,6 +27,18 @@ export async function firewallModes(db: Db, siteId: number): Promise<DomainMode[
     const mode = chosen.find(({ domain_id }) => domain_id === id)?.mode ?? 'block';
     return { id, domain: name, hasFirewall, firewallMode: hasFirewall ? mode : 'off' };
   });
+}
+
+export async function setFirewallMode(
+  services: Services,
+  place: { site_id: number; domain_id: number },
+  mode: FirewallMode,
+): Promise<void> {
+  await services.db
+    .insertInto('firewall_modes')
+    .values({ ...place, mode, created_at: timestamp(services) })
+    .onConflict((known) => known.columns(['site_id', 'domain_id']).doUpdateSet({ mode }))
+    .execute();
 }
 
 /** By the domain's id, for those whose firewall is on. */

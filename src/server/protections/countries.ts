@@ -33,6 +33,11 @@ export async function setCountries(
   return (await listCountries(call)).find(({ id }) => id === domainId) ?? list;
 }
 
+export function checkCountries(mode: CountryMode, countries: readonly string[]): void {
+  if (mode !== 'off' && countries.length === 0)
+    throw invalid({ countries: 'Give at least one country, such as NO.' });
+}
+
 /** The caller makes it live. */
 export async function writeCountries(
   services: Services,
@@ -42,8 +47,7 @@ export async function writeCountries(
 ): Promise<void> {
   const { db } = services;
   const countries = [...new Set(given)].sort();
-  if (mode !== 'off' && countries.length === 0)
-    throw invalid({ countries: 'Give at least one country, such as NO.' });
+  checkCountries(mode, countries);
   await db
     .deleteFrom('country_lists')
     .where(({ and }) => and(place))
