@@ -11,6 +11,8 @@ import { unique } from '../support/people.ts';
 import { freePort } from '../support/ports.ts';
 
 const books = useBilling({
+  PANEL_OTHER_CURRENCIES: 'EUR',
+  PANEL_ADDON_PRICES: 'EUR: { sslPrice: 8800, acdPrice: 27000 }',
   PANEL_SECTIGO_EAB_KID: 'kid',
   PANEL_SECTIGO_EAB_KEY: 'key',
   prepare(env) {
@@ -147,6 +149,21 @@ describe('a paid certificate', () => {
     expect(await totals(customer)).toEqual([9900]);
     await after(3);
     expect(await totals(customer)).toEqual([9900, 9900]);
+  });
+
+  test("and Accelerated Domains are billed in the new owner's currency after a transfer", async () => {
+    const [{ customer, domain }, buyer] = [await withDomain(), await books.regular()];
+    await books.staff.call(api.invoices.updateAccount, { customerId: buyer.id, currency: 'EUR' });
+    const { id: orderId } = await customer.call(api.cdn.orderFor, { domain: domain.name });
+    await books.staff.call(api.cdn.fulfil, { orderId });
+    await pay(customer);
+    await order(customer, domain, true);
+    await books.staff.call(api.transfers.instant, { boltId: domain.boltId, email: buyer.email });
+    await after(32);
+    expect(await buyer.invoices()).toMatchObject([
+      { total: 8800, currency: 'EUR' },
+      { total: 27_000, currency: 'EUR' },
+    ]);
   });
 
   test('that is ordered twice and deleted before its issue leaves its price as credit', async () => {

@@ -2,8 +2,7 @@ import { conflict } from '../../core/api/errors.ts';
 import { SECURITY_ADDONS, type SecurityAddon } from '../../core/rules/security.ts';
 import { holdBooks, type Books } from '../billing/books.ts';
 import { awaitJointPayment, withdrawOrders } from '../billing/joint-orders.ts';
-import { addonPriceFor } from '../billing/prices.ts';
-import { payerOfBolt, startCharge, updateCharge, type Chargeable } from '../billing/recurring.ts';
+import { startCharge, type Chargeable } from '../billing/recurring.ts';
 import type { Flag } from '../db/columns.ts';
 import type { Db, RowOf } from '../db/schema.ts';
 import { changeForGood, type Pending } from '../desired/changes.ts';
@@ -126,18 +125,4 @@ export async function deliverAddons(services: Services, invoiceId: number): Prom
     for (const row of rows) await switchOn(books, row);
     return [...new Set(rows.map(({ site_id }) => site_id))];
   });
-}
-
-/** After a transfer: today's prices, in the new owner's currency. */
-export async function repriceAddons(books: Books, boltId: number): Promise<void> {
-  const payer = await payerOfBolt(books, boltId);
-  const charges = books.db
-    .selectFrom('recurring_charges')
-    .innerJoin('security_addons', 'security_addons.id', 'subject_id')
-    .select(['recurring_charges.id', 'addon'])
-    .where(({ and }) => and({ kind: 'security', bolt_id: boltId }));
-  for (const { id, addon } of await charges.execute()) {
-    const { cents, currency } = addonPriceFor(books.settings, SECURITY_ADDONS[addon].price, payer);
-    await updateCharge(books.db, id, { price: cents, currency });
-  }
 }

@@ -9,10 +9,10 @@ import {
 import type { Db } from '../db/schema.ts';
 import { unlessTaken } from '../db/unique.ts';
 import { endAllAccess } from '../members/revoke.ts';
-import { repriceAddons } from '../security/orders.ts';
 import { customersOn } from '../servers/placement.ts';
 import type { Services } from '../services.ts';
 import { resumeForNewOwner, stopSubscription } from '../subscriptions/lifecycle.ts';
+import { repriceCharges } from './reprice.ts';
 
 /** A certificate may be used only within one customer, so each side of the Bolt's border gets its own copy. */
 async function partCertificates(db: Db, siteIds: readonly number[]): Promise<void> {
@@ -129,7 +129,7 @@ export async function handOver(
   await partCertificates(db, [0, ...siteIds]);
   await partOpenOrders(db, [0, ...siteIds], bolt.customer_id);
   await moveCdnOrders(db, [0, ...siteIds], customer_id);
-  await repriceAddons(books, bolt.id);
+  await repriceCharges(books, bolt.id);
   await resumeForNewOwner(books, bolt.id);
   return siteIds;
 }
