@@ -285,6 +285,22 @@ it("gives the target's database to a wp-config.php behind a link, and leaves no 
   ).toBe(`${dbName} kept 0\n`);
 });
 
+it("gives a .env the target's database and address, also when only files are copied", async () => {
+  const [source, target] = [await versionedSite(platform, 'one'), await platform.createSite()];
+  const dotenv = ({ internalUrl }, name, password) =>
+    `APP_URL=${internalUrl}\nDB_DATABASE=${name}\nDB_USERNAME=${name}\nDB_PASSWORD=${password}\n`;
+  const original = dotenv(source, source.database.dbName, 'old');
+  await platform.shell(source, 'cat > ../.env; chmod 400 ../.env', original);
+  const logIn = `. ../.env; stat -c %a ../.env; echo $APP_URL
+    MYSQL_PWD=$DB_PASSWORD mariadb --no-defaults -u $DB_USERNAME $DB_DATABASE -Ne 'SELECT DATABASE()'`;
+  for (const parts of ['', ' --files']) {
+    await copy(source, target, ` --skip-backup${parts}`);
+    const [{ dbName }] = (await call(api.databases.list, { siteId: target.id })).rows;
+    expect(await platform.shell(target, logIn)).toBe(`400\n${target.internalUrl}\n${dbName}\n`);
+  }
+  expect(await platform.shell(source, 'cat ../.env')).toBe(original);
+});
+
 it('leaves the target as it was when a copy fails, settings and all', async () => {
   const [source, target] = [
     await versionedSite(platform, 'new'),

@@ -1,7 +1,7 @@
 import { NEEDS_A_DATABASE, NO_MULTISITE } from '../../core/rules/overwrite.ts';
 import { legacyFolder, sitePaths } from '../../core/rules/site-paths.ts';
 import type { AgentOutput, StreamInput } from '../../host/operations.ts';
-import type { SiteSpec } from '../../host/specs.ts';
+import type { DatabaseSpec, SiteSpec } from '../../host/specs.ts';
 import { outputOf } from '../../system/launch.ts';
 import { CustomerFault } from '../faults.ts';
 import { chore, STAGES } from '../replace/stage.ts';
@@ -11,6 +11,7 @@ import { handToSite } from '../sandbox/site-config.ts';
 import type { Stack } from '../stack.ts';
 import { pointWordpress, readWordpress } from '../wordpress/config.ts';
 import flattenScript from './flatten.php?raw';
+import { pointDotenv } from './point-dotenv.ts';
 import type { FileSource } from './sources.ts';
 
 export const NO_MOVE = { urls: [], paths: [] };
@@ -114,6 +115,10 @@ class Staging {
     const { files, move, databases, fallback } = this.input;
     const site = `${this.folder}/site`;
     const config = await readWordpress(this.stack, this.spec, site);
+    if (files && move)
+      await pointDotenv(this.stack.sandboxes, this.spec, site, move, (name) =>
+        this.successorOf(name, config?.databaseName === undefined),
+      );
     if (!config) return;
     if (move && config.multisite) throw new CustomerFault(NO_MULTISITE);
     const name =
@@ -122,6 +127,17 @@ class Staging {
     const login = this.spec.databases.find((database) => database.name === name);
     if (move && !login) throw new CustomerFault(NEEDS_A_DATABASE);
     await pointWordpress(this.stack, this.spec, site, login, (files ? move : undefined) ?? NO_MOVE);
+  }
+
+  /** Its copy. For a site's main database that is not copied, the target's own. */
+  private successorOf(name: string, isMain: boolean): DatabaseSpec | undefined {
+    const { databases: copied, fallback } = this.input;
+    const own = this.spec.databases;
+    const sole = copied.length === 0 && own.length === 1 ? own[0]?.name : undefined;
+    const isGiven = own.some((database) => database.name === name);
+    const to =
+      copied.find(({ from }) => from === name)?.to ?? (isMain && !isGiven && (fallback ?? sole));
+    return own.find((database) => database.name === to);
   }
 
   private fetch(path?: string): Promise<void> {

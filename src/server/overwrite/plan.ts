@@ -117,7 +117,7 @@ export class Planner {
         ? "writes to that site's database"
         : 'reaches no database';
     this.warnings.push(
-      `Only WordPress's wp-config.php is given a new database login. If another file holds the login of ${title}, the copy ${outcome} until you change it.`,
+      `Only wp-config.php and .env are given a new database login. If another file holds a login of ${title}, or the target has no database to take its place, the copy ${outcome} until you change it.`,
     );
   }
 
