@@ -3,6 +3,7 @@ import { expect, it } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
 import { MINUTE } from '../../src/core/rules/dates.ts';
 import { MAIL_LIMITS } from '../../src/core/rules/site-mail.ts';
+import { updateCertificate } from '../../src/server/certificates/queries.ts';
 import { createBolt, useApiServer } from '../support/api-server.ts';
 import { createUser } from '../support/people.ts';
 import { handOver } from '../support/site-mail.ts';
@@ -100,14 +101,21 @@ it('lets no number of sent mails push a held one out of the list', async () => {
   expect(await show(id)).toMatchObject({ status: 'held', text: 'Text' });
 });
 
-it("keeps a sender only within the site's own domains", async () => {
+it("keeps a sender only within the site's own domains, once an authority has checked them", async () => {
   await newSite('other.example.org');
-  const { site, held } = await newSite('www.own.example.org', 'example.net');
+  const { site, call, held } = await newSite('www.own.example.org', 'example.net', 'bank.example');
   const senderFor = async (from) => (await held(`From: ${from}\n\nText`)).sender;
+  const { db } = server.services;
+  for (const { id: domainId, name } of (await call(api.domains.list, { readonly: false })).rows) {
+    const { id } = await call(api.certificates.order, { domainId, type: 'SELF_SIGNED' });
+    const type = name === 'bank.example' ? 'SELF_SIGNED' : 'LETS_ENCRYPT';
+    await updateCertificate(db, id, { type, expires_at: '2999' });
+  }
   for (const own of ['a@own.example.org', 'a@www.own.example.org', 'a@news.example.net'])
     expect(await senderFor(own)).toBe(own);
   for (const foreign of [
     'a@other.example.org',
+    'a@bank.example',
     'panel@host.example.net',
     '"a@example.net" <a@other.example.org>',
     'Nobody',

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { waitUntil } from '../../src/system/waiting.ts';
+import { runSql } from '../parity/scenes.ts';
 import { createUser } from '../support/people.ts';
 import { Platform } from '../support/platform.ts';
 import { useSmtp } from '../support/smtp.ts';
@@ -22,7 +23,9 @@ beforeAll(async () => {
   shop = await platform.createSite({ person: await createUser(platform) });
   await waitUntil(async () => (await platform.show(shop)).status === 'online', 30_000);
   await platform.writeFile(shop, 'form.php', FORM);
-  await platform.json(`domains add shop.example.com --site ${shop.id} --ssl none`);
+  await platform.json(`domains add shop.example.com --site ${shop.id} --ssl self-signed`);
+  // No authority runs here, and a sender's domain must have been checked by one.
+  runSql(platform, "update certificates set type = 'LETS_ENCRYPT' where site_id = ?", shop.id);
   wordpress = await platform.createSite({
     wordpress: true,
     adminEmail: 'editor@example.org',
