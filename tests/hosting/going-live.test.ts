@@ -97,6 +97,21 @@ describe('staging', () => {
     await platform.json(`domains delete ${domain.id} --confirm ${domain.name}`);
   });
 
+  it('turns an address away after 20 wrong guesses, until there is a new password', async () => {
+    const lock = (input) => platform.json(`sites lock ${site.id} --password-stdin`, { input });
+    const status = async (options) => (await at('/a.css', options)).status;
+    await lock('first password');
+    for (let guess = 0; guess < 20; guess++) {
+      expect([await status(as('guest:first password')), await status()]).toEqual([200, 401]);
+      const byHeader = { headers: { 'x-panel-pass': `${guess}` } };
+      expect(await status(guess % 2 ? byHeader : as(`guest:${guess}`))).toBe(401);
+    }
+    expect(await status(as('guest:first password'))).toBe(429);
+    expect(await status({ ...as('guest:first password'), localAddress: '127.0.0.2' })).toBe(200);
+    await lock('second password');
+    expect(await status(as('guest:second password'))).toBe(200);
+  });
+
   it('is open and indexed again once it is unlocked and live', async () => {
     await platform.json(`sites unlock ${site.id} --yes`);
     await platform.json(`sites update ${site.id} --state live`);

@@ -3,6 +3,7 @@ import { cacheSocket } from '../cache/varnish.ts';
 import { firewallRouting, firewallSections } from '../firewall/edge.ts';
 import { FORWARD_ROUTING, forwardRules, forwardSections } from '../forwarding/rules.ts';
 import { guardRules } from '../guards/edge.ts';
+import { GUESS_TABLE } from '../guards/guesses.ts';
 import type { Machine } from '../machine.ts';
 import { PROBE_PATH } from '../origin/config.ts';
 import { REQUEST_SECONDS } from '../php/config.ts';
@@ -197,6 +198,8 @@ ${firewallSections(machine, paths)}
 ${forwardSections(paths)}
 
 ${LOGIN_TABLE}
+
+${GUESS_TABLE}
 
 ${panelBackend(machine, paths, CHALLENGE_PATH, proxied)}
 

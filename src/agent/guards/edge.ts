@@ -1,5 +1,6 @@
 import { SIGN_IN_PATH } from '../../host/going-live.ts';
 import type { SiteSpec } from '../../host/specs.ts';
+import { guessRules } from './guesses.ts';
 import { digestOf, ownPassword, PASS_HEADER, PASS_USER } from './pass.ts';
 
 /** Whether it is on hold, whether it is staging, and the digests of the two logins that open its lock. */
@@ -21,6 +22,9 @@ export function guardRules(map: string, challengePath: string): string {
   acl logged_in var(txn.given),strcmp(txn.login) eq 0
   acl logged_in var(txn.given),strcmp(txn.own_login) eq 0
   acl has_pass req.fhdr(${PASS_HEADER}),sha2(256),hex,lower,strcmp(txn.own_login) eq 0
+  acl tries_login http_auth_user -m found
+  acl tries_login req.fhdr(${PASS_HEADER}) -m found
+  ${guessRules('locked tries_login', '!logged_in !has_pass')}
   # A challenge that the site's own ACME client has written is let through, but only as a file.
   http-request set-var(txn.challenge) bool(1) if locked !logged_in METH_GET { pathq -m reg '^${challengePath.replace('.', '[.]')}[A-Za-z0-9_-]+$' }
   http-request set-header X-Mode none if { var(txn.challenge) -m found }
