@@ -188,7 +188,9 @@ export const settingsSchema = z.strictObject({
     .describe('Where `latest`, and updates of vulnerable components, are looked up'),
   wordpressOffline: flag
     .default(false)
-    .describe('New installs, and malware scans, make no requests to other hosts'),
+    .describe(
+      'wordpress.org is asked for no release, update or checksum, and new installs make no requests to other hosts',
+    ),
   ...malwareSettings,
   phpIdleSeconds: wholeNumber(1, 86400)
     .default(300)

@@ -107,6 +107,7 @@ export interface ServerSettings extends BillingSettings {
   readonly requireMfa: 'nobody' | 'staff' | 'everyone';
   readonly freeBolts: number;
   readonly archiveDays: number;
+  readonly auditDays: number;
   readonly forwardSeconds: number;
   /** `HH:MM` in UTC, or `off`. */
   readonly backupTime: string;
@@ -131,5 +132,6 @@ export interface ServerSettings extends BillingSettings {
   readonly mailFrom?: string;
   readonly siteMailDomain?: string;
   readonly wordpressApi: string;
+  readonly wordpressOffline: boolean;
   readonly feedSource?: FeedSource;
 }

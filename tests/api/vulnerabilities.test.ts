@@ -7,6 +7,7 @@ import { protectionText } from '../../src/core/rules/vulnerabilities.ts';
 import { scanAlerts } from '../../src/server/alerts/scan.ts';
 import { attendFeed } from '../../src/server/vulnerabilities/feed-import.ts';
 import { OPEN_VULNERABILITIES, TOP_CVSS_SCORE } from '../../src/server/vulnerabilities/queries.ts';
+import { releasesOf } from '../../src/server/vulnerabilities/releases.ts';
 import { matchInventories } from '../../src/server/vulnerabilities/schedule.ts';
 import { protectionStatus } from '../../src/server/vulnerabilities/status.ts';
 import { mailsTo } from '../support/accounts.ts';
@@ -248,6 +249,14 @@ describe('a feed', () => {
     });
     expect(await open()).toHaveLength(2);
   });
+});
+
+it('asks wordpress.org for no update while `wordpressOffline` is set', async () => {
+  const settings = { wordpressApi: 'https://api.wordpress.org', wordpressOffline: true };
+  // With this signal no request could leave in any case.
+  await expect(releasesOf({ settings }, { type: 'core' }, AbortSignal.abort())).rejects.toThrow(
+    'wordpressOffline',
+  );
 });
 
 describe('an inventory', () => {

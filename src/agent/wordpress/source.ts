@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, open, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { mayAskWordpressApi, WORDPRESS_IS_OFFLINE } from '../../host/wordpress-api.ts';
 import { run, SYSTEM_PATH } from '../../system/launch.ts';
 import { Turns } from '../../system/waiting.ts';
 import type { Machine } from '../machine.ts';
@@ -82,6 +83,7 @@ export class WordpressSource {
   private async latest(): Promise<string> {
     const { settings, layout, log } = this.machine;
     try {
+      if (!mayAskWordpressApi(settings)) throw new Error(WORDPRESS_IS_OFFLINE);
       const release = await latestRelease(settings.wordpressApi);
       return await this.fetched(RELEASE_PREFIX + release.version, release);
     } catch (error) {
@@ -90,7 +92,8 @@ export class WordpressSource {
         .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }))
         .at(-1);
       if (!newest && !existsSync(DEBIAN_WORDPRESS)) throw error;
-      log.error('The latest WordPress is not to be had; using the copy on this machine', error);
+      if (mayAskWordpressApi(settings))
+        log.error('The latest WordPress is not to be had; using the copy on this machine', error);
       return newest ? join(layout.wordpress, newest) : this.local(DEBIAN_WORDPRESS);
     }
   }

@@ -4,6 +4,7 @@ import { SECOND } from '../../core/rules/dates.ts';
 import { messageOf } from '../../core/rules/text.ts';
 import { compareVersions } from '../../core/rules/versions.ts';
 import { releaseVersion, type Component } from '../../host/components.ts';
+import { mayAskWordpressApi, WORDPRESS_IS_OFFLINE } from '../../host/wordpress-api.ts';
 import type { Services } from '../services.ts';
 
 const PATIENCE = 20 * SECOND;
@@ -112,6 +113,7 @@ export async function releasesOf(
   component: Component,
   signal: AbortSignal,
 ): Promise<Release[]> {
+  if (!mayAskWordpressApi(settings)) throw new Error(WORDPRESS_IS_OFFLINE);
   const api = settings.wordpressApi.replace(/\/+$/, '');
   const releases = await (component.type === 'core' ? coreReleases : newestRelease)(
     api,
