@@ -24,6 +24,9 @@ export const accountSettings = {
     .default(3)
     .describe('How many Bolts on the plan `free` an account may have; -1 for no limit'),
   archiveDays: wholeNumber(1, 365).default(14).describe('How long a deleted Bolt can be restored'),
+  auditDays: wholeNumber(0, 36_500)
+    .default(730)
+    .describe('How long an entry of the audit log is kept; 0 for ever'),
   smsToOutbox: flag
     .default(false)
     .describe('Without Twilio, keep the phone step of sign-up and put its codes in the outbox'),

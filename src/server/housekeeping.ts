@@ -1,4 +1,5 @@
 import { DAY } from '../core/rules/dates.ts';
+import { forgetOldAudit } from './audit/record.ts';
 import { retireInternalCertificates } from './certificates/internal.ts';
 import { leaseTime } from './db/leases.ts';
 import { refreshStatistics } from './db/open.ts';
@@ -42,6 +43,7 @@ export async function keepHouse(services: Services): Promise<void> {
     .deleteFrom('alerts')
     .where('resolved_at', '<', timestamp(services, -HISTORY_KEPT))
     .execute();
+  await forgetOldAudit(services);
   await forgetOldFlagged(services);
   await forgetDetections(db, timestamp(services, -HISTORY_KEPT));
   await forgetOldMails(services);

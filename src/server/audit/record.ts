@@ -2,6 +2,7 @@ import type { Expression } from 'kysely';
 import { id } from '../../core/api/inputs.ts';
 import type { Operation } from '../../core/api/operation.ts';
 import { objectOf, type JsonObject } from '../../core/client/envelope.ts';
+import { DAY } from '../../core/rules/dates.ts';
 import { isActingForAnother, type Caller } from '../access/caller.ts';
 import type { Db } from '../db/schema.ts';
 import { timestamp, type Services } from '../services.ts';
@@ -51,6 +52,13 @@ function subjectOf(db: Db, { op, input, target }: Attempt): Subject {
       ? db.selectFrom('users').select('customer_id').where('id', '=', userId).$asScalar()
       : idIn(record.customer_id ?? input.customerId),
   };
+}
+
+export async function forgetOldAudit(services: Services): Promise<void> {
+  const { auditDays } = services.settings;
+  if (auditDays === 0) return;
+  const before = timestamp(services, -auditDays * DAY);
+  await services.db.deleteFrom('audit_entries').where('created_at', '<', before).execute();
 }
 
 /** Never fails the request: by now its change has been made or refused. */

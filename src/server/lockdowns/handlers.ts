@@ -12,10 +12,11 @@ import { changeForGood } from '../desired/changes.ts';
 import type { Call, Handlers } from '../http/handler.ts';
 import { cancelJobs } from '../jobs/enqueue.ts';
 import { mailOwner } from '../mail/outbox.ts';
+import { replaceKeysSeenBy } from '../members/revoke.ts';
 import { timestamp, type Services } from '../services.ts';
 
-// A lockdown is one record, which the specs and the access check read. It changes no other, so
-// lifting it leaves everything as it was.
+// A lockdown is one record, which the specs and the access check read. It changes nothing else of
+// the customer's, so lifting it leaves everything as it was.
 
 const LETTERS = {
   hard: 'Your sites are offline, and SSH, SFTP, the panel and your tokens are closed.',
@@ -116,11 +117,12 @@ export const lockdownHandlers: Handlers<typeof lockdownsApi> = {
       created_by: call.caller.actor.email,
       created_at: timestamp(call),
     };
-    await apply(call, customerId, lockType, (db) =>
-      unlessTaken(db.insertInto('lockdowns').values(row).execute(), {
+    await apply(call, customerId, lockType, async (db) => {
+      await unlessTaken(db.insertInto('lockdowns').values(row).execute(), {
         customerId: 'This customer is locked down already. Switch or lift that lockdown.',
-      }),
-    );
+      });
+      await replaceKeysSeenBy({ ...call, db }, customerId);
+    });
     return show(call, customerId);
   },
 

@@ -53,6 +53,15 @@ async function sitesOpenTo(db: Db, member: Membership | undefined): Promise<numb
   );
 }
 
+/** For a lockdown, which keeps the memberships. A key belongs to its site, so no check would stop it. */
+export async function replaceKeysSeenBy(services: Services, customerId: number): Promise<void> {
+  const { db } = services;
+  const users = db.selectFrom('users').select('id').where('customer_id', '=', customerId);
+  const members = db.selectFrom('bolt_members').selectAll().where('user_id', 'in', users);
+  for (const member of await members.execute())
+    await replaceSiteKeys(services, await sitesOpenTo(db, member));
+}
+
 /** Closes the ways in that a member has made, at the sites that `after` no longer opens. Gives those sites. */
 export async function endMemberAccess(
   services: Services,
