@@ -1,5 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { customerSubject } from '../../src/core/actions/users.ts';
 import { api } from '../../src/core/api/registry.ts';
 import { watchJob } from '../../src/core/client/jobs.ts';
 import { guestClient } from '../../src/terminal/session.ts';
@@ -207,6 +208,14 @@ test("search finds one's own, and for staff also customers", async () => {
     'bolts,sites,domains',
     'bolts,sites,domains,customers',
   ]);
+  await person.client.call(api.account.updateCustomer, { company: 'Haystack Ltd' });
+  const { user_id: userId, account_id: id } = person.user;
+  const asked = { kind: 'customers', q: person.email };
+  expect(await server.admin.client.call(api.search.autocomplete, asked)).toMatchObject([
+    { id, userId, companyName: 'Haystack Ltd', firstName: 'Needle', lastName: expect.any(String) },
+  ]);
+  const [picked] = await customerSubject.search(server.admin.client, person.email);
+  expect(customerSubject.describe(picked)).toContain(`Haystack Ltd (no. ${id}), Needle`);
   await expect(
     person.client.call(api.search.autocomplete, { kind: 'customers', q: 'n' }),
   ).rejects.toMatchObject({ status: 403 });

@@ -1,8 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { setCacheMode } from '../../src/core/actions/cache.ts';
+import { fieldsToAsk } from '../../src/core/actions/form.ts';
 import { api } from '../../src/core/api/registry.ts';
 import { HOUR, MINUTE } from '../../src/core/rules/dates.ts';
 import { watchCloud } from '../../src/server/alerts/scan.ts';
+import { keepHouse } from '../../src/server/housekeeping.ts';
 import { timestamp } from '../../src/server/services.ts';
 import { recordFigures } from '../../src/server/statistics/record.ts';
 import { guestClient } from '../../src/terminal/session.ts';
@@ -41,6 +44,19 @@ describe('a lockdown', () => {
       { status: 422, message: 'Staff cannot be locked down.' },
       { status: 422, message: 'Please select customer' },
     ]);
+  });
+
+  test('of a member replaces the site keys that the member could see, and no others', async () => {
+    const [owner, member] = [await createUser(server), await createUser(server)];
+    const [open, closed] = [await createBolt(owner), await createBolt(owner)];
+    await joinBolt(server, owner, open.bolt.id, { role: 'developer' }, member);
+    await joinBolt(server, owner, closed.bolt.id, { role: 'technical' }, member);
+    const keys = [];
+    for (const { site } of [open, closed])
+      keys.push((await owner.client.call(api.sites.show, { siteId: site.id })).apikey);
+    await call(api.lockdowns.create, { customerId: member.user.account_id });
+    const answers = keys.map((token) => server.request('GET', 'cronjobs', { token }));
+    expect((await Promise.all(answers)).map(({ status }) => status)).toEqual([401, 200]);
   });
 
   test("closes the owner's tokens, a member's way in, pushes and a transfer, until it is lifted", async () => {
@@ -229,6 +245,17 @@ describe('servers', () => {
     });
   });
 
+  test('that are legacy let a customer choose the cache mode `none`, which is called CDN there', async () => {
+    const owner = await createUser(server);
+    const input = { siteId: (await createBolt(owner)).site.id, cacheMode: 'none' };
+    const choose = () => owner.client.call(api.sites.update, input);
+    expect(await refusalOf(choose())).toMatchObject({ status: 403 });
+    await call(api.servers.update, { serverId: 1, isLegacy: true });
+    onTestFinished(() => call(api.servers.update, { serverId: 1, isLegacy: false }));
+    const [{ choices }] = fieldsToAsk(setCacheMode, {}, false, await choose());
+    expect(choices[0]).toMatchObject({ value: 'none', label: 'CDN' });
+  });
+
   test('that are not public take only what staff put there, and `check-nextgen` follows the legacy flag', async () => {
     const person = await createUser(server);
     const set = (flags) => call(api.servers.update, { serverId: 1, ...flags });
@@ -346,6 +373,26 @@ test("dynamic requests are summed by Bolt and month, against the plan and the si
     { id: busy.boltId, dynamicRequests: 7, allowance: 1_100_000 },
     { id: quiet.boltId, dynamicRequests: 5, allowance: 100_000 },
   ]);
+});
+
+test('the audit log forgets an entry after `auditDays`, unless that is 0', async () => {
+  const { site } = await createBolt(staff);
+  const { db, settings } = server.services;
+  for (const [state, days] of [
+    ['staging', 731],
+    ['development', 729],
+  ]) {
+    await call(api.sites.update, { siteId: site.id, state });
+    const [{ id }] = await rowsOf(api.audit.list, { siteId: site.id });
+    const created_at = timestamp(server.services, -days * 24 * HOUR);
+    await db.updateTable('audit_entries').set({ created_at }).where('id', '=', id).execute();
+  }
+  const left = async (auditDays) => {
+    await keepHouse({ ...server.services, settings: { ...settings, auditDays } });
+    return (await rowsOf(api.audit.list, { siteId: site.id })).map(({ input }) => input.state);
+  };
+  expect(await left(0)).toEqual(['development', 'staging']);
+  expect(await left(settings.auditDays)).toEqual(['development']);
 });
 
 test('the audit log is narrowed by site, result and day', async () => {

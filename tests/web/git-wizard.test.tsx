@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
+import { api } from '../../src/core/api/registry.ts';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
 import { button, expectAccessible, heading, logIn, useBrowser } from '../support/browser.ts';
 import { gitHostOf } from '../support/git-host.ts';
 import { createUser } from '../support/people.ts';
+import { randomPublicKey } from '../support/ssh.ts';
 import { KEYS, tuiAs } from '../support/tui.tsx';
 import { usePlatform } from '../support/use-platform.ts';
 import { textAt } from '../support/visit.ts';
@@ -102,6 +104,32 @@ it('needs no key for a public HTTPS URL', async () => {
   await provide(page, 'https://git.example.com/acme/site.git');
   await heading(page, 'The repository is connected');
   expect(await page.getByText('Deploy key', { exact: true }).count()).toBe(0);
+});
+
+it('says what has failed, shows the saved cache mode again, and leaves a key that was not deleted', async () => {
+  const person = await createUser(platform);
+  const { boltId, id } = await platform.createSite({ person });
+  const key = await person.client.call(api.ssh.addKey, { siteId: id, sshkey: randomPublicKey() });
+  const page = await logIn(await newPage(), platform.url, person, webPaths.siteCache(boltId, id));
+  await button(page, 'Purge everything').waitFor();
+  await page.route('**/v1/**', (route) =>
+    route.request().method() === 'GET'
+      ? route.continue()
+      : route.fulfill({ status: 409, json: { message: 'Not now.' } }),
+  );
+  await button(page, 'Purge everything').click();
+  await page.getByText('Could not purge the cache.').waitFor();
+  await page.getByRole('radio', { name: 'Full page cache' }).check();
+  await button(page, 'Change cache mode').click();
+  await page.getByText('Could not change the cache settings. Not now.').waitFor();
+  expect(await page.getByRole('radio', { name: /^Static/ }).isChecked()).toBe(true);
+
+  await page.goto(platform.url + webPaths.siteSshKey(boltId, id, key.id));
+  await button(page, 'Delete key').click();
+  await button(page.getByRole('dialog'), 'Delete key').click();
+  await page.getByText('Could not delete the SSH key.').waitFor();
+  await heading(page, 'Access');
+  expect(page.url()).toBe(platform.url + webPaths.access(boltId, id));
 });
 
 it("shows a new database's password once, and downloads its dump", async () => {

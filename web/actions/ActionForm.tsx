@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { type Confirmation, type Values } from '../../src/core/actions/action.ts';
+import type { Confirmation, Field, Values } from '../../src/core/actions/action.ts';
 import {
   blockedReason,
   checkValues,
@@ -18,6 +18,10 @@ import { ButtonRow } from '../kit/Modal.tsx';
 import { Sending } from '../kit/Sending.tsx';
 import { useOpenDialog } from './dialogs.tsx';
 import { usePerform, type ActionProps } from './use-perform.tsx';
+
+function isPicked(field?: Field): boolean {
+  return field?.kind === 'choice' || field?.kind === 'switch';
+}
 
 /** The form of any action. With `onCancel` it is the only thing on view, and takes the focus. */
 export function ActionForm({
@@ -61,6 +65,7 @@ export function ActionForm({
       initial={initialValues(action, row)}
       autoFocus={onCancel !== undefined}
       live={live}
+      reverts={action.edits && action.fields.length === 1 && isPicked(action.fields[0])}
       fields={(values) => fieldsToAsk(action, values, client.asStaff, row)}
       check={(values) => checkValues(action, row, values)}
       submit={submit}

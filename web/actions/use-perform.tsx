@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from 'react';
 import type { Action, Identified, Values } from '../../src/core/actions/action.ts';
+import { failureTitle } from '../../src/core/actions/failures.ts';
 import { splitFailure } from '../../src/core/actions/form.ts';
 import { JobFailedError, performAction } from '../../src/core/actions/perform.ts';
 import { hasStatus } from '../../src/core/api/errors.ts';
@@ -21,6 +22,8 @@ export interface ActionProps {
   readonly row?: Identified;
   /** Called when there is nothing more to ask: with the result, or with none if its job failed. */
   readonly onDone?: (result?: unknown) => void;
+  /** `onDone` is called after any failure too. */
+  readonly endsAnyway?: boolean;
 }
 
 interface Performing {
@@ -29,6 +32,11 @@ interface Performing {
   readonly sent?: Sent;
   /** Tells of success itself. Gives back a refusal that the caller's form should show. */
   perform(props: ActionProps, values?: Values): Promise<Refusal | undefined>;
+}
+
+function refusalOf(action: Action, error: unknown): Refusal {
+  const { errors, failure } = splitFailure(action.fields, error);
+  return { errors, failure: failure && [failureTitle(action), failure].join(' ').trim() };
 }
 
 export function usePerform(): Performing {
@@ -42,7 +50,10 @@ export function usePerform(): Performing {
     return () => void (isShown.current = false);
   }, []);
 
-  const perform: Performing['perform'] = async ({ action, row, onDone }, values = {}) => {
+  const perform: Performing['perform'] = async (
+    { action, row, onDone, endsAnyway },
+    values = {},
+  ) => {
     const { operation, subject, fields } = action;
     setState({ busy: true });
     try {
@@ -65,11 +76,13 @@ export function usePerform(): Performing {
         hasStatus(error, 404) ? ['sites', 'bolts', ...operation.topics] : operation.topics,
       );
       if (fields.length > 0 && isShown.current && !(error instanceof JobFailedError))
-        return splitFailure(fields, error);
+        return refusalOf(action, error);
       const title =
-        hasStatus(error, 409) && error.title === RECORD_NOT_FOUND ? error.title : undefined;
+        hasStatus(error, 409) && error.title === RECORD_NOT_FOUND
+          ? error.title
+          : failureTitle(action);
       notify('error', errorText(error), { title });
-      if (isShown.current && error instanceof JobFailedError) onDone?.();
+      if (isShown.current && (endsAnyway || error instanceof JobFailedError)) onDone?.();
     } finally {
       setState({ busy: false });
     }

@@ -42,7 +42,8 @@ function ActionDialog({ close, action, row, ...rest }: DialogProps): ReactNode {
     rest.onDone?.(result);
   };
   const confirmation = row && action.fields.length === 0 && action.confirm?.(row);
-  if (confirmation) return <ConfirmAction {...{ action, row, onDone, close, confirmation }} />;
+  if (confirmation)
+    return <ConfirmAction {...rest} {...{ action, row, onDone, close, confirmation }} />;
   return (
     <Modal title={action.label} description={row && action.subject?.nameOf(row)} onClose={close}>
       <ActionForm {...{ action, row, onDone }} onCancel={close} />

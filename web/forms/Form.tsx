@@ -15,6 +15,8 @@ interface FormProps {
   readonly autoFocus?: boolean;
   /** Checks as one types, and not first on submitting. */
   readonly live?: boolean;
+  /** After a failure it shows `initial` again, since a choice that stayed would pass for the saved one. */
+  readonly reverts?: boolean;
   readonly autoComplete?: Readonly<Record<string, string>>;
   fields(values: Values): readonly Field[];
   check(values: Values): FieldErrors;
@@ -27,13 +29,14 @@ export function Form({
   initial,
   autoFocus,
   live,
+  reverts,
   autoComplete,
   fields,
   check,
   submit,
   footer,
 }: FormProps): ReactNode {
-  const { control, handleSubmit, setError, formState } = useForm<Record<string, unknown>>({
+  const { control, handleSubmit, setError, reset, formState } = useForm<Record<string, unknown>>({
     values: initial,
     mode: live ? 'onChange' : 'onSubmit',
     resolver(values) {
@@ -48,6 +51,7 @@ export function Form({
   const values = useWatch({ control });
   const send = async (checked: Values): Promise<void> => {
     const { errors = {}, failure } = (await submit(checked)) ?? {};
+    if (failure && reverts) reset(initial);
     for (const [name, message] of Object.entries(errors))
       setError(name, { message }, { shouldFocus: true });
     if (failure) setError('root', { message: failure });

@@ -30,6 +30,7 @@ export function cacheChoices({ isLegacy }: Site): readonly Choice[] {
     ? CACHE_CHOICES.map((choice) => ({
         ...choice,
         label: LEGACY_LABELS[choice.value] ?? choice.label,
+        staffOnly: undefined,
       }))
     : CACHE_CHOICES;
 }

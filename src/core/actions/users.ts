@@ -1,4 +1,5 @@
 import { usersApi, type NewUser, type User } from '../api/users.ts';
+import { companyOf } from '../rules/names.ts';
 import { action, type Action, type Fact, type Field, type Subject } from './action.ts';
 import { asId } from './find.ts';
 
@@ -8,12 +9,15 @@ export function customerFilter(reference: string): { customerId: number } | { em
   return customerId ? { customerId } : { email: reference };
 }
 
+const describeUser = (user: User): string => `${user.name} (${user.email})`;
+
 export const customerSubject: Subject<User> = {
   noun: 'customer',
   key: 'customerId',
   idOf: (user) => user.customerId,
   nameOf: (user) => user.name,
-  describe: (user) => `${user.name} (${user.email})`,
+  describe: (user) =>
+    (companyOf(user) ? `${companyOf(user)} (no. ${user.customerId}), ` : '') + describeUser(user),
   find: async (client, reference) =>
     (await client.call(usersApi.listCustomers, customerFilter(reference))).rows,
   search: async (client, q) => (await client.call(usersApi.listCustomers, { q })).rows,
@@ -23,6 +27,7 @@ export const staffSubject: Subject<User> = {
   ...customerSubject,
   noun: 'staff member',
   key: 'staffId',
+  describe: describeUser,
   parent: ({ id }) => ({ userId: id }),
   idOf: (user) => user.id,
   async find(client, reference) {

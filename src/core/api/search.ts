@@ -11,6 +11,10 @@ const found = z.object({
   title: z.string(),
   detail: z.string(),
   path: z.string().describe('Its page in the web panel'),
+  userId: z.int().optional().describe('This and the three names are for customers alone'),
+  companyName: z.string().nullable().optional(),
+  firstName: z.string().optional(),
+  lastName: z.string().optional(),
 });
 export type Found = z.output<typeof found>;
 

@@ -220,13 +220,14 @@ export const sitesApi = {
         ...Object.entries(input).map(
           ([name, value]) => value !== undefined && (SETTING_PERMISSIONS[name] ?? 'site.update'),
         ),
-        input.cacheMode === 'none' && 'staff',
       ],
     },
     input: siteInput.extend({
       title: siteTitle.optional(),
       state: oneOf(SITE_STATES).optional(),
-      cacheMode: oneOf(CACHE_MODES).optional().describe('`none` is for staff'),
+      cacheMode: oneOf(CACHE_MODES)
+        .optional()
+        .describe('`none` is for staff, except on a legacy site'),
       sshAccess: oneOf(SSH_ACCESS).optional(),
       ssh: flag.optional().describe('Turns SSH and SFTP on or off, unless `sshAccess` is given'),
       sftp: flag.optional().describe('The same as `ssh`'),

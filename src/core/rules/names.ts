@@ -67,6 +67,11 @@ export function internalStem(name: string): string {
   return letters.slice(0, 6) || 'site';
 }
 
+/** An account is named by its company, or else by its user. */
+export function companyOf(user: { name: string; accountName: string }): string | null {
+  return user.accountName === user.name ? null : user.accountName;
+}
+
 export function splitName(fullName: string): { first: string; rest: string } {
   const [first = '', ...rest] = fullName.trim().split(/\s+/);
   return { first, rest: rest.join(' ') };

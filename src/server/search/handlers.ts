@@ -1,6 +1,7 @@
 import { forbidden } from '../../core/api/errors.ts';
 import type { SortedListInput } from '../../core/api/inputs.ts';
 import { SEARCH_KINDS, searchApi, type Found } from '../../core/api/search.ts';
+import { companyOf, splitName } from '../../core/rules/names.ts';
 import { webPaths } from '../../core/rules/web-paths.ts';
 import { boltHandlers } from '../bolts/handlers.ts';
 import { domainHandlers } from '../domains/handlers.ts';
@@ -44,11 +45,15 @@ const FINDERS: Record<Kind, Finder> = {
     ),
   customers: async (input, call) =>
     (await userHandlers.listCustomers(input, call as Call<'staff'>)).rows.map(
-      ({ id, customerId, name, email }) => ({
+      ({ id, customerId, name, email, accountName }) => ({
         id: customerId,
         title: name,
         detail: email,
         path: webPaths.customer(id),
+        userId: id,
+        companyName: companyOf({ name, accountName }),
+        firstName: splitName(name).first,
+        lastName: splitName(name).rest,
       }),
     ),
   staff: async (input, call) =>

@@ -2,6 +2,8 @@ import { beingDeleted, conflict, invalid } from '../../core/api/errors.ts';
 import type { sitesApi } from '../../core/api/sites.ts';
 import { countOf, nameKey } from '../../core/rules/text.ts';
 import { webPaths } from '../../core/rules/web-paths.ts';
+import { checkPermissions } from '../access/authorize.ts';
+import { permissionsAt } from '../access/scope.ts';
 import { withCalledBolt } from '../bolts/archive.ts';
 import { contentsLease, hasRoomForSite, siteLimit, type BoltRecord } from '../bolts/queries.ts';
 import { withLease } from '../db/leases.ts';
@@ -86,6 +88,9 @@ export const siteHandlers: Handlers<typeof sitesApi> = {
   async update(input, call) {
     const { siteId, title, state, cacheMode, timeZone, refreshApikey, cloudflareLock, ...more } =
       input;
+    checkPermissions(permissionsAt(call.caller, sitePlace(call.target)), [
+      cacheMode === 'none' && !call.target.is_legacy && 'staff',
+    ]);
     refuseIfDeleted(call.target);
     if (cloudflareLock && call.settings.proxies.length === 0)
       throw conflict('The operator has named no proxy, so nobody could reach the site.');

@@ -102,6 +102,7 @@ export function KeyPage(): ReactNode {
             <ActionButton
               look="danger"
               action={deleteKey}
+              endsAnyway
               row={key}
               onDone={() => navigate(list, { replace: true })}
             />
