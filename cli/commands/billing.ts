@@ -6,6 +6,7 @@ import {
   noteSubject,
   openPortal,
   payInvoice,
+  withdrawOrder,
 } from '../../src/core/actions/invoices.ts';
 import { boltSubject } from '../../src/core/actions/subjects.ts';
 import { customerSubject } from '../../src/core/actions/users.ts';
@@ -106,6 +107,10 @@ export const commands: Command[] = [
   showCommand('billing notes show', noteSubject, notesView, lineFacts),
   pdfCommand('billing notes pdf', noteSubject, invoicesApi.notePdf),
   { ...actionCommand(payInvoice), summary: invoicesApi.pay.summary },
+  {
+    ...actionCommand(withdrawOrder, { confirmation: 'yes' }),
+    summary: invoicesApi.withdraw.summary,
+  },
   { ...actionCommand(openPortal), summary: invoicesApi.portal.summary },
   accountCommand(
     'billing allocation show',

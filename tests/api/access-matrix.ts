@@ -51,7 +51,7 @@ const ACCOUNT_READERS = ['owner', 'readOnlyToken', 'staff', 'admin', 'acting'];
 export const ALLOWED = {
   'invoices.list': SIGNED_IN,
   ...each('invoices', 'show pdf checkout', INVOICE_READERS),
-  'invoices.pay': PAYERS,
+  ...each('invoices', 'pay withdraw', PAYERS),
   ...each('invoices', 'recordPayment void refund credit', ['staff', 'admin']),
   ...each('invoices', 'listNotes account', UNLIMITED),
   'invoices.notePdf': ACCOUNT_READERS,

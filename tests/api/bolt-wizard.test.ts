@@ -7,7 +7,7 @@ import { FlowRunner } from '../../src/core/flows/runner.ts';
 import { createBolt, useApiServer } from '../support/api-server.ts';
 import { createUser } from '../support/people.ts';
 
-const server = useApiServer();
+const server = useApiServer({ PANEL_FREE_BOLTS: '2' });
 
 async function open(client, answers) {
   const runner = new FlowRunner(boltFlow, { client });
@@ -56,6 +56,22 @@ test('a refusal leads back to the step that asked', async () => {
     ['url'],
     { name: 'This account already has a Bolt of that name.' },
   ]);
+});
+
+test('the limit of free Bolts is met where the plan is chosen, and not by staff', async () => {
+  const person = await createUser(server);
+  const [{ bolt }] = [await createBolt(person), await createBolt(person)];
+  const { steps, state } = await open(person.client, { name: 'third' });
+  expect([await steps('next', 'next'), state().errors.plan]).toEqual([
+    ['basics', 'basics'],
+    'Free Bolts Limit Reached. An account can have 2 free Bolts. Delete one to make room.',
+  ]);
+  const customerId = `${person.user.account_id}`;
+  const byStaff = await open(server.admin.client, { name: 'third', customerId });
+  expect(await byStaff.steps('next', 'next')).toEqual(['basics', 'location']);
+  await byStaff.runner.quit('discard');
+  await person.client.call(api.bolts.delete, { boltId: bolt.id, cancelImmediately: true });
+  expect([await steps('next'), state().errors]).toEqual([['location'], {}]);
 });
 
 test('quitting saves or deletes the progress, for this user alone', async () => {

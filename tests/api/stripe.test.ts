@@ -1,5 +1,7 @@
 import { beforeEach, describe, expect, test } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
+import { boltFlow } from '../../src/core/flows/bolt/flow.ts';
+import { FlowRunner } from '../../src/core/flows/runner.ts';
 import { DAY, MINUTE } from '../../src/core/rules/dates.ts';
 import { createBolt } from '../support/api-server.ts';
 import { useBilling } from '../support/billing.ts';
@@ -215,6 +217,45 @@ test('a price in the settings is rounded to what can be paid', async () => {
   await customer.call(api.domains.create, { siteId: site.id, name });
   await customer.call(api.cdn.orderFor, { domain: name });
   expect((await customer.last()).total).toBe(100_000);
+});
+
+describe("a Bolt's order that is withdrawn", () => {
+  test('by quitting the wizard leaves nothing to pay', async () => {
+    const customer = await books.regular();
+    const runner = new FlowRunner(boltFlow, { client: customer.client });
+    await runner.open();
+    await runner.send({ type: 'answer', answers: { name: 'regretted', plan: 'pro' } });
+    for (let step = 0; step < 3; step++) await runner.send({ type: 'next' });
+    const waiting = runner.send({ type: 'next' });
+    await expect.poll(() => runner.getState().checkout?.status).toBe('open');
+    expect(await runner.quit('discard')).toBe('Your progress has been deleted.');
+    await waiting;
+    expect(await customer.invoices()).toMatchObject([{ status: 'voided', ordersBolt: false }]);
+  });
+
+  test('makes no Bolt, and a payment that was on its way becomes credit', async () => {
+    const { customer, invoiceId, state, events } = await paidAtStripe();
+    await customer.call(api.invoices.withdraw, { invoiceId });
+    await stripe.deliver(events);
+    expect(await state()).toEqual({ ...OPEN, status: 'canceled', credit: { USD: 2900 } });
+  });
+
+  test('is refused once it is paid, as is an invoice for a term', async () => {
+    const { customer, invoiceId } = await withSavedCard();
+    const owing = await books.regular();
+    await books.staff.call(api.invoices.updateAccount, {
+      customerId: owing.id,
+      use_checkout: false,
+    });
+    await owing.bolt({ plan: 'pro' });
+    for (const [who, id] of [
+      [customer, invoiceId],
+      [owing, (await owing.last()).id],
+    ])
+      await expect(who.call(api.invoices.withdraw, { invoiceId: id })).rejects.toThrow(
+        "Only a new Bolt's order",
+      );
+  });
 });
 
 describe('one request that is changed after its checkout', () => {

@@ -95,6 +95,17 @@ export const BILLING_CASES = {
       { custom_contract: true, plan_price: 4900 },
     ),
 
+  async 'invoices.withdraw'(platform) {
+    const person = await createUser(platform);
+    const order = { name: unique('bolt'), plan: 'pro', site: false };
+    const { id: invoiceId } = await person.client.call(api.subscriptions.checkout, order);
+    const shown = () => person.client.call(api.invoices.show, { invoiceId });
+    return becomes(
+      { person, row: await shown(), shown, place: 'invoices', path: webPaths.invoices },
+      { status: 'voided' },
+    );
+  },
+
   'invoices.recordPayment': async (platform) =>
     becomes(await invoiceScene(platform), { amountPaid: 1050 }),
   'invoices.credit': async (platform) =>

@@ -70,6 +70,21 @@ export const payInvoice = action({
   success: checkoutText,
 });
 
+export const withdrawOrder = action({
+  id: 'invoices.withdraw',
+  label: 'Withdraw order',
+  operation: invoicesApi.withdraw,
+  subject: invoiceSubject,
+  fields: [],
+  command: { name: 'billing withdraw', arguments: ['invoiceId'] },
+  example: {},
+  offered: ({ ordersBolt }) => ordersBolt,
+  confirm: ({ number }) => ({
+    question: `The Bolt will not be made, and nothing will be due for ${number}. Money that is on its way becomes credit.`,
+  }),
+  success: ({ number }) => `The order of ${number} has been withdrawn.`,
+});
+
 export const openPortal = action({
   id: 'invoices.portal',
   label: 'Manage card',

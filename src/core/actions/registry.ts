@@ -65,7 +65,12 @@ import {
   testGit,
 } from './git.ts';
 import { GOING_LIVE_ACTIONS } from './going-live.ts';
-import { BILLING_ACCOUNT_ACTIONS, INVOICE_ACTIONS, runBillingNow } from './invoices.ts';
+import {
+  BILLING_ACCOUNT_ACTIONS,
+  INVOICE_ACTIONS,
+  runBillingNow,
+  withdrawOrder,
+} from './invoices.ts';
 import { cancelJob, retryJob } from './jobs.ts';
 import { LOCKDOWN_ACTIONS } from './lockdowns.ts';
 import { detectionActions, scannerActions } from './malware.ts';
@@ -244,6 +249,7 @@ export const allActions: readonly Action[] = [
   orderAcd,
   setCloudflareLock,
   ...SUBSCRIPTION_ACTIONS,
+  withdrawOrder,
   ...INVOICE_ACTIONS,
   ...BILLING_ACCOUNT_ACTIONS,
   runBillingNow,

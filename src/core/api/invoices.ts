@@ -54,6 +54,9 @@ const invoice = document.extend({
   amountRefunded: z.int(),
   amountDue: z.int(),
   failure: z.string().nullable().describe('Why the card or the delivery last failed'),
+  ordersBolt: z
+    .boolean()
+    .describe('A Bolt is made once it is paid. Until then it can be withdrawn'),
   orderWaits,
   permissions: z.array(z.enum(PERMISSIONS)),
 });
@@ -179,6 +182,16 @@ export const invoicesApi = {
     access: { for: 'invoice', needs: 'billing.manage' },
     input: invoiceInput,
     output: one(checkoutResource),
+  }),
+  withdraw: operation({
+    ...change,
+    id: 'invoices.withdraw',
+    summary: 'Withdraw the order of a Bolt that has not been paid for',
+    method: 'DELETE',
+    path: 'billing/checkout/{invoiceId}',
+    access: { for: 'invoice', needs: 'billing.manage' },
+    input: invoiceInput,
+    output: one(invoiceResource),
   }),
   recordPayment: operation({
     ...byStaff,

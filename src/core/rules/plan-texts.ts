@@ -12,6 +12,12 @@ export const PERIOD_CHOICES: readonly Choice[] = [
 
 export const UNDER_CONTRACT = 'This Bolt has a custom contract. Contact support to change it.';
 
+export const FREE_PLAN = 'free';
+
+export function freeLimitText(limit: number): string {
+  return `Free Bolts Limit Reached. An account can have ${countOf(limit, 'free Bolt')}. Delete one to make room.`;
+}
+
 export function planSummary({
   sites,
   storage,
@@ -34,7 +40,7 @@ function planPriceText({ price, currency, trialDays }: Plan): string {
   if (price === null) return '';
   if (price === 0) return 'No charge';
   const trial = trialDays > 0 ? `, after ${countOf(trialDays, 'day')} of trial` : '';
-  return `${formatPrice(price, currency)} a month or ${formatPrice(priceOfTerm(price, 'year'), currency)} a year${trial}`;
+  return `${formatPrice(price, currency)} a month or ${formatPrice(priceOfTerm(price, 'year'), currency)} a year (1 month free)${trial}`;
 }
 
 export function planChoice(plan: Plan): Choice {

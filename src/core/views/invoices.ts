@@ -1,5 +1,10 @@
 import type { Fact } from '../actions/action.ts';
-import { BILLING_ACCOUNT_ACTIONS, billingSubject, INVOICE_ACTIONS } from '../actions/invoices.ts';
+import {
+  BILLING_ACCOUNT_ACTIONS,
+  billingSubject,
+  INVOICE_ACTIONS,
+  withdrawOrder,
+} from '../actions/invoices.ts';
 import type { BillingAccount, CreditNote, Invoice } from '../api/invoices.ts';
 import { lineText, reasonText } from '../rules/billing.ts';
 import { formatDate } from '../rules/dates.ts';
@@ -68,7 +73,7 @@ export const invoicesView: View<Invoice> = {
     money('Refunded', (row) => row.amountRefunded),
     due,
   ],
-  actions: INVOICE_ACTIONS,
+  actions: [withdrawOrder, ...INVOICE_ACTIONS],
   filters: [tabsOn('show', { '': 'All', unpaid: 'Unpaid', overdue: 'Overdue', paid: 'Paid' })],
   notice: overdueText,
   sharedNotice: (row) => (row.blocksAt ? overdueText(row) : null),

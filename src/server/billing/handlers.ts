@@ -25,10 +25,10 @@ import {
   showInvoice,
 } from './present.ts';
 import { refuseUnknownCurrency, refuseUnpayable } from './prices.ts';
-import { deliver } from './purchases.ts';
+import { deliver, ordersBolt } from './purchases.ts';
 import { orderRefund } from './refunds.ts';
 import { runBilling } from './run.ts';
-import { bookPayment, voidInvoice } from './settle.ts';
+import { bookPayment, cancelPurchase, voidInvoice } from './settle.ts';
 import { replaceLapsed } from './waiting-orders.ts';
 
 const INVOICE_PLACE = { customer: 'invoices.customer_id', bolt: 'invoices.bolt_id' };
@@ -70,6 +70,15 @@ export const invoiceHandlers: Handlers<typeof invoicesApi> = {
     // Without a page, credit may have paid it or the rest may have been written off.
     if (!url) await deliver(call, invoiceId);
     return showCheckout(call, invoiceId, url);
+  },
+
+  async withdraw({ invoiceId }, call) {
+    await inBooks(call, async (books) => {
+      if (!ordersBolt(await getInvoice(books.db, invoiceId)))
+        throw conflict("Only a new Bolt's order can be withdrawn here, and only until it is paid.");
+      await cancelPurchase(books, invoiceId, 'The order has been withdrawn.');
+    });
+    return showInvoice(call, invoiceId);
   },
 
   async recordPayment({ invoiceId, amount, currency, reference = randomUUID() }, call) {

@@ -15,6 +15,7 @@ import {
   type NoteRow,
 } from './books.ts';
 import { getPayer } from './payer.ts';
+import { ordersBolt } from './purchases.ts';
 import { replaceable } from './waiting-orders.ts';
 
 function statusOf(
@@ -80,6 +81,7 @@ export async function presentInvoices(
       amountRefunded: totalOf(refunds.filter(({ status }) => status === 'succeeded')),
       amountDue: row.amount_due,
       failure: row.failure,
+      ordersBolt: ordersBolt(row),
       orderWaits: lapsed.some(({ prepaid_by }) => prepaid_by === row.id),
       permissions: permissionsAt(call.caller, invoicePlace(row)),
     };

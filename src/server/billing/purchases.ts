@@ -36,6 +36,10 @@ function purchaseOf({ purchase }: InvoiceRow): Purchase | undefined {
   return purchase ? (JSON.parse(purchase) as Purchase) : undefined;
 }
 
+export function ordersBolt(invoice: InvoiceRow): boolean {
+  return invoice.amount_due > 0 && purchaseOf(invoice)?.kind === 'bolt';
+}
+
 function isSameOrder(one: NewBolt, other: NewBolt): boolean {
   const hasSameKey = one.requestKey !== undefined && one.requestKey === other.requestKey;
   return hasSameKey || nameKey(one.name) === nameKey(other.name);

@@ -1,12 +1,10 @@
 import { boltsApi } from '../../core/api/bolts.ts';
 import { invalid } from '../../core/api/errors.ts';
 import type { ResultOf } from '../../core/api/operation.ts';
-import { countOf } from '../../core/rules/text.ts';
+import { FREE_PLAN, freeLimitText } from '../../core/rules/plan-texts.ts';
 import { UNLIMITED } from '../../core/rules/units.ts';
 import type { Services } from '../services.ts';
 import type { Deal } from '../subscriptions/state.ts';
-
-const FREE_PLAN = 'free';
 
 /** Held while a Bolt comes to a customer, so that a count of its Bolts still holds. */
 export function ownershipLease(customerId: number): string {
@@ -48,8 +46,5 @@ export async function refuseBeyondFreeLimit(
 ): Promise<void> {
   if (plan !== FREE_PLAN) return;
   const { limit, limit_reached } = await freeBoltsOf(services, customerId);
-  if (limit_reached)
-    throw invalid({
-      plan: `Free Bolts Limit Reached. An account can have ${countOf(limit, 'free Bolt')}. Delete one to make room.`,
-    });
+  if (limit_reached) throw invalid({ plan: freeLimitText(limit) });
 }

@@ -3,7 +3,7 @@ import { JobFailedError, pendingText, unfinishedText } from '../../actions/perfo
 import { newSiteFacts } from '../../actions/wordpress.ts';
 import { boltsApi } from '../../api/bolts.ts';
 import { catalogueApi } from '../../api/catalogue.ts';
-import { hasStatus } from '../../api/errors.ts';
+import { hasStatus, invalid } from '../../api/errors.ts';
 import { invoicesApi } from '../../api/invoices.ts';
 import { hasEnded, jobsApi } from '../../api/jobs.ts';
 import { serversApi } from '../../api/servers.ts';
@@ -12,6 +12,7 @@ import type { Client } from '../../client/client.ts';
 import { watchJob } from '../../client/jobs.ts';
 import { checkoutText } from '../../rules/billing.ts';
 import { SECOND } from '../../rules/dates.ts';
+import { freeLimitText } from '../../rules/plan-texts.ts';
 import type { EffectContext, Flow } from '../flow.ts';
 import { boltDraft, type BoltEffect, type BoltEvent, type BoltWizardState } from './state.ts';
 import { boltInput } from './steps.ts';
@@ -40,6 +41,13 @@ const check: Effect = async (state, { client }) => {
   const { name, customerId } = boltInput(state);
   const { address } = await client.call(boltsApi.validate, { name, customerId });
   return { type: 'checked', address };
+};
+
+/** Said where the plan is chosen, and not only after the last question. Staff may go beyond the limit. */
+const checkFreeLimit: Effect = async (_state, { client }) => {
+  const free = client.asStaff ? undefined : await client.call(boltsApi.checkTrials, {});
+  if (free?.limit_reached) throw invalid({ plan: freeLimitText(free.limit) });
+  return { type: 'planChecked' };
 };
 
 /** Credit may cover it at once. */
@@ -111,7 +119,13 @@ export const boltFlow: Flow<BoltWizardState, BoltEvent, BoltEffect> = {
   opened: { type: 'opened' },
   failed: (error) => ({ type: 'failed', error }),
   transition: boltTransition,
-  effects: { load, check, create, awaitPayment, finish, retryJob },
-  kept: ({ step, answers }) =>
-    step === 'finalizing' ? `The Bolt ${answers.name.trim()}` : undefined,
+  effects: { load, check, checkFreeLimit, create, awaitPayment, finish, retryJob },
+  async withdraw({ checkout }, client) {
+    if (checkout?.status === 'open')
+      await client.call(invoicesApi.withdraw, { invoiceId: checkout.id });
+  },
+  kept: ({ step, answers, checkout }) =>
+    step === 'finalizing' && checkout?.status !== 'open'
+      ? `The Bolt ${answers.name.trim()}`
+      : undefined,
 };

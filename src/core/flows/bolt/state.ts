@@ -75,7 +75,7 @@ export interface BoltWizardState {
 }
 
 export type BoltEvent =
-  | { readonly type: 'opened' | 'next' | 'back' | 'retry' | 'paid' }
+  | { readonly type: 'opened' | 'next' | 'back' | 'retry' | 'paid' | 'planChecked' }
   | { readonly type: 'ordered'; readonly checkout: Checkout }
   | { readonly type: 'answer'; readonly answers: Partial<BoltAnswers> }
   | { readonly type: 'loaded'; readonly offers: Offers; readonly boltIsGone?: boolean }
@@ -85,4 +85,5 @@ export type BoltEvent =
   | { readonly type: 'finished'; readonly facts: readonly Fact[]; readonly pending?: string }
   | { readonly type: 'failed'; readonly error: unknown };
 
-export type BoltEffect = 'load' | 'check' | 'create' | 'awaitPayment' | 'finish' | 'retryJob';
+export type BoltEffect =
+  'load' | 'check' | 'checkFreeLimit' | 'create' | 'awaitPayment' | 'finish' | 'retryJob';

@@ -2,6 +2,7 @@ import { boltsApi } from '../../api/bolts.ts';
 import { ApiError, type FieldErrors } from '../../api/errors.ts';
 import { fieldErrors } from '../../api/inputs.ts';
 import { errorText } from '../../client/error-text.ts';
+import { FREE_PLAN } from '../../rules/plan-texts.ts';
 import type { Move } from '../flow.ts';
 import {
   BOLT_STEPS,
@@ -45,6 +46,8 @@ function next(state: State): BoltMove {
   const refused = showErrors(state, errorsUpToStep(state));
   if (refused) return { state: refused };
   if (state.step === 'url') return begin(state, 'check');
+  if (state.step === 'basics' && state.answers.plan === FREE_PLAN)
+    return begin(state, 'checkFreeLimit');
   if (state.step === 'installation') return begin({ ...state, step: 'finalizing' }, 'create');
   return { state: { ...state, step: stepBy(state.step, 1), errors: {} } };
 }
@@ -101,6 +104,8 @@ export function boltTransition(state: State, event: BoltEvent): BoltMove {
         : { state };
     case 'checked':
       return { state: { ...state, step: 'basics', address: event.address, busy: false } };
+    case 'planChecked':
+      return { state: { ...state, step: 'location', busy: false } };
     case 'ordered':
       return begin({ ...state, checkout: event.checkout }, 'awaitPayment');
     case 'paid':
