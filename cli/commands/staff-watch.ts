@@ -10,7 +10,7 @@ import { mailApi } from '../../src/core/api/mail.ts';
 import { standingsApi } from '../../src/core/api/standings.ts';
 import type { Client } from '../../src/core/client/client.ts';
 import type { ListOperation } from '../../src/core/client/paging.ts';
-import { alertsView } from '../../src/core/views/alerts.ts';
+import { ALERT_COUNTS, alertsView, TOTALS } from '../../src/core/views/alerts.ts';
 import { auditView } from '../../src/core/views/audit.ts';
 import { agentBlocksView, ipBlocksView } from '../../src/core/views/blocks.ts';
 import { shieldView } from '../../src/core/views/cloud.ts';
@@ -68,7 +68,26 @@ function sameBlock(
     );
 }
 
+async function printOverview(context: CommandContext): Promise<void> {
+  const overview = await (await context.session()).client.call(cloudApi.overview, {});
+  if (wantsData(context)) return printData(context, overview);
+  await printFacts(
+    context.io,
+    [...TOTALS, ...ALERT_COUNTS].map((column) => ({
+      label: column.label,
+      value: column.text(overview),
+    })),
+  );
+}
+
 export const commands: Command[] = [
+  {
+    name: 'staff overview',
+    summary: cloudApi.overview.summary,
+    parameters: OUTPUT_FLAGS,
+    examples: ['panel staff overview', 'panel staff overview --json'],
+    run: printOverview,
+  },
   listCommand({ name: 'staff alerts', operation: alertsApi.list, view: alertsView }),
   { ...actionCommand(acknowledgeAlert), summary: alertsApi.acknowledge.summary },
   {

@@ -72,28 +72,55 @@ function about<Row>(
   };
 }
 
-const { ofSite, ofBolt, siteUsage, boltUsage } = statisticsApi;
-
 export const commands: Command[] = [
-  about('sites stats', siteSubject, ofSite.summary, [RANGE_FLAG], async (context, client, siteId) =>
-    printStatistics(context, await client.call(ofSite, { siteId, range: rangeOf(context) })),
+  about(
+    'sites stats',
+    siteSubject,
+    statisticsApi.ofSite.summary,
+    [RANGE_FLAG],
+    async (context, client, siteId) =>
+      printStatistics(
+        context,
+        await client.call(statisticsApi.ofSite, { siteId, range: rangeOf(context) }),
+      ),
   ),
   about(
     'bolts stats',
     boltSubject,
-    ofBolt.summary,
+    statisticsApi.ofBolt.summary,
     [RANGE_FLAG, parameter('--by-site', 'A row for each site, not for each period')],
     async (context, client, boltId) => {
-      const statistics = await client.call(ofBolt, { boltId, range: rangeOf(context) });
+      const statistics = await client.call(statisticsApi.ofBolt, {
+        boltId,
+        range: rangeOf(context),
+      });
       return context.given.bySite
         ? printRows(context, { view: siteFiguresView }, statistics.sites)
         : printStatistics(context, statistics);
     },
   ),
-  about('sites usage', siteSubject, siteUsage.summary, [], async (context, client, siteId) =>
-    printRow(context, { view: usageView }, await client.call(siteUsage, { siteId })),
+  about(
+    'sites usage',
+    siteSubject,
+    statisticsApi.siteUsage.summary,
+    [],
+    async (context, client, siteId) =>
+      printRow(
+        context,
+        { view: usageView },
+        await client.call(statisticsApi.siteUsage, { siteId }),
+      ),
   ),
-  about('bolts usage', boltSubject, boltUsage.summary, [], async (context, client, boltId) =>
-    printRow(context, { view: usageView }, await client.call(boltUsage, { boltId })),
+  about(
+    'bolts usage',
+    boltSubject,
+    statisticsApi.boltUsage.summary,
+    [],
+    async (context, client, boltId) =>
+      printRow(
+        context,
+        { view: usageView },
+        await client.call(statisticsApi.boltUsage, { boltId }),
+      ),
   ),
 ];

@@ -15,7 +15,12 @@ import {
 } from '../../src/core/actions/transfers.ts';
 import { membersApi } from '../../src/core/api/members.ts';
 import { transfersApi } from '../../src/core/api/transfers.ts';
-import { invitationsView, membersView, transfersView } from '../../src/core/views/teams.ts';
+import {
+  invitationsView,
+  membersView,
+  noTransferText,
+  transfersView,
+} from '../../src/core/views/teams.ts';
 import { NoMatchError } from '../../src/terminal/errors.ts';
 import { actionCommand } from '../builders/action-command.ts';
 import { updateCommand } from '../builders/update-command.ts';
@@ -27,7 +32,7 @@ import { OUTPUT_FLAGS, printRow } from '../output/print.ts';
 async function transferStatus(context: CommandContext): Promise<void> {
   const { id: boltId, name } = await resolveTarget(context, boltSubject);
   const transfer = await (await context.session()).client.call(transfersApi.status, { boltId });
-  if (!transfer) throw new NoMatchError(`${name} has had no transfer.`);
+  if (!transfer) throw new NoMatchError(noTransferText(name));
   await printRow(context, { view: transfersView }, transfer);
 }
 

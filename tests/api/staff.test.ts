@@ -39,10 +39,14 @@ describe('a lockdown', () => {
       await lock(user.account_id),
       await lock(staff.user.account_id),
       await lock(9999),
+      await lock(''),
+      await lock(undefined),
     ]).toMatchObject([
       { status: 422, message: expect.stringContaining('already') },
       { status: 422, message: 'Staff cannot be locked down.' },
       { status: 422, message: 'Please select customer' },
+      { status: 422, message: 'Please select customer' },
+      { status: 422, message: 'The customer id field cannot be empty' },
     ]);
   });
 

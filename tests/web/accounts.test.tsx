@@ -4,7 +4,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
 import { findTarget } from '../../src/terminal/session.ts';
-import { codeOf } from '../support/accounts.ts';
+import { codeOf, joinBolt } from '../support/accounts.ts';
 import { createBolt } from '../support/api-server.ts';
 import { button, expectAccessible, fillLogin, heading, useBrowser } from '../support/browser.ts';
 import { createUser, PASSWORD } from '../support/people.ts';
@@ -162,10 +162,17 @@ it('signs up from the CLI, finishes in the TUI, and resets the password on the w
   await heading(page, /Good \w+, Test/);
 });
 
-it("a transfer's link leads through the sign-in to its page, and then to the Bolt", async () => {
+it("a transfer is shown to the Bolt's users, and its link leads through the sign-in to the Bolt", async () => {
   const [owner, recipient] = [await createUser(platform), await createUser(platform)];
   const { bolt } = await createBolt(owner, { site: false });
+  const tui = await tuiAs(platform, await joinBolt(platform, owner, bolt.id));
+  await tui.sees(bolt.name);
+  await tui.press('T');
+  await tui.sees(`${bolt.name} has had no transfer.`);
   await owner.client.call(api.transfers.request, { boltId: bolt.id, email: recipient.email });
+  await tui.press('T');
+  await tui.sees(new RegExp(`To +${recipient.email}\\s+Status +pending`));
+
   const page = await newPage();
   await page.goto(await mailedLink(recipient.email));
   await fillLogin(page, recipient);
@@ -219,6 +226,8 @@ it("finds by Ctrl-K on the web and in the TUI, by the dropdown, and by a site's 
   await page.waitForURL(`${platform.url}/bolts?q=lp`);
   await page.goto(`${platform.url}/siteredirect?site=${first.id}&page=cache`);
   await heading(page, 'Caching');
+  await page.goto(`${platform.url}/siteredirect?site=${first.id}&page=site-copy`);
+  await page.waitForURL(platform.url + webPaths.siteCopy(first.boltId, first.id));
 
   expect((await platform.panelAs(person, 'search OMEGA --json')).json).toMatchObject([
     { kind: 'bolts' },

@@ -8,6 +8,8 @@ import { jobsApi, type Job, type JobWithLog } from '../../src/core/api/jobs.ts';
 import { membersApi } from '../../src/core/api/members.ts';
 import { serversApi } from '../../src/core/api/servers.ts';
 import { sitesApi, type Site } from '../../src/core/api/sites.ts';
+import { transfersApi } from '../../src/core/api/transfers.ts';
+import type { Client } from '../../src/core/client/client.ts';
 import { siteLogs } from '../../src/core/client/logs.ts';
 import { formatDateTime } from '../../src/core/rules/dates.ts';
 import { boltsView } from '../../src/core/views/bolts.ts';
@@ -17,7 +19,7 @@ import { siteAdminView } from '../../src/core/views/site-admin.ts';
 import { boltSitesView, sitesView } from '../../src/core/views/sites.ts';
 import { cacheView, phpView } from '../../src/core/views/speed.ts';
 import { statusOf } from '../../src/core/views/status.ts';
-import { membersView } from '../../src/core/views/teams.ts';
+import { membersView, noTransferText, transfersView } from '../../src/core/views/teams.ts';
 import { startAction } from '../actions/ActionDialog.tsx';
 import type { Binding } from '../keys/keyboard.ts';
 import { detailScreen } from '../screens/DetailScreen.tsx';
@@ -153,6 +155,13 @@ export function boltSitesScreen({ id: boltId, name }: Bolt): Screen {
   return listScreen({ ...listing, create, enter: siteScreen, keys: siteKeys }, name);
 }
 
+/** The Bolt's users are no party to a transfer, so it is not under their `:transfers`. */
+async function transferScreen(client: Client, bolt: Bolt): Promise<Screen> {
+  const row = await client.call(transfersApi.status, { boltId: bolt.id });
+  if (!row) throw new Error(noTransferText(bolt.name));
+  return detailScreen({ view: { ...transfersView, actions: [] }, row });
+}
+
 function boltKeys(shell: Shell, bolt: Bolt): Binding[] {
   const within = { boltId: bolt.id };
   const info = (): Screen =>
@@ -175,6 +184,11 @@ function boltKeys(shell: Shell, bolt: Bolt): Binding[] {
       keys: ['P'],
       label: 'plan',
       run: () => openWhenLoaded(shell, planScreen(shell.client, bolt.id)),
+    },
+    {
+      keys: ['T'],
+      label: 'transfer',
+      run: () => openWhenLoaded(shell, transferScreen(shell.client, bolt)),
     },
     opens(shell, 'S', 'statistics', () => statisticsScreen(within)),
     opens(shell, 'd', 'databases', () => databasesScreen(bolt)),

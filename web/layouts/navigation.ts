@@ -126,7 +126,12 @@ function boltSection(id: number, { billing }: UserInfo, bolt?: Bolt): Section {
   return { title: bolt?.name ?? 'Bolt', above: [BOLTS], items };
 }
 
-function siteSection(boltId: number, id: number, title = 'Site', boltName = 'Bolt'): Section {
+export function siteSection(
+  boltId: number,
+  id: number,
+  title = 'Site',
+  boltName = 'Bolt',
+): Section {
   const items: NavItem[] = [
     { label: 'Overview', to: webPaths.site(boltId, id), icon: LayoutDashboard },
     { label: 'Domains', to: webPaths.domains(boltId, id), icon: AtSign },

@@ -22,7 +22,10 @@ export type Lockdown = z.output<typeof lockdown>;
 
 const resource = { type: 'lockdowns', schema: lockdown };
 
-const customerId = wholeNumber(1, 2 ** 31 - 1, 'Please select customer');
+/** A form whose picker is untouched sends empty text. Only a program leaves the member out. */
+const customerId = z
+  .union([z.number(), z.string()], 'The customer id field cannot be empty')
+  .pipe(wholeNumber(1, 2 ** 31 - 1, 'Please select customer'));
 
 const change = {
   access: { for: 'staff' },

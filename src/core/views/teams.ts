@@ -44,6 +44,10 @@ const TRANSFER_TONES: Partial<Record<Transfer['status'], Tone>> = {
   accepted: 'good',
 };
 
+export function noTransferText(boltName: string): string {
+  return `${boltName} has had no transfer.`;
+}
+
 export const transfersView: View<Transfer> = {
   title: 'Transfers',
   purpose: 'Bolts that are handed from you or to you.',

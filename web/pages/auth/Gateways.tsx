@@ -8,6 +8,7 @@ import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { useRead } from '../../data/use-read.ts';
 import { Loaded, Loading } from '../../kit/Loaded.tsx';
 import { MinimalLayout } from '../../layouts/MinimalLayout.tsx';
+import { siteSection } from '../../layouts/navigation.ts';
 
 /** The feedback portal sends people here to be signed in. */
 export function FeedbackSignIn(): ReactNode {
@@ -25,35 +26,6 @@ export function FeedbackSignIn(): ReactNode {
   );
 }
 
-const {
-  domains,
-  certificates,
-  redirection,
-  git,
-  access,
-  cronjobs,
-  logs,
-  php,
-  siteCache,
-  siteStatistics,
-  siteDatabases,
-  siteSettings,
-} = webPaths;
-const SITE_PAGES = [
-  domains,
-  certificates,
-  redirection,
-  git,
-  access,
-  cronjobs,
-  logs,
-  php,
-  siteCache,
-  siteStatistics,
-  siteDatabases,
-  siteSettings,
-];
-
 /** A site's own plug-ins link here, knowing only its id. `page` is the last part of a page's address. */
 export function SiteRedirect(): ReactNode {
   const [query] = useSearchParams();
@@ -67,9 +39,8 @@ export function SiteRedirect(): ReactNode {
       </MinimalLayout>
     );
   const { boltId } = site.data;
-  const page = SITE_PAGES.map((path) => path(boltId, siteId)).find((path) =>
-    path.endsWith(`/${query.get('page')}`),
-  );
+  const { items } = siteSection(boltId, siteId);
+  const page = items.find(({ to }) => to.endsWith(`/${query.get('page')}`))?.to;
   return (
     <Navigate to={page ?? webPaths.site(boltId, siteId)} replace state={{ redirected: true }} />
   );
