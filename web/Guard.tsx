@@ -38,7 +38,10 @@ export function Guard(rules: RouteRules): ReactNode {
   const query = useVisitor();
   const visitor = query?.data;
   const verdict = guardRoute(rules, visitor);
-  const hasArrived = verdict === 'allow' && !rules.open && !rules.name;
+  const { pathname, search } = useLocation();
+  // A page that the guard itself leads to is a stop on the way, unless it is the one that was asked for.
+  const isGoal = !rules.name || stored('redirectPath') === pathname + search;
+  const hasArrived = verdict === 'allow' && !rules.open && isGoal;
   useEffect(() => void (hasArrived && store('redirectPath', null)), [hasArrived]);
 
   if (query && !visitor) {

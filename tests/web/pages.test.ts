@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { api } from '../../src/core/api/registry.ts';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
 import { runSql } from '../parity/scenes.ts';
 import { createBolt } from '../support/api-server.ts';
@@ -16,9 +17,10 @@ import { SHELL } from '../support/malware.ts';
 import { createUser } from '../support/people.ts';
 import { Platform } from '../support/platform.ts';
 import { giveAddons } from '../support/security.ts';
-import { makeKey } from '../support/ssh.ts';
+import { makeKey, randomPublicKey } from '../support/ssh.ts';
 import { runningForFile } from '../support/use-platform.ts';
 import { pluginFile, useVulnerabilities } from '../support/vulnerabilities.ts';
+import { FOR_ADMINS, FOR_EVERY_ROLE, FOR_GUESTS, FOR_STAFF, LEADING_ON } from './v1-routes.ts';
 
 const platform = new Platform();
 useVulnerabilities(platform);
@@ -26,6 +28,8 @@ runningForFile(platform);
 const newPage = useBrowser();
 const PHONE = { viewport: { width: 375, height: 700 } };
 const MARKUP = '<img src=x onerror=alert(1)> & "Co"';
+/** The DNS check answers 422 for a domain that points elsewhere, and Chromium logs that. */
+const errorsOf = (page) => page.errors.filter((error) => !error.includes('status of 422'));
 const open = async (person, path, options) =>
   logIn(await newPage(options), platform.url, person, path);
 
@@ -138,6 +142,15 @@ describe('every page', () => {
     for (const path of paths) expect(await answerAt(path), path).toEqual([200, app]);
   });
 
+  it("includes each address of a v1 panel, so that the admin's turn below draws them all", () => {
+    const isDrawn = (route) => {
+      const pattern = route.replace('?', '\\?').replace(/:\w+/g, '(\\d+|[^/]+\\.com)');
+      return paths.some((path) => new RegExp(`^${pattern}$`).test(path));
+    };
+    const routes = [...FOR_EVERY_ROLE, ...FOR_STAFF, ...FOR_ADMINS];
+    expect(routes.filter((route) => !isDrawn(route))).toEqual([]);
+  });
+
   afterAll(() => platform.json('staff servers update 1 --no-dedicated'));
 
   it(
@@ -166,10 +179,83 @@ describe('every page', () => {
             .toBeLessThanOrEqual(0);
         }
       }
-      // The DNS check answers 422 for a domain that points elsewhere, and Chromium logs that.
-      expect(page.errors.filter((error) => !error.includes('status of 422'))).toEqual([]);
+      expect(errorsOf(page)).toEqual([]);
     },
   );
+});
+
+describe('the addresses of a v1 panel', () => {
+  const furtherTools = 'alerts top allSites audit outbox staff plans cleanupQueue vulnerabilityFeed'
+    .split(' ')
+    .map((name) => webPaths[name]);
+  let customer, filled;
+  beforeAll(async () => {
+    customer = await createUser(platform);
+    const { account_id: account, user_id: user } = customer.user;
+    const { id: siteId, boltId } = await platform.createSite({ person: customer });
+    const call = (op, input) => customer.client.call(op, { boltId, siteId, ...input });
+    const name = 'addresses.example.com';
+    await call(api.members.invite, { mail: 'colleague@example.com' });
+    await platform.json(`staff customers bucket ${account} --sites 5`);
+    const ids = {
+      ...{ account, user, name, bolt: boltId, site: siteId, server: 1 },
+      domain: (await call(api.domains.create, { name })).id,
+      database: (await call(api.databases.create, { name: 'addresses' })).id,
+      key: (await call(api.ssh.addKey, { sshkey: `${randomPublicKey()} laptop` })).id,
+      member: (await call(api.members.list)).rows[0].id,
+    };
+    filled = (route) => route.replace(/:(\w+)/g, (_, id) => ids[id]);
+  });
+
+  async function expectToLead(page, route, to) {
+    await reopenAt(page, filled(route));
+    await page.getByRole('heading', { level: 1 }).waitFor();
+    await page.getByText('Loading…').first().waitFor({ state: 'detached' });
+    expect({
+      route,
+      url: page.url(),
+      failures: [
+        ...errorsOf(page),
+        ...(await page.getByText('Could not load this').allInnerTexts()),
+      ],
+      // Whoever signs in next must not be led there.
+      remembered: await page.evaluate('localStorage.redirectPath'),
+    }).toEqual({ route, url: platform.url + filled(to), failures: [] });
+  }
+
+  it.each([
+    ['customer', FOR_EVERY_ROLE, [...FOR_STAFF, ...FOR_ADMINS, ...furtherTools]],
+    ['staff', [...FOR_EVERY_ROLE, ...FOR_STAFF], FOR_ADMINS],
+  ])('are drawn for %s, or lead to the dashboard', async (role, allowed, barred) => {
+    const page = await open(role === 'customer' ? customer : await createUser(platform, role));
+    for (const route of allowed) await expectToLead(page, route, route);
+    for (const route of barred) await expectToLead(page, route, '/');
+    for (const [route, to] of Object.entries(LEADING_ON)) await expectToLead(page, route, to);
+    await page.goto(`${platform.url}/signup`);
+    await heading(page, /^Good/);
+    // No feedback portal is set up here, so the page stays to say so.
+    await reopenAt(page, '/sso');
+    await heading(page, 'Signing in to the feedback portal');
+  });
+
+  it('lead a guest to the sign-in, which remembers them', async () => {
+    const page = await newPage();
+    for (const route of FOR_GUESTS) {
+      await page.goto(platform.url + route);
+      await page.getByRole('heading', { level: 1 }).waitFor();
+      expect(page.url()).toBe(platform.url + route);
+    }
+    for (const path of [...FOR_EVERY_ROLE, ...FOR_STAFF, ...FOR_ADMINS, '/sso'].map(filled)) {
+      await page.evaluate(
+        `history.replaceState(null, '', '${path}'); dispatchEvent(new PopStateEvent('popstate'))`,
+      );
+      await expect
+        .poll(() => page.evaluate('[location.pathname, localStorage.redirectPath]'), {
+          interval: 5,
+        })
+        .toEqual(['/login', path]);
+    }
+  });
 });
 
 it('greets by first name and by the hour', async () => {

@@ -111,8 +111,11 @@ export function testStaffRoutes({ platform, newPage, call }) {
       }
     });
 
-    it('sends a customer to the landing page', async () => {
-      for (const [path] of routes) await expectLanding(customer, path);
+    it('is counted by `staff overview`', async () => {
+      const { meta } = await platform.admin.client.call(api.servers.list, {});
+      expect((await platform.panel('staff overview')).stdout).toMatch(
+        new RegExp(`^Servers\\t${meta.total}$[^]*^Lockdown\\t[1-9]`, 'm'),
+      );
     });
 
     it('has its place in the TUI', async () => {
