@@ -19,13 +19,15 @@ interface ReadOptions {
   readonly keepOld?: boolean;
   /** It changes with nobody doing anything, so it is read again and again. */
   readonly live?: boolean;
+  /** Its status waits for this very visitor, so it is not watched. */
+  readonly awaitsVisitor?: boolean;
 }
 
 /** Reads an operation, and keeps reading while anything in the answer is about to change by itself. */
 export function useRead<Op extends Operation>(
   op: Op,
   input: InputOf<Op>,
-  { enabled, keepOld, live }: ReadOptions = {},
+  { enabled, keepOld, live, awaitsVisitor }: ReadOptions = {},
 ): UseQueryResult<ResultOf<Op>> {
   const { client } = useSession();
   return useQuery({
@@ -35,6 +37,8 @@ export function useRead<Op extends Operation>(
     enabled,
     placeholderData: keepOld ? keepPreviousData : undefined,
     refetchInterval: ({ state }) =>
-      live ? 5 * SECOND : !state.error && hasSettlingRows(state.data) && 2 * SECOND,
+      live
+        ? 5 * SECOND
+        : !awaitsVisitor && !state.error && hasSettlingRows(state.data) && 2 * SECOND,
   });
 }

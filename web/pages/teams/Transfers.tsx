@@ -35,7 +35,7 @@ export function AcceptTransfer(): ReactNode {
   const query = useRead(
     transfersApi.validate,
     { boltId, token: token ?? '' },
-    { enabled: token !== null },
+    { enabled: token !== null, awaitsVisitor: true },
   );
   if (token === null) return <Navigate to={webPaths.invitations} replace />;
   return (
