@@ -5,6 +5,7 @@ export const FAILURE_TITLES: Readonly<Partial<Record<string, string>>> = {
   'cache.setMode': 'Could not change the cache settings.',
   'cache.devMode': 'Could not switch dev mode.',
   'cache.purge': 'Could not purge the cache.',
+  'certificates.import': 'Could not add certificate.',
   'cron.delete': 'Could not delete the cronjob.',
   'cronjobs.update': 'Could not update the cronjob.',
   'databases.disconnect': 'Could not disconnect the database.',
