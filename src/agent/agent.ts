@@ -17,7 +17,7 @@ import { namespacesCheck } from './checks/namespaces.ts';
 import { programsCheck } from './checks/programs.ts';
 import { refuseNewerFormat } from './data-format.ts';
 import { stackHandlers, streamHandlers } from './handlers.ts';
-import { layoutOf } from './layout.ts';
+import { type Layout, layoutOf } from './layout.ts';
 import { SiteGroups } from './limits/groups.ts';
 import { findRuntimes } from './php/runtimes.ts';
 import { findPrograms } from './programs.ts';
@@ -66,6 +66,10 @@ export class Agent {
     await this.retries?.stop();
     await Promise.all([closeServer(this.server), this.remote?.stop()]);
     await (daemons === 'stop' ? this.running?.stack.stop() : this.running?.stack.detach());
+  }
+
+  layout(): Layout {
+    return layoutOf(this.settings);
   }
 
   status(): MachineStatus {
@@ -121,7 +125,7 @@ export class Agent {
     const runtimes = await findRuntimes(settings, log);
     const stack = await Stack.start({
       settings,
-      layout: layoutOf(settings),
+      layout: this.layout(),
       programs,
       runtimes,
       ids,

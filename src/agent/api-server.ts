@@ -14,9 +14,10 @@ import {
 import { trace, TRACE_HEADER } from '../host/trace.ts';
 import { type Log, logWith } from '../system/log.ts';
 import { VERSION } from '../system/version.ts';
-import { CustomerFault, reasonFor } from './faults.ts';
+import { CustomerFault, reasonFor, withDiskState } from './faults.ts';
 import type { StackHandlers, StackOperation, StreamHandlers } from './handlers.ts';
 import { JobRuns } from './job-runs.ts';
+import type { Layout } from './layout.ts';
 import { refuseIfPaused } from './relocation/guard.ts';
 import type { Stack } from './stack.ts';
 
@@ -27,6 +28,7 @@ export interface Hosting {
 }
 
 interface Agent {
+  layout(): Layout;
   status(): MachineStatus;
   renewCertificate(certificate: string): Promise<void>;
   /** Throws AgentAwayError while the stack is not running. */
@@ -100,7 +102,7 @@ export function apiListener(agent: Agent, logOf: () => Log): RequestListener {
         const away = error instanceof AgentAwayError;
         if (!away && !(error instanceof CustomerFault)) log.error('An operation failed', error);
         if (!response.headersSent) response.writeHead(away ? 503 : 422);
-        response.end(line({ message: reasonFor(error), away }));
+        response.end(line({ message: withDiskState(reasonFor(error), agent.layout()), away }));
       });
   };
 }

@@ -1,6 +1,13 @@
+import { statfsSync } from 'node:fs';
 import { z } from 'zod';
 import { messageOf } from '../core/rules/text.ts';
+import { MEBIBYTE } from '../core/rules/units.ts';
+import { DISK_FULL } from '../host/operations.ts';
 import { errorCode } from '../system/files.ts';
+import type { Layout } from './layout.ts';
+
+/** A program that ran out of room may have removed its own files since. */
+const LEAST_ROOM = 16 * MEBIBYTE;
 
 /** A failure that the customer's own code or data causes. It is theirs to read, and no news for the operator's log. */
 export class CustomerFault extends Error {}
@@ -14,7 +21,22 @@ export function exitText(code: number): string {
 export function reasonFor(error: unknown): string {
   if (error instanceof z.ZodError) return `The request is not valid: ${z.prettifyError(error)}`;
   const code = errorCode(error);
-  if (code === 'ENOSPC' || code === 'EDQUOT') return "The server's disk is full.";
+  if (code === 'ENOSPC' || code === 'EDQUOT') return DISK_FULL;
   const { syscall } = error as NodeJS.ErrnoException;
   return syscall ? `The server could not use its own files (${code}).` : messageOf(error);
+}
+
+function isFull(folder: string): boolean {
+  try {
+    const { bavail, bsize } = statfsSync(folder);
+    return bavail * bsize < LEAST_ROOM;
+  } catch {
+    return false;
+  }
+}
+
+/** Daemons and tools fail on a full disk in words of their own, which often do not name it. */
+export function withDiskState(reason: string, { state, sites, database }: Layout): string {
+  const isUntold = !reason.includes(DISK_FULL) && [state, sites, database].some(isFull);
+  return isUntold ? `${DISK_FULL} ${reason}` : reason;
 }

@@ -173,6 +173,8 @@ export const agentOperations = {
   placeRelease: { input: release, output: none },
   buildRelease: { input: release, output: none },
   publishRelease: { input: release, output: none },
+  /** Whether an atomic release is the one that serves. */
+  findRelease: { input: release, output: z.object({ isLive: z.boolean() }) },
   /** Removes what no kept release needs. `changed`: visitors must now get the new files. */
   endDeploy: {
     input: release.extend({ changed: z.boolean(), upload: upload.optional() }),
@@ -224,6 +226,9 @@ export type Release = z.output<typeof release>;
 
 /** The machine cannot be reached or cannot work now. The same call may succeed later. (503) */
 export class AgentAwayError extends Error {}
+
+/** In the message of each failure that a full disk may have caused. */
+export const DISK_FULL = "The server's disk is full.";
 
 /** The agent tried and failed, and left the machine as it was. (422) */
 export class AgentRefusal extends Error {}

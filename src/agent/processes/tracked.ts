@@ -3,8 +3,9 @@ import { closeSync, openSync, renameSync, writeFileSync } from 'node:fs';
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Writable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { parseJson } from '../../core/client/transport.ts';
-import { readIfExists } from '../../system/files.ts';
+import { errorCode, readIfExists } from '../../system/files.ts';
 import { launch, type Command } from '../../system/launch.ts';
 import {
   familyOf,
@@ -92,7 +93,7 @@ export class Tracked {
 
   set fingerprint(fingerprint: string) {
     this.record.fingerprint = fingerprint;
-    this.save();
+    this.amend();
   }
 
   get main(): ProcessId {
@@ -108,7 +109,7 @@ export class Tracked {
     const family = familyOf(this.record.family);
     this.record.family = family;
     this.record.main = family[sandboxed ? 1 : 0] ?? this.record.main;
-    this.save();
+    this.amend();
   }
 
   /** Frees its name for another process. */
@@ -141,6 +142,20 @@ export class Tracked {
 
   private get path(): string {
     return join(this.layout.processes, `${this.name}.json`);
+  }
+
+  /** It serves, and its first record leads to it, so a full disk is no reason to give it up. */
+  private amend(): void {
+    try {
+      this.save();
+    } catch (error) {
+      if (errorCode(error) !== 'ENOSPC') throw error;
+      const again = async (): Promise<void> => {
+        await sleep(1000, undefined, { ref: false });
+        if (this.alive) this.amend();
+      };
+      again().catch(() => undefined);
+    }
   }
 
   // Not synced: after a power cut the processes are gone too.

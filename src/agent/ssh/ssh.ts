@@ -22,6 +22,8 @@ export class Ssh {
   /** Only the sites that have a way in. */
   private readonly accounts = new Map<number, Account>();
   private readonly turns = new Turns();
+  /** The last try to write the lists of accounts failed, as on a full disk. */
+  private listsAreBehind = false;
 
   constructor(
     private readonly machine: Machine,
@@ -61,7 +63,7 @@ export class Ssh {
 
   private async replace({ id, user }: SiteSpec, wanted?: Account): Promise<void> {
     const [last, next] = [this.accounts.get(id), wanted && canLogIn(wanted) ? wanted : undefined];
-    if (!last && !next) return;
+    if (!last && !next && !this.listsAreBehind) return;
     try {
       if (next) await this.writeAccount(next);
       else
@@ -101,12 +103,15 @@ export class Ssh {
     ]);
   }
 
-  private writeLists(): Promise<Drift[]> {
+  private async writeLists(): Promise<Drift[]> {
     const { shadow, ...lists } = accountFiles(this.machine, [...this.accounts.values()]);
-    return ensureFiles([
+    this.listsAreBehind = true;
+    const drift = await ensureFiles([
       ...filesIn(this.pathOf(), lists, PUBLIC_FILE),
       ...filesIn(this.pathOf(), { shadow }, PRIVATE_FILE),
     ]);
+    this.listsAreBehind = false;
+    return drift;
   }
 
   private async writeAll(): Promise<Drift[]> {

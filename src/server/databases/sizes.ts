@@ -1,3 +1,4 @@
+import { ignoreLackOfRoom } from '../db/interruptions.ts';
 import { agentFor } from '../servers/agent-client.ts';
 import type { Services } from '../services.ts';
 import type { DatabaseRecord } from './queries.ts';
@@ -22,7 +23,8 @@ export async function withFreshSizes(
         .updateTable('databases')
         .set({ size: fresh })
         .where('id', '=', id)
-        .execute();
+        .execute()
+        .catch(ignoreLackOfRoom);
     }
   }
   return databases.map((database) => ({

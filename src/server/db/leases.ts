@@ -4,7 +4,7 @@ import { conflict } from '../../core/api/errors.ts';
 import { SECOND } from '../../core/rules/dates.ts';
 import { repeat, waitUntil, type Loop } from '../../system/waiting.ts';
 import type { Services } from '../services.ts';
-import { Interruption, LeaseLostError } from './interruptions.ts';
+import { Interruption, lacksRoom, LeaseLostError } from './interruptions.ts';
 import { isPostgres } from './open.ts';
 
 const LONGEST_WAIT = 45 * SECOND;
@@ -22,12 +22,14 @@ function lifetimeOf({ settings }: Services): number {
   return settings.takeoverSeconds * SECOND;
 }
 
-async function drop({ db }: Services, holder: string): Promise<void> {
+/** The work under it is done, and must not fail over this. A lease that stays lapses by itself. */
+async function drop(services: Services, holder: string): Promise<void> {
   try {
-    await db.withoutPlugins().deleteFrom('leases').where('holder', '=', holder).execute();
+    await services.db.withoutPlugins().deleteFrom('leases').where('holder', '=', holder).execute();
   } catch (error) {
-    // It lapses instead.
-    if (!(error instanceof Interruption)) throw error;
+    const again = (): void => void drop(services, holder).catch(() => undefined);
+    if (lacksRoom(error)) setTimeout(again, SECOND).unref();
+    else if (!(error instanceof Interruption)) throw error;
   }
 }
 

@@ -1,8 +1,9 @@
 import { notFound } from '../../core/api/errors.ts';
 import { SECOND } from '../../core/rules/dates.ts';
-import { AgentAwayError, AgentRefusal } from '../../host/operations.ts';
+import { AgentAwayError, AgentRefusal, DISK_FULL } from '../../host/operations.ts';
 import { desiredMachine } from '../blocks/spec.ts';
 import { desiredBolt } from '../bolts/spec.ts';
+import { lacksRoom, PANEL_DISK_FULL } from '../db/interruptions.ts';
 import { withLease } from '../db/leases.ts';
 import type { Db } from '../db/schema.ts';
 import { serially } from '../db/serially.ts';
@@ -29,6 +30,9 @@ const KINDS: Record<Ref['kind'], DesiredKind> = {
 };
 const AT_ONCE = 8;
 const RETRY_PAUSE = 15 * SECOND;
+const PAUSE_FOR_ROOM = 3 * SECOND;
+/** The agent's words, and a tool's own if there was room again by the time that the agent looked. */
+const SIGNS_OF_FULL_DISK = [DISK_FULL, 'No space left on device'];
 
 /** Why a change is saved but not live. Undefined when it is live. */
 export type Pending = string | undefined;
@@ -52,6 +56,7 @@ async function push(services: Services, ref: Ref): Promise<void> {
 
 export function pendingReason(error: unknown): Pending {
   if (error instanceof AgentAwayError) return error.message;
+  if (lacksRoom(error)) return PANEL_DISK_FULL;
   throw error;
 }
 
@@ -92,16 +97,19 @@ export function changeLive(
     try {
       return void (await push(services, ref));
     } catch (error) {
-      if (error instanceof AgentRefusal)
-        await restore(services, ref, image, { before_image: earlier });
-      return pendingReason(error);
+      if (!(error instanceof AgentRefusal)) return pendingReason(error);
+      // With no room to undo it, it stays saved.
+      return await restore(services, ref, image, { before_image: earlier }).then(
+        () => Promise.reject(error),
+        pendingReason,
+      );
     }
   });
 }
 
 /**
  * Makes the machine match the records now, or throws. A pending change that the agent refuses is
- * undone; a spec with nothing to go back to is tried again later.
+ * undone. One that only lacks room, and a spec with nothing to go back to, are tried again later.
  */
 export function makeLive(services: Services, ref: Ref): Promise<void> {
   return withLease(services, leaseName(ref), async () => {
@@ -111,7 +119,8 @@ export function makeLive(services: Services, ref: Ref): Promise<void> {
       const state = error instanceof AgentRefusal && (await findState(services.db, ref));
       if (!state) throw error;
       const { message } = error;
-      if (state.before_image !== null && state.applied_revision > 0) {
+      const isFull = SIGNS_OF_FULL_DISK.some((sign) => message.includes(sign));
+      if (state.before_image !== null && state.applied_revision > 0 && !isFull) {
         await restore(services, ref, JSON.parse(state.before_image), {
           before_image: null,
           undone: message,
@@ -119,7 +128,7 @@ export function makeLive(services: Services, ref: Ref): Promise<void> {
       } else {
         await updateState(services.db, ref, {
           refusal: message,
-          retry_at: timestamp(services, RETRY_PAUSE),
+          retry_at: timestamp(services, isFull ? PAUSE_FOR_ROOM : RETRY_PAUSE),
         });
       }
       throw error;

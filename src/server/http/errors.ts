@@ -3,13 +3,12 @@ import { ApiError, conflict } from '../../core/api/errors.ts';
 import { encodeError } from '../../core/client/envelope.ts';
 import { AgentAwayError, AgentRefusal } from '../../host/operations.ts';
 import { errorCode } from '../../system/files.ts';
-import { DatabaseAwayError } from '../db/interruptions.ts';
+import { DatabaseAwayError, lacksRoom, PANEL_DISK_FULL } from '../db/interruptions.ts';
 
 export const BODY_LIMIT = 1024 * 1024;
 
-// PostgreSQL's codes.
+/** PostgreSQL's code. */
 const DEADLOCK = '40P01';
-const DISK_FULL = '53100';
 
 /** Gives nothing for a fault of our own, whose details stay in the log. */
 export function knownError(error: unknown): ApiError | undefined {
@@ -28,9 +27,12 @@ export function knownError(error: unknown): ApiError | undefined {
   }
   if (errorCode(error) === DEADLOCK)
     return conflict('Another change got in the way of this one. Try again.');
-  if (['SQLITE_FULL', DISK_FULL].includes(errorCode(error) ?? '')) {
-    return new ApiError(507, "The panel's disk is full, and nothing was changed.");
-  }
+  // A request may write more than once, so nothing can be promised of its first writes.
+  if (lacksRoom(error))
+    return new ApiError(
+      507,
+      `${PANEL_DISK_FULL} Check the outcome, and try again once it has room.`,
+    );
   const { statusCode = 500, message } = error as FastifyError;
   if (statusCode === 413) return new ApiError(413, 'The request body is larger than 1 MB.');
   return statusCode < 500 ? new ApiError(statusCode, message) : undefined;

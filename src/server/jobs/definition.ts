@@ -1,5 +1,5 @@
 import { AgentAwayError, type Report } from '../../host/operations.ts';
-import { Interruption } from '../db/interruptions.ts';
+import { Interruption, lacksRoom } from '../db/interruptions.ts';
 import type { Db } from '../db/schema.ts';
 import type { AgentClient } from '../servers/agent-client.ts';
 import type { ServerRecord } from '../servers/queries.ts';
@@ -36,5 +36,5 @@ export interface JobDefinition<Input = unknown> {
 
 /** After such an error the job goes on later, at the same step. */
 export function isNoFailure(error: unknown): boolean {
-  return error instanceof AgentAwayError || error instanceof Interruption;
+  return error instanceof AgentAwayError || error instanceof Interruption || lacksRoom(error);
 }

@@ -2,6 +2,7 @@ import type { Job } from '../../core/api/jobs.ts';
 import { SECOND } from '../../core/rules/dates.ts';
 import { nameKey } from '../../core/rules/text.ts';
 import type { Place } from '../access/scope.ts';
+import { ignoreLackOfRoom } from '../db/interruptions.ts';
 import { asFlag } from '../db/schema.ts';
 import { serially } from '../db/serially.ts';
 import type { Call } from '../http/handler.ts';
@@ -95,8 +96,8 @@ export async function releaseJob(
 ): Promise<void> {
   const job = await getJob(call.db, jobId);
   // The server may have come back since it was last asked.
-  if (job.remedy !== null) await checkServer(call, job.server_id);
-  await startNow(call, jobId);
+  if (job.remedy !== null) await checkServer(call, job.server_id).catch(ignoreLackOfRoom);
+  await startNow(call, jobId).catch(ignoreLackOfRoom);
   call.meta.jobId = jobId;
 }
 

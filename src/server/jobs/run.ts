@@ -3,7 +3,7 @@ import type { Job, Progress } from '../../core/api/jobs.ts';
 import { MINUTE, SECOND } from '../../core/rules/dates.ts';
 import { messageOf, printable } from '../../core/rules/text.ts';
 import { AgentAwayError, type Report } from '../../host/operations.ts';
-import { LeaseLostError } from '../db/interruptions.ts';
+import { lacksRoom, LeaseLostError } from '../db/interruptions.ts';
 import { Lease } from '../db/leases.ts';
 import type { Db, Tables } from '../db/schema.ts';
 import { agentFor } from '../servers/agent-client.ts';
@@ -65,11 +65,26 @@ export class JobRun {
       await this.end(this.canceled ? 'canceled' : 'failed');
     } catch (error) {
       // After an interruption it stays "in progress", as after a crash.
-      if (!(error instanceof AgentAwayError)) throw error;
-      if (!this.paused) await checkServer(this.services, this.job.server_id);
-      await this.update({ status: 'pending', run_after: timestamp(this.services, SECOND) });
+      if (!(error instanceof AgentAwayError) && !lacksRoom(error)) throw error;
+      await this.postpone();
     } finally {
       clearTimeout(timer);
+    }
+  }
+
+  /** Waits for room to say so, since a job that was left "in progress" would count as crashed. */
+  private async postpone(): Promise<void> {
+    for (;;) {
+      try {
+        if (!this.paused) await checkServer(this.services, this.job.server_id);
+        return await this.update({
+          status: 'pending',
+          run_after: timestamp(this.services, SECOND),
+        });
+      } catch (error) {
+        if (this.paused || !lacksRoom(error)) throw error;
+        await this.services.clock.sleep(SECOND);
+      }
     }
   }
 
