@@ -15,6 +15,9 @@ interface Versioned {
 export class SpecStore<Spec extends Versioned> {
   private readonly specs = new Map<number, Spec>();
 
+  /** The specs that an earlier agent wrote aside, and died while it made them live. */
+  readonly cutShort: string[] = [];
+
   constructor(private readonly folder: string) {}
 
   /** A damaged file is passed over: the server sees that the spec is missing and sends it again. */
@@ -22,7 +25,7 @@ export class SpecStore<Spec extends Versioned> {
     for (const file of await readdir(this.folder)) {
       const path = join(this.folder, file);
       try {
-        if (file.endsWith('.tmp')) await rm(path);
+        if (file.endsWith('.tmp')) this.cutShort.push(path);
         else this.remember(schema.parse(JSON.parse(await readFile(path, 'utf8'))));
       } catch (error) {
         log.error(`${path} cannot be read`, error);

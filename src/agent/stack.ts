@@ -1,3 +1,4 @@
+import { rm } from 'node:fs/promises';
 import type { Server } from 'node:http';
 import { join } from 'node:path';
 import { HOUR, MINUTE, SECOND } from '../core/rules/dates.ts';
@@ -239,8 +240,14 @@ export class Stack {
   private async startDaemons(): Promise<void> {
     const behind = this.supervised.filter((daemon) => daemon !== this.edge.daemon);
     await Promise.all(behind.map((daemon) => daemon.start()));
-    // Only a reload makes it let go of its connections to a cache that has been replaced.
-    await this.edge.daemon.start({ reload: this.cache.daemon.hasPredecessor });
+    // Only a reload makes it let go of a cache that has been replaced, and of a change that was never kept.
+    const cutShort = [this.sites, this.bolts, this.machines, this.forwards].flatMap(
+      (store) => store.cutShort,
+    );
+    await this.edge.daemon.start({
+      reload: this.cache.daemon.hasPredecessor || cutShort.length > 0,
+    });
+    for (const path of cutShort) await rm(path);
   }
 
   private async bringUp(wasServing: boolean): Promise<void> {

@@ -14,7 +14,7 @@ import {
   versionedSite,
   versionsOf,
 } from '../support/backups.ts';
-import { isRoot } from '../support/folders.ts';
+import { isRoot, onFullDisk } from '../support/folders.ts';
 import { createUser } from '../support/people.ts';
 import { usePlatform } from '../support/use-platform.ts';
 import { textAt, visit } from '../support/visit.ts';
@@ -235,18 +235,6 @@ it('takes one each night, keeps the newest, and alerts owner and staff to an ove
   renameSync(`${keys}.away`, keys);
   expectLogged('restic failed');
 });
-
-/** Only root can mount. `folder` keeps what it holds, on a disk with no room for a megabyte more. */
-async function onFullDisk(folder, task) {
-  const run = (script) => execFileSync('sh', ['-ec', script, 'sh', folder, `${folder}.kept`]);
-  run('cp -a "$1" "$2"; mount -t tmpfs -o size=$(($(du -sk "$1" | cut -f1) + 300))k none "$1"');
-  try {
-    run('cp -a "$2/." "$1"; rm -r "$2"');
-    await task();
-  } finally {
-    run('cp -a "$1" "$2"; umount -l "$1"; rm -r "$1"; mv "$2" "$1"');
-  }
-}
 
 it.runIf(isRoot)('says that a disk is full, loses nothing, and works once it is not', async () => {
   const [source, target] = [

@@ -1,6 +1,7 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { isRoot, onFullDisk } from '../support/folders.ts';
 import { ownPlatform } from '../support/use-platform.ts';
 import { textAt, visit } from '../support/visit.ts';
 
@@ -63,6 +64,37 @@ it('a change made while the agent is away is pending, and then applied', async (
   await expect.poll(async () => (await platform.show(site)).status).toBe('online');
   expect(await secondAnswer(site)).toBe('HIT');
 });
+
+it.runIf(isRoot)(
+  'a change cut short leaves no trace, and a pending one waits for room',
+  async () => {
+    const { platform, agent, site } = await serverAndAgent();
+    const specs = join(platform.data, 'agent/sites');
+    const path = join(specs, `${site.id}.json`);
+    const before = readFileSync(path);
+    await platform.json(`domains add a.brief.com --site ${site.id}`);
+    await agent.end('SIGKILL');
+    // As if it had died once the edge had the domain, and before it kept the spec.
+    writeFileSync(`${path}.0.tmp`, '');
+    writeFileSync(path, before);
+    expect((await platform.panel('domains delete a.brief.com --confirm a.brief.com')).code).toBe(8);
+
+    await onFullDisk(specs, async () => {
+      // Blanks may follow JSON, and take the room that its next version needs.
+      const fill = () => writeFileSync(path, Buffer.alloc(2 ** 20, ' '), { flag: 'a' });
+      expect(fill).toThrow('ENOSPC');
+      await platform.launch('agent');
+      await expect
+        .poll(() => platform.show(site))
+        .toMatchObject({ status: 'pending', notice: expect.stringContaining('disk is full') });
+      writeFileSync(path, before);
+      await expect
+        .poll(() => platform.show(site))
+        .toMatchObject({ status: 'online', domains: [site.hostname] });
+    });
+    expect(await textAt(platform.address('a.brief.com'))).toContain('No site here');
+  },
+);
 
 it('a pending change that the agent then rejects is undone, and the site says so', async () => {
   const { platform, agent, site } = await serverAndAgent();

@@ -49,3 +49,15 @@ export function folderWith(parent, files) {
   }
   return folder;
 }
+
+/** Only root can mount. `folder` keeps what it holds, on a disk with no room for a megabyte more. */
+export async function onFullDisk(folder, task) {
+  const run = (script) => execFileSync('sh', ['-ec', script, 'sh', folder, `${folder}.kept`]);
+  run('cp -a "$1" "$2"; mount -t tmpfs -o size=$(($(du -sk "$1" | cut -f1) + 300))k none "$1"');
+  try {
+    run('cp -a "$2/." "$1"; rm -r "$2"');
+    await task();
+  } finally {
+    run('cp -a "$1" "$2"; umount -l "$1"; rm -r "$1"; mv "$2" "$1"');
+  }
+}
