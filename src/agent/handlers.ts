@@ -144,6 +144,7 @@ export function stackHandlers(stack: Stack): StackHandlers {
     placeRelease: deploying((deploy, input) => deploy.place(input)),
     buildRelease: deploying((deploy, input) => deploy.build(input)),
     publishRelease: deploying((deploy, input) => deploy.publish(input)),
+    findRelease: deploying((deploy, input) => deploy.find(input)),
     endDeploy: deploying((deploy, input) => deploy.end(input)),
     handshake: ({ names }) => stack.edge.presented(names),
     async pullEvents({ acknowledged }) {

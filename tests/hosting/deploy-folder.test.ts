@@ -38,6 +38,22 @@ it('ships a folder with a token that is limited to the site, and to no other', a
   expect(readdirSync(join(platform.data, 'agent/uploads'))).toEqual([]);
 });
 
+it('counts an atomic release as live when a failure comes after the switch', async () => {
+  const site = await platform.createSite();
+  const built = folder({ 'index.php': '<?php echo "switched";' });
+  // The state is saved after the switch, and now cannot be.
+  const { code, stderr } = await deploy(
+    site,
+    built,
+    '--atomic',
+    '--build',
+    'mkdir ../../state.new',
+  );
+  expect([code, await textAt(site.internalUrl)], stderr).toEqual([0, 'switched']);
+  const { rows } = await platform.admin.client.call(api.deployments.list, { siteId: site.id });
+  expect(rows).toMatchObject([{ status: 'completed', isLive: true }]);
+});
+
 it("runs new code even when a file's size and time stay the same", async () => {
   const site = await platform.createSite();
   for (const text of ['one', 'two']) {

@@ -105,6 +105,16 @@ export class Deploy {
     this.say(`Live in ${deployPathText(release.plan.localpath)}.`);
   }
 
+  /** With no script of ours, since handing one to the site may need room on the disk. */
+  async find(release: Release): Promise<AgentOutput<'findRelease'>> {
+    const { stdout } = await this.stack.sandboxes.tryRun(this.spec, {
+      chore: true,
+      program: '/usr/bin/readlink',
+      args: ['-n', '--', this.targetOf(release)],
+    });
+    return { isLive: stdout === this.folderOf(release) };
+  }
+
   async end({ changed, upload, ...release }: AgentInput<'endDeploy'>): Promise<void> {
     if (upload) await this.stack.uploads.discard(upload);
     if (changed) await this.refresh();
@@ -113,8 +123,7 @@ export class Deploy {
 
   /** PHP first, or old code could fill the cache again. */
   private async refresh(): Promise<void> {
-    await this.stack.php.resetOpcache(this.spec);
-    await this.stack.cache.purge(this.spec);
+    await this.stack.php.resetOpcache(this.spec).finally(() => this.stack.cache.purge(this.spec));
   }
 
   private async unpack(upload: string, release: Release): Promise<void> {

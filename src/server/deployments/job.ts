@@ -2,11 +2,12 @@ import type { Deployment } from '../../core/api/deployments.ts';
 import { DEPLOY_JOB, hasEnded } from '../../core/api/jobs.ts';
 import { MINUTE } from '../../core/rules/dates.ts';
 import type { DeployPlan } from '../../core/rules/git.ts';
+import { messageOf } from '../../core/rules/text.ts';
 import type { Release } from '../../host/operations.ts';
 import type { Db, RowOf } from '../db/schema.ts';
 import { findRepository, getRepository, recordContact, remoteOf } from '../git/repositories.ts';
 import type { Call } from '../http/handler.ts';
-import type { JobContext, JobDefinition } from '../jobs/definition.ts';
+import { isNoFailure, type JobContext, type JobDefinition } from '../jobs/definition.ts';
 import { enqueueJob, releaseJob } from '../jobs/enqueue.ts';
 import { refuseIfStorageFull } from '../limits/storage.ts';
 import { timestamp } from '../services.ts';
@@ -24,6 +25,8 @@ interface Input {
   readonly upload?: string;
   /** The machine still had the release, built. */
   readonly kept?: boolean;
+  /** Only going live is left. */
+  readonly isReady?: boolean;
 }
 
 type Job = JobContext<Input>;
@@ -85,18 +88,25 @@ async function build(job: Job): Promise<void> {
 /** It takes a moment, and is not stopped halfway. */
 async function goLive(job: Job): Promise<void> {
   const { release, upload } = job.input;
+  await job.save({ isReady: true }, job.db);
   await job.agent.call('publishRelease', release, undefined, job.report);
   await record(job, { applied_at: timestamp(job), is_complete: 1 });
   await job.agent.call('endDeploy', { ...release, upload, changed: false });
 }
 
-async function cleanUp({
-  db,
-  agent,
-  input: { siteId, deploymentId, release, upload },
-}: Job): Promise<void> {
-  const { applied_at } = await getDeployment(db, siteId, deploymentId);
-  await agent.call('endDeploy', { ...release, upload, changed: applied_at !== null });
+/** Going live can fail after its switch, and the history must then name the release that serves. */
+async function cleanUp(job: Job): Promise<void | 'too late'> {
+  const { siteId, deploymentId, release, upload, isReady } = job.input;
+  const stands = isReady && (await job.agent.call('findRelease', release)).isLive;
+  if (stands) await record(job, { applied_at: timestamp(job), is_complete: 1 });
+  const { applied_at } = await getDeployment(job.db, siteId, deploymentId);
+  const ending = job.agent.call('endDeploy', { ...release, upload, changed: applied_at !== null });
+  if (!stands) return void (await ending);
+  await ending.catch((error: unknown) => {
+    if (isNoFailure(error)) throw error;
+    return job.note(`Cleaning up failed: ${messageOf(error)}`);
+  });
+  return 'too late';
 }
 
 export const deployJob: JobDefinition<Input> = {
