@@ -17,7 +17,9 @@ const api = { ...slow, include: ['tests/api/**/*.test.ts'] };
 class LongestFirst extends BaseSequencer {
   async sort(files) {
     const isLong = ({ moduleId }) =>
-      /parity|pages|access|renewal|cron|cluster|hosting.(staff|install|recovery)/.test(moduleId);
+      /parity|pages|access|renewal|cron|cluster|hosting.(staff|install|recovery|faults)/.test(
+        moduleId,
+      );
     const sorted = await super.sort(files);
     return [...sorted.filter(isLong), ...sorted.filter((file) => !isLong(file))];
   }
