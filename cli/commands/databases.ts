@@ -22,7 +22,7 @@ import { actionCommand, deletionCommand } from '../builders/action-command.ts';
 import { updateCommand } from '../builders/update-command.ts';
 import { listCommand, showCommand } from '../builders/view-commands.ts';
 import { parameter, type Command, type CommandContext } from '../command.ts';
-import { resolveTarget, subjectParameters } from '../input/targets.ts';
+import { referenceTo, resolveTarget, subjectParameters } from '../input/targets.ts';
 import { writeDownload } from '../output/download.ts';
 import { relayFrames } from '../output/frames.ts';
 
@@ -84,9 +84,12 @@ export const commands: Command[] = [
   {
     ...create,
     async run(context) {
-      // A site says which Bolt is meant.
-      const site = context.given.site !== undefined && (await resolveTarget(context, siteSubject));
-      return create.run(site ? withGiven(context, { bolt: `${site.boltId}` }) : context);
+      // A site says which Bolt is meant. The linked one counts, unless a Bolt alone is named.
+      const { site: named, bolt } = context.given;
+      const isForSite = bolt === undefined ? await referenceTo(context, siteSubject) : named;
+      if (!isForSite) return create.run(context);
+      const { id, boltId } = await resolveTarget(context, siteSubject);
+      return create.run(withGiven(context, { bolt: `${boltId}`, site: `${id}` }));
     },
   },
   updateCommand('Rename a database, or set its password', [renameDatabase, resetDatabasePassword]),

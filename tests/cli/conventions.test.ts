@@ -90,6 +90,8 @@ describe('a target', () => {
       'my-shop\n',
       'my-blog\n',
     ]);
+    await panel('db create linked', { cwd });
+    expect((await panel('db show --fields name', { cwd })).stdout).toBe('linked\n');
     expect((await panel('open', { cwd })).stdout).toBe(
       `${platform.url}/bolts/${shop.boltId}/environments/${shop.id}\n`,
     );
