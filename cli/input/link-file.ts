@@ -21,6 +21,8 @@ export function readLink(folder: string, serverUrl: string): Link {
     return dirname(folder) === folder ? {} : readLink(dirname(folder), serverUrl);
   const link = parseJson(decodeText(readFileSync(path)));
   if (!isObject(link)) throw new UsageError(`${path} is not valid JSON. Run \`panel link\` again.`);
+  const odd = ['url', 'site', 'bolt'].find((name) => link[name] && typeof link[name] === 'object');
+  if (odd) throw new UsageError(`"${odd}" in ${path} is not valid. Run \`panel link\` again.`);
   const { url } = link as Link;
   if (url !== undefined && url !== serverUrl) {
     throw new UsageError(

@@ -3,9 +3,17 @@ import { flag, wholeNumber } from '../core/api/inputs.ts';
 import { currencyCode } from '../core/rules/money.ts';
 import { cents, text, webUrl } from './setting-values.ts';
 
+const SWITCH = new Map([
+  ['on', true],
+  ['off', false],
+]);
+
 export const billingSettings = {
   billing: z
-    .preprocess((value) => ({ on: true, off: false })[String(value).toLowerCase()] ?? value, flag)
+    .preprocess(
+      (value) => (typeof value === 'string' ? (SWITCH.get(value.toLowerCase()) ?? value) : value),
+      flag,
+    )
     .default(true)
     .describe('`off` bills nobody, and takes prices, invoices and their screens away'),
   storagePrice: cents.default(500).describe('10 GB of extra storage, in cents a month'),

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parse as parseYaml } from 'yaml';
 import { isObject, type JsonObject } from '../core/client/envelope.ts';
-import { decodeText, kebabCase, messageOf } from '../core/rules/text.ts';
+import { decodeText, isMisread, kebabCase, messageOf } from '../core/rules/text.ts';
 import { errorCode } from '../system/files.ts';
 import { UsageError } from '../terminal/errors.ts';
 import type { Environment } from '../terminal/io.ts';
@@ -47,7 +47,8 @@ function yamlValue(text: string, origin: string): unknown {
 
 export function readSettingsFile(path: string, required: boolean): string {
   try {
-    return decodeText(readFileSync(path));
+    // The YAML parser ends no line at a lone CR, so a first comment would hide the whole file.
+    return decodeText(readFileSync(path)).replace(/\r(?!\n)/g, '\n');
   } catch (error) {
     if (!required && errorCode(error) === 'ENOENT') return '';
     throw new UsageError(`The settings file ${path} cannot be read (${errorCode(error)}).`);
@@ -67,6 +68,10 @@ export function fromFile(path: string, required: boolean): JsonObject {
   return Object.fromEntries(
     entries.map(([written, value]) => {
       const name = settingNamed(written);
+      if (isMisread(written) || isMisread(JSON.stringify(value)))
+        throw new UsageError(
+          `${name ?? 'A name'} in ${path} is not UTF-8 text. Save the file as UTF-8.`,
+        );
       if (name) return [name, value];
       throw new UsageError(
         `${path} has an unknown setting "${written}". Known: ${NAMES.join(', ')}.`,

@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { Agent } from '../agent/agent.ts';
 import { remedyText } from '../agent/checks/check.ts';
 import { dataFolderCheck } from '../agent/checks/data-folder.ts';
+import { isMisread } from '../core/rules/text.ts';
 import { identities } from '../host/identities.ts';
 import { ensureFolder, readIfExists, readOrCreateSecret } from '../system/files.ts';
 import { createLog } from '../system/log.ts';
@@ -57,6 +58,8 @@ async function secretKeyOf(settings: Settings): Promise<string> {
     );
   if (!settings.secretKeyFile) return readOrCreateSecret(path);
   const key = (await readIfExists(path))?.trim() ?? '';
+  if (isMisread(key))
+    throw new Error(`The secretKeyFile ${path} is not UTF-8 text. Save it as UTF-8.`);
   if (key.length >= 32) return key;
   throw new Error(
     `The secretKeyFile ${path} is missing or has fewer than 32 characters. Copy an installation's secret.key there, or make a new one's with \`openssl rand -hex 32\`.`,

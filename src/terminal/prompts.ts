@@ -1,8 +1,8 @@
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { decodeText } from '../core/rules/text.ts';
-import { InterruptedError } from './errors.ts';
+import { decodeText, isMisread } from '../core/rules/text.ts';
+import { InterruptedError, UsageError } from './errors.ts';
 import type { Io } from './io.ts';
 
 export async function ask(io: Io, question: string, secret = false): Promise<string> {
@@ -33,5 +33,8 @@ export async function askYesNo(io: Io, question: string, byDefault = false): Pro
 /** Without the line end that `echo` or an editor adds. */
 export async function readSecret(io: Io): Promise<string> {
   if (io.stdin.isTTY) return ask(io, 'Secret:', true);
-  return decodeText(await buffer(io.stdin)).replace(/[\r\n]+$/, '');
+  const secret = decodeText(await buffer(io.stdin));
+  if (isMisread(secret))
+    throw new UsageError('What came on stdin is not UTF-8 text. Save it as UTF-8.');
+  return secret.replace(/[\r\n]+$/, '');
 }

@@ -16,6 +16,12 @@ function headOf(statement: string): string {
   return statement.replace(/^(\s|\/\*M?!\d*|\/\*[^]*?\*\/|--.*\n|#.*\n)*/, '').slice(0, 200);
 }
 
+/** A statement's first line, as people read it. */
+function quoteFrom(statement: string): string {
+  const [line = ''] = headOf(statement).split(/[\r\n]/);
+  return Buffer.from(line, 'latin1').toString().slice(0, 80);
+}
+
 /** The dump's last line is there, so it was not cut off: stray text has drawn that line into a statement. */
 function holdsLastLine(statement: string): boolean {
   return /\n(-- Dump completed.*|COMMIT)\s*$/.test(statement.slice(-200));
@@ -32,9 +38,7 @@ class Adapter {
   adapt({ kind, text, delimiter, line }: Piece): string {
     if (kind !== 'between' && this.awaited && holdsLastLine(text) && !/^COMMIT/i.test(headOf(text)))
       throw new CustomerFault(
-        `The dump has stray text or an unfinished statement at line ${line}: ${headOf(text)
-          .split(/[\r\n]/)[0]
-          ?.slice(0, 80)}`,
+        `The dump has stray text or an unfinished statement at line ${line}: ${quoteFrom(text)}`,
       );
     if (kind === 'unfinished')
       throw new CustomerFault(`The dump is cut off in the statement at line ${line}.`);

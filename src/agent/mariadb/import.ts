@@ -1,9 +1,10 @@
 import type { FileHandle } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { messageOf } from '../../core/rules/text.ts';
+import { encodingOf, messageOf } from '../../core/rules/text.ts';
 import type { AgentInput, Report } from '../../host/operations.ts';
 import { errorCode } from '../../system/files.ts';
+import { asUtf8 } from '../../system/utf8.ts';
 import { CustomerFault } from '../faults.ts';
 import type { Stack } from '../stack.ts';
 import { adaptDump } from './adapt-dump.ts';
@@ -36,12 +37,6 @@ async function* gunzipped(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer,
   }
 }
 
-/** What Windows PowerShell's `>` writes. */
-async function* fromUtf16(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer, void> {
-  const decoder = new TextDecoder('utf-16le');
-  for await (const chunk of chunks) yield Buffer.from(decoder.decode(chunk, { stream: true }));
-}
-
 /** By what the file holds, since its name may say anything. */
 export async function* plainSql(chunks: AsyncGenerator<Buffer, void>): AsyncGenerator<Buffer> {
   const first = await chunks.next();
@@ -52,7 +47,7 @@ export async function* plainSql(chunks: AsyncGenerator<Buffer, void>): AsyncGene
   })();
   const start = first.value.toString('latin1', 0, 300);
   if (start.startsWith('\x1f\x8b')) yield* plainSql(gunzipped(whole));
-  else if (start.startsWith('\xff\xfe')) yield* fromUtf16(whole);
+  else if (encodingOf(first.value) !== 'utf-8') yield* asUtf8(whole);
   else if (start.includes('\0'))
     throw new CustomerFault(
       'This is not an SQL dump, plain or gzip. If it is an archive, unpack it first.',

@@ -53,15 +53,20 @@ class Splitter {
     }
     if (!this.hasCode && !this.closer) return yield this.piece('between', rest);
     this.pending += rest;
-    if (this.pending.length >= LONGEST_STATEMENT)
-      throw new CustomerFault(`The statement at line ${this.startLine} is larger than 128 MB.`);
+    if (this.pending.length >= LONGEST_STATEMENT) throw this.tooLarge();
   }
 
   *end(): Generator<Piece, void, void> {
     if (this.pending !== '') yield this.piece(this.closer ? 'unfinished' : 'statement', '');
   }
 
+  private tooLarge(): CustomerFault {
+    return new CustomerFault(`The statement at line ${this.startLine} is larger than 128 MB.`);
+  }
+
   private piece(kind: Piece['kind'], last: string): Piece {
+    if (kind === 'statement' && this.pending.length + last.length > LONGEST_STATEMENT)
+      throw this.tooLarge();
     const piece = {
       kind,
       text: this.pending + last,

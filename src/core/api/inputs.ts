@@ -60,6 +60,7 @@ export function wordList<Item>(
   return z
     .union([z.string(), z.array(z.string())], whenEmpty)
     .transform((given) => [given].flat().flatMap((text) => text.split(/[\s,;]+/).filter(Boolean)))
+    .refine((words) => words.length <= 1000, 'A list can have at most 1,000 items.')
     .pipe(whenEmpty ? items.min(1, whenEmpty) : items);
 }
 

@@ -7,12 +7,15 @@ const HOSTNAME = new RegExp(`^(?=.{1,253}$)(?:${LABEL}\\.)+(?=.{2})(?!\\d+$)${LA
 const SCHEME = /^(https?:)?\/\//i;
 /** What copying from a page or a document adds, and nobody sees. */
 const INVISIBLE = /^[\s\p{Cf}]+|[\s\p{Cf}]+$/gu;
+/** Trimming and punycode both take the square of a text's length. */
+const LONGEST_ADDRESS = 2048;
 
 function isDomainName(name: string): boolean {
   return HOSTNAME.test(name);
 }
 
 function parseAddress(typed: string): URL | undefined {
+  if (typed.length > LONGEST_ADDRESS) return undefined;
   const rest = typed.replace(INVISIBLE, '').replace(SCHEME, '');
   // The URL parser would drop line breaks and read `name@` as a login, and so guess a host.
   if (/^[^/?#]*[\s@%\\]/.test(rest) || !URL.canParse(`http://${rest}`)) return undefined;

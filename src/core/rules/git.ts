@@ -116,10 +116,10 @@ export const sharedPaths = z
         .map(tidyPath),
     ),
   ])
+  .refine((paths) => paths.length <= 20, 'At most 20 paths can be shared.')
   .transform((paths) =>
     paths.filter((path) => !paths.some((other) => path.startsWith(`${other}/`))),
   )
-  .refine((paths) => paths.length <= 20, 'At most 20 paths can be shared.')
   .refine(
     (paths) =>
       paths.every(

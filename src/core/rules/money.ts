@@ -60,7 +60,7 @@ export const priceList = z.preprocess(
     typeof value === 'string'
       ? Object.fromEntries(
           value
-            .split(/[\s,;]+(?=[a-z]{3})/i)
+            .split(/(?<![\s,;])[\s,;]+(?=[a-z]{3})/i)
             .filter((pair) => pair.trim() !== '')
             .map((pair) => [
               pair.trim().slice(0, 3),

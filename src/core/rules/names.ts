@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { hasControlCharacters } from './text.ts';
+import { composed, hasControlCharacters } from './text.ts';
 
 const PASSWORD_MIN_LENGTH = 10;
 const SITE_TITLE_MIN_LENGTH = 6;
@@ -9,7 +9,7 @@ export function line(emptyMessage: string): z.ZodString {
   return z
     .string({ error: (issue) => (issue.input == null ? emptyMessage : 'The field must be text.') })
     .trim()
-    .normalize('NFC')
+    .overwrite(composed)
     .min(1, { error: emptyMessage, abort: true })
     .refine((text) => !hasControlCharacters(text), 'The field must be one line of plain text.');
 }

@@ -60,7 +60,7 @@ function keyOf(base64: string, comment: string): PublicKey | undefined {
 /** RFC 4716, which PuTTYgen saves. */
 function fromExport(text: string): PublicKey | undefined {
   const lines = text
-    .replace(/\\\n/g, '')
+    .replace(/\\[ \t]*\n/g, '')
     .split('\n')
     .slice(1, -1)
     .map((line) => line.trim());
@@ -79,7 +79,7 @@ function fromLine(text: string): PublicKey | undefined {
 
 function read(typed: string): PublicKey | string {
   if (/PRIVATE KEY|PuTTY-User-Key-File/.test(typed)) return PRIVATE;
-  const text = typed.replace(/\r\n?/g, '\n');
+  const text = typed.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ');
   if ((text.match(/^\S+ AAAA|^---- BEGIN/gm) ?? []).length > 1)
     return 'This holds several keys. Add one at a time.';
   const key = text.startsWith('---- BEGIN SSH2 PUBLIC KEY') ? fromExport(text) : fromLine(text);

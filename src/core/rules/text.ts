@@ -19,9 +19,14 @@ export function printableJson(value: unknown): string {
   );
 }
 
+/** NFC. Sorting a run of accents takes the square of its length, and no language has more than 30. */
+export function composed(text: string): string {
+  return /\p{M}{31}/u.test(text) ? text : text.normalize('NFC');
+}
+
 /** The form in which two names are compared and searched. */
 export function nameKey(name: string): string {
-  return name.trim().normalize('NFC').toLowerCase();
+  return composed(name.trim()).toLowerCase();
 }
 
 export function kebabCase(name: string): string {
@@ -41,10 +46,18 @@ export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-/** A file as people save it: UTF-8, or from Windows tools UTF-16, with or without a byte order mark. */
+/** Of a file as people save it: UTF-8, or from Windows tools UTF-16 with a byte order mark. */
+export function encodingOf([first = 0, second = 0]: Uint8Array): string {
+  return { 0xfffe: 'utf-16le', 0xfeff: 'utf-16be' }[first * 256 + second] ?? 'utf-8';
+}
+
 export function decodeText(bytes: Uint8Array): string {
-  const encoding = { 0xff: 'utf-16le', 0xfe: 'utf-16be' }[bytes[0] ?? 0] ?? 'utf-8';
-  return new TextDecoder(encoding).decode(bytes);
+  return new TextDecoder(encodingOf(bytes)).decode(bytes);
+}
+
+/** Whether decoding has lost a character, as it does in a file with an older encoding. */
+export function isMisread(text: string): boolean {
+  return /[\0\ufffd]/.test(text);
 }
 
 export function messageOf(error: unknown): string {

@@ -19,6 +19,8 @@ function knownZone(typed: string): string {
 
 export const timeZoneName = z
   .string(INVALID)
+  // Intl would take minutes over a very long one.
+  .max(100, INVALID)
   .transform(knownZone)
   .refine((zone) => zone !== '', INVALID);
 

@@ -18,7 +18,7 @@ export const draftHandlers: Handlers<typeof draftsApi> = {
 
   async save(input, { db, caller }) {
     const state = JSON.stringify(input.state);
-    if (state.length > DRAFT_LIMIT)
+    if (Buffer.byteLength(state) > DRAFT_LIMIT)
       throw invalid({ state: 'A draft cannot be larger than 64 kB.' });
     await db
       .insertInto('drafts')

@@ -47,7 +47,8 @@ function pushedBranches({ ref, after, push }: JsonObject): unknown[] {
       .map((change) => objectOf(objectOf(change).new))
       .filter(({ type }) => type === 'branch')
       .map(({ name }) => name);
-  return /^0+$/.test(String(after)) ? [] : [/^refs\/heads\/(.*)/.exec(String(ref))?.[1]];
+  const isDeleted = typeof after === 'string' && /^0+$/.test(after);
+  return isDeleted || typeof ref !== 'string' ? [] : [/^refs\/heads\/(.*)/.exec(ref)?.[1]];
 }
 
 /** Why a delivery asks for no deploy. One that names neither an event nor a ref is a plain trigger. */

@@ -5,8 +5,23 @@ import { placeOf, type Operation } from '../../core/api/operation.ts';
 import { isObject, objectOf, type JsonObject } from '../../core/client/envelope.ts';
 import { messageOf } from '../../core/rules/text.ts';
 
+/** Much deeper values can be read, but overflow the stack when they are written again. */
+const DEEPEST = 100;
+
+function isDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner));
+}
+
 /** Every body is read as JSON, whatever its type says: `curl -d` calls it a form. */
 export function parseBody(text: string): unknown {
+  const body = jsonIn(text);
+  if (isDeeperThan(DEEPEST, body))
+    throw new ApiError(400, `The request body is nested more than ${DEEPEST} levels deep.`);
+  return body;
+}
+
+function jsonIn(text: string): unknown {
   try {
     // trim() also takes away a byte order mark.
     return text.trim() === '' ? undefined : JSON.parse(text.trim());

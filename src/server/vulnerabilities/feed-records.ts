@@ -5,6 +5,7 @@ import type { Credit } from '../../core/api/vulnerabilities.ts';
 import { printable } from '../../core/rules/text.ts';
 import { formatLimit, MEBIBYTE } from '../../core/rules/units.ts';
 import type { VersionRange } from '../../core/rules/versions.ts';
+import { asUtf8 } from '../../system/utf8.ts';
 
 /** A real record has a few kB. This is what bounds the memory of an import. */
 const LARGEST_RECORD = 4 * MEBIBYTE;
@@ -118,7 +119,7 @@ export async function* recordsIn(bytes: Bytes): AsyncGenerator<FeedRecord | null
   parser.onValue = ({ value }) => void values.push(value);
   parser.onEnd = () => void (isWhole = true);
 
-  for await (const chunk of bytes) {
+  for await (const chunk of asUtf8(bytes)) {
     try {
       parser.write(chunk);
     } catch {
