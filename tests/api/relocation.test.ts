@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
 import { MEBIBYTE } from '../../src/core/rules/units.ts';
 import { getBolt } from '../../src/server/bolts/queries.ts';
@@ -71,6 +71,26 @@ test('a move needs a fifth more room than the Bolt takes, and 512 MB to spare', 
     refusalOf(checkRoom(db, bolt.id, { hostname: 'web2' }, megabytes * MEBIBYTE));
   expect(await room(1712)).toBe('not refused');
   expect((await room(1711)).message).toMatch(/^The Bolt needs .*, and web2 has .* free/);
+});
+
+test('a server forwards to at most 20 others', async () => {
+  const { db } = server.services;
+  const forwardToNewServer = async () => {
+    const { bolt, site } = await createBolt(server.admin);
+    const { serverId } = await recordForward(server, site);
+    // The other way round: the Bolt has left the first server for the new one.
+    await db
+      .updateTable('departures')
+      .set({ server_id: bolt.serverId })
+      .where('bolt_id', '=', bolt.id)
+      .execute();
+    await db.updateTable('bolts').set({ server_id: serverId }).where('id', '=', bolt.id).execute();
+  };
+  onTestFinished(() => db.deleteFrom('departures').execute());
+  for (let count = 1; count < 20; count++) await forwardToNewServer();
+  expect(await verdict({})).toEqual([]);
+  await forwardToNewServer();
+  expect(await verdict({})).toMatch(/forwards to 20 servers already/);
 });
 
 test("deleting a server that a Bolt has left ends the trust in that server's forwards", async () => {

@@ -2,11 +2,12 @@ import { beforeEach, describe, expect, test } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
 import { FlowRunner } from '../../src/core/flows/runner.ts';
 import { signupFlow } from '../../src/core/flows/signup.ts';
-import { HOUR, MINUTE } from '../../src/core/rules/dates.ts';
+import { DAY, HOUR, MINUTE } from '../../src/core/rules/dates.ts';
 import { guestClient } from '../../src/terminal/session.ts';
 import { applicant, lastToken, newcomer } from '../support/accounts.ts';
 import { createBolt, useApiServer } from '../support/api-server.ts';
 import { createUser, PASSWORD, signIn, unique } from '../support/people.ts';
+import { expectRateLimit } from '../support/rate-limits.ts';
 import { useTwilio } from '../support/twilio.ts';
 
 const env = { PANEL_OTHER_CURRENCIES: 'nok' };
@@ -174,6 +175,17 @@ describe('the wizard', () => {
     expect((await send({ code: twilio.lastCode() }, 'next')).failure).toContain(
       'More than 5 codes were wrong',
     );
+  });
+
+  test.each([
+    ['user', 5, ({ user_id }) => user_id],
+    ['number', 5, () => '+47'],
+    ['IP address', 50, () => '127.0.0.1'],
+  ])('sends one %s %i codes a day', async (_by, allowed, nameOf) => {
+    const { client, user } = await newcomer(server, MOBILE);
+    const limit = { name: `SMS for ${nameOf(user)}`, allowed, window: DAY };
+    await server.services.db.deleteFrom('rate_limits').execute();
+    await expectRateLimit(server, limit, () => client.call(api.signup.sendCode, MOBILE));
   });
 
   test('leaves one who skips the phone to staff', async () => {

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { sql } from 'kysely';
@@ -68,6 +68,15 @@ it.runIf(inject('postgresUrl'))(
     expect(await checkSchema(db)).toBe('current');
   },
 );
+
+it('the last 3 copies are kept', async () => {
+  const { db, folder } = await olderDatabase();
+  const earlier = [2001, 2002, 2003].map((year) => join(folder, `before-upgrade-${year}.jsonl.gz`));
+  mkdirSync(folder, { recursive: true });
+  for (const path of earlier) writeFileSync(path, '');
+  await upgradeDatabase(db, folder, log);
+  expect(await savedCopies(folder, 'upgrade')).toEqual([...earlier.slice(1), expect.any(String)]);
+});
 
 it('nothing is migrated while no copy can be saved, and a failed migration keeps none', async () => {
   const { db, data, folder } = await olderDatabase();

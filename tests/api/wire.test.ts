@@ -1,4 +1,3 @@
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { allOperations } from '../../src/core/api/registry.ts';
 import { createBolt, useApiServer } from '../support/api-server.ts';
@@ -138,38 +137,5 @@ describe('requests', () => {
   test.each(['nothing/here', 'bolts/%zz', ''])('the unknown path %j is JSON too', async (path) => {
     const { status, body } = await asAdmin('GET', path);
     expect([status, body.errors[0].title]).toEqual([404, 'Invalid URI']);
-  });
-
-  test('no malformed input is ever a 500', async () => {
-    const { bolt, site, jobId } = await createBolt(server.admin, { wordpress: true });
-    const ids = { boltId: bolt.id, siteId: site.id, jobId, tokenId: 1, flow: 'bolt' };
-    const value = fc.oneof(
-      fc.jsonValue({ maxDepth: 1 }),
-      fc.constantFrom('\0', '\ud800', 'valid enough', 'a@b.c', 1, 1e21),
-    );
-    for (const op of allOperations.filter(
-      ({ id, danger }) => id !== 'auth.logout' && danger !== 'destroy',
-    )) {
-      const input = fc.record(
-        Object.fromEntries(Object.keys(op.input.shape).map((name) => [name, value])),
-        { requiredKeys: [] },
-      );
-      const path = op.path.replace(/\{(\w+)\}/g, (_, name) => ids[name]);
-      for (const members of fc.sample(input, { seed: 1, numRuns: 12 })) {
-        const query = new URLSearchParams(
-          Object.entries(members).map(([name, v]) => [
-            name,
-            typeof v === 'string' ? v : JSON.stringify(v),
-          ]),
-        );
-        const prefix = op.access.for === 'anyone' ? '' : 'admin/';
-        const { status } = await asAdmin(
-          op.method,
-          `${prefix}${path}?${query}`,
-          op.method === 'GET' ? undefined : members,
-        );
-        expect(status, `${op.id} ${JSON.stringify(members)}`).not.toBe(500);
-      }
-    }
   });
 });

@@ -37,7 +37,24 @@ it.each([
   },
 );
 
+it('a file of 10 MB is cached, and a larger one is served whole without', async () => {
+  const site = await siteIn('static');
+  const most = 10 * 1024 ** 2;
+  await platform.shell(site, `truncate -s ${most} most.pdf; truncate -s ${most + 1} more.pdf`);
+  expect(await secondAnswer(site, 'most.pdf')).toBe('HIT');
+  expect(await secondAnswer(site, 'more.pdf')).not.toBe('HIT');
+  expect((await site.get('more.pdf')).bytes.length).toBe(most + 1);
+});
+
 describe('in full-page mode', () => {
+  it('a page may have 64 kB of tags, and with more it is an error page', async () => {
+    const site = await siteIn('all');
+    const script = `<?php foreach (str_split(str_repeat('a', $_GET['size']), 1000) as $tag) header("Cache-Tag: $tag", false); echo 'page';`;
+    await platform.writeFile(site, 'tags.php', script);
+    expect(await secondAnswer(site, 'tags.php?size=64000')).toBe('HIT');
+    expect((await site.get('tags.php?size=65536')).status).toBe(503);
+  });
+
   it('a hit turns into a miss after `panel purge --all`, for that site alone', async () => {
     const [site, neighbour] = [await siteIn('all'), await siteIn('all')];
     const first = await site.get();

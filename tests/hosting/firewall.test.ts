@@ -198,6 +198,10 @@ it('passes checkouts, passwords, large uploads and cached pages on unchanged', a
   for (const megabytes of [2, large])
     expect((await post('/echo.php', { a: 'a'.repeat(megabytes * MEBIBYTE) })).status).toBe(403);
 
+  const fields = (length) => Array.from({ length }, (_none, n) => [`f${n}`, '']);
+  const withFields = async (count) => (await post('/echo.php', fields(count))).status;
+  expect([await withFields(4999), await withFields(5000)]).toEqual([200, 403]);
+
   const file = '/wp-includes/css/dashicons.css';
   expect([(await ask(file)).cache, (await ask(file)).cache]).toEqual(['MISS', 'HIT']);
   expect(await statusOf(file, { headers: { 'user-agent': 'Nikto' } })).toBe(403);

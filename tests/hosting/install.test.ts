@@ -165,9 +165,11 @@ describe('the panel behind the edge', () => {
 
     await dns.point(DOMAIN);
     await systemd.stop(SERVER);
-    const waiting = atPanel('/v1/bolts');
+    const waiting = Array.from({ length: 501 }, async () => (await atPanel('/v1/bolts')).status);
+    // The edge holds 500.
+    expect(await Promise.race(waiting)).toBe(503);
     systemd.start(SERVER);
-    expect((await waiting).status).toBe(401);
+    expect((await Promise.all(waiting)).filter((status) => status === 401)).toHaveLength(500);
     await expect.poll(isTrusted).toBe(true);
     pebble.first = await platform.presented(DOMAIN);
   });

@@ -84,6 +84,13 @@ describe.runIf(isRoot)('a site', () => {
     expect((await git('deploy')).stderr).toContain('runs out of memory');
   });
 
+  it('has half of its memory for /tmp', async () => {
+    const write = (bytes) => exec(site, 'sh', '-c', `head -c ${bytes} /dev/zero >/tmp/a`);
+    const half = (SMALL.siteMemory / 2) * 1024 ** 2;
+    expect((await write(half)).code).toBe(0);
+    expect((await write(half + 1)).stderr).toContain('No space left');
+  });
+
   it("follows its Bolt's plan up and down", async () => {
     const switchTo = (plan) => call(api.subscriptions.update, { boltId: site.boltId, plan });
     await switchTo('roomy');

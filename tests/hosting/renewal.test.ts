@@ -181,6 +181,22 @@ it("renews though the authority has forgotten our account, and a customer's own 
   });
 });
 
+it('starts 200 renewals in three hours at one authority, and the next after them', async () => {
+  const pair = [await certified('a.first.com'), await certified('a.second.com')];
+  const renewed = async () =>
+    (await Promise.all(pair.map(show))).filter(
+      (now, at) => now.fingerprint !== pair[at].fingerprint,
+    );
+  await after(59 * DAY);
+  const resets_at = new Date(server.services.clock.now() + 2 * DAY + HOUR).toISOString();
+  const spent = { name: 'renewals at LETS_ENCRYPT', count: 199, resets_at };
+  await server.services.db.insertInto('rate_limits').values(spent).execute();
+  await after(2 * DAY);
+  expect(await renewed()).toHaveLength(1);
+  await after(3 * HOUR);
+  expect(await renewed()).toHaveLength(2);
+});
+
 it('waits as long as a busy authority asks', async () => {
   const old = await certified('a.limited.com');
   let requests = 0;

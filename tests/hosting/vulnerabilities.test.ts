@@ -110,6 +110,19 @@ describe('the inventory', () => {
     await platform.shell(site, `cd ${PLUGINS}; test ! -e ran; rmdir shut; rm -r odd loop`);
   });
 
+  it('ends at 2,000 components, and says so', async () => {
+    const many = 'wp-content/mu-plugins/many';
+    await platform.shell(
+      site,
+      `mkdir -p wp-content/mu-plugins; seq -f ${many}%g.php 2000 | xargs touch`,
+    );
+    const { gaps } = await call(api.vulnerabilities.check);
+    const { meta } = await call(api.vulnerabilities.components);
+    await platform.shell(site, `rm ${many}*`);
+    await call(api.vulnerabilities.check);
+    expect([gaps, meta.total]).toEqual([['Only the first 2000 components were read.'], 2000]);
+  });
+
   it("finds Bedrock's layout and a moved content folder, and knows what it must not update", async () => {
     const core = '<?php $wp_version = "6.0";';
     const other = await platform.createSite({

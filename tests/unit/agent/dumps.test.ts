@@ -69,6 +69,7 @@ it.each([
   ['DO 1;\r-- a comment\rDO 2;\r', 'end in CR alone'],
   ['-- MySQL dump 10.13\nDO 1;\nWarning: low\n\n-- Dump completed\n', /stray.*3: Warning: low$/],
   ["-- MySQL dump 10.13\nDO 1;\nCouldn't read\n-- Dump completed\n", /stray.*3: Couldn't read$/],
+  ['-- MySQL dump 10.13\nZo\xc3\xab\n-- Dump completed\n', /stray.*2: Zoë$/],
   ['-- phpMyAdmin SQL Dump\nSTART TRANSACTION;\n<br>\nCOMMIT;\n', /stray.*3: <br>$/],
 ])('names the real fault of %j', async (dump, reason) => {
   await expect(adapted(dump)).rejects.toThrow(reason);
