@@ -33,7 +33,8 @@ export function converse(
 /** The socket itself is open to all; its folder decides who may connect. */
 export async function listenOnSocket(server: NetServer, path: string): Promise<void> {
   await rm(path, { force: true });
-  await once(server.listen(path), 'listening');
+  // After a restart, all that the edge has held connects at once, and a full unix socket refuses.
+  await once(server.listen({ path, backlog: 4096 }), 'listening');
   await chmod(path, 0o666);
 }
 
