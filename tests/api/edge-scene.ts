@@ -1,4 +1,4 @@
-import { beforeAll, beforeEach, test } from 'vitest';
+import { beforeAll, beforeEach } from 'vitest';
 import { guestClient } from '../../src/terminal/session.ts';
 import { createBolt } from '../support/api-server.ts';
 import { useBilling } from '../support/billing.ts';
