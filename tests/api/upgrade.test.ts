@@ -106,7 +106,10 @@ it('newer data is refused, and a rollback brings back the records, but gives out
   await first.destroy();
   const cut = join(folder, 'cut.gz');
   writeFileSync(cut, readFileSync(copy).subarray(0, -20));
-  await expect(rollBack(db, cut, folder)).rejects.toThrow('cannot be read as a saved database');
+  // PostgreSQL lists a closed connection for a moment longer.
+  await expect
+    .poll(() => rollBack(db, cut, folder).catch(({ message }) => message))
+    .toContain('cannot be read as a saved database');
   const newer = await saveCopy(db, join(folder, 'other'), 'upgrade');
   await expect(rollBack(db, newer, folder)).rejects.toThrow('written by a newer Bolt Panel');
   expect(await readPlatformValue(db, 'kept')).toBe('changed');
