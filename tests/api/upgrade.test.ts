@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { sql } from 'kysely';
@@ -69,6 +69,15 @@ it.runIf(inject('postgresUrl'))(
   },
 );
 
+it('the last 3 copies are kept', async () => {
+  const { db, folder } = await olderDatabase();
+  const earlier = [2001, 2002, 2003].map((year) => join(folder, `before-upgrade-${year}.jsonl.gz`));
+  mkdirSync(folder, { recursive: true });
+  for (const path of earlier) writeFileSync(path, '');
+  await upgradeDatabase(db, folder, log);
+  expect(await savedCopies(folder, 'upgrade')).toEqual([...earlier.slice(1), expect.any(String)]);
+});
+
 it('nothing is migrated while no copy can be saved, and a failed migration keeps none', async () => {
   const { db, data, folder } = await olderDatabase();
   writeFileSync(join(data, 'server'), '');
@@ -97,7 +106,10 @@ it('newer data is refused, and a rollback brings back the records, but gives out
   await first.destroy();
   const cut = join(folder, 'cut.gz');
   writeFileSync(cut, readFileSync(copy).subarray(0, -20));
-  await expect(rollBack(db, cut, folder)).rejects.toThrow('cannot be read as a saved database');
+  // PostgreSQL lists a closed connection for a moment longer.
+  await expect
+    .poll(() => rollBack(db, cut, folder).catch(({ message }) => message))
+    .toContain('cannot be read as a saved database');
   const newer = await saveCopy(db, join(folder, 'other'), 'upgrade');
   await expect(rollBack(db, newer, folder)).rejects.toThrow('written by a newer Bolt Panel');
   expect(await readPlatformValue(db, 'kept')).toBe('changed');
