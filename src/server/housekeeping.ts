@@ -3,6 +3,7 @@ import { forgetOldAudit } from './audit/record.ts';
 import { retireInternalCertificates } from './certificates/internal.ts';
 import { leaseTime } from './db/leases.ts';
 import { refreshStatistics } from './db/open.ts';
+import { compactSearchTables } from './db/search.ts';
 import { syncInternalDomains } from './domains/queries.ts';
 import { forgetOldFlagged } from './firewall/record.ts';
 import { forgetDetections } from './malware/detections.ts';
@@ -51,4 +52,5 @@ export async function keepHouse(services: Services): Promise<void> {
   await forgetOldVulnerabilities(services);
   await syncInternalDomains(services);
   await retireInternalCertificates(services);
+  await compactSearchTables(db);
 }

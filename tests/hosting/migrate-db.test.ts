@@ -80,7 +80,7 @@ it('moves an installation from SQLite with every row and adds a replica, while i
   const tables = inSqlite(file, (db) =>
     db
       .prepare(
-        "select name from sqlite_master where type = 'table' and name not glob 'sqlite_*' and name not glob 'kysely_*'",
+        "select name from pragma_table_list where type = 'table' and name not glob 'sqlite_*' and name not glob 'kysely_*'",
       )
       .all()
       .map(({ name }) => [name, db.prepare(`select * from "${name}"`).all()]),

@@ -4,7 +4,8 @@ import { nameKey } from '../../core/rules/text.ts';
 import { hasStaffPowers } from '../access/caller.ts';
 import { visibleTo } from '../access/scope.ts';
 import { withLease } from '../db/leases.ts';
-import { contains, pageOf, sorted } from '../db/lists.ts';
+import { pageByIds, sorted } from '../db/lists.ts';
+import { searched, searchIn } from '../db/search.ts';
 import { unlessTaken } from '../db/unique.ts';
 import type { Handlers } from '../http/handler.ts';
 import { startedJob } from '../jobs/enqueue.ts';
@@ -28,12 +29,14 @@ const update: BoltHandlers['update'] = async ({ boltId, name }, call) => {
 };
 
 function listing(archived: boolean): BoltHandlers['list'] {
-  return (input, call) => {
+  return async (input, call) => {
     const { q, name, customerId } = input;
-    let query = selectBolts(call.db)
+    const { db } = call;
+    let query = db
+      .selectFrom('bolts')
+      .select('bolts.id')
       .where(visibleTo(call.caller, 'bolt.read', BOLT_PLACE))
-      .where('deleted_at', archived ? 'is not' : 'is', null)
-      .where(contains(q, 'bolts.name_key', 'bolts.internal_name'));
+      .where('deleted_at', archived ? 'is not' : 'is', null);
     if (input.serverId) query = query.where('server_id', '=', input.serverId);
     if (customerId) query = query.where('customer_id', '=', customerId);
     if (name !== undefined)
@@ -41,7 +44,10 @@ function listing(archived: boolean): BoltHandlers['list'] {
         or([eb('name_key', '=', name), eb('internal_name', '=', name)]),
       );
     const ordered = sorted(query, input, { title: 'bolts.name_key', id: 'bolts.id' });
-    return pageOf(ordered, input, (rows) => presentBolts(call, rows));
+    const search = searchIn('bolts', q, 'name_key', 'internal_name');
+    return pageByIds(await searched(db, ordered, input, search), input, async (ids) =>
+      presentBolts(call, await selectBolts(db).where('bolts.id', 'in', ids).execute()),
+    );
   };
 }
 

@@ -58,17 +58,23 @@ export function pageIn<Row>(all: readonly Row[], input: ListInput): Page<Row> {
   return { rows, meta: metaOf(input, rows.length, all.length) };
 }
 
-/** `uncounted` is for a caller that reads the rows alone. */
+interface Paging extends ListInput {
+  /** For a caller that reads the rows alone. */
+  readonly uncounted?: boolean;
+  /** A quicker way to the total than counting the query's rows. */
+  readonly count?: () => Promise<number>;
+}
+
 export async function pageOf<DB, Table extends keyof DB, Row, Shown>(
   query: SelectQueryBuilder<DB, Table, Row>,
-  { page, perPage, uncounted }: ListInput & { uncounted?: boolean },
+  { page, perPage, uncounted, count = () => countRows(query) }: Paging,
   present: (rows: Row[]) => Shown[] | Promise<Shown[]>,
 ): Promise<Page<Shown>> {
   const skipped = (page - 1) * perPage;
   const rows = (await query.limit(perPage).offset(skipped).execute()) as Row[];
   // A page with room left is the last, which spares a search its second pass.
   const isLast = rows.length < perPage && (rows.length > 0 || page === 1);
-  const total = isLast || uncounted ? skipped + rows.length : await countRows(query);
+  const total = isLast || uncounted ? skipped + rows.length : await count();
   return {
     rows: await present(rows),
     meta: metaOf({ page, perPage }, rows.length, total),
@@ -78,7 +84,7 @@ export async function pageOf<DB, Table extends keyof DB, Row, Shown>(
 /** For rows that take many joins: `ids` is counted and paged without them, and `load` has them. */
 export function pageByIds<DB, Table extends keyof DB, Shown extends { id: number }>(
   ids: SelectQueryBuilder<DB, Table, { id: number }>,
-  input: ListInput,
+  input: Paging,
   load: (ids: number[]) => Promise<Shown[]>,
 ): Promise<Page<Shown>> {
   return pageOf(ids, input, async (rows) => {

@@ -25,6 +25,7 @@ import * as machines from './migrations/021-machines.ts';
 import * as replicas from './migrations/022-replicas.ts';
 import * as relocation from './migrations/023-relocation.ts';
 import * as backupPlaces from './migrations/024-backup-places.ts';
+import * as search from './migrations/025-search.ts';
 import type { Db } from './schema.ts';
 
 const NEWER = 'it was written by a newer Bolt Panel. Install that version again.';
@@ -56,6 +57,7 @@ const MIGRATIONS = {
   '022-replicas': replicas,
   '023-relocation': relocation,
   '024-backup-places': backupPlaces,
+  '025-search': search,
 };
 
 /** The migrator asks for a connection of its own, which a transaction refuses to give. */

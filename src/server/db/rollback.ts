@@ -35,11 +35,17 @@ async function checkCopy(path: string): Promise<void> {
   refuseUnknown(migration);
 }
 
+async function virtualTables(db: Db): Promise<string[]> {
+  const query = sql<{ name: string }>`select name from pragma_table_list where type = 'virtual'`;
+  return (await query.execute(db)).rows.map(({ name }) => name);
+}
+
 /** SQLite has no `cascade`, so its keys are off meanwhile. */
 async function dropTables(db: Db, isOnPostgres: boolean): Promise<void> {
   if (!isOnPostgres) await sql`pragma foreign_keys = off`.execute(db);
   await db.transaction().execute(async (trx) => {
-    for (const table of [...(await tableNames(trx)), 'kysely_migration', 'kysely_migration_lock'])
+    const tables = [...(await tableNames(trx)), ...(isOnPostgres ? [] : await virtualTables(trx))];
+    for (const table of [...tables, 'kysely_migration', 'kysely_migration_lock'])
       await sql`drop table if exists ${sql.table(table)} ${sql.raw(isOnPostgres ? 'cascade' : '')}`.execute(
         trx,
       );

@@ -31,13 +31,13 @@ function isOnPostgres(db: Db): boolean {
   return onPostgres(db as AnyDb);
 }
 
-/** Ours alone, without the record of migrations. */
+/** Ours alone, without the record of migrations and the search tables, which triggers fill. */
 export async function tableNames(db: Db): Promise<string[]> {
   const tables = await rowsOf<{ name: string }>(
     db,
     isOnPostgres(db)
       ? sql`select tablename as name from pg_tables where schemaname = current_schema()`
-      : sql`select name from sqlite_master where type = 'table'`,
+      : sql`select name from sqlite_master where name in (select name from pragma_table_list where type = 'table')`,
   );
   return tables.map(({ name }) => name).filter((name) => !/^(sqlite|kysely)_/.test(name));
 }

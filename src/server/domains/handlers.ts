@@ -5,8 +5,9 @@ import type { ParsedInputOf } from '../../core/api/operation.ts';
 import type { Page } from '../../core/api/output.ts';
 import { domainIn } from '../../core/rules/domains.ts';
 import { certificatesFor, linkCertificate, unlinkCertificate } from '../certificates/links.ts';
-import { contains, pageByIds, sorted } from '../db/lists.ts';
+import { pageByIds, sorted } from '../db/lists.ts';
 import { asFlag } from '../db/schema.ts';
+import { searched, searchIn } from '../db/search.ts';
 import { changeLive } from '../desired/changes.ts';
 import type { Call, Handlers } from '../http/handler.ts';
 import { refuseIfDeleted } from '../sites/live.ts';
@@ -19,7 +20,7 @@ import { selectDomains } from './queries.ts';
 import { refuseIfRedirectNeeds } from './redirects.ts';
 import { namesFor } from './suffixes.ts';
 
-function list(
+async function list(
   input: ParsedInputOf<typeof domainsApi.list>,
   call: Call<'caller'>,
 ): Promise<Page<Domain>> {
@@ -30,7 +31,6 @@ function list(
     .selectFrom('domains')
     .select('domains.id')
     .where(isReadableSite(db, call.caller, 'domains.site_id'))
-    .where(contains(q && (domainIn(q) ?? q), 'domains.name'))
     .where('site_id', 'not in', sites.where('sites.deleted_at', 'is not', null));
   if (siteId) query = query.where('domains.site_id', '=', siteId);
   if (boltId) query = query.where('site_id', 'in', sites.where('bolts.id', '=', boltId));
@@ -39,7 +39,13 @@ function list(
   if (domainId) query = query.where('domains.id', '=', domainId);
   if (name !== undefined) query = query.where('domains.name', '=', name);
   const ordered = sorted(query, input, { title: 'domains.name', id: 'domains.id' });
-  return pageByIds(ordered, input, async (ids) =>
+  const search = searchIn('domains', q && (domainIn(q) ?? q), 'name');
+  // The index leaves out the internal names, which all hold the base domain and are never suggested.
+  const found =
+    search && readonly !== false
+      ? ordered.where(search.test)
+      : await searched(db, ordered, input, search);
+  return pageByIds(found, input, async (ids) =>
     presentDomains(call, await selectDomains(db).where('domains.id', 'in', ids).execute()),
   );
 }

@@ -1,65 +1,62 @@
-import type { Expression } from 'kysely';
+import { sql, type Expression, type SqlBool } from 'kysely';
 import type { ParsedInputOf } from '../../core/api/operation.ts';
 import type { Page } from '../../core/api/output.ts';
 import type { Site, sitesApi } from '../../core/api/sites.ts';
 import { domainIn } from '../../core/rules/domains.ts';
 import { firstSiteTitle } from '../../core/rules/names.ts';
-import { contains, pageByIds, sorted } from '../db/lists.ts';
+import { seesEverything } from '../access/scope.ts';
+import { countRows, pageByIds, sorted } from '../db/lists.ts';
 import type { Db } from '../db/schema.ts';
+import { hasSearchTables, matchesOf, searched, type Search } from '../db/search.ts';
 import type { Call } from '../http/handler.ts';
 import { presentSite } from './present.ts';
 import { isReadableSite, selectSites } from './queries.ts';
+import { siteSearch } from './search.ts';
 
-/** The sites whose title, or one of whose domains, holds this text or pasted address. */
-function sitesHolding(db: Db, text: string): Expression<number> {
-  const domains = db.selectFrom('domains').where(contains(domainIn(text) ?? text, 'domains.name'));
-  return db
-    .selectFrom('sites')
-    .select('id')
-    .where(contains(text, 'title_key'))
-    .unionAll(domains.select('site_id as id'))
-    .$asScalar();
+type Input = ParsedInputOf<typeof sitesApi.list>;
+
+const DELETED_BOLTS = sql<number>`(select id from bolts where deleted_at is not null)`;
+
+function isCalled(db: Db, name: string): Expression<SqlBool> {
+  const domains = db.selectFrom('domains').where('name', '=', domainIn(name) ?? name);
+  // A short Bolt name still means the first site, whose title had to be lengthened.
+  const isFirstOfBolt = sql`sites.title_key = ${firstSiteTitle(name)}
+    and sites.bolt_id in (select id from bolts where name_key = ${name})`;
+  return sql`sites.deleted_at is null and (sites.title_key = ${name} or sites.internal_name = ${name}
+    or sites.id in ${domains.select('site_id')} or (${isFirstOfBolt}))`;
 }
 
-function sitesWithDomain(db: Db, text: string): Expression<number> {
-  return db
-    .selectFrom('domains')
-    .select('site_id')
-    .where('name', '=', domainIn(text) ?? text)
-    .$asScalar();
+function filtersOf({ show, boltId, name }: Input, { db, caller }: Call<'caller'>) {
+  return [
+    !seesEverything(caller) && isReadableSite(db, caller, 'sites.id'),
+    show === 'disabled' && sql<SqlBool>`disabled_reason is not null`,
+    boltId !== undefined && sql<SqlBool>`sites.bolt_id = ${boltId}`,
+    name !== undefined && isCalled(db, name),
+  ].filter((filter) => filter !== false);
 }
 
-export function listSites(
-  input: ParsedInputOf<typeof sitesApi.list>,
-  call: Call<'caller'>,
-): Promise<Page<Site>> {
-  const { boltId, name, q } = input;
-  const bolts = call.db.selectFrom('bolts').select('bolts.id');
-  let query = call.db
+/** The total of the whole cloud's list, for which only the few sites that it leaves out are read. */
+async function countAll(db: Db, search: Search | undefined): Promise<number> {
+  const sites = db.selectFrom('sites');
+  const hidden = sites.select('id').where('bolt_id', 'in', DELETED_BOLTS);
+  if (!search) return (await countRows(sites)) - (await countRows(hidden));
+  const matches = db.selectFrom(sql`${matchesOf(search)}`.as('matches'));
+  return countRows(matches.where(sql<SqlBool>`rowid not in ${hidden}`));
+}
+
+export async function listSites(input: Input, call: Call<'caller'>): Promise<Page<Site>> {
+  const { db } = call;
+  const [filters, search] = [filtersOf(input, call), siteSearch(db, input.q)];
+  const query = db
     .selectFrom('sites')
     .select('sites.id')
-    .where(isReadableSite(call.db, call.caller, 'sites.id'))
-    .where('sites.bolt_id', 'not in', bolts.where('bolts.deleted_at', 'is not', null));
-  if (q) query = query.where('sites.id', 'in', sitesHolding(call.db, q));
-  if (input.show === 'disabled') query = query.where('disabled_reason', 'is not', null);
-  if (boltId) query = query.where('sites.bolt_id', '=', boltId);
-  if (name !== undefined) {
-    query = query.where('sites.deleted_at', 'is', null).where(({ eb, or, and }) =>
-      or([
-        eb('sites.title_key', '=', name),
-        eb('sites.internal_name', '=', name),
-        eb('sites.id', 'in', sitesWithDomain(call.db, name)),
-        // A short Bolt name still means the first site, whose title had to be lengthened.
-        and([
-          eb('sites.bolt_id', 'in', bolts.where('bolts.name_key', '=', name)),
-          eb('sites.title_key', '=', firstSiteTitle(name)),
-        ]),
-      ]),
-    );
-  }
+    .where('sites.bolt_id', 'not in', DELETED_BOLTS)
+    .where(({ and }) => and(filters));
   const ordered = sorted(query, input, { title: 'sites.title_key', id: 'sites.id' });
-  return pageByIds(ordered, input, async (ids) => {
-    const sites = await selectSites(call.db).where('sites.id', 'in', ids).execute();
+  const isWhole = filters.length === 0 && hasSearchTables(db);
+  const paging = { ...input, count: isWhole ? () => countAll(db, search) : undefined };
+  return pageByIds(await searched(db, ordered, input, search), paging, async (ids) => {
+    const sites = await selectSites(db).where('sites.id', 'in', ids).execute();
     return sites.map((site) => presentSite(call, site));
   });
 }

@@ -3,8 +3,9 @@ import type { ParsedInputOf } from '../../core/api/operation.ts';
 import type { Page } from '../../core/api/output.ts';
 import { usersApi, type User } from '../../core/api/users.ts';
 import type { UserRole } from '../../core/rules/roles.ts';
-import { contains, pageOf, sorted } from '../db/lists.ts';
+import { pageOf, sorted } from '../db/lists.ts';
 import type { Db, RowOf } from '../db/schema.ts';
+import { searched, searchIn } from '../db/search.ts';
 import { lockTypeOf } from '../lockdowns/locked.ts';
 import { getUser } from './accounts.ts';
 
@@ -43,7 +44,7 @@ export async function showUser(db: Db, id: number): Promise<User> {
   return (await present(db, [await getUser(db, id)]))[0] as User;
 }
 
-export function listUsers(
+export async function listUsers(
   db: Db,
   roles: UserRole[],
   input: ParsedInputOf<typeof usersApi.listStaff>,
@@ -56,7 +57,7 @@ export function listUsers(
   if (show === 'waiting') query = query.where('signup_state', '=', 'manual_verification_needed');
   if (show === 'locked')
     query = query.where('customer_id', 'in', db.selectFrom('lockdowns').select('customer_id'));
-  const matching = query.where(contains(q, 'name_key', 'email', 'mobile'));
-  const ordered = sorted(matching, input, { title: 'name_key', id: 'id' });
-  return pageOf(ordered, input, (rows) => present(db, rows));
+  const ordered = sorted(query, input, { title: 'name_key', id: 'id' });
+  const search = searchIn('users', q, 'name_key', 'email', 'mobile');
+  return pageOf(await searched(db, ordered, input, search), input, (rows) => present(db, rows));
 }
