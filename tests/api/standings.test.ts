@@ -103,6 +103,13 @@ it('lists all sites for staff, worst first', async () => {
   ]);
 });
 
+it('gives the same order a site at a time, with the whole total', async () => {
+  const pages = [];
+  for (let page = 1; page <= 8; page++) pages.push(...(await listed({ page, perPage: 1 })));
+  expect(pages).toEqual(await listed());
+  expect((await staff(api.standings.list, { perPage: 1 })).meta.total).toBe(8);
+});
+
 it('finds a site by each of its concerns, and by its name', async () => {
   expect((await listed({ show: 'vulnerable' })).map(([name]) => name)).toEqual([
     'infected',

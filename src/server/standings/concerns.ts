@@ -11,6 +11,7 @@ import { flaggedSince } from '../firewall/counts.ts';
 import { GRAVE_DETECTIONS, LAST_MALWARE_SCAN, OPEN_DETECTIONS } from '../malware/queries.ts';
 import { addonIsOn } from '../security/addons.ts';
 import { timestamp, type Services } from '../services.ts';
+import type { siteIds } from '../sites/queries.ts';
 import { feedStatus } from '../vulnerabilities/feed-state.ts';
 import { OPEN_VULNERABILITIES, TOP_CVSS_SCORE } from '../vulnerabilities/queries.ts';
 
@@ -25,7 +26,17 @@ export interface Measures {
 }
 
 /** Only a site that has had an add-on can have findings, which spares the others every subquery. */
-const HAS_HAD_ADDON = sql`sites.id in (select site_id from security_addons)`;
+const WITH_ADDON = sql`select site_id from security_addons`;
+const HAS_HAD_ADDON = sql`sites.id in (${WITH_ADDON})`;
+
+/** Sites that never had an add-on rank alike and go by id, so only their first can be in the top. */
+export function mayBeInTop(ids: ReturnType<typeof siteIds>, count: number): RawBuilder<SqlBool> {
+  const first = ids
+    .where(sql<SqlBool>`not ${HAS_HAD_ADDON}`)
+    .orderBy('sites.id')
+    .limit(count);
+  return sql`sites.id in (${WITH_ADDON} union all select id from ${first} as plain)`;
+}
 
 export async function measuresOf(services: Services): Promise<Measures> {
   const flagged = flaggedSince(timestamp(services, -HOUR));

@@ -15,7 +15,7 @@ import { countryListsOf, modulesOn } from '../protections/spec.ts';
 import type { Services } from '../services.ts';
 import { selectSites, SITE_PLACE, siteIds, sitePlace, type SiteRecord } from '../sites/queries.ts';
 import { protectionStatuses } from '../vulnerabilities/status.ts';
-import { measuresOf, type Measures } from './concerns.ts';
+import { mayBeInTop, measuresOf, type Measures } from './concerns.ts';
 
 async function firewallOf(
   services: Services,
@@ -83,11 +83,14 @@ export const standingHandlers: Handlers<typeof standingsApi> = {
         query.where(({ eb, or }) =>
           or([contains(input.q, 'sites.title_key'), eb('sites.id', 'in', named)]),
         ),
-      )
+      );
+    const ranked = ids
+      .where(mayBeInTop(ids, input.page * input.perPage))
       .orderBy(measures.rank)
       .orderBy(measures.weight, 'desc')
       .orderBy('sites.id');
-    return pageByIds(ids, input, (page) => present(call, measures, page));
+    const paging = { ...input, count: () => countRows(ids) };
+    return pageByIds(ranked, paging, (page) => present(call, measures, page));
   },
 
   show: async ({ siteId }, call) =>
