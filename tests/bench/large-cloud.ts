@@ -14,6 +14,7 @@ import { timestamp } from '../../src/server/services.ts';
 import { ADMIN, createUser, signIn } from '../support/people.ts';
 import { Platform } from '../support/platform.ts';
 import { hardLockdown } from './lockdown.ts';
+import { namesOf } from './names.ts';
 import { BASE, seedCloud } from './seed.ts';
 import { median, medianTime, result, timeOf } from './timing.ts';
 
@@ -22,26 +23,27 @@ const QUICK = 250;
 /** For what happens once an hour at most, or must read each of a million audit entries. */
 const SLOW = 1500;
 const SOME = BASE + 77;
+const { brand, stem, domain } = namesOf(SOME - BASE);
 
 /** Each list, a text that few of its rows hold, and its filters. */
 const LISTS = [
-  [api.users.listCustomers, '4242', { show: 'waiting' }, { show: 'locked' }],
-  [api.cloud.accounts, '4242'],
-  [api.bolts.list, '4242', { serverId: SOME }, { customerId: SOME }],
+  [api.users.listCustomers, brand, { show: 'waiting' }, { show: 'locked' }],
+  [api.cloud.accounts, brand],
+  [api.bolts.list, brand, { serverId: SOME }, { customerId: SOME }],
   [api.bolts.archive, '42'],
-  [api.cloud.dynamicRequests, '4242'],
-  [api.sites.list, '4242', { show: 'disabled' }, { name: `site-${SOME}` }],
-  [api.domains.list, '4242', { customerId: SOME }],
+  [api.cloud.dynamicRequests, brand],
+  [api.sites.list, brand, { show: 'disabled' }, { name: `${stem}-${SOME}` }],
+  [api.domains.list, brand, { customerId: SOME }],
   [api.databases.list, '4242', { serverId: SOME }],
   [api.cronjobs.list, '4242', { serverId: SOME }],
   [
     api.certificates.list,
-    '4242',
+    brand,
     ...['orders', 'pending', 'failed', 'expiring'].map((show) => ({ show })),
   ],
-  [api.ssh.listGrants, '4242', { type: 'staff' }],
+  [api.ssh.listGrants, brand, { type: 'staff' }],
   [api.servers.list, '42', { tab: 'empty' }],
-  [api.lockdowns.list, '42'],
+  [api.lockdowns.list, 'yoga'],
   [api.blocks.listIps, '2001:db8::42'],
   [api.alerts.list, '42'],
   [api.jobs.list, '4242', { status: 'failed' }, { kind: 'rebuild-config' }],
@@ -60,8 +62,8 @@ const READS = [
   [api.cloud.shield, {}],
   [api.standings.list, {}],
   [api.cloud.lookup, { q: `wp_db${SOME}` }],
-  [api.cloud.lookup, { q: 'shop4242.example.com' }],
-  [api.search.everywhere, { q: '4242' }],
+  [api.cloud.lookup, { q: domain }],
+  [api.search.everywhere, { q: brand }],
   [api.bolts.show, { boltId: SOME }],
 ];
 

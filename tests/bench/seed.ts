@@ -3,12 +3,12 @@ import { DAY } from '../../src/core/rules/dates.ts';
 import { planTerms } from '../../src/core/rules/plans.ts';
 import { termsText } from '../../src/server/catalogue/plans.ts';
 import { timestamp } from '../../src/server/services.ts';
+import { namesOf } from './names.ts';
 
-const SERVERS = 100;
-const CUSTOMERS = 10_000;
-const BOLTS = 30_000;
-const SITES = 100_000;
-const AUDIT_ENTRIES = 1_000_000;
+/** All else grows with the sites, which come in thousands. */
+function sizesFor(sites) {
+  return { sites, bolts: (sites * 3) / 10, customers: sites / 10, servers: sites / 1000 };
+}
 
 /** The seeded ids start above this, so that they leave room for records that are really hosted. */
 export const BASE = 100;
@@ -23,41 +23,44 @@ const every = (nth, value, otherwise = 'null') =>
 const named = (stem) => `'${stem}' || (n * 7919 % 100003)`;
 /** As long as the real thing, since the rows' width decides how much a scan reads. */
 const filler = (length) => text('x'.repeat(length));
-const INTERNAL_NAME = `'site-' || (${ID})`;
-const DOMAIN = `${named('shop')} || '.example.com'`;
+const [BRAND, NAME, STEM, DOMAIN] = ['brand', 'name', 'stem', 'domain'].map(
+  (part) => `(select ${part} from names where id = n)`,
+);
+const NAME_KEY = `lower(${NAME})`;
+const INTERNAL_NAME = `${STEM} || '-' || (${ID})`;
 
-function people() {
-  const email = `${named('person')} || '@example.com'`;
+function people({ customers }) {
+  const email = `${BRAND} || '@example.com'`;
   return [
-    ['customers', CUSTOMERS, { id: ID, name: named('Shop '), is_provider: 0 }],
+    ['customers', customers, { id: ID, name: NAME, is_provider: 0 }],
     [
       'users',
-      CUSTOMERS,
+      customers,
       {
-        ...{ id: ID, customer_id: ID, email, name: named('Person '), name_key: named('person ') },
+        ...{ id: ID, customer_id: ID, email, name: NAME, name_key: NAME_KEY },
         ...{ role: text('customer'), password_hash: filler(97) },
         signup_state: every(500, text('manual_verification_needed'), text('signup_complete')),
       },
     ],
     [
       'lockdowns',
-      50,
+      Math.ceil(customers / 200),
       { customer_id: ID, lock_type: text('soft'), comment: text('Spam'), created_by: email },
     ],
     [
       'ssh_keys',
-      CUSTOMERS,
+      customers,
       { id: ID, user_id: ID, line: filler(80), comment: email, key_type: filler(7), bits: 256 },
     ],
   ];
 }
 
-function hosting({ day, sealed, baseDomain }) {
-  const state = { revision: 1, applied_revision: 1, record_id: ID, server_id: oneOf(SERVERS) };
+function hosting({ servers, customers, bolts, sites, day, sealed, baseDomain }) {
+  const state = { revision: 1, applied_revision: 1, record_id: ID, server_id: oneOf(servers) };
   return [
     [
       'servers',
-      SERVERS,
+      servers,
       {
         ...{ id: ID, hostname: named('web'), location: text('local'), status: text('waiting') },
         ...{ was_ready: 0, http_port: 80, https_port: 443, is_legacy: 0, dedicated: 0 },
@@ -65,10 +68,10 @@ function hosting({ day, sealed, baseDomain }) {
     ],
     [
       'bolts',
-      BOLTS,
+      bolts,
       {
-        ...{ id: ID, customer_id: oneOf(CUSTOMERS), server_id: oneOf(SERVERS) },
-        ...{ name: named('Bolt '), name_key: named('bolt '), internal_name: `'bolt-' || (${ID})` },
+        ...{ id: ID, customer_id: oneOf(customers), server_id: oneOf(servers) },
+        ...{ name: NAME, name_key: NAME_KEY, internal_name: INTERNAL_NAME },
         plan_terms: text(termsText(planTerms.parse({ id: 'pro', name: 'Pro', sites: 10 }))),
         ...{ plan: text('pro'), period: text('month'), term_anchor: day(-9) },
         ...{ deleted_at: every(199, day(-1)), erase_at: every(199, day(9)) },
@@ -76,43 +79,43 @@ function hosting({ day, sealed, baseDomain }) {
     ],
     [
       'subscriptions',
-      BOLTS,
+      bolts,
       { bolt_id: ID, currency: text('USD'), items: text('[]'), renews_at: day(20) },
     ],
-    ['bolt_months', BOLTS, { bolt_id: ID, month: `substr(${day(0)}, 1, 7)`, dynamic: 'n % 977' }],
+    ['bolt_months', bolts, { bolt_id: ID, month: `substr(${day(0)}, 1, 7)`, dynamic: 'n % 977' }],
     [
       'sites',
-      SITES,
+      sites,
       {
-        ...{ id: ID, bolt_id: oneOf(BOLTS), title: named('Site '), title_key: named('site ') },
+        ...{ id: ID, bolt_id: oneOf(bolts), title: NAME, title_key: NAME_KEY },
         ...{ internal_name: INTERNAL_NAME, state: text('production'), cache_mode: text('static') },
         ...{ php_memory_limit: 256, php_version: text('8.2'), disabled_reason: every(999, "'No'") },
         ...{ api_key: sealed(47), api_key_hash: `${filler(58)} || n` },
       },
     ],
-    ['desired_states', BOLTS, { kind: text('bolt'), ...state }],
-    ['desired_states', SITES, { kind: text('site'), ...state }],
+    ['desired_states', bolts, { kind: text('bolt'), ...state }],
+    ['desired_states', sites, { kind: text('site'), ...state }],
     [
       'databases',
-      SITES,
+      sites,
       {
-        ...{ id: ID, bolt_id: oneOf(BOLTS), name: named('wp'), name_key: named('wp') },
+        ...{ id: ID, bolt_id: oneOf(bolts), name: named('wp'), name_key: named('wp') },
         ...{ db_name: `'wp_db' || (${ID})`, password: sealed(24) },
       },
     ],
-    ['site_databases', SITES, { site_id: ID, database_id: ID }],
+    ['site_databases', sites, { site_id: ID, database_id: ID }],
     [
       'cronjobs',
-      SITES,
+      sites,
       {
         ...{ site_id: ID, command: named('php task'), schedule: text('0 3 * * *'), active: 1 },
         ...{ comment: text(''), notifications: text('errors') },
       },
     ],
-    ['ssh_grants', BOLTS, { site_id: ID, key_id: oneOf(CUSTOMERS) }],
+    ['ssh_grants', bolts, { site_id: ID, key_id: oneOf(customers) }],
     [
       'internal_certificates',
-      SITES,
+      sites,
       {
         ...{ site_id: ID, hostname: `${INTERNAL_NAME} || '.${baseDomain}'` },
         ...{ bundle: sealed(1400), renew_at: day(50) },
@@ -120,7 +123,7 @@ function hosting({ day, sealed, baseDomain }) {
     ],
     [
       'certificates',
-      SITES,
+      sites,
       {
         ...{ id: ID, site_id: ID, type: text('LETS_ENCRYPT'), challenge: text('http') },
         ...{ domain: DOMAIN, names: `'["' || ${DOMAIN} || '"]'`, is_wildcard: 0, auto_renew: 1 },
@@ -131,12 +134,12 @@ function hosting({ day, sealed, baseDomain }) {
     ],
     [
       'domains',
-      SITES,
+      sites,
       { site_id: ID, name: `${INTERNAL_NAME} || '.${baseDomain}'`, is_internal: 1 },
     ],
     [
       'domains',
-      SITES,
+      sites,
       {
         ...{ site_id: ID, name: DOMAIN, is_internal: 0 },
         ...{ certificate_id: ID, served_fingerprint: filler(95) },
@@ -145,11 +148,12 @@ function hosting({ day, sealed, baseDomain }) {
   ];
 }
 
-function history({ day, sealed }) {
+function history({ servers, customers, bolts, sites, day, sealed }) {
+  const entries = 10 * sites;
   return [
     [
       'site_figures',
-      10 * SITES,
+      10 * sites,
       {
         ...{ bolt_id: `${BASE} + 1 + (n - 1) / 34`, site_id: 'n', span: text('day') },
         period: `substr(${day(-1)}, 1, 10)`,
@@ -157,19 +161,19 @@ function history({ day, sealed }) {
     ],
     [
       'jobs',
-      SITES,
+      sites,
       {
         ...{ kind: text('deploy'), title: named('Deploy '), title_key: named('deploy ') },
         ...{ status: every(50, text('failed'), text('completed')), input: filler(200) },
         ...{ steps: text('[]'), locks: text('[]'), cancelable: 0, cancel_requested: 0 },
-        ...{ removes: 0, crashes: 0, server_id: oneOf(SERVERS), customer_id: oneOf(CUSTOMERS) },
-        ...{ bolt_id: oneOf(BOLTS), site_id: ID, run_after: day(-9) },
+        ...{ removes: 0, crashes: 0, server_id: oneOf(servers), customer_id: oneOf(customers) },
+        ...{ bolt_id: oneOf(bolts), site_id: ID, run_after: day(-9) },
         finished_at: every(1000, day(0), day(-9)),
       },
     ],
     [
       'mails',
-      SITES,
+      sites,
       {
         ...{ recipient: `${named('person')} || '@example.com'`, subject: named('News of ') },
         ...{ subject_key: named('news of '), body: sealed(300), status: text('sent') },
@@ -178,12 +182,12 @@ function history({ day, sealed }) {
     ],
     [
       'edge_calls',
-      SITES,
+      sites,
       { method: text('POST'), path: named('custom_hostnames/'), http_status: 200 },
     ],
     [
       'edge_blocks',
-      10_000,
+      sites / 10,
       {
         ...{ kind: text('ip'), reason: text('Scanning'), created_by: text('staff@example.com') },
         ...{ value: `'2001:db8::' || (n - 1)`, value_key: `'2001:db8::' || (n - 1)` },
@@ -191,14 +195,14 @@ function history({ day, sealed }) {
     ],
     [
       'audit_entries',
-      AUDIT_ENTRIES,
+      entries,
       {
-        actor: `'person' || (n % ${CUSTOMERS}) || '@example.com'`,
-        ...{ user_id: oneOf(CUSTOMERS), status: every(40, 422, 200), ip: text('198.51.100.7') },
-        ...{ site_id: oneOf(SITES), customer_id: oneOf(CUSTOMERS) },
+        actor: `'person' || (n % ${customers}) || '@example.com'`,
+        ...{ user_id: oneOf(customers), status: every(40, 422, 200), ip: text('198.51.100.7') },
+        ...{ site_id: oneOf(sites), customer_id: oneOf(customers) },
         operation: every(5, text('auth.login'), text('sites.update')),
-        input: `'{"siteId":"' || (${oneOf(SITES)}) || '","cacheMode":"all"}'`,
-        created_at: `case when n > ${AUDIT_ENTRIES - 3000} then ${day(0)} else ${day(-9)} end`,
+        input: `'{"siteId":"' || (${oneOf(sites)}) || '","cacheMode":"all"}'`,
+        created_at: `case when n > ${entries * 0.997} then ${day(0)} else ${day(-9)} end`,
       },
     ],
   ];
@@ -206,14 +210,25 @@ function history({ day, sealed }) {
 
 const TIMELESS = /^(bolt_months|desired_states|site_databases|site_figures|internal_certificates)$/;
 
-/** Writes a large cloud straight into the database. Its servers have no agents. */
-export async function seedCloud(services) {
+async function writeNames(db, count) {
+  const names = JSON.stringify(Array.from({ length: count + 1 }, (_, n) => namesOf(n)));
+  await sql`create temp table names (id integer primary key, brand, name, stem, domain)`.execute(
+    db,
+  );
+  await sql`insert into names select key, value ->> 'brand', value ->> 'name', value ->> 'stem',
+    value ->> 'domain' from json_each(${names})`.execute(db);
+}
+
+/** Writes a cloud straight into the database. Its servers have no agents. */
+export async function seedCloud(services, sites = 100_000) {
+  await writeNames(services.db, sites);
   const helpers = {
+    ...sizesFor(sites),
     day: (days) => text(timestamp(services, days * DAY)),
     sealed: (length) => text(services.secrets.seal('x'.repeat(length))),
     baseDomain: services.settings.baseDomain,
   };
-  for (const [table, count, given] of [...people(), ...hosting(helpers), ...history(helpers)]) {
+  for (const [table, count, given] of [people, hosting, history].flatMap((part) => part(helpers))) {
     const values = TIMELESS.test(table) ? given : { created_at: helpers.day(-9), ...given };
     const statement = `with recursive numbers (n) as
       (select 1 union all select n + 1 from numbers where n < ${count})
