@@ -26,7 +26,10 @@ function isCalled(db: Db, name: string): Expression<SqlBool> {
     or sites.id in ${domains.select('site_id')} or (${isFirstOfBolt}))`;
 }
 
-function filtersOf({ show, boltId, name }: Input, { db, caller }: Call<'caller'>) {
+function filtersOf(
+  { show, boltId, name }: Input,
+  { db, caller }: Call<'caller'>,
+): Expression<SqlBool>[] {
   return [
     !seesEverything(caller) && isReadableSite(db, caller, 'sites.id'),
     show === 'disabled' && sql<SqlBool>`disabled_reason is not null`,
