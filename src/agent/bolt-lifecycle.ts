@@ -4,7 +4,7 @@ import { UNLIMITED } from '../core/rules/units.ts';
 import type { AgentInput } from '../host/operations.ts';
 import type { BoltSpec } from '../host/specs.ts';
 import { errorCode } from '../system/files.ts';
-import { Stack } from './stack.ts';
+import type { Stack } from './stack.ts';
 
 async function makeLive(stack: Stack, spec: BoltSpec): Promise<void> {
   await stack.databases.ensure(spec.databases);

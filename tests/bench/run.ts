@@ -7,6 +7,7 @@ import { largeCloud } from './large-cloud.ts';
 import { manySites } from './many-sites.ts';
 import { memory } from './memory.ts';
 import { tagPurge } from './purge.ts';
+import { siteLists } from './site-lists.ts';
 import { startUp } from './start-up.ts';
 import { waking } from './waking.ts';
 import { webSize } from './web-size.ts';
@@ -18,6 +19,7 @@ const BENCHMARKS = {
   waking,
   purge: tagPurge,
   'many-sites': manySites,
+  'site-lists': siteLists,
   'large-cloud': largeCloud,
   memory,
   feed: feedMemory,

@@ -7,7 +7,7 @@ export const EFFORT = Number(process.env.TEST_EFFORT ?? 1);
 const SIGNS = [...' \t\r\n\0"\'`\\/*.,;:=?#%@-_+<>[]{}()&$!~0é🙂\ufeff\u200b\u202e', '\ud800'];
 const WORDS = ['__proto__', 'constructor', '9'.repeat(25), '-1', '1e999', '%zz', '..', '\r\n'];
 
-export const ODD_TEXTS = [
+const ODD_TEXTS = [
   ...['', ' ', 'a\0b', 'lone \ud800 half', "100%_\\'", '__proto__', 'constructor', 'İß🙂'],
   ...['0', '-1', '1e21', '2147483647', '9'.repeat(25), 'x'.repeat(250), 'x'.repeat(9000)],
   ...['0000-01-01', '9999-12-31', '2027-02-30', '0000-00', '9999-12', '9999-12-31T23:59:59Z'],

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { MachineSpec, SiteSpec } from '../../host/specs.ts';
 import type { Ownership } from '../../system/files.ts';
 import { run } from '../../system/launch.ts';

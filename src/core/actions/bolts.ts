@@ -1,8 +1,7 @@
 import { boltsApi, type Bolt } from '../api/bolts.ts';
-import { beingDeleted } from '../api/errors.ts';
 import { listAll } from '../client/paging.ts';
 import { deletionNotice, whyBoltDeleted } from '../rules/bolt-deletion.ts';
-import { formatDate, formatDateTime } from '../rules/dates.ts';
+import { formatDate } from '../rules/dates.ts';
 import { countOf } from '../rules/text.ts';
 import { action, type Subject } from './action.ts';
 import { asId } from './find.ts';

@@ -4,7 +4,7 @@ import { cancelJobs } from '../jobs/enqueue.ts';
 import { agentFor } from '../servers/agent-client.ts';
 import { getServer } from '../servers/queries.ts';
 import { type Services, timestamp } from '../services.ts';
-import { keptSitesOn, selectSites, type SiteRecord } from '../sites/queries.ts';
+import { keptSitesOn, type SiteRecord } from '../sites/queries.ts';
 import { markRecovered } from './queries.ts';
 
 /** Stands for a data folder that must be looked through, whichever it is. */
