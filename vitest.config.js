@@ -15,6 +15,12 @@ const slow = {
 const whenLong = (...files) => (process.env.TEST_LONG === '1' ? files : []);
 const api = { ...slow, include: ['tests/api/**/*.test.ts'] };
 
+/** What depends most on the database. `odd-input` calls every operation. */
+const ON_POSTGRES = [
+  ...['odd-input', 'at-once', 'database', 'rows', 'search', 'upgrade', 'monitoring', 'servers'],
+  ...['bolts', 'standings', 'statistics', 'billing-year', 'relocation', 'backup-places'],
+];
+
 /** The longest files go first, so that no worker is left to finish one alone. */
 class LongestFirst extends BaseSequencer {
   async sort(files) {
@@ -40,8 +46,7 @@ export default defineConfig({
         test: {
           ...api,
           name: 'api-postgres',
-          // The rules are the same there, and the malformed bodies already reach every operation.
-          include: ['tests/api/!(access).test.ts', ...whenLong('tests/api/access.test.ts')],
+          include: [`tests/api/{${ON_POSTGRES.join()}}.test.ts`, ...whenLong(...api.include)],
           globalSetup: 'tests/support/postgres.ts',
         },
       },

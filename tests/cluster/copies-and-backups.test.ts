@@ -83,7 +83,7 @@ it('copies a WordPress to another machine, which keeps none of its secrets', asy
   await expect.poll(unfinished).toEqual([]);
 });
 
-itWhenLong('undoes such a copy', async () => {
+it('undoes such a copy', async () => {
   const before = await fingerprint(panel, target);
   const made = await panel.json(`sites copy ${source.id} ${target.id} --yes`);
   expect(await versionsOf(panel, target)).toEqual(['north', 'north']);
@@ -175,7 +175,6 @@ itWhenLong(
       await expect.poll(async () => (await jobOf(job)).status).not.toBe('in_progress');
       const left = await jobOf(job);
       const served = (await south.visit(`${target.internalUrl}/version.txt`)).bytes.toString();
-      Object.assign(machine.platform.env, onS3);
       await machine.start();
       await machine.becomes('online');
       await panel.shell(source, 'touch ~/free');
@@ -204,6 +203,14 @@ itWhenLong(
 );
 
 it("brings back a lost machine's sites from a shared repository, elsewhere and on its replacement", async () => {
+  for (const machine of [north, south]) {
+    await machine.agent.end('SIGTERM');
+    Object.assign(machine.platform.env, onS3);
+    await machine.start();
+    await expect
+      .poll(() => machine.show())
+      .toMatchObject({ status: 'online', backupPlace: 'remote' });
+  }
   await setVersion(panel, target, 'last');
   const [backup, whole] = [await backUp(panel, target), await fingerprint(panel, target)];
   expect(await refusal(panel, `staff servers recover ${south.id} --yes`)).toContain(

@@ -30,65 +30,69 @@ async function killAll(platform, apiPid) {
   await platform.server.done;
 }
 
-it('leaves the old site or the new one when everything is killed during a copy or a restore', async () => {
-  const platform = await ownPlatform().serve();
-  const [source, target] = [
-    await versionedSite(platform, 'new'),
-    await versionedSite(platform, 'old'),
-  ];
-  const page = `<?php $login = parse_ini_file('/etc/panel/my.cnf'); $sql = new mysqli('localhost', $login['user'], $login['password'], $login['user']);
+itWhenLong(
+  'leaves the old site or the new one when everything is killed during a copy or a restore',
+  async () => {
+    const platform = await ownPlatform().serve();
+    const [source, target] = [
+      await versionedSite(platform, 'new'),
+      await versionedSite(platform, 'old'),
+    ];
+    const page = `<?php $login = parse_ini_file('/etc/panel/my.cnf'); $sql = new mysqli('localhost', $login['user'], $login['password'], $login['user']);
     echo file_get_contents('version.txt'), ' ', $sql->query('SELECT name FROM version')->fetch_column(), ' ', $sql->query('SELECT COUNT(*) FROM bulk')->fetch_column();`;
-  for (const site of [source, target]) {
-    await platform.writeFile(site, 'index.php', page);
-    await sqlIn(
-      platform,
-      site,
-      'CREATE TABLE bulk AS SELECT seq, MD5(seq) AS text FROM seq_1_to_100000',
-    );
-  }
-  const backup = await backUp(platform, target);
-  const { client } = platform.admin;
-  const copy = () =>
-    client.call(api.copies.start, {
-      siteId: source.id,
-      targetId: target.id,
-      files: true,
-      database: true,
-      skipBackup: true,
-    });
-  const restore = () => client.call(api.backups.restore, { backupId: backup.id, skipBackup: true });
-  const state = (folder) => readdirSync(join(platform.data, 'agent', folder));
-  const isLoading = () => state('journal').some((name) => name.endsWith('.sql'));
-  const shows = (version) =>
-    expect.poll(() => textAt(target.internalUrl)).toBe(`${version} ${version} 100000`);
+    for (const site of [source, target]) {
+      await platform.writeFile(site, 'index.php', page);
+      await sqlIn(
+        platform,
+        site,
+        'CREATE TABLE bulk AS SELECT seq, MD5(seq) AS text FROM seq_1_to_100000',
+      );
+    }
+    const backup = await backUp(platform, target);
+    const { client } = platform.admin;
+    const copy = () =>
+      client.call(api.copies.start, {
+        siteId: source.id,
+        targetId: target.id,
+        files: true,
+        database: true,
+        skipBackup: true,
+      });
+    const restore = () =>
+      client.call(api.backups.restore, { backupId: backup.id, skipBackup: true });
+    const state = (folder) => readdirSync(join(platform.data, 'agent', folder));
+    const isLoading = () => state('journal').some((name) => name.endsWith('.sql'));
+    const shows = (version) =>
+      expect.poll(() => textAt(target.internalUrl)).toBe(`${version} ${version} 100000`);
 
-  for (const [begin, moment, meanwhile, after] of [
-    [copy, isLoading, 'old', 'new'],
-    [restore, isLoading, 'new', 'old'],
-    [
-      copy,
-      () => state('commits').filter((name) => !name.endsWith('.tmp')).length === 3,
-      'new',
-      'new',
-    ],
-  ]) {
-    const apiPid = platform.apiPid();
-    const job = await begin();
-    await expect.poll(moment, { interval: 2 }).toBe(true);
-    await killAll(platform, apiPid);
-    const agent = await platform.launch('agent');
-    await shows(meanwhile);
-    await agent.end('SIGTERM');
-    // Once it is committed, a cancel comes too late, and the job must not claim otherwise.
-    if (meanwhile === after)
-      runSql(platform, 'update jobs set cancel_requested = 1 where id = ?', job.id);
-    await platform.serve();
-    await expect.poll(() => unfinished(platform)).toEqual([]);
-    expect((await client.call(api.jobs.show, { jobId: job.id })).status).toBe('completed');
-    await shows(after);
-    expect([...state('journal'), ...state('replacements')]).toEqual([]);
-  }
-});
+    for (const [begin, moment, meanwhile, after] of [
+      [copy, isLoading, 'old', 'new'],
+      [restore, isLoading, 'new', 'old'],
+      [
+        copy,
+        () => state('commits').filter((name) => !name.endsWith('.tmp')).length === 3,
+        'new',
+        'new',
+      ],
+    ]) {
+      const apiPid = platform.apiPid();
+      const job = await begin();
+      await expect.poll(moment, { interval: 2 }).toBe(true);
+      await killAll(platform, apiPid);
+      const agent = await platform.launch('agent');
+      await shows(meanwhile);
+      await agent.end('SIGTERM');
+      // Once it is committed, a cancel comes too late, and the job must not claim otherwise.
+      if (meanwhile === after)
+        runSql(platform, 'update jobs set cancel_requested = 1 where id = ?', job.id);
+      await platform.serve();
+      await expect.poll(() => unfinished(platform)).toEqual([]);
+      expect((await client.call(api.jobs.show, { jobId: job.id })).status).toBe('completed');
+      await shows(after);
+      expect([...state('journal'), ...state('replacements')]).toEqual([]);
+    }
+  },
+);
 
 it('gives back every site from an S3 repository and the recovery key, once the data folder is gone', async () => {
   const bucket = await s3Bucket();

@@ -64,7 +64,7 @@ async function openInTui(tui, { action, row, place, creates, site, key, opens, o
 /** A choice shows its hint while it is chosen, and its label in brackets. */
 function chosenInTui(field, values) {
   const { label, hint } = field.choices.find(({ value }) => value === values[field.name]);
-  return new RegExp(hint?.slice(0, 60).replaceAll('$', '\\$') ?? `[[‹] ?${label}`);
+  return new RegExp(hint?.slice(0, 60).replace(/[$()[\]+*?]/g, '\\$&') ?? `[[‹] ?${label}`);
 }
 
 async function answerInTui(tui, field, { values, search, searches }) {

@@ -79,7 +79,10 @@ export async function tuiAs(platform, person, { everyFrame = false } = {}) {
 }
 
 export async function pressUntil(tui, key, pattern) {
+  let presses = 0;
   for (let before = tui.screen(); !pattern.test(before); before = tui.screen()) {
+    // Choices go round, so this would never end.
+    if (++presses > 500) expect(before).toMatch(pattern);
     await tui.press(key);
     await expect.poll(tui.screen, { interval: 10 }).not.toBe(before);
   }

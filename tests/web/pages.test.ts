@@ -13,6 +13,7 @@ import {
   useBrowser,
 } from '../support/browser.ts';
 import { folderWith } from '../support/folders.ts';
+import { IS_LONG } from '../support/long.ts';
 import { SHELL } from '../support/malware.ts';
 import { createUser } from '../support/people.ts';
 import { Platform } from '../support/platform.ts';
@@ -166,8 +167,8 @@ describe('every page', () => {
       for (const path of paths) {
         await reopenAt(page, path);
         await page.getByRole('heading', { level: 1 }).waitFor();
-        // Each page is drawn once, and begins in the look that the last one ended in.
-        for (const [theme, viewport] of looks.reverse()) {
+        // Each page is drawn once. The long run shows it in both looks, and otherwise they take turns.
+        for (const [theme, viewport] of looks.reverse().slice(IS_LONG ? 0 : 1)) {
           await page.setViewportSize(viewport);
           await store(page, { theme });
           await expectAccessible(page);
