@@ -98,6 +98,27 @@ export function StepHeading({
   );
 }
 
+/** A step's questions. Enter, or its submit button, goes on. */
+export function StepForm({
+  send,
+  children,
+}: {
+  send(event: { type: 'next' }): void;
+  readonly children: ReactNode;
+}): ReactNode {
+  return (
+    <form
+      className="space-y-5"
+      onSubmit={(event) => {
+        event.preventDefault();
+        send({ type: 'next' });
+      }}
+    >
+      {children}
+    </form>
+  );
+}
+
 interface WizardLayoutProps {
   readonly steps: readonly string[];
   readonly current: number;

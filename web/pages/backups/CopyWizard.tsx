@@ -24,7 +24,7 @@ import { ButtonRow } from '../../kit/Modal.tsx';
 import { Notice } from '../../kit/Notice.tsx';
 import { useDocumentTitle } from '../../kit/Page.tsx';
 import { useSite } from '../../layouts/scopes.tsx';
-import { StepHeading, WizardLayout } from '../../layouts/WizardLayout.tsx';
+import { StepForm, StepHeading, WizardLayout } from '../../layouts/WizardLayout.tsx';
 
 interface StepProps {
   readonly state: CopyState;
@@ -71,13 +71,7 @@ function Questions(props: StepProps): ReactNode {
   const { state, send } = props;
   const values: Values = { ...state };
   return (
-    <form
-      className="space-y-5"
-      onSubmit={(event) => {
-        event.preventDefault();
-        send({ type: 'next' });
-      }}
-    >
+    <StepForm send={send}>
       {copyFields(state).map((field) => (
         <FieldControl
           key={field.name}
@@ -89,7 +83,7 @@ function Questions(props: StepProps): ReactNode {
       ))}
       {state.step === 'review' && state.plan && <Review plan={state.plan} />}
       <Buttons {...props} />
-    </form>
+    </StepForm>
   );
 }
 

@@ -1,13 +1,4 @@
 import type { ReactNode } from 'react';
-import {
-  boltHeading,
-  BOLT_STEP_TEXTS,
-  boltStepFields,
-  boltSummary,
-} from '../../../src/core/flows/bolt/steps.ts';
-import { CheckoutPanel } from '../billing/CheckoutPanel.tsx';
-import { MovingSteps } from '../sites/MovingSteps.tsx';
-
 import { boltsApi } from '../../../src/core/api/bolts.ts';
 import { boltFlow } from '../../../src/core/flows/bolt/flow.ts';
 import {
@@ -15,6 +6,12 @@ import {
   type BoltEvent,
   type BoltWizardState,
 } from '../../../src/core/flows/bolt/state.ts';
+import {
+  boltHeading,
+  BOLT_STEP_TEXTS,
+  boltStepFields,
+  boltSummary,
+} from '../../../src/core/flows/bolt/steps.ts';
 import { canGoBack } from '../../../src/core/flows/bolt/transition.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { Facts } from '../../actions/Facts.tsx';
@@ -27,7 +24,9 @@ import { Loading } from '../../kit/Loaded.tsx';
 import { ButtonRow } from '../../kit/Modal.tsx';
 import { Notice } from '../../kit/Notice.tsx';
 import { useDocumentTitle } from '../../kit/Page.tsx';
-import { StepHeading, WizardLayout } from '../../layouts/WizardLayout.tsx';
+import { StepForm, StepHeading, WizardLayout } from '../../layouts/WizardLayout.tsx';
+import { CheckoutPanel } from '../billing/CheckoutPanel.tsx';
+import { MovingSteps } from '../sites/MovingSteps.tsx';
 
 interface StepProps {
   readonly state: BoltWizardState;
@@ -42,14 +41,7 @@ function Questions({ state, send }: StepProps): ReactNode {
   const { client } = useSession();
   const { step, answers, errors, busy } = state;
   return (
-    <form
-      key={step}
-      className="space-y-5"
-      onSubmit={(event) => {
-        event.preventDefault();
-        send({ type: 'next' });
-      }}
-    >
+    <StepForm key={step} send={send}>
       {boltStepFields(state, client.asStaff).map((field, index) => (
         <FieldControl
           key={field.name}
@@ -66,7 +58,7 @@ function Questions({ state, send }: StepProps): ReactNode {
           {step === 'installation' ? 'Create Bolt' : 'Next'}
         </Button>
       </ButtonRow>
-    </form>
+    </StepForm>
   );
 }
 

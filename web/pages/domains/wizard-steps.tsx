@@ -25,6 +25,7 @@ import { EmptyState } from '../../kit/EmptyState.tsx';
 import { Steps } from '../../kit/JobSteps.tsx';
 import { ButtonRow } from '../../kit/Modal.tsx';
 import { Notice } from '../../kit/Notice.tsx';
+import { StepForm } from '../../layouts/WizardLayout.tsx';
 import { CheckoutPanel } from '../billing/CheckoutPanel.tsx';
 import { CertificateSummary } from './Certificates.tsx';
 import { DnsRecords, RecordBox } from './DnsRecords.tsx';
@@ -61,13 +62,7 @@ function Moves({
 function Name({ state, send }: StepProps): ReactNode {
   const error = state.errors.name ?? (state.name === '' ? undefined : nameError(state));
   return (
-    <form
-      className="space-y-5"
-      onSubmit={(event) => {
-        event.preventDefault();
-        send({ type: 'next' });
-      }}
-    >
+    <StepForm send={send}>
       {DOMAIN_FIELDS.map((field) => (
         <FieldControl
           key={field.name}
@@ -88,7 +83,7 @@ function Name({ state, send }: StepProps): ReactNode {
           Next
         </Button>
       </ButtonRow>
-    </form>
+    </StepForm>
   );
 }
 

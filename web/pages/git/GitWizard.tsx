@@ -20,8 +20,8 @@ import { Loading } from '../../kit/Loaded.tsx';
 import { ButtonRow } from '../../kit/Modal.tsx';
 import { Notice } from '../../kit/Notice.tsx';
 import { useDocumentTitle } from '../../kit/Page.tsx';
-import { StepHeading, WizardLayout } from '../../layouts/WizardLayout.tsx';
 import { useSite } from '../../layouts/scopes.tsx';
+import { StepForm, StepHeading, WizardLayout } from '../../layouts/WizardLayout.tsx';
 
 interface StepProps {
   readonly state: GitWizardState;
@@ -32,13 +32,7 @@ interface StepProps {
 function ProvideDetails({ state, send }: StepProps): ReactNode {
   const values: Values = { ...state };
   return (
-    <form
-      className="space-y-5"
-      onSubmit={(event) => {
-        event.preventDefault();
-        send({ type: 'next' });
-      }}
-    >
+    <StepForm send={send}>
       {GIT_FIELDS.map((field, index) => (
         <FieldControl
           key={field.name}
@@ -54,7 +48,7 @@ function ProvideDetails({ state, send }: StepProps): ReactNode {
           Next
         </Button>
       </ButtonRow>
-    </form>
+    </StepForm>
   );
 }
 
