@@ -5,8 +5,10 @@ import { errorText } from '../../src/core/client/error-text.ts';
 import { QUIT_PROMPT } from '../../src/core/flows/flow.ts';
 import { notify } from '../data/notify.ts';
 import { Button } from '../kit/Button.tsx';
+import { Loading } from '../kit/Loaded.tsx';
 import { Logo } from '../kit/Logo.tsx';
 import { ButtonRow, Modal } from '../kit/Modal.tsx';
+import { Notice } from '../kit/Notice.tsx';
 import { Heading } from '../kit/Page.tsx';
 
 type Quit = (progress: 'save' | 'discard') => Promise<string>;
@@ -152,5 +154,38 @@ export function WizardLayout({
       </main>
       {asking && quit && <QuitModal quit={quit} exit={exit} onClose={() => setAsking(false)} />}
     </>
+  );
+}
+
+interface PlainWizardProps<Step extends string> extends Pick<
+  WizardLayoutProps,
+  'exit' | 'children'
+> {
+  readonly steps: readonly Step[];
+  readonly texts: Record<Step, { label: string; title: string; intro: string }>;
+  readonly state: { readonly step: Step; readonly busy?: string; readonly failure?: string };
+  readonly quit: Quit;
+}
+
+/** The frame of a wizard whose steps have fixed texts, and whose last one has nothing left to save. */
+export function PlainWizard<Step extends string>({
+  steps,
+  texts,
+  state: { step, busy, failure },
+  quit,
+  exit,
+  children,
+}: PlainWizardProps<Step>): ReactNode {
+  return (
+    <WizardLayout
+      steps={steps.map((name) => texts[name].label)}
+      current={steps.indexOf(step)}
+      quit={step === steps.at(-1) ? undefined : quit}
+      exit={exit}
+    >
+      <StepHeading {...texts[step]} />
+      <Notice tone="bad">{failure}</Notice>
+      {busy === 'resume' ? <Loading /> : children}
+    </WizardLayout>
   );
 }

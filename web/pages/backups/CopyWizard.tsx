@@ -19,12 +19,11 @@ import { useFlow } from '../../data/use-flow.ts';
 import { FieldControl } from '../../forms/FieldControl.tsx';
 import { Button, ButtonLink } from '../../kit/Button.tsx';
 import { Steps } from '../../kit/JobSteps.tsx';
-import { Loading } from '../../kit/Loaded.tsx';
 import { ButtonRow } from '../../kit/Modal.tsx';
 import { Notice } from '../../kit/Notice.tsx';
 import { useDocumentTitle } from '../../kit/Page.tsx';
 import { useSite } from '../../layouts/scopes.tsx';
-import { StepForm, StepHeading, WizardLayout } from '../../layouts/WizardLayout.tsx';
+import { PlainWizard, StepForm } from '../../layouts/WizardLayout.tsx';
 
 interface StepProps {
   readonly state: CopyState;
@@ -124,15 +123,8 @@ export function CopyWizard(): ReactNode {
     webPaths.siteCopy(site.boltId, site.id),
   ];
   return (
-    <WizardLayout
-      steps={COPY_STEPS.map((name) => COPY_STEP_TEXTS[name].label)}
-      current={COPY_STEPS.indexOf(state.step)}
-      quit={state.step === 'progress' ? undefined : quit}
-      exit={exit}
-    >
-      <StepHeading {...COPY_STEP_TEXTS[state.step]} />
-      <Notice tone="bad">{state.failure}</Notice>
-      {state.busy === 'resume' ? <Loading /> : <Body state={state} send={send} exit={exit} />}
-    </WizardLayout>
+    <PlainWizard steps={COPY_STEPS} texts={COPY_STEP_TEXTS} state={state} quit={quit} exit={exit}>
+      <Body state={state} send={send} exit={exit} />
+    </PlainWizard>
   );
 }

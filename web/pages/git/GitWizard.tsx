@@ -16,12 +16,10 @@ import { Facts } from '../../actions/Facts.tsx';
 import { useFlow } from '../../data/use-flow.ts';
 import { FieldControl } from '../../forms/FieldControl.tsx';
 import { Button, ButtonLink } from '../../kit/Button.tsx';
-import { Loading } from '../../kit/Loaded.tsx';
 import { ButtonRow } from '../../kit/Modal.tsx';
-import { Notice } from '../../kit/Notice.tsx';
 import { useDocumentTitle } from '../../kit/Page.tsx';
 import { useSite } from '../../layouts/scopes.tsx';
-import { StepForm, StepHeading, WizardLayout } from '../../layouts/WizardLayout.tsx';
+import { PlainWizard, StepForm } from '../../layouts/WizardLayout.tsx';
 
 interface StepProps {
   readonly state: GitWizardState;
@@ -94,15 +92,8 @@ export function GitWizard(): ReactNode {
   useDocumentTitle(connectGit.label);
   const [Body, exit] = [BODIES[state.step], webPaths.git(site.boltId, site.id)];
   return (
-    <WizardLayout
-      steps={GIT_STEPS.map((name) => GIT_STEP_TEXTS[name].label)}
-      current={GIT_STEPS.indexOf(state.step)}
-      quit={state.step === 'completing' ? undefined : quit}
-      exit={exit}
-    >
-      <StepHeading {...GIT_STEP_TEXTS[state.step]} />
-      <Notice tone="bad">{state.failure}</Notice>
-      {state.busy === 'resume' ? <Loading /> : <Body state={state} send={send} exit={exit} />}
-    </WizardLayout>
+    <PlainWizard steps={GIT_STEPS} texts={GIT_STEP_TEXTS} state={state} quit={quit} exit={exit}>
+      <Body state={state} send={send} exit={exit} />
+    </PlainWizard>
   );
 }
