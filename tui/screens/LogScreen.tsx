@@ -1,11 +1,9 @@
 import { useContext, useEffect, useEffectEvent, useState, type ReactNode } from 'react';
-import { EMPTY_LOG, followLog, type LogSource } from '../../src/core/client/logs.ts';
+import { EMPTY_LOG, followLog, LINES_KEPT, type LogSource } from '../../src/core/client/logs.ts';
 import { useKeys } from '../keys/use-keys.ts';
 import { Line, Paragraph, Said, Title } from '../kit/Line.tsx';
 import { Prompt } from '../kit/Prompt.tsx';
 import { BodySizeContext, useShell, type Screen } from '../shell.ts';
-
-const LINES_KEPT = 1000;
 
 interface Shown {
   readonly key: string;

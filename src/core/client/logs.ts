@@ -16,6 +16,9 @@ const LOG_CHOICES: readonly Choice[] = [
 
 export const EMPTY_LOG = 'Nothing has been logged, or nothing matches.';
 
+/** The most lines that a screen holds of a log that it follows. */
+export const LINES_KEPT = 1000;
+
 /** Something that has several logs. */
 export interface LogSource {
   readonly operation: Operation<z.ZodObject, LogPiece>;

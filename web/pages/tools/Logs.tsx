@@ -1,6 +1,12 @@
 import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import { errorText } from '../../../src/core/client/error-text.ts';
-import { EMPTY_LOG, followLog, siteLogs, type LogSource } from '../../../src/core/client/logs.ts';
+import {
+  EMPTY_LOG,
+  followLog,
+  LINES_KEPT,
+  siteLogs,
+  type LogSource,
+} from '../../../src/core/client/logs.ts';
 import { followDetour } from '../../data/detours.ts';
 import { useSession } from '../../data/session.ts';
 import { ChoiceControl } from '../../forms/ChoiceControl.tsx';
@@ -10,8 +16,6 @@ import { Notice } from '../../kit/Notice.tsx';
 import { Page } from '../../kit/Page.tsx';
 import { useSite } from '../../layouts/scopes.tsx';
 import { SearchBox } from '../../views/List.tsx';
-
-const LINES_KEPT = 1000;
 
 interface LinesProps {
   readonly source: LogSource;
