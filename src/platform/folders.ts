@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { lstat, mkdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { isRoot } from '../host/identities.ts';
 import { ensureFolder, errorCode } from '../system/files.ts';
+import { sha256 } from '../system/hash.ts';
 import type { Environment } from '../terminal/io.ts';
 
 /** A socket's path holds 107 bytes, and ours add up to 40 to this. */
@@ -19,7 +19,7 @@ export function dataFolderOf(chosen: unknown, env: Environment, demo: boolean): 
 export function runFolderOf(data: string): string {
   const inside = join(data, 'run');
   if (inside.length <= LONGEST_RUN_FOLDER && /^[\w./-]+$/.test(inside)) return inside;
-  return `/var/tmp/bolt-panel-${createHash('sha256').update(data).digest('hex').slice(0, 16)}`;
+  return `/var/tmp/bolt-panel-${sha256(data).slice(0, 16)}`;
 }
 
 export function agentSocketOf(data: string): string {

@@ -1,4 +1,4 @@
-import { createHash, generateKeyPairSync } from 'node:crypto';
+import { generateKeyPairSync } from 'node:crypto';
 import { readdir } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { edgeAddresses } from '../agent/addresses.ts';
@@ -8,6 +8,7 @@ import { listeningAddress } from '../agent/remote-api.ts';
 import type { AgentSettings } from '../agent/settings.ts';
 import { serversApi } from '../core/api/servers.ts';
 import { decodeText } from '../core/rules/text.ts';
+import { sha256 } from '../system/hash.ts';
 import { checkPort } from '../system/sockets.ts';
 import { UsageError } from '../terminal/errors.ts';
 import type { Io } from '../terminal/io.ts';
@@ -54,15 +55,11 @@ async function heldServerId(settings: AgentSettings): Promise<number | undefined
   return files.map((file) => parseInt(file)).find(Boolean);
 }
 
-function hashOf(token: string): string {
-  return createHash('sha256').update(token).digest('hex');
-}
-
 export function hasJoinedWith(
   former: KeptEnrolment | undefined,
   { token }: Pick<JoinOrder, 'token'>,
 ): boolean {
-  return former?.tokenHash === hashOf(token);
+  return former?.tokenHash === sha256(token);
 }
 
 /** Enrols this data folder as the token's server, and gives what to tell. The private key never leaves it. */
@@ -90,6 +87,6 @@ export async function joinPanel(loaded: Settings, { token, url }: JoinOrder): Pr
     formerServerId: former?.serverId ?? (await heldServerId(settings)),
     formerAuthority: former?.authority,
   });
-  await keepEnrolment(settings, { ...granted, key, address, port, tokenHash: hashOf(token) });
+  await keepEnrolment(settings, { ...granted, key, address, port, tokenHash: sha256(token) });
   return `This machine has joined as ${hostname}. The panel calls it at ${address}, port ${port}.`;
 }

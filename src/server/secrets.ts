@@ -1,4 +1,5 @@
 import { createCipheriv, createDecipheriv, createHash, randomBytes, randomInt } from 'node:crypto';
+import { sha256 } from '../system/hash.ts';
 
 const IV_SIZE = 12;
 const TAG_SIZE = 16;
@@ -36,7 +37,7 @@ export function randomToken(prefix: string): string {
 
 /** A token is random and long, so a plain hash is enough. */
 export function tokenHash(token: string): string {
-  return createHash('sha256').update(token).digest('hex');
+  return sha256(token);
 }
 
 // Without the characters that look alike.

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { isAbsolute, join } from 'node:path';
 import type { AgentInput, AgentOutput } from '../../host/operations.ts';
 import type { SiteSpec } from '../../host/specs.ts';
 import { readOrCreateSecret } from '../../system/files.ts';
+import { sha256 } from '../../system/hash.ts';
 import { Turns } from '../../system/waiting.ts';
 import { hasSiteFolder } from '../sandbox/site-folders.ts';
 import { Stack } from '../stack.ts';
@@ -35,7 +35,7 @@ export function describeHoldings(
   // A hash, since the address may hold a login.
   const backupPlace = isAbsolute(settings.backupRepository)
     ? null
-    : createHash('sha256').update(settings.backupRepository).digest('hex');
+    : sha256(settings.backupRepository);
   return async ({ knownId }) => {
     const dataId = await turns.take('', () => readOrCreateSecret(join(layout.sites, DATA_ID)));
     const isOther = knownId !== null && knownId !== dataId;

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { FIREWALL_LIMITS } from '../../core/rules/firewall.ts';
 import { MEBIBYTE } from '../../core/rules/units.ts';
 import type { FirewallSpec } from '../../host/firewall.ts';
+import { sha256 } from '../../system/hash.ts';
 import type { EdgePaths } from '../edge/config.ts';
 import type { Machine } from '../machine.ts';
 import { logSockets } from '../relays.ts';
@@ -13,7 +13,7 @@ import { HEADER_PREFIX, HEADERS } from './headers.ts';
 export function exceptionEntries(name: string, firewall?: FirewallSpec): Map<string, string> {
   const entries = new Map<string, string>();
   for (const { rule, path } of firewall?.exceptions ?? []) {
-    const key = createHash('sha256').update(`${path}@${name}`).digest('hex').toUpperCase();
+    const key = sha256(`${path}@${name}`).toUpperCase();
     entries.set(key, `${entries.get(key) ?? ','}${rule},`);
   }
   return entries;

@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import type { ForwardSpec } from '../../host/relocation.ts';
 import type { SiteSpec } from '../../host/specs.ts';
-import { edgePaths, type EdgePaths } from '../edge/config.ts';
+import { sha256 } from '../../system/hash.ts';
 import { certificatePath } from '../edge/certificate-path.ts';
+import { edgePaths, type EdgePaths } from '../edge/config.ts';
 import { RuntimeApi } from '../edge/runtime-api.ts';
 import type { Machine } from '../machine.ts';
 import { edgeBundle, edgeCertificate } from './edge-certificate.ts';
@@ -27,7 +27,7 @@ export function leavingTables({ forwards, paused }: Leaving): LeavingTables {
 
 /** A digest, so that the time that a comparison takes gives nothing away. */
 export function forwardKeyEntry({ forwardKey }: SiteSpec): string {
-  return forwardKey ? createHash('sha256').update(forwardKey).digest('hex') : '-';
+  return forwardKey ? sha256(forwardKey) : '-';
 }
 
 /** By path. They are files apart from the sites' own, so that each comes and goes by itself. */

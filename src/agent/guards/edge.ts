@@ -1,11 +1,12 @@
 import { SIGN_IN_PATH } from '../../host/going-live.ts';
 import type { SiteSpec } from '../../host/specs.ts';
+import { sha256 } from '../../system/hash.ts';
 import { guessRules } from './guesses.ts';
-import { digestOf, ownPassword, PASS_HEADER, PASS_USER } from './pass.ts';
+import { ownPassword, PASS_HEADER, PASS_USER } from './pass.ts';
 
 /** Whether it is on hold, whether it is staging, and the digests of the two logins that open its lock. */
 export function guardEntry(spec: SiteSpec): string {
-  const logins = spec.login ? [spec.login, `${PASS_USER}:${ownPassword(spec)}`].map(digestOf) : [];
+  const logins = spec.login ? [spec.login, `${PASS_USER}:${ownPassword(spec)}`].map(sha256) : [];
   return [spec.onHold ? 'held' : '-', spec.staging ? 'noindex' : '-', ...logins].join(':');
 }
 

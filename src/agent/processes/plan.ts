@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../../system/hash.ts';
 import type { Generated } from '../generated.ts';
 import { type Startable, Tracked } from './tracked.ts';
 
@@ -28,7 +28,7 @@ export interface DaemonPlan<Name extends string = string> {
 }
 
 export function fingerprintOf(...parts: unknown[]): string {
-  return createHash('sha256').update(JSON.stringify(parts)).digest('hex');
+  return sha256(JSON.stringify(parts));
 }
 
 export function planFingerprint({ command, reload, files }: DaemonPlan): string {

@@ -1,6 +1,7 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import type { BackupRepository } from '../../host/backups.ts';
+import { sha256 } from '../../system/hash.ts';
 import { UsageError } from '../../terminal/errors.ts';
 import type { Settings } from '../settings.ts';
 
@@ -30,7 +31,7 @@ export function parseRecoveryKey(typed: string): string {
 /** Named after its key, so that several platforms can share one place, and a new key starts afresh. */
 export function platformRepository(key: string): BackupRepository {
   return {
-    name: `platform-${createHash('sha256').update(key).digest('hex').slice(0, 12)}`,
+    name: `platform-${sha256(key).slice(0, 12)}`,
     password: key,
   };
 }

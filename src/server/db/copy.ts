@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { sql } from 'kysely';
+import { sha256 } from '../../system/hash.ts';
 import { withoutNul } from './postgres-text.ts';
 import { linesFrom, loadRows, tableNames } from './rows.ts';
 import type { Db } from './schema.ts';
@@ -20,7 +20,7 @@ interface Contents {
 function hashOf(row: object): bigint {
   const columns = Object.entries(row).sort(([a], [b]) => (a < b ? -1 : 1));
   const text = JSON.stringify(columns, (_key, value) => withoutNul(value));
-  return BigInt(`0x${createHash('sha256').update(text).digest('hex')}`);
+  return BigInt(`0x${sha256(text)}`);
 }
 
 async function contentsOf(trx: Db): Promise<Contents> {

@@ -4,6 +4,7 @@ import type { Credit } from '../../core/api/vulnerabilities.ts';
 import { HOUR, MINUTE } from '../../core/rules/dates.ts';
 import { countOf, messageOf, printable } from '../../core/rules/text.ts';
 import { formatLimit } from '../../core/rules/units.ts';
+import { sha256 } from '../../system/hash.ts';
 import { tryLease } from '../db/leases.ts';
 import type { Db, Tables } from '../db/schema.ts';
 import type { AdvisoryFacts } from '../db/vulnerability-tables.ts';
@@ -32,10 +33,6 @@ const RETRY_PAUSE = 35 * MINUTE;
 const SKIPPED_SHARE = 0.1;
 
 type Advisory = Tables['advisories'];
-
-function sha256(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
-}
 
 /** Writes one generation, which nothing reads until the feed's state names it. */
 class Generation {
