@@ -1,5 +1,6 @@
 // Fetched as one piece.
+export { OrderSsl, SetUpCertificate } from './CertificatePages.tsx';
 export { SiteCertificates } from './Certificates.tsx';
 export { AllDomains, SiteDomains } from './DomainLists.tsx';
-export { AddDomainForm, DomainSettings, OrderSsl, SetUpCertificate } from './DomainPages.tsx';
+export { AddDomainForm, DomainSettings } from './DomainPages.tsx';
 export { DomainWizard } from './DomainWizard.tsx';
