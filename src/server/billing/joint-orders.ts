@@ -1,12 +1,7 @@
 import { sql } from 'kysely';
 import { getInvoice, HAS_LAPSED, type Books } from './books.ts';
-import {
-  ensureCharge,
-  invoiceInAdvance,
-  payerOfBolt,
-  type Charge,
-  type Chargeable,
-} from './recurring.ts';
+import { invoiceInAdvance } from './prepayment.ts';
+import { ensureCharge, payerOfBolt, type Charge, type Chargeable } from './recurring.ts';
 import { cancelPurchase } from './settle.ts';
 
 // Several add-ons that are ordered together, as from a cart, share one invoice.

@@ -4,7 +4,8 @@ import { conflict } from '../../core/api/errors.ts';
 import { NOTHING_DUE } from '../../core/rules/billing.ts';
 import type { Db } from '../db/schema.ts';
 import { findInvoice, getInvoice, HAS_LAPSED, type Books, type InvoiceRow } from './books.ts';
-import { invoiceInAdvance, IS_GONE, payerOfBolt, updateCharge, type Charge } from './recurring.ts';
+import { invoiceInAdvance } from './prepayment.ts';
+import { IS_GONE, payerOfBolt, updateCharge, type Charge } from './recurring.ts';
 import { cancelPurchase } from './settle.ts';
 
 /** The undelivered add-ons whose invoice is among these, and has lapsed. */

@@ -3,7 +3,7 @@ import { conflict, invalid, notFound } from '../../core/api/errors.ts';
 import { hasOrderAlready } from '../../core/rules/cdn.ts';
 import { checkPermissions, reach } from '../access/authorize.ts';
 import { holdBooks } from '../billing/books.ts';
-import { awaitPayment } from '../billing/recurring.ts';
+import { awaitPayment } from '../billing/prepayment.ts';
 import { refuseIfFixed } from '../certificates/links.ts';
 import { withLease } from '../db/leases.ts';
 import { selectDomains, type DomainRecord } from '../domains/queries.ts';

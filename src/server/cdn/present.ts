@@ -9,8 +9,8 @@ import {
   PROVIDER_TEXTS,
 } from '../../core/rules/cdn.ts';
 import { formatBytes } from '../../core/rules/units.ts';
+import { checkoutOf } from '../billing/prepayment.ts';
 import type { Price } from '../billing/prices.ts';
-import { checkoutOf } from '../billing/recurring.ts';
 import type { Db } from '../db/schema.ts';
 import { isApex } from '../domains/suffixes.ts';
 import type { Call } from '../http/handler.ts';

@@ -4,7 +4,7 @@ import type { CdnStepName } from '../../core/rules/cdn.ts';
 import type { Permission } from '../../core/rules/permissions.ts';
 import type { Caller } from '../access/caller.ts';
 import { permissionsAt, placeOfSitePart } from '../access/scope.ts';
-import { awaitedInvoice, lapsedInvoice } from '../billing/recurring.ts';
+import { awaitedInvoice, lapsedInvoice } from '../billing/prepayment.ts';
 import type { Db, Tables } from '../db/schema.ts';
 
 export type Steps = Partial<Record<CdnStepName, Omit<CdnStep, 'description'>>>;

@@ -1,6 +1,6 @@
 import type { Certificate, CertificateStatus } from '../../core/api/certificates.ts';
 import { permissionsAt, placeOfSitePart } from '../access/scope.ts';
-import { checkoutOf } from '../billing/recurring.ts';
+import { checkoutOf } from '../billing/prepayment.ts';
 import type { Call } from '../http/handler.ts';
 import { timestamp, type Services } from '../services.ts';
 import { awaitedRecords, orderOf } from './acme-order.ts';

@@ -1,7 +1,7 @@
 import { sql, type Expression, type SqlBool, type Updateable } from 'kysely';
 import { notFound } from '../../core/api/errors.ts';
 import { DAY } from '../../core/rules/dates.ts';
-import { awaitedInvoice, lapsedInvoice } from '../billing/recurring.ts';
+import { awaitedInvoice, lapsedInvoice } from '../billing/prepayment.ts';
 import type { Db, Tables } from '../db/schema.ts';
 import { UNFINISHED } from '../jobs/queries.ts';
 import { timestamp, type Services } from '../services.ts';

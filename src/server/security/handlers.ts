@@ -9,8 +9,8 @@ import {
 import { hasStaffPowers } from '../access/caller.ts';
 import { permissionsAt } from '../access/scope.ts';
 import { getPayer, type Payer } from '../billing/payer.ts';
+import { awaitedInvoice, checkoutOf, lapsedInvoice } from '../billing/prepayment.ts';
 import { addonPriceFor } from '../billing/prices.ts';
-import { awaitedInvoice, checkoutOf, lapsedInvoice } from '../billing/recurring.ts';
 import { whyNoFirewall } from '../firewall/problems.ts';
 import type { Call, Handlers } from '../http/handler.ts';
 import type { Services } from '../services.ts';
