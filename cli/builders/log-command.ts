@@ -4,7 +4,8 @@ import { printable } from '../../src/core/rules/text.ts';
 import { textOf } from '../../src/terminal/joined.ts';
 import { parameter, type Command, type CommandHelp } from '../command.ts';
 import { fieldParameters, readField } from '../input/fields.ts';
-import { resolveTarget, subjectParameters } from '../input/targets.ts';
+import { subjectParameters } from '../input/target-parameters.ts';
+import { resolveTarget } from '../input/targets.ts';
 import { tell } from '../output/print.ts';
 
 interface LogReader extends Pick<CommandHelp, 'name' | 'summary' | 'examples'> {

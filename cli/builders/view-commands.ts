@@ -7,14 +7,8 @@ import type { View } from '../../src/core/views/view.ts';
 import { textOf } from '../../src/terminal/joined.ts';
 import { parameter, type Command, type CommandContext } from '../command.ts';
 import { fieldParameters, readFields } from '../input/fields.ts';
-import {
-  exampleTarget,
-  lookUp,
-  referenceTo,
-  resolveTarget,
-  subjectFlag,
-  subjectParameters,
-} from '../input/targets.ts';
+import { exampleTarget, subjectFlag, subjectParameters } from '../input/target-parameters.ts';
+import { lookUp, referenceTo, resolveTarget } from '../input/targets.ts';
 import { OUTPUT_FLAGS, printFacts, printRow, printRows, wantsData } from '../output/print.ts';
 
 interface Listing<Row> {

@@ -5,7 +5,8 @@ import { backupsView } from '../../src/core/views/backups.ts';
 import { actionCommand, confirmedByYes } from '../builders/action-command.ts';
 import { listCommand, showCommand } from '../builders/view-commands.ts';
 import type { Command } from '../command.ts';
-import { resolveTarget, subjectParameters } from '../input/targets.ts';
+import { subjectParameters } from '../input/target-parameters.ts';
+import { resolveTarget } from '../input/targets.ts';
 import { OUTPUT_FILE_FLAG, writeDownload } from '../output/download.ts';
 
 export const commands: Command[] = [

@@ -28,7 +28,8 @@ import { saveDownload, unbroken } from '../../src/terminal/transfers.ts';
 import { actionCommand } from '../builders/action-command.ts';
 import { listCommand, showCommand } from '../builders/view-commands.ts';
 import { parameter, type Command, type CommandContext } from '../command.ts';
-import { lookUp, resolveTarget, subjectParameters } from '../input/targets.ts';
+import { subjectParameters } from '../input/target-parameters.ts';
+import { lookUp, resolveTarget } from '../input/targets.ts';
 import { OUTPUT_FLAGS, printRow, printRows, tell } from '../output/print.ts';
 
 function pdfCommand<Row extends Identified>(

@@ -19,7 +19,8 @@ import { actionCommand, exampleOf, IF_NOT_EXISTS } from '../builders/action-comm
 import { updateCommand } from '../builders/update-command.ts';
 import { listCommand, showCommand } from '../builders/view-commands.ts';
 import { parameter, type Command, type CommandContext } from '../command.ts';
-import { lookUp, resolveTarget, subjectParameters } from '../input/targets.ts';
+import { subjectParameters } from '../input/target-parameters.ts';
+import { lookUp, resolveTarget } from '../input/targets.ts';
 import { printOutcome, TIMEOUT_FLAG, timeoutSignal } from '../output/outcome.ts';
 import { OUTPUT_FLAGS, tell } from '../output/print.ts';
 

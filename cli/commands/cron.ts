@@ -18,7 +18,8 @@ import { actionCommand } from '../builders/action-command.ts';
 import { updateCommand } from '../builders/update-command.ts';
 import { listCommand, showCommand } from '../builders/view-commands.ts';
 import type { Command, CommandContext } from '../command.ts';
-import { resolveTarget, subjectParameters } from '../input/targets.ts';
+import { subjectParameters } from '../input/target-parameters.ts';
+import { resolveTarget } from '../input/targets.ts';
 import { printOutcome, TIMEOUT_FLAG, timeoutSignal } from '../output/outcome.ts';
 import { OUTPUT_FLAGS, printRows, wantsData } from '../output/print.ts';
 

@@ -22,7 +22,8 @@ import { actionCommand, deletionCommand } from '../builders/action-command.ts';
 import { updateCommand } from '../builders/update-command.ts';
 import { listCommand, showCommand } from '../builders/view-commands.ts';
 import { parameter, type Command, type CommandContext } from '../command.ts';
-import { referenceTo, resolveTarget, subjectParameters } from '../input/targets.ts';
+import { subjectParameters } from '../input/target-parameters.ts';
+import { referenceTo, resolveTarget } from '../input/targets.ts';
 import { writeDownload } from '../output/download.ts';
 import { relayFrames } from '../output/frames.ts';
 

@@ -1,5 +1,5 @@
-import { orderCertificate, TYPE_CHOICES } from '../../src/core/actions/certificates.ts';
 import type { Field } from '../../src/core/actions/action.ts';
+import { orderCertificate, TYPE_CHOICES } from '../../src/core/actions/certificates.ts';
 import { DOMAIN_FIELDS, domainSubject, recordFacts } from '../../src/core/actions/domains.ts';
 import { pendingText, performAction, type Outcome } from '../../src/core/actions/perform.ts';
 import { siteSubject } from '../../src/core/actions/subjects.ts';
@@ -13,7 +13,8 @@ import { needsSsl } from '../../src/core/views/domains.ts';
 import { IF_NOT_EXISTS } from '../builders/action-command.ts';
 import { parameter, type Command, type CommandContext } from '../command.ts';
 import { fieldParameters, readField } from '../input/fields.ts';
-import { resolveTarget, subjectParameters } from '../input/targets.ts';
+import { subjectParameters } from '../input/target-parameters.ts';
+import { resolveTarget } from '../input/targets.ts';
 import { printOutcome, TIMEOUT_FLAG, timeoutSignal } from '../output/outcome.ts';
 import { OUTPUT_FLAGS, tell } from '../output/print.ts';
 import { withProgress } from '../output/progress.ts';

@@ -10,7 +10,8 @@ import { domainsView } from '../../src/core/views/domains.ts';
 import { actionCommand } from '../builders/action-command.ts';
 import { listCommand, showCommand } from '../builders/view-commands.ts';
 import { EXIT, type Command, type CommandContext } from '../command.ts';
-import { resolveTarget, subjectParameters } from '../input/targets.ts';
+import { subjectParameters } from '../input/target-parameters.ts';
+import { resolveTarget } from '../input/targets.ts';
 import { OUTPUT_FLAGS, printData, printFacts, tell, wantsData } from '../output/print.ts';
 import { addDomainCommand } from './domains-add.ts';
 

@@ -1,7 +1,8 @@
 import { siteSubject } from '../../src/core/actions/subjects.ts';
 import { sitesApi } from '../../src/core/api/sites.ts';
 import { parameter, type Command, type CommandContext } from '../command.ts';
-import { resolveTarget, subjectParameters } from '../input/targets.ts';
+import { subjectParameters } from '../input/target-parameters.ts';
+import { resolveTarget } from '../input/targets.ts';
 import { relayFrames } from '../output/frames.ts';
 
 async function exec(context: CommandContext): Promise<number> {

@@ -24,7 +24,8 @@ import type { View } from '../../src/core/views/view.ts';
 import { actionCommand, confirmedByYes } from '../builders/action-command.ts';
 import { listCommand, showCommand } from '../builders/view-commands.ts';
 import { parameter, type Command, type CommandContext } from '../command.ts';
-import { resolveTarget, subjectParameters } from '../input/targets.ts';
+import { subjectParameters } from '../input/target-parameters.ts';
+import { resolveTarget } from '../input/targets.ts';
 import { OUTPUT_FLAGS, printCells, printData, tell, wantsData } from '../output/print.ts';
 import type { Cell } from '../output/table.ts';
 

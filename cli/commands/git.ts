@@ -28,7 +28,8 @@ import { updateCommand } from '../builders/update-command.ts';
 import { listCommand } from '../builders/view-commands.ts';
 import { parameter, type Command, type CommandContext } from '../command.ts';
 import { isGiven } from '../input/fields.ts';
-import { resolveTarget, subjectParameters } from '../input/targets.ts';
+import { subjectParameters } from '../input/target-parameters.ts';
+import { resolveTarget } from '../input/targets.ts';
 import { OUTPUT_FLAGS, printData, printRow, wantsData } from '../output/print.ts';
 
 const SITE = subjectParameters(siteSubject, false);

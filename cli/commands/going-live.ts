@@ -13,7 +13,8 @@ import { checklistView, stepRows } from '../../src/core/views/going-live.ts';
 import { textOf } from '../../src/terminal/joined.ts';
 import { confirmedByYes } from '../builders/action-command.ts';
 import { parameter, type Command, type CommandContext } from '../command.ts';
-import { resolveTarget, subjectParameters } from '../input/targets.ts';
+import { subjectParameters } from '../input/target-parameters.ts';
+import { resolveTarget } from '../input/targets.ts';
 import { OUTPUT_FLAGS, printData, printRows, tell, wantsData } from '../output/print.ts';
 
 const SITE = subjectParameters(siteSubject, true);

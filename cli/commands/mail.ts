@@ -7,7 +7,8 @@ import { siteMailView, whyNoText } from '../../src/core/views/site-mail.ts';
 import { actionCommand, confirmedByYes } from '../builders/action-command.ts';
 import { listCommand } from '../builders/view-commands.ts';
 import type { Command, CommandContext } from '../command.ts';
-import { resolveTarget, subjectParameters } from '../input/targets.ts';
+import { subjectParameters } from '../input/target-parameters.ts';
+import { resolveTarget } from '../input/targets.ts';
 import { OUTPUT_FLAGS, printRow, tell, wantsData } from '../output/print.ts';
 
 async function show(context: CommandContext): Promise<void> {

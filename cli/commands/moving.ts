@@ -3,8 +3,9 @@ import { siteSubject } from '../../src/core/actions/subjects.ts';
 import { movingApi } from '../../src/core/api/moving.ts';
 import { UsageError } from '../../src/terminal/errors.ts';
 import { actionCommand } from '../builders/action-command.ts';
-import { type Command } from '../command.ts';
-import { resolveTarget, subjectParameters } from '../input/targets.ts';
+import type { Command } from '../command.ts';
+import { subjectParameters } from '../input/target-parameters.ts';
+import { resolveTarget } from '../input/targets.ts';
 import { OUTPUT_FILE_FLAG, writeDownload } from '../output/download.ts';
 
 const importCommand = actionCommand(importSite, { confirmation: 'yes' });

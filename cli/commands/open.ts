@@ -4,7 +4,8 @@ import { inherited, launch } from '../../src/system/launch.ts';
 import { UsageError } from '../../src/terminal/errors.ts';
 import { textOf } from '../../src/terminal/joined.ts';
 import { parameter, type Command, type CommandContext } from '../command.ts';
-import { referenceTo, resolveTarget, subjectFlag } from '../input/targets.ts';
+import { subjectFlag } from '../input/target-parameters.ts';
+import { referenceTo, resolveTarget } from '../input/targets.ts';
 
 type Page = string | ((context: CommandContext) => Promise<string>);
 

@@ -18,7 +18,8 @@ import { updateCommand } from '../builders/update-command.ts';
 import { showCommand } from '../builders/view-commands.ts';
 import type { Command, CommandContext } from '../command.ts';
 import { YES_FLAG } from '../input/confirm.ts';
-import { resolveTarget, subjectParameters } from '../input/targets.ts';
+import { subjectParameters } from '../input/target-parameters.ts';
+import { resolveTarget } from '../input/targets.ts';
 import { OUTPUT_FLAGS, printRows } from '../output/print.ts';
 
 const set = updateCommand("Change a site's PHP", [

@@ -18,7 +18,8 @@ import { subscriptionView } from '../../src/core/views/subscriptions.ts';
 import { actionCommand, confirmedByYes } from '../builders/action-command.ts';
 import type { Command, CommandContext } from '../command.ts';
 import { fieldParameters, readFields } from '../input/fields.ts';
-import { resolveTarget, subjectParameters } from '../input/targets.ts';
+import { subjectParameters } from '../input/target-parameters.ts';
+import { resolveTarget } from '../input/targets.ts';
 import { OUTPUT_FLAGS, printData, printFacts, printRow, wantsData } from '../output/print.ts';
 
 const BOLT = subjectParameters(subscriptionSubject, true);

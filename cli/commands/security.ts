@@ -27,7 +27,8 @@ import { checkLine, CHECKS, standingsView } from '../../src/core/views/standings
 import { actionCommand, confirmedByYes } from '../builders/action-command.ts';
 import { listCommand } from '../builders/view-commands.ts';
 import type { Command, CommandContext } from '../command.ts';
-import { resolveTarget, subjectParameters } from '../input/targets.ts';
+import { subjectParameters } from '../input/target-parameters.ts';
+import { resolveTarget } from '../input/targets.ts';
 import { OUTPUT_FLAGS, printData, printFacts, printRows, wantsData } from '../output/print.ts';
 
 async function showAddons(context: CommandContext): Promise<void> {

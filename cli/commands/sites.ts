@@ -22,7 +22,8 @@ import { actionCommand, deletionCommand } from '../builders/action-command.ts';
 import { updateCommand } from '../builders/update-command.ts';
 import { listCommand, showCommand } from '../builders/view-commands.ts';
 import type { Command } from '../command.ts';
-import { resolveTarget, subjectParameters } from '../input/targets.ts';
+import { subjectParameters } from '../input/target-parameters.ts';
+import { resolveTarget } from '../input/targets.ts';
 
 export const commands: Command[] = [
   listCommand({

@@ -19,7 +19,8 @@ import { exitCode, inherited, launch } from '../../src/system/launch.ts';
 import { actionCommand, runAction } from '../builders/action-command.ts';
 import { listCommand, showCommand } from '../builders/view-commands.ts';
 import { parameter, type Command, type CommandContext } from '../command.ts';
-import { resolveTarget, subjectParameters } from '../input/targets.ts';
+import { subjectParameters } from '../input/target-parameters.ts';
+import { resolveTarget } from '../input/targets.ts';
 import { OUTPUT_FLAGS, printData, printFacts, printRows, wantsData } from '../output/print.ts';
 
 const SSH_VARIABLES = [

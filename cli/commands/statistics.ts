@@ -14,7 +14,8 @@ import {
   usageView,
 } from '../../src/core/views/statistics.ts';
 import { parameter, type Command, type CommandContext, type Parameter } from '../command.ts';
-import { resolveTarget, subjectParameters } from '../input/targets.ts';
+import { subjectParameters } from '../input/target-parameters.ts';
+import { resolveTarget } from '../input/targets.ts';
 import {
   OUTPUT_FLAGS,
   printCells,

@@ -26,7 +26,8 @@ import { actionCommand } from '../builders/action-command.ts';
 import { updateCommand } from '../builders/update-command.ts';
 import { listCommand } from '../builders/view-commands.ts';
 import type { Command, CommandContext } from '../command.ts';
-import { resolveTarget, subjectParameters } from '../input/targets.ts';
+import { subjectParameters } from '../input/target-parameters.ts';
+import { resolveTarget } from '../input/targets.ts';
 import { OUTPUT_FLAGS, printRow } from '../output/print.ts';
 
 async function transferStatus(context: CommandContext): Promise<void> {
