@@ -180,10 +180,15 @@ export class Planner {
     this.newer = { ...counts, isPartial };
   }
 
+  /** The size of the databases that would be overwritten. */
+  private replacedBytes(): number {
+    return this.moves.reduce((sum, { to }) => sum + 1024 * (to?.size ?? 0), 0);
+  }
+
   /** The old files stay until the new ones are in place, and a dump from another server waits on the disk. */
   checkDisk(field: string, fileBytes: number, databaseBytes: number, isRelayed: boolean): void {
     const { freeBytes } = this.found;
-    const replaced = this.moves.reduce((sum, { to }) => sum + 1024 * (to?.size ?? 0), 0);
+    const replaced = this.replacedBytes();
     this.neededBytes = fileBytes + (ROOM_FOR_DUMP + Number(isRelayed)) * databaseBytes + replaced;
     if (this.neededBytes > freeBytes)
       this.refuse(
@@ -199,7 +204,7 @@ export class Planner {
     databaseBytes: number,
   ): Promise<void> {
     const { db } = this.call;
-    const replaced = this.moves.reduce((sum, { to }) => sum + 1024 * (to?.size ?? 0), 0);
+    const replaced = this.replacedBytes();
     const growth =
       ((fileBytes === undefined ? 0 : fileBytes - this.found.fileBytes) +
         databaseBytes -
