@@ -7,12 +7,10 @@ import type {
   Report,
   StreamInput,
 } from '../host/operations.ts';
-import type { SiteSpec } from '../host/specs.ts';
 import { backupHandlers, downloadBackup } from './backups/handlers.ts';
 import { applyBolt, removeBolt } from './bolt-lifecycle.ts';
 import { componentHandlers } from './components/handlers.ts';
-import { Deploy } from './deploy/deploy.ts';
-import { testRepository } from './deploy/git.ts';
+import { deployHandlers } from './deploy/handlers.ts';
 import { lastingFacts, presentFacts } from './facts.ts';
 import { goingLiveHandlers } from './going-live/handlers.ts';
 import { ownLogFiles } from './logs/log-files.ts';
@@ -34,6 +32,7 @@ import { execInSite, type Streams } from './sandbox/exec.ts';
 import { applySite, removeSite } from './site-lifecycle.ts';
 import type { Stack } from './stack.ts';
 import { downSites } from './statistics/probes.ts';
+import { wordpressHandlers } from './wordpress/handlers.ts';
 
 /** Those that are answered even when there is no stack are not among these. */
 export type StackOperation = Exclude<AgentOperation, 'status' | 'renewCertificate'>;
@@ -71,22 +70,8 @@ export function streamHandlers(stack: Stack): StreamHandlers {
 }
 
 export function stackHandlers(stack: Stack): StackHandlers {
-  const { sites, bolts, databases, cache, wordpress, machine, turns } = stack;
+  const { sites, bolts, databases, cache, machine, turns } = stack;
   let lasting: ReturnType<typeof lastingFacts> | undefined;
-  /** An install that was canceled may still be ending when its clean-up arrives. */
-  const inInstallTurn = <T>(siteId: number, task: (spec: SiteSpec) => Promise<T>): Promise<T> =>
-    turns
-      .take(`install ${siteId}`, () => task(requireSite(stack, siteId)))
-      .finally(() => stack.diskUse.expire(siteId));
-
-  /** The same holds for a deploy. */
-  const deploying =
-    <Input extends { siteId: number }, T>(step: (deploy: Deploy, input: Input) => Promise<T>) =>
-    (input: Input, signal: AbortSignal, report: (report: Report) => void): Promise<T> =>
-      inInstallTurn(input.siteId, (spec) => {
-        const deploy = new Deploy(stack, spec, signal, report);
-        return deploy.logging(() => step(deploy, input));
-      });
 
   return {
     ...mailHandlers(stack, (siteId) => requireSite(stack, siteId)),
@@ -141,14 +126,7 @@ export function stackHandlers(stack: Stack): StackHandlers {
     endImport: ({ name, upload }) =>
       stack.journal.inTurn(name, () => stack.uploads.discard(upload)),
     ...movingHandlers(stack),
-    testRepository: ({ siteId, remote }, signal) =>
-      testRepository(stack, requireSite(stack, siteId), remote, signal),
-    fetchRelease: deploying((deploy, input) => deploy.fetch(input)),
-    placeRelease: deploying((deploy, input) => deploy.place(input)),
-    buildRelease: deploying((deploy, input) => deploy.build(input)),
-    publishRelease: deploying((deploy, input) => deploy.publish(input)),
-    findRelease: deploying((deploy, input) => deploy.find(input)),
-    endDeploy: deploying((deploy, input) => deploy.end(input)),
+    ...deployHandlers(stack),
     handshake: ({ names }) => stack.edge.presented(names),
     async pullEvents({ acknowledged }) {
       // A full disk is reported by the round that saves.
@@ -173,19 +151,6 @@ export function stackHandlers(stack: Stack): StackHandlers {
     }),
     restartPhp: ({ siteId, resetOpcache }) =>
       stack.php[resetOpcache ? 'resetOpcache' : 'restart'](requireSite(stack, siteId)),
-    optimizeWordpress: ({ siteId, step }) =>
-      inInstallTurn(siteId, async (spec) => {
-        const result = await wordpress.optimize(spec, step);
-        // Pages that were stored before have no tags, so no edit would purge them.
-        if (step === 'plugin' && result.changed) await cache.purge(spec);
-        return result;
-      }),
-    inspectWebRoot: ({ siteId, databaseName }) =>
-      inInstallTurn(siteId, (spec) => wordpress.inspect(spec, databaseName)),
-    stageWordpress: ({ siteId }, signal) =>
-      inInstallTurn(siteId, (spec) => wordpress.stage(spec, signal)),
-    installWordpress: (install, signal) =>
-      inInstallTurn(install.siteId, (spec) => wordpress.install(spec, install, signal)),
-    discardWordpress: ({ siteId }) => inInstallTurn(siteId, (spec) => wordpress.discard(spec)),
+    ...wordpressHandlers(stack),
   };
 }
