@@ -22,10 +22,9 @@ import { listScreen } from '../screens/ListScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
 import { firewallScreen } from './firewall.ts';
 import { malwareKey } from './malware.ts';
+import { opens } from './moves.ts';
 import { securityAddonsScreen } from './security-addons.ts';
 import { vulnerabilitiesKey } from './vulnerabilities.ts';
-
-import { opens } from './moves.ts';
 
 function listOf<Row extends Identified>(
   site: Site,

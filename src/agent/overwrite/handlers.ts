@@ -16,6 +16,7 @@ import { findNewer, readItems } from './newer.ts';
 import { sourceOf } from './sources.ts';
 import { NO_MOVE, stageFrom } from './stage-files.ts';
 import { relayedDump } from './streams.ts';
+
 /** A backup's wp-config.php may name a database that has been replaced since. */
 async function followDatabase(
   stack: Stack,

@@ -9,6 +9,7 @@ import type { AgentAnswer, Report } from '../../host/operations.ts';
 import { BROKEN_OFF } from '../../host/overwrite.ts';
 import { CustomerFault, reasonFor } from '../faults.ts';
 import type { Streams } from '../sandbox/exec.ts';
+
 // A parcel is what one agent sends for another, and the server passes on unread. It is frames: the
 // content on `stdout`, and lines of `AgentAnswer` on `stderr`. Only a last line with a result makes it whole.
 

@@ -13,6 +13,7 @@ import { writable } from '../sandbox/bubblewrap.ts';
 import { Stack } from '../stack.ts';
 import { fileBytes } from './inspect.ts';
 import { packSite, unpackInto, withPercent } from './tar.ts';
+
 const STAGED = '/run/staged';
 
 // Moving a folder takes the right to write in it.

@@ -5,6 +5,7 @@ import { Stack } from '../stack.ts';
 import { receiveParcel, sendParcel } from './parcels.ts';
 import { relayedFiles, sourceOf } from './sources.ts';
 import { stageFrom } from './stage-files.ts';
+
 /** The name among the uploads of a dump that has come from another machine. */
 export function relayedDump(key: string, database: string): string {
   return `${key}-${database}`;

@@ -6,9 +6,10 @@ import { readOnly } from '../sandbox/bubblewrap.ts';
 import { relayInFrames, type Streams } from '../sandbox/exec.ts';
 import type { SiteCommand } from '../sandbox/sandboxes.ts';
 import { Stack } from '../stack.ts';
+import receiveScript from './receive-files.sh?raw';
 import { requireArriving } from './residents.ts';
 import sendScript from './send-files.sh?raw';
-import receiveScript from './receive-files.sh?raw';
+
 /** Within the sandbox it holds for the site's own files alone, whatever modes it has given them. */
 const OWNERS_ACCESS = ['--cap-add', 'CAP_DAC_OVERRIDE'];
 

@@ -7,6 +7,7 @@ import { quoted, type Table, tablesIn } from '../mariadb/table-copies.ts';
 import { Stack } from '../stack.ts';
 import { requireArriving } from './residents.ts';
 import { READ_AS_STORED, TableReader } from './table-reader.ts';
+
 /** Sequences come first, since a column's default can name one. */
 export async function tablesToCopy(sql: Connection, schema: string): Promise<Table[]> {
   return (await tablesIn(sql, schema))

@@ -10,6 +10,7 @@ import { viewsIn } from '../mariadb/views.ts';
 import { Stack } from '../stack.ts';
 import { definedIn, tablesToCopy } from './held-tables.ts';
 import { literalOf, READ_AS_STORED, TableReader } from './table-reader.ts';
+
 const STATEMENT_SIZE = 512 * 1024;
 
 /** What a site's own statements cause while it serves. The next pass sees the table as it then is. */

@@ -2,6 +2,7 @@ import type { Connection as StreamingConnection } from 'mysql2';
 import type { Connection, RowDataPacket } from 'mysql2/promise';
 import { quoted, storedColumns, type Table } from '../mariadb/table-copies.ts';
 import { fingerprintOf } from '../processes/plan.ts';
+
 const INTEGERS = /^(tiny|small|medium|big)?int$/;
 const LONG = /(text|blob)$/;
 

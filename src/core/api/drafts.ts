@@ -1,5 +1,4 @@
 import * as z from 'zod';
-
 import { operation } from './operation.ts';
 import { nothing, plain } from './output.ts';
 

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-
 import { id, uploadName, wholeNumber } from './inputs.ts';
 import { jobResource } from './jobs.ts';
 import { operation } from './operation.ts';

@@ -27,6 +27,7 @@ import { databaseOf, secretKeyPath } from '../parts.ts';
 import { chosenValues, loadSettings, type Settings } from '../settings.ts';
 import { newRecoveryKey, parseRecoveryKey, platformRepository, recoveryKeyPath } from './key.ts';
 import { DUMP, keptFiles, openRestic, SETTINGS, withScratch, withServices } from './parts.ts';
+
 const KEPT = 30 * DAY;
 
 /** They say where this run is, or were for the first start alone. */

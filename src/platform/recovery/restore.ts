@@ -41,6 +41,7 @@ import {
 import { chosenValues, loadSettings, type Settings } from '../settings.ts';
 import { parseRecoveryKey, platformRepository, recoveryKeyPath } from './key.ts';
 import { DUMP, keptFiles, openRestic, SETTINGS, withScratch, withServices } from './parts.ts';
+
 const RESTORED = '/run/restored';
 
 async function askKey(given: Given, io: Io): Promise<string> {

@@ -9,8 +9,7 @@ import { sharersOf } from '../overwrite/recovery.ts';
 import { checkServer } from '../servers/monitor.ts';
 import { getServer } from '../servers/queries.ts';
 import type { Services } from '../services.ts';
-import { keyOf, sitePlace } from '../sites/queries.ts';
-import { keptSitesOn } from '../sites/queries.ts';
+import { keptSitesOn, keyOf, sitePlace } from '../sites/queries.ts';
 import { learnHoldings } from './holdings.ts';
 
 /** Gives each of a server's lost sites a job that restores its newest backup, unless it has one. Says how many are lost. */

@@ -5,6 +5,7 @@ import type { Db } from '../db/schema.ts';
 import { LOCAL_SERVER } from '../servers/local.ts';
 import { getServer, type ServerRecord } from '../servers/queries.ts';
 import type { BackupRecord } from './queries.ts';
+
 // A backup lies where its server keeps backups now: in a folder of that machine, or in a place on
 // SFTP or S3. Every server that names the same place can reach it there.
 

@@ -3,13 +3,12 @@ import { DAY, SECOND } from '../../core/rules/dates.ts';
 import { skipIds } from '../db/rows.ts';
 import { startNow } from '../jobs/enqueue.ts';
 import { getJob, UNFINISHED } from '../jobs/queries.ts';
-import { LOCAL_SERVER } from '../servers/local.ts';
 import { forEachServer } from '../servers/each.ts';
+import { LOCAL_SERVER } from '../servers/local.ts';
 import { allServers, getServer, type ServerRecord } from '../servers/queries.ts';
 import { timestamp, type Services } from '../services.ts';
-import { findSite, siteIds, type SiteRecord } from '../sites/queries.ts';
+import { findSite, keptSitesOn, siteIds, type SiteRecord } from '../sites/queries.ts';
 import { backupJob, enqueueBackup } from './backup-job.ts';
-import { keptSitesOn } from '../sites/queries.ts';
 import { UNSURE } from './holdings.ts';
 import { orderRecoveries } from './lost-machine.ts';
 

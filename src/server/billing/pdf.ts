@@ -8,6 +8,7 @@ import { formatDate } from '../../core/rules/dates.ts';
 import { amountText, documentNumber } from '../../core/rules/money.ts';
 import type { Services } from '../services.ts';
 import { getInvoice, linesOf, type DocumentKind, type InvoiceRow, type NoteRow } from './books.ts';
+
 type Pdf = PDFKit.PDFDocument;
 
 const MARGIN = 56;

@@ -9,6 +9,7 @@ import { mailReminder } from './letters.ts';
 import { deliver } from './purchases.ts';
 import { IS_GONE, isBackInUse, renewCharge, resumeCharges, sweepCharges } from './recurring.ts';
 import { cancelPurchase } from './settle.ts';
+
 /** The last reminder comes this long before the block. */
 const LAST_WARNING = 2 * DAY;
 

@@ -9,6 +9,7 @@ import { migrate } from './migrate.ts';
 import { onPostgres, type AnyDb } from './migrations/builder.ts';
 import type { Db } from './schema.ts';
 import { serially } from './serially.ts';
+
 // The whole database as lines of JSON, in one form for SQLite and PostgreSQL: a header, and then
 // batches of rows, each table after those that it refers to.
 

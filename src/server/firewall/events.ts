@@ -7,7 +7,6 @@ import type { Call } from '../http/handler.ts';
 import { timestamp } from '../services.ts';
 import { partsOf } from '../sites/parts.ts';
 import { sitePlace } from '../sites/queries.ts';
-
 import type { EventRecord } from './queries.ts';
 
 function rulesOf({ rules }: EventRecord): FirewallEvent['rules'] {

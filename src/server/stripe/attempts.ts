@@ -7,6 +7,7 @@ import { bookPayment } from '../billing/settle.ts';
 import type { Db, RowOf } from '../db/schema.ts';
 import { timestamp, type Services } from '../services.ts';
 import { fromStripe } from './client.ts';
+
 export type Attempt = RowOf<'payment_attempts'>;
 
 /** Held while Stripe is asked for an invoice's money, so that a page and the saved card never both take it. */

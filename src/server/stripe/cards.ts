@@ -30,6 +30,7 @@ import {
   toStripe,
 } from './client.ts';
 import { closePage } from './pages.ts';
+
 /** Stripe remembers a key for a day. After that, sending it again could charge again. */
 const KEY_LIFETIME = 23 * HOUR;
 

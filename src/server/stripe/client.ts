@@ -3,6 +3,7 @@ import { ApiError, conflict } from '../../core/api/errors.ts';
 import { SECOND } from '../../core/rules/dates.ts';
 import { coinOf } from '../../core/rules/money.ts';
 import type { Services } from '../services.ts';
+
 /** Stripe counts these in hundredths, although they have no such coin. */
 const KEPT_IN_CENTS = ['ISK', 'UGX'];
 const IN_THOUSANDTHS = ['BHD', 'JOD', 'KWD', 'OMR', 'TND'];

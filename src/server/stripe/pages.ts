@@ -20,6 +20,7 @@ import {
   type Attempt,
 } from './attempts.ts';
 import { askStripe, findCustomer, isTooSmall, toStripe } from './client.ts';
+
 /** Stripe's page lasts for a day. */
 const PAGE_LIFETIME = 23 * HOUR;
 

@@ -10,6 +10,7 @@ import { boundedBody } from '../uploads.ts';
 import { failAttempt, findAttempt, receive, receivedIn, type Received } from './attempts.ts';
 import { declined, refundStatus, saveCard } from './cards.ts';
 import { askStripe, fromStripe, idOf, openStripe } from './client.ts';
+
 const IGNORED = 'There is nothing to do about it.';
 
 /** The payment is booked first. If saving the card then fails, Stripe sends the event again. */
