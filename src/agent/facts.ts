@@ -6,7 +6,7 @@ import { readIfExists } from '../system/files.ts';
 import { tryRun } from '../system/launch.ts';
 import type { Machine } from './machine.ts';
 import type { Programs } from './programs.ts';
-import { Stack } from './stack.ts';
+import type { Stack } from './stack.ts';
 
 const VERSION_FLAGS = {
   haproxy: ['haproxy', '-v'],

@@ -8,7 +8,7 @@ import { ENVIRONMENT_FILES } from './sandbox/environment-files.ts';
 import { siteConfigFolder, writeSiteConfig } from './sandbox/site-config.ts';
 import { hasSiteFolder } from './sandbox/site-folders.ts';
 import { applySite } from './site-lifecycle.ts';
-import { Stack } from './stack.ts';
+import type { Stack } from './stack.ts';
 
 /** Puts the shared daemons' files and the edge's tables right. Gives what had drifted. */
 export async function repairMachine(stack: Stack): Promise<string[]> {

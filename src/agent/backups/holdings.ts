@@ -5,7 +5,7 @@ import { readOrCreateSecret } from '../../system/files.ts';
 import { sha256 } from '../../system/hash.ts';
 import { Turns } from '../../system/waiting.ts';
 import { hasSiteFolder } from '../sandbox/site-folders.ts';
-import { Stack } from '../stack.ts';
+import type { Stack } from '../stack.ts';
 import { hasFiles } from './take.ts';
 
 /** With the sites, so that it is lost exactly when they are. */

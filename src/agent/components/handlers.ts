@@ -7,7 +7,7 @@ import { CustomerFault } from '../faults.ts';
 import type { StackHandlers } from '../handlers.ts';
 import { runtimeOf } from '../php/runtimes.ts';
 import { requireSite } from '../require-site.ts';
-import { Stack } from '../stack.ts';
+import type { Stack } from '../stack.ts';
 import { answersOf, upgradeDatabase, whatBroke, whyUnjudgeable, type Answer } from './answers.ts';
 import { readInventory } from './scripts.ts';
 import { NotUpdated, stageRelease, type Update } from './stage-release.ts';

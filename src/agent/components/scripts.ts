@@ -11,7 +11,7 @@ import { CustomerFault } from '../faults.ts';
 import { HANDED_FOLDER } from '../sandbox/handed-folder.ts';
 import type { SiteCommand } from '../sandbox/sandboxes.ts';
 import { handToSite } from '../sandbox/site-config.ts';
-import { Stack } from '../stack.ts';
+import type { Stack } from '../stack.ts';
 import configFile from '../wordpress/config-file.php?raw';
 import headersScript from './headers.php?raw';
 import inventoryScript from './inventory.php?raw';

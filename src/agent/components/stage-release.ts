@@ -14,7 +14,7 @@ import { unpackUpload } from '../deploy/unpack.ts';
 import { CustomerFault } from '../faults.ts';
 import { runtimeOf } from '../php/runtimes.ts';
 import { chore } from '../replace/stage.ts';
-import { Stack } from '../stack.ts';
+import type { Stack } from '../stack.ts';
 import { checkDigest, get } from '../wordpress/download.ts';
 import { readRelease, type ReleaseFacts } from './scripts.ts';
 

@@ -6,7 +6,7 @@ import { formatLimit, MEBIBYTE } from '../../core/rules/units.ts';
 import type { SiteSpec } from '../../host/specs.ts';
 import { exitCode, tailOf } from '../../system/launch.ts';
 import { CustomerFault } from '../faults.ts';
-import { Stack } from '../stack.ts';
+import type { Stack } from '../stack.ts';
 import unpackScript from './unpack.sh?raw';
 import zipNamesScript from './zip-names.php?raw';
 

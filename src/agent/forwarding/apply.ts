@@ -1,5 +1,5 @@
 import type { ForwardSpec } from '../../host/relocation.ts';
-import { Stack } from '../stack.ts';
+import type { Stack } from '../stack.ts';
 import { changeForward } from './tables.ts';
 
 export async function applyForward(stack: Stack, spec: ForwardSpec): Promise<void> {

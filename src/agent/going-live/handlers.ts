@@ -1,7 +1,7 @@
 import { goingLiveOperations } from '../../host/going-live.ts';
 import type { SiteSpec } from '../../host/specs.ts';
 import type { StackHandlers } from '../handlers.ts';
-import { Stack } from '../stack.ts';
+import type { Stack } from '../stack.ts';
 import { allowWordpressSignIn } from './sign-in.ts';
 import { visitSite } from './visit.ts';
 

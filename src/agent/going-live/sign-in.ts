@@ -7,7 +7,7 @@ import type { SiteSpec } from '../../host/specs.ts';
 import { runtimeOf } from '../php/runtimes.ts';
 import { HANDED_FOLDER } from '../sandbox/handed-folder.ts';
 import { handToSite } from '../sandbox/site-config.ts';
-import { Stack } from '../stack.ts';
+import type { Stack } from '../stack.ts';
 import { SIGN_IN_FILE } from './sign-in-script.ts';
 import signInScript from './sign-in.php?raw';
 import ticketScript from './ticket.php?raw';

@@ -5,7 +5,7 @@ import type { SiteSpec } from '../../host/specs.ts';
 import { CustomerFault, exitText } from '../faults.ts';
 import type { StackHandlers } from '../handlers.ts';
 import { runtimeOf } from '../php/runtimes.ts';
-import { Stack } from '../stack.ts';
+import type { Stack } from '../stack.ts';
 
 const CALL_MAIL = `$mail = json_decode(stream_get_contents(STDIN), true);
 function_exists('mail') && mail($mail['to'], $mail['subject'], $mail['text'], '', '-v') || exit(1);`;

@@ -4,7 +4,7 @@ import { exitCode, outputOf, tailOf } from '../../system/launch.ts';
 import { adaptDump } from '../mariadb/adapt-dump.ts';
 import { plainSql } from '../mariadb/import.ts';
 import { chore, stagedFolder } from '../replace/stage.ts';
-import { Stack } from '../stack.ts';
+import type { Stack } from '../stack.ts';
 
 async function* bytesOf(
   { uploads, sandboxes }: Stack,

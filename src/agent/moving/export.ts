@@ -12,7 +12,7 @@ import { chore } from '../replace/stage.ts';
 import type { Streams } from '../sandbox/exec.ts';
 import { HANDED_FOLDER } from '../sandbox/handed-folder.ts';
 import { handToSite } from '../sandbox/site-config.ts';
-import { Stack } from '../stack.ts';
+import type { Stack } from '../stack.ts';
 import listScript from './list-files.php?raw';
 import packScript from './pack.sh?raw';
 

@@ -1,7 +1,7 @@
 import type { movingOperations } from '../../host/moving.ts';
 import type { StackHandlers } from '../handlers.ts';
 import { requireSite } from '../require-site.ts';
-import { Stack } from '../stack.ts';
+import type { Stack } from '../stack.ts';
 import { readdressWordpress } from '../wordpress/readdress.ts';
 import { placeSite } from './place-site.ts';
 import { unpackSite } from './unpack-site.ts';

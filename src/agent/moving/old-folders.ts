@@ -4,7 +4,7 @@ import type { SiteSpec } from '../../host/specs.ts';
 import { quoted } from '../mariadb/table-copies.ts';
 import type { Move } from '../rewrite/moves.ts';
 import { asOwner } from '../rewrite/session.ts';
-import { Stack } from '../stack.ts';
+import type { Stack } from '../stack.ts';
 
 // Nothing records where a WordPress was installed, but plug-ins store paths below that folder.
 

@@ -7,7 +7,7 @@ import { wordpressAddress } from '../rewrite/address.ts';
 import { incompleteText, rewriteDatabase } from '../rewrite/database.ts';
 import type { Move } from '../rewrite/moves.ts';
 import { withWwwTwin } from '../rewrite/twins.ts';
-import { Stack } from '../stack.ts';
+import type { Stack } from '../stack.ts';
 import { pointWordpress } from '../wordpress/config.ts';
 import { sqlOf } from './dumps.ts';
 import { foldersInOptions, pathMoves } from './old-folders.ts';

@@ -11,7 +11,7 @@ import flattenScript from '../overwrite/flatten.php?raw';
 import { chore, stagedFolder } from '../replace/stage.ts';
 import { HANDED_FOLDER } from '../sandbox/handed-folder.ts';
 import { handToSite } from '../sandbox/site-config.ts';
-import { Stack } from '../stack.ts';
+import type { Stack } from '../stack.ts';
 import configFile from '../wordpress/config-file.php?raw';
 import { configStrings, readWordpress, type WordpressConfig } from '../wordpress/config.ts';
 import arrangeScript from './arrange.php?raw';

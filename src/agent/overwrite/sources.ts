@@ -10,7 +10,7 @@ import { wholeDump } from '../mariadb/whole-dump.ts';
 import { chore } from '../replace/stage.ts';
 import { requireSite } from '../require-site.ts';
 import { writable } from '../sandbox/bubblewrap.ts';
-import { Stack } from '../stack.ts';
+import type { Stack } from '../stack.ts';
 import { fileBytes } from './inspect.ts';
 import { packSite, unpackInto, withPercent } from './tar.ts';
 

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { overwriteStreams } from '../../host/overwrite.ts';
 import type { StreamHandlers } from '../handlers.ts';
-import { Stack } from '../stack.ts';
+import type { Stack } from '../stack.ts';
 import { receiveParcel, sendParcel } from './parcels.ts';
 import { relayedFiles, sourceOf } from './sources.ts';
 import { stageFrom } from './stage-files.ts';

@@ -8,7 +8,7 @@ import { exitCode, tailOf } from '../../system/launch.ts';
 import { CustomerFault } from '../faults.ts';
 import { chore } from '../replace/stage.ts';
 import { readOnly } from '../sandbox/bubblewrap.ts';
-import { Stack } from '../stack.ts';
+import type { Stack } from '../stack.ts';
 
 /** tar's code for files that changed while it read them, as a live site's do. */
 const CHANGED_MEANWHILE = 1;

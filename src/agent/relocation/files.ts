@@ -5,7 +5,7 @@ import { requireSite } from '../require-site.ts';
 import { readOnly } from '../sandbox/bubblewrap.ts';
 import { relayInFrames, type Streams } from '../sandbox/exec.ts';
 import type { SiteCommand } from '../sandbox/sandboxes.ts';
-import { Stack } from '../stack.ts';
+import type { Stack } from '../stack.ts';
 import receiveScript from './receive-files.sh?raw';
 import { requireArriving } from './residents.ts';
 import sendScript from './send-files.sh?raw';

@@ -1,7 +1,7 @@
 import { type JsonObject, objectOf } from '../../core/client/envelope.ts';
 import { AgentAwayError } from '../../host/operations.ts';
 import { relocationOperations, relocationStreams } from '../../host/relocation.ts';
-import { Stack } from '../stack.ts';
+import type { Stack } from '../stack.ts';
 
 /** Besides a move's own. Whatever is not named here could write. */
 const HARMLESS = ['readLog', 'logMail', 'purge', 'readQuarantined'];

@@ -11,7 +11,7 @@ import { edgeCertificate } from '../forwarding/edge-certificate.ts';
 import { whyNotReachable } from '../forwarding/reach.ts';
 import type { StackHandlers, StreamHandlers } from '../handlers.ts';
 import type { Streams } from '../sandbox/exec.ts';
-import { Stack } from '../stack.ts';
+import type { Stack } from '../stack.ts';
 import { receiveFiles, sendFiles } from './files.ts';
 import { digestTables, receiveTables } from './held-tables.ts';
 import { listKeptFiles, readKeptFile, writeKeptFile } from './kept-files.ts';

@@ -4,7 +4,7 @@ import type { Connection, RowDataPacket } from 'mysql2/promise';
 import type { TableDigests } from '../../host/relocation.ts';
 import { endSessions } from '../mariadb/databases.ts';
 import { quoted, type Table, tablesIn } from '../mariadb/table-copies.ts';
-import { Stack } from '../stack.ts';
+import type { Stack } from '../stack.ts';
 import { requireArriving } from './residents.ts';
 import { READ_AS_STORED, TableReader } from './table-reader.ts';
 

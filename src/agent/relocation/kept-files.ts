@@ -6,7 +6,7 @@ import type { KeptFile } from '../../host/relocation.ts';
 import { ensureFolder, PRIVATE_FILE, renameForGood } from '../../system/files.ts';
 import type { Machine } from '../machine.ts';
 import { requireSite } from '../require-site.ts';
-import { Stack } from '../stack.ts';
+import type { Stack } from '../stack.ts';
 import { requireArriving } from './residents.ts';
 
 function folderOf({ layout }: Machine, { siteId, kind }: Omit<KeptFile, 'name'>): string {

@@ -7,7 +7,7 @@ import { errorCode } from '../../system/files.ts';
 import { ALL_BUT_VIEWS, NOTHING_ELSE, settingsOf } from '../mariadb/snapshots.ts';
 import { AS_IT_IS, quoted } from '../mariadb/table-copies.ts';
 import { viewsIn } from '../mariadb/views.ts';
-import { Stack } from '../stack.ts';
+import type { Stack } from '../stack.ts';
 import { definedIn, tablesToCopy } from './held-tables.ts';
 import { literalOf, READ_AS_STORED, TableReader } from './table-reader.ts';
 
