@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { emailAddress, newPassword, shortText } from '../rules/names.ts';
 import { USER_ROLES } from '../rules/roles.ts';
-import { hasControlCharacters } from '../rules/text.ts';
+import { hasControlCharacters, NOT_ONE_LINE } from '../rules/text.ts';
 import { givenPassword, oneTimeCode } from './auth.ts';
 import { id, listInput, oneOf, uploadName } from './inputs.ts';
 import { operation } from './operation.ts';
@@ -32,7 +32,7 @@ const detail = z
   .string()
   .trim()
   .max(200)
-  .refine((text) => !hasControlCharacters(text), 'The field must be one line of plain text.');
+  .refine((text) => !hasControlCharacters(text), NOT_ONE_LINE);
 const details = z.object({
   company: detail,
   vatNumber: detail,

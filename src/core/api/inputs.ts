@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { MAX_PAGE_SIZE, PAGE_SIZE } from '../rules/pagination.ts';
-import { nameKey, printable } from '../rules/text.ts';
+import { nameKey, printable, tooLong } from '../rules/text.ts';
 import { invalid, type FieldErrors } from './errors.ts';
 
 type WholeNumber = z.ZodType<number, number | string>;
@@ -42,7 +42,7 @@ export function oneOf<const Values extends readonly [string, ...string[]]>(
 /** Text to look for, in the form that the stored search keys have. */
 export const searchText = z
   .string()
-  .max(255, 'The field cannot exceed 255 characters in length.')
+  .max(255, tooLong(255))
   .overwrite((text) => nameKey(printable(text)));
 
 /** One id or several. */

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { line } from './names.ts';
+import { tooLong } from './text.ts';
 
 interface Part {
   readonly name: string;
@@ -102,25 +103,19 @@ export const cronSchedule = z
   .string('The field cannot be empty.')
   .overwrite((text) => text.trim().replace(/\s+/g, ' '))
   .min(1, { error: 'The field cannot be empty.', abort: true })
-  .max(255, { error: 'The field cannot exceed 255 characters in length.', abort: true })
+  .max(255, { error: tooLong(255), abort: true })
   .superRefine((schedule, context) => {
     const message = scheduleFault(schedule);
     if (message) context.addIssue({ code: 'custom', message });
   });
 
 export const cronCommand = line('The field cannot be empty.')
-  .max(255, 'The field cannot exceed 255 characters in length.')
+  .max(255, tooLong(255))
   .regex(
     /^[^<>]*$/,
     'Please enter a valid command, without < or >. Its output is captured, so >/dev/null 2>&1 can go.',
   );
 
-export const cronComment = z.union(
-  [
-    z.string().trim().length(0),
-    line('').max(100, 'The field cannot exceed 100 characters in length.'),
-  ],
-  {
-    error: 'The field cannot exceed 100 characters in length.',
-  },
-);
+export const cronComment = z.union([z.string().trim().length(0), line('').max(100, tooLong(100))], {
+  error: tooLong(100),
+});

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { line } from './names.ts';
-import { hasControlCharacters } from './text.ts';
+import { hasControlCharacters, NOT_ONE_LINE, tooLong } from './text.ts';
 
 export const SITE_FOLDER = '~/site/';
 export const RELEASES_KEPT = 5;
@@ -61,7 +61,7 @@ export function deployKeysUrl(url: string): string | null {
 
 /** Git's own rules for a name. It cannot start as an option or a forced refspec does. */
 export const branchName = line('The branch name cannot be empty')
-  .max(255, 'The field cannot exceed 255 characters in length.')
+  .max(255, tooLong(255))
   .overwrite((name) => name.replace(/^refs\/heads\//, ''))
   .refine(
     (name) => !/^[-+]|(^|\/)(\.|\/|$)|\.\.|[\s~^:?*[\\]|@\{|^@$|\.$|\.lock(\/|$)/.test(name),
@@ -88,7 +88,7 @@ function staysInside(path: string): boolean {
 }
 
 export const deployPath = line('Deploy path cannot be empty')
-  .max(255, 'The field cannot exceed 255 characters in length.')
+  .max(255, tooLong(255))
   .overwrite((path) => tidyPath(path.replace(/^(~|\/cust\/0\/[^/]+\/[^/]+)\/site(\/|$)/, '')))
   .refine(staysInside, `The deploy path must stay within ${SITE_FOLDER}`);
 
@@ -99,8 +99,8 @@ export function deployPathText(path: string): string {
 export const buildCommand = z
   .string('The field must be text.')
   .trim()
-  .max(1000, 'The field cannot exceed 1000 characters in length.')
-  .refine((text) => !hasControlCharacters(text), 'The field must be one line of plain text.');
+  .max(1000, tooLong(1000))
+  .refine((text) => !hasControlCharacters(text), NOT_ONE_LINE);
 
 /** A list, or text with commas between. A path below another is shared already. */
 export const sharedPaths = z

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { composed, hasControlCharacters } from './text.ts';
+import { composed, hasControlCharacters, NOT_ONE_LINE, tooLong } from './text.ts';
 
 const PASSWORD_MIN_LENGTH = 10;
 const SITE_TITLE_MIN_LENGTH = 6;
@@ -11,19 +11,13 @@ export function line(emptyMessage: string): z.ZodString {
     .trim()
     .overwrite(composed)
     .min(1, { error: emptyMessage, abort: true })
-    .refine((text) => !hasControlCharacters(text), 'The field must be one line of plain text.');
+    .refine((text) => !hasControlCharacters(text), NOT_ONE_LINE);
 }
 
-export const shortText = line('The field cannot be empty.').max(
-  100,
-  'The field cannot exceed 100 characters in length.',
-);
+export const shortText = line('The field cannot be empty.').max(100, tooLong(100));
 
 /** A comment, reason or note. */
-export const remark = line('The field cannot be empty.').max(
-  255,
-  'The field cannot exceed 255 characters in length.',
-);
+export const remark = line('The field cannot be empty.').max(255, tooLong(255));
 
 export const optionalRemark = z
   .string('The field must be text.')

@@ -68,3 +68,9 @@ export function messageOf(error: unknown): string {
 export function listed(words: readonly string[]): string {
   return new Intl.ListFormat('en-GB').format(words);
 }
+
+export const NOT_ONE_LINE = 'The field must be one line of plain text.';
+
+export function tooLong(most: number): string {
+  return `The field cannot exceed ${most} characters in length.`;
+}

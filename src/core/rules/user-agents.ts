@@ -1,4 +1,5 @@
 import { line } from './names.ts';
+import { tooLong } from './text.ts';
 
 /** One of each family of browsers that people use. */
 const BROWSERS = [
@@ -13,7 +14,7 @@ export const LONGEST_AGENT_PATTERN = 255;
 
 export const agentPattern = line('The user agent cannot be empty.').max(
   LONGEST_AGENT_PATTERN,
-  'The field cannot exceed 255 characters in length.',
+  tooLong(LONGEST_AGENT_PATTERN),
 );
 
 /** What a user agent must hold, in this order and in any letter case. `*` and `.*` stand for anything. */
