@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { hostName, isRange, text, words } from './setting-values.ts';
+import { addressRanges, hostName, text } from './setting-values.ts';
 
 export const installSettings = {
   panelDomain: hostName
@@ -11,11 +11,7 @@ export const installSettings = {
     .describe(
       "The panel's name at this machine's edge, with a certificate from `acmeDirectory`. Its own port is then on loopback",
     ),
-  balancers: words
-    .refine(
-      (ranges) => ranges.every(isRange),
-      'The value must be addresses or ranges, such as 192.0.2.0/24',
-    )
+  balancers: addressRanges
     .default([])
     .describe(
       "The load balancers in front of the panel's port, whose `X-Forwarded-For` and `-Proto` are believed. Name none that hosts sites",

@@ -26,7 +26,8 @@ export const resolvers = words.refine(
   (servers) => servers.length > 0 && servers.every(isResolver),
   'The value must be IP addresses, such as 192.0.2.1 or 192.0.2.1:5353',
 );
-export function isRange(range: string): boolean {
+
+function isRange(range: string): boolean {
   const [address = '', bits = '0', ...more] = range.split('/');
   return (
     isIP(address) !== 0 &&
@@ -35,6 +36,11 @@ export function isRange(range: string): boolean {
     Number(bits) <= (isIP(address) === 4 ? 32 : 128)
   );
 }
+
+export const addressRanges = words.refine(
+  (ranges) => ranges.every(isRange),
+  'The value must be addresses or ranges, such as 192.0.2.0/24',
+);
 
 export const hostName = text
   .toLowerCase()

@@ -15,11 +15,10 @@ import { installSettings } from './install-settings.ts';
 import { joiningSettings } from './joining-settings.ts';
 import { malwareSettings } from './malware-settings.ts';
 import { replicaSettings } from './replica-settings.ts';
-import { vulnerabilitySettings } from './vulnerability-settings.ts';
 import {
+  addressRanges,
   cents,
   hostName,
-  isRange,
   port,
   resolvers,
   slug,
@@ -27,6 +26,7 @@ import {
   webUrl,
   words,
 } from './setting-values.ts';
+import { vulnerabilitySettings } from './vulnerability-settings.ts';
 
 const plan = z.strictObject({
   ...planTerms.shape,
@@ -216,11 +216,7 @@ export const settingsSchema = z.strictObject({
   storageSeconds: wholeNumber(1, 3600)
     .default(1800)
     .describe("How often each site's disk use is measured"),
-  proxies: words
-    .refine(
-      (ranges) => ranges.every(isRange),
-      'The value must be addresses or ranges, such as 192.0.2.0/24',
-    )
+  proxies: addressRanges
     .default([])
     .describe(
       "The proxies in front of the edge, such as Cloudflare's ranges. Only they can name a visitor's address",
