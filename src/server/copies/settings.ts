@@ -2,7 +2,7 @@ import type { CopyPart } from '../../core/api/copies.ts';
 import { enabledExtensions, LEGACY_PHP, runtimeFor } from '../../core/rules/php.ts';
 import { legacyFolder, sitePaths } from '../../core/rules/site-paths.ts';
 import { hasStaffPowers } from '../access/caller.ts';
-import { CRONJOBS_PER_SITE } from '../cronjobs/handlers.ts';
+import { CRONJOBS_PER_SITE, TOO_MANY_CRONJOBS } from '../cronjobs/handlers.ts';
 import type { Call } from '../http/handler.ts';
 import type { CopiedCronjob, CopiedSettings } from '../overwrite/order.ts';
 import { Planner } from '../overwrite/plan.ts';
@@ -83,7 +83,6 @@ export async function copiedCronjobs(
       ({ schedule, command }) =>
         !present.some((own) => own.schedule === schedule && own.command === command),
     );
-  if (present.length + added.length > CRONJOBS_PER_SITE)
-    planner.refuse('cron', `A site can have at most ${CRONJOBS_PER_SITE} cronjobs.`);
+  if (present.length + added.length > CRONJOBS_PER_SITE) planner.refuse('cron', TOO_MANY_CRONJOBS);
   return added;
 }

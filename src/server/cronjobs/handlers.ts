@@ -20,6 +20,7 @@ import { presentRun, recordRun } from './runs.ts';
 type Input<Name extends keyof typeof cronjobsApi> = ParsedInputOf<(typeof cronjobsApi)[Name]>;
 
 export const CRONJOBS_PER_SITE = 100;
+export const TOO_MANY_CRONJOBS = `A site can have at most ${CRONJOBS_PER_SITE} cronjobs.`;
 
 function present({ caller, clock }: Call<'caller'>, row: CronjobRecord): Cronjob {
   const { id, command, schedule, comment, notifications, time_zone: timeZone } = row;
@@ -71,7 +72,7 @@ export async function insertCronjob(
 ): Promise<number> {
   const { db } = services;
   if ((await partsOf(db, 'cronjobs', siteId)).length >= CRONJOBS_PER_SITE)
-    throw conflict(`A site can have at most ${CRONJOBS_PER_SITE} cronjobs.`);
+    throw conflict(TOO_MANY_CRONJOBS);
   const row = {
     ...values,
     site_id: siteId,

@@ -13,6 +13,7 @@ import { timestamp, type Services } from '../services.ts';
 import { SITE_PLACE } from '../sites/queries.ts';
 
 export const DATABASE_LIMIT = 100;
+export const TOO_MANY_DATABASES = `A Bolt can have ${DATABASE_LIMIT} databases.`;
 
 type DatabaseRow = RowOf<'databases'>;
 
@@ -36,8 +37,7 @@ export function databasesOfBolt(db: Db, boltId: number): Promise<DatabaseRow[]> 
 }
 
 export function refuseIfNoMoreDatabases(ofBolt: readonly DatabaseRow[]): void {
-  if (ofBolt.length >= DATABASE_LIMIT)
-    throw conflict(`A Bolt can have ${DATABASE_LIMIT} databases.`);
+  if (ofBolt.length >= DATABASE_LIMIT) throw conflict(TOO_MANY_DATABASES);
 }
 
 export function usedBy(db: Db, siteId: number) {

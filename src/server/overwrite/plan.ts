@@ -17,6 +17,7 @@ import {
   databasesOfBolt,
   databasesOfSite,
   recordsOf,
+  TOO_MANY_DATABASES,
   type DatabaseRecord,
 } from '../databases/queries.ts';
 import type { Call } from '../http/handler.ts';
@@ -143,7 +144,7 @@ export class Planner {
       (await databasesOfBolt(this.call.db, this.target.bolt_id)).length + this.moves.length >=
       DATABASE_LIMIT
     )
-      this.refuse('newDatabase', `A Bolt can have ${DATABASE_LIMIT} databases.`);
+      this.refuse('newDatabase', TOO_MANY_DATABASES);
     this.moves.push({ from: source.dbName, source: source.name, newName });
   }
 
