@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJson } from '../core/client/transport.ts';
 import { ensureFolder, PRIVATE_FILE, readIfExists, writeWhole } from '../system/files.ts';
 import { layoutOf } from './layout.ts';

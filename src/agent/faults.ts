@@ -1,5 +1,5 @@
 import { statfsSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf } from '../core/rules/text.ts';
 import { MEBIBYTE } from '../core/rules/units.ts';
 import { DISK_FULL } from '../host/operations.ts';

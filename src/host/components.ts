@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { printable } from '../core/rules/text.ts';
 import { COMPONENT_TYPES, UPDATE_OUTCOMES } from '../core/rules/vulnerabilities.ts';
 import { recordId } from './specs.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { recordId } from './specs.ts';
 
 export const SIGN_IN_PATH = '/.panel-login';

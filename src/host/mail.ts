@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { recordId } from './specs.ts';
 
 /** A mail that a site has handed over, or the note that one was refused. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { databaseName, recordId } from './specs.ts';
 
 const none = z.object({});

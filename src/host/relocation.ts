@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { SECOND } from '../core/rules/dates.ts';
 import {
   boltFolder,

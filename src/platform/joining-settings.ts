@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { port, text } from './setting-values.ts';
 
 export const joiningSettings = {

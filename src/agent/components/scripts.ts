@@ -1,5 +1,5 @@
 import { text } from 'node:stream/consumers';
-import { z } from 'zod';
+import * as z from 'zod';
 import { MINUTE } from '../../core/rules/dates.ts';
 import { sitePaths } from '../../core/rules/site-paths.ts';
 import { printable } from '../../core/rules/text.ts';

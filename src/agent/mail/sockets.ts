@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { createServer, type Server, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { SECOND } from '../../core/rules/dates.ts';
 import { MAIL_LIMITS } from '../../core/rules/site-mail.ts';
 import type { SiteSpec } from '../../host/specs.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { printable } from '../../core/rules/text.ts';
 import { isRoot } from '../../host/identities.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { NO_MULTISITE } from '../../core/rules/overwrite.ts';
 import { sitePaths } from '../../core/rules/site-paths.ts';
 import { printable } from '../../core/rules/text.ts';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Channel, frameHeader, readFrames } from '../../core/client/frames.ts';
 import { parseJson } from '../../core/client/transport.ts';
 import { MINUTE, SECOND } from '../../core/rules/dates.ts';

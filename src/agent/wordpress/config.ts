@@ -1,5 +1,5 @@
 import { text } from 'node:stream/consumers';
-import { z } from 'zod';
+import * as z from 'zod';
 import { sitePaths } from '../../core/rules/site-paths.ts';
 import type { DatabaseSpec, SiteSpec } from '../../host/specs.ts';
 import { exitCode, outputOf, tailOf } from '../../system/launch.ts';

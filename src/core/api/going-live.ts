@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { line } from '../rules/names.ts';
 import { hasControlCharacters } from '../rules/text.ts';
 import { id } from './inputs.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { id, uploadName, wholeNumber } from './inputs.ts';
 import { jobResource } from './jobs.ts';
 import { operation } from './operation.ts';

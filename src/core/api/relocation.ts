@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { flag, id, searchText, sortedListInput } from './inputs.ts';
 import { jobResource } from './jobs.ts';
 import { operation } from './operation.ts';

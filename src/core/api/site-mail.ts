@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { emailAddress } from '../rules/names.ts';
 import { PERMISSIONS } from '../rules/permissions.ts';
 import { id, listInput, oneOf } from './inputs.ts';

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJson } from '../../core/client/transport.ts';
 import { readIfExists } from '../../system/files.ts';
 import { variableFor } from '../settings.ts';

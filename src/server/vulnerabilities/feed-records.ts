@@ -1,5 +1,5 @@
 import { JSONParser } from '@streamparser/json';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Bytes } from '../../core/api/output.ts';
 import type { Credit } from '../../core/api/vulnerabilities.ts';
 import { printable } from '../../core/rules/text.ts';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { SECOND } from '../../core/rules/dates.ts';
 import { messageOf } from '../../core/rules/text.ts';
 import { compareVersions } from '../../core/rules/versions.ts';
