@@ -33,6 +33,7 @@ const GROUPS = {
     'iproute2',
     'systemd',
     'wrk',
+    'xz-utils',
   ],
   compiler: ['g++', 'make', 'python3'],
 };
