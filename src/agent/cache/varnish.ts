@@ -13,6 +13,12 @@ import { bindPath } from '../processes/handover.ts';
 import { purgeHeaders } from './purges.ts';
 import { varnishConfig } from './vcl.ts';
 
+const UNLOGGED = [
+  ...['ReqStart', 'ReqMethod', 'ReqURL', 'ReqProtocol', 'ReqHeader', 'ReqUnset', 'ReqAcct'],
+  ...['RespProtocol', 'RespStatus', 'RespReason', 'RespHeader', 'RespUnset'],
+  ...['VCL_call', 'VCL_return', 'Timestamp', 'Hit', 'Filters'],
+];
+
 export function cacheSocket({ layout }: Machine): string {
   return join(layout.edgeSockets, 'cache.sock');
 }
@@ -48,6 +54,8 @@ export class Cache {
       // A config is little but calls into Varnish, so optimising it only delays each start.
       ...['-p', 'cc_command=%D -Og -g0'],
       ...['-p', 'vsl_space=4m', '-p', 'thread_pool_min=20', '-p', 'http_req_hdr_len=16k'],
+      // Nothing reads Varnish's log, and writing these parts of it is a large share of a hit's work.
+      ...['-p', `vsl_mask=${UNLOGGED.map((tag) => `-${tag}`).join(',')}`],
       // The edge must be the one to close an idle connection, or a request could cross the closing.
       ...['-p', 'timeout_idle=300'],
       // Room for a page with a thousand tags, in one header or one each, and for the copies that making its keys takes.

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { cacheSocket } from '../cache/varnish.ts';
-import { firewallRouting, firewallSections } from '../firewall/edge.ts';
+import { firewallSections } from '../firewall/edge.ts';
 import { FORWARD_ROUTING, forwardRules, forwardSections } from '../forwarding/rules.ts';
-import { guardRules } from '../guards/edge.ts';
+import { guardLookUp, guardRules } from '../guards/edge.ts';
 import { GUESS_TABLE } from '../guards/guesses.ts';
 import type { Machine } from '../machine.ts';
 import { PROBE_PATH } from '../origin/config.ts';
@@ -168,22 +168,28 @@ frontend visitors
   http-request set-header X-Site %[var(txn.site)]
   http-request set-header X-Mode %[var(txn.settings),field(1,:)]
   http-request set-header X-Mode none if { date,sub(txn.dev_until) lt 0 } || { var(txn.probe) -m found }
-  ${guardRules(paths.guards, CHALLENGE_PATH)}
-  ${moduleRules(paths)}
   http-request del-header X-Cdn
   http-request set-header X-Cdn %[var(txn.cdn),field(1,:)] if { var(txn.cdn) -m beg own cloudflare }
   http-request set-header X-Real-IP %[src,regsub(^::ffff:,)]
   http-request set-header X-Forwarded-For %[req.hdr(x-real-ip)]
   http-request set-header X-Forwarded-Port %[dst_port]
   http-request set-header X-Forwarded-Proto %[var(txn.scheme)]
+  http-request set-var(txn.proxy) var(txn.settings),field(4,:,0) unless { var(txn.probe) -m found }
+  http-request set-var(txn.firewall) var(txn.host),map(${paths.firewall})
+
+  # Even a rule that does not apply takes time, so a site with no guard or module skips all further request rules.
+  ${guardLookUp(paths.guards)}
+  http-request allow if unguarded !protected
+  ${guardRules(CHALLENGE_PATH)}
+  ${moduleRules(paths)}
+
   http-response set-header X-Cache BYPASS unless { res.hdr(x-cache) -m found }
   http-response set-var(txn.cache) res.hdr(x-cache)
-  http-response set-var(txn.type) res.fhdr(content-type),lower,regsub('[^a-z0-9/+.-].*',)
+  http-response set-var(txn.type) res.fhdr(content-type),field(1,;),bytes(0,100),lower,url_enc
   http-response set-var(txn.dynamic) bool(1) if { res.hdr(x-dynamic) -m found }
   http-response del-header X-Dynamic
-  http-request set-var(txn.proxy) var(txn.settings),field(4,:,0) unless { var(txn.probe) -m found }
   ${PANEL_ROUTING}
-  ${firewallRouting(paths)}
+  use_backend firewall_%[var(txn.firewall)] if { var(txn.firewall) -m found }
   ${FORWARD_ROUTING}
   use_backend proxy_https if { var(txn.proxy) -m beg https| }
   use_backend proxy_http if { var(txn.proxy) -m beg http| }

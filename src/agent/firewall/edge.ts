@@ -19,12 +19,6 @@ export function exceptionEntries(name: string, firewall?: FirewallSpec): Map<str
   return entries;
 }
 
-/** For the visitors' frontend, before any other backend is chosen. */
-export function firewallRouting({ firewall }: EdgePaths): string {
-  return `http-request set-var(txn.firewall) var(txn.host),map(${firewall})
-  use_backend firewall_%[var(txn.firewall)] if { var(txn.firewall) -m found }`;
-}
-
 function backend(machine: Machine, paths: EdgePaths, mode: string, failure: string): string {
   return `backend firewall_${mode}
   http-request del-header ${HEADER_PREFIX.toLowerCase()} -m beg

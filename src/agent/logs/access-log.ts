@@ -1,5 +1,5 @@
 import { SECOND } from '../../core/rules/dates.ts';
-import type { Counter } from '../../core/rules/figures.ts';
+import type { Counter, Counts } from '../../core/rules/figures.ts';
 import { logSockets } from '../relays.ts';
 import type { Stack } from '../stack.ts';
 import { receiveLines } from './receive-lines.ts';
@@ -43,16 +43,18 @@ function take({ logs, counters, sites, traffic }: Stack, line: string): void {
     bytes,
   });
   const [, host = '', cache] = END.exec(rest) ?? [];
-  counters.count(siteId, at, {
+  const counts: Counts = {
     requests: 1,
     bytes,
     dynamic: Number(dynamic === '1'),
     hits: Number(cache === 'HIT'),
     misses: Number(cache === 'MISS'),
     // What the edge answers itself, such as a redirect, has no such time.
-    ...(Number(ttfb) >= 0 && { ttfb: Number(ttfb), timed: 1 }),
-    [TYPES.find(([, pattern]) => pattern.test(type))?.[0] ?? 'other']: 1,
-  });
+    ttfb: Math.max(Number(ttfb), 0),
+    timed: Number(Number(ttfb) >= 0),
+  };
+  counts[TYPES.find(([, pattern]) => pattern.test(type))?.[0] ?? 'other'] = 1;
+  counters.count(siteId, at, counts);
   if (cdn === 'own' || cdn === 'cloudflare') counters.countCdn(host, at, bytes);
 }
 

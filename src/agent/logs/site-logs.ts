@@ -9,18 +9,24 @@ import { LOG_LIMIT, type LogFiles } from './reading.ts';
 /** PHP writes its own log, inside the site. */
 type OwnLog = Exclude<LogType, 'php'>;
 
+async function appendLines(path: string, lines: readonly string[]): Promise<void> {
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  await appendFile(path, `${lines.join('\n')}\n`, { mode: 0o600 });
+  if ((await stat(path)).size > LOG_LIMIT) await rename(path, `${path}.1`);
+}
+
 /** The logs that we write about a site. They are outside its folder, so it cannot touch them. */
 export class SiteLogs {
-  private waiting = new Map<string, string[]>();
+  private waiting = new Map<number, Partial<Record<OwnLog, string[]>>>();
   private readonly turns = new Turns();
 
   constructor(private readonly machine: Machine) {}
 
   /** Lines are gathered, and written by the next `flush`. */
   append(siteId: number, type: OwnLog, lines: readonly string[]): void {
-    const path = this.pathOf(siteId, type);
-    const gathered = this.waiting.get(path) ?? [];
-    this.waiting.set(path, gathered);
+    const ofSite = this.waiting.get(siteId) ?? {};
+    this.waiting.set(siteId, ofSite);
+    const gathered = (ofSite[type] ??= []);
     for (const line of lines) gathered.push(line);
   }
 
@@ -28,10 +34,9 @@ export class SiteLogs {
     return this.turns.take('', async () => {
       const batches = this.waiting;
       this.waiting = new Map();
-      for (const [path, lines] of batches) {
-        await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-        await appendFile(path, `${lines.join('\n')}\n`, { mode: 0o600 });
-        if ((await stat(path)).size > LOG_LIMIT) await rename(path, `${path}.1`);
+      for (const [siteId, ofSite] of batches) {
+        for (const [type, lines] of Object.entries(ofSite) as [OwnLog, string[]][])
+          await appendLines(this.pathOf(siteId, type), lines);
       }
     });
   }

@@ -13,16 +13,16 @@ function emptyBatch(): FiguresEvent {
 
 /** What has been counted since the last batch. */
 export class Counters extends Batches<FiguresEvent> {
+  private latest = { time: NaN, hour: '' };
+
   constructor({ layout }: Machine, spool: Spool) {
     super(join(layout.state, 'counts.json'), spool, figuresEvent, emptyBatch);
   }
 
   count(siteId: number, time: number, counts: Counts): void {
-    const sums = (this.changing().counts[
-      `${siteId} ${new Date(time).toISOString().slice(0, HOUR_LENGTH)}`
-    ] ??= {});
-    for (const [name, value] of Object.entries(counts) as [Counter, number][])
-      sums[name] = (sums[name] ?? 0) + value;
+    const sums = (this.changing().counts[`${siteId} ${this.hourOf(time)}`] ??= {});
+    for (const name of Object.keys(counts) as Counter[])
+      sums[name] = (sums[name] ?? 0) + (counts[name] ?? 0);
   }
 
   countCdn(host: string, time: number, bytes: number): void {
@@ -32,5 +32,12 @@ export class Counters extends Batches<FiguresEvent> {
 
   measured(kind: 'files' | 'databases', sizes: Record<string, number>): void {
     Object.assign(this.changing()[kind], sizes);
+  }
+
+  /** Every request asks, and writing a date out takes longer than the rest of counting it. */
+  private hourOf(time: number): string {
+    if (time !== this.latest.time)
+      this.latest = { time, hour: new Date(time).toISOString().slice(0, HOUR_LENGTH) };
+    return this.latest.hour;
   }
 }
