@@ -3,27 +3,25 @@ import type { Manifest } from '../cli/manifest.ts';
 import { runProgram, type Invocation } from '../cli/program.ts';
 import type { Joined } from '../src/terminal/joined.ts';
 import { loadCompiled } from './compiled.ts';
+import type { WithTui } from './with-tui.ts';
 
 /** Filled in by the build, as JSON, which is parsed sooner than code. */
 declare const MANIFEST: string;
 
+type Runner = typeof import('../cli/run.ts');
+
+let withTui: WithTui | undefined;
+const loadTui = (): WithTui => (withTui ??= loadCompiled(`${__dirname}/tui.cjs`) as WithTui);
+
 const joined: Joined = {
   platform: async (...args) =>
     (await import('../src/platform/commands.ts')).runPlatform(...args, __dirname),
-  tui: async (contextName) => {
-    // Read when Ink is loaded. Under CI=true it draws nothing, and under any value no colour.
-    delete process.env.CI;
-    delete process.env.CONTINUOUS_INTEGRATION;
-    // Its colours know FORCE_COLOR, but not NO_COLOR.
-    if (process.env.NO_COLOR) process.env.FORCE_COLOR = '0';
-    return (await import('../tui/main.tsx')).runTui(contextName);
-  },
+  tui: (contextName) => loadTui().tui(contextName),
 };
 
-type Runner = typeof import('../cli/run.ts');
-
-/** The platform and the TUI are ES modules, and need the copy of the CLI that shares their errors. */
-async function runnerFor({ area }: Invocation): Promise<Runner> {
+/** The platform and the TUI each need the copy of the CLI that shares their errors. */
+async function runnerFor({ area, name }: Invocation): Promise<Runner> {
+  if (name === 'tui') return loadTui();
   if (area === 'platform') return import('../cli/run.ts');
   return loadCompiled(`${__dirname}/cli.cjs`) as Runner;
 }

@@ -96,7 +96,11 @@ function createProgram(
       .addOption(new Option(...AS_FLAG).hideHelp())
       .passThroughOptions(entry.passThrough === true)
       .action(() => choose({ area: entry.area, name: entry.name, given: givenTo(command) }));
-    for (const parameter of entry.parameters) addParameter(command, parameter);
+    for (const parameter of entry.parameters) {
+      // The list of commands shows their arguments, and not their flags.
+      if (isWanted(words[0] ?? '') || !parameter.syntax.startsWith('-'))
+        addParameter(command, parameter);
+    }
   }
   return program;
 }

@@ -9,6 +9,7 @@ import packageJson from '../package.json' with { type: 'json' };
 
 import { run } from '../src/system/launch.ts';
 import { licenceNotices } from './licences.ts';
+import { requiredBuiltins } from './required-builtins.ts';
 import { dropUnusedImports } from './unused-imports.ts';
 
 const ROOT = join(import.meta.dirname, '..');
@@ -18,7 +19,6 @@ const DIST = join(ROOT, 'dist');
 const PARTS: Record<string, string> = {
   '../cli/run.ts': './parts/cli.js',
   '../src/platform/commands.ts': './parts/platform.js',
-  '../tui/main.tsx': './parts/tui.js',
   './completion.ts': './parts/completion.js',
 };
 
@@ -36,6 +36,15 @@ const embeddedTables: Plugin = {
   setup: (bundler) =>
     bundler.onResolve({ filter: /^#binary-trie$/ }, ({ resolveDir }) => ({
       path: join(resolveDir, 'binaryTrie.browser.js'),
+    })),
+};
+
+/** Yoga would read its embedded WebAssembly with `fetch`, which takes longer to load than Yoga. */
+const yogaWithoutFetch: Plugin = {
+  name: 'yoga-without-fetch',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /yoga-wasm-base64-esm\.js$/ }, async ({ path }) => ({
+      contents: `const fetch = undefined;\n${await readFile(path, 'utf8')}`,
     })),
 };
 
@@ -88,6 +97,18 @@ async function buildNodeParts(): Promise<Metafile[]> {
       supported: { 'dynamic-import': false },
       plugins: [dropUnusedImports],
     }),
+    build({
+      ...COMMON,
+      entryPoints: ['bin/with-tui.ts'],
+      outfile: 'dist/tui.cjs',
+      // Ink awaits at the top of its modules, which esbuild takes in this format alone.
+      format: 'esm',
+      banner: { js: '(function (bundle, require) {"use strict";' },
+      footer: { js: '})' },
+      define: { ...COMMON.define, 'import.meta.url': '""' },
+      supported: { 'dynamic-import': false },
+      plugins: [dropUnusedImports, requiredBuiltins, yogaWithoutFetch],
+    }),
     // Built together, so that the error classes that they throw at each other exist once.
     build({
       ...MODULES,
@@ -95,7 +116,6 @@ async function buildNodeParts(): Promise<Metafile[]> {
         cli: 'cli/run.ts',
         completion: 'cli/completion.ts',
         platform: 'src/platform/commands.ts',
-        tui: 'tui/main.tsx',
       },
       outdir: 'dist/parts',
       splitting: true,
@@ -118,7 +138,11 @@ const [metafiles] = await Promise.all([
   buildNodeParts(),
   buildWeb({ configFile: join(ROOT, 'web/vite.config.ts') }),
 ]);
-await run({ program: process.execPath, args: ['scripts/bytecode.js', 'dist/cli.cjs'], cwd: ROOT });
+await Promise.all(
+  ['dist/cli.cjs', 'dist/tui.cjs'].map((bundle) =>
+    run({ program: process.execPath, args: ['scripts/bytecode.js', bundle], cwd: ROOT }),
+  ),
+);
 const bundled = metafiles.flatMap(({ inputs }) => Object.keys(inputs));
 const webNotices = await readFile(join(DIST, 'web/licences.md'), 'utf8');
 await writeFile(

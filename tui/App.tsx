@@ -1,41 +1,21 @@
-import { useApp, useStdout } from 'ink';
-import { useState, type ReactNode } from 'react';
-import { actingText } from '../src/core/rules/acting.ts';
-import type { UserInfo } from '../src/core/api/auth.ts';
-import type { User } from '../src/core/api/users.ts';
-import type { Client } from '../src/core/client/client.ts';
-import { detourFor, errorText } from '../src/core/client/error-text.ts';
-import { hasStaffRights, roleOf } from '../src/core/rules/roles.ts';
+import { useApp } from 'ink';
+import { useEffect, useState, type ReactNode } from 'react';
 import type { Environment } from '../src/terminal/io.ts';
-import type { Session, Target } from '../src/terminal/session.ts';
+import type { Target } from '../src/terminal/session.ts';
 import { Frame } from './frame/Frame.tsx';
-import { SignIn } from './frame/SignIn.tsx';
-import { useConnection, type Connection } from './frame/use-connection.ts';
-import { useNavigation } from './frame/use-navigation.ts';
-import { Layer, Workspace } from './frame/Workspace.tsx';
+import { SignInBody } from './frame/SignInBody.tsx';
+import { useConnection } from './frame/use-connection.ts';
 import { useKeyboard } from './keys/use-keyboard.ts';
 import { KeyboardContext, useKeys } from './keys/use-keys.ts';
 import { Paragraph } from './kit/Line.tsx';
-import { accountScreen } from './places/account.tsx';
-import { invoicesScreen } from './places/billing.ts';
-import { customersScreen } from './places/customers.ts';
-import { homeScreen } from './places/home.tsx';
-import { boltsScreen } from './places/hosting.ts';
-import { ShellContext, type Screen, type Shell } from './shell.ts';
-import { signupScreen } from './wizards/SignupWizard.tsx';
 
-/** OSC 52: the terminal itself copies, so it works over SSH too. */
-function clipboardCode(text: string): string {
-  return `\u001b]52;c;${Buffer.from(text).toString('base64')}\u0007`;
-}
+type Screens = typeof import('./SignedIn.tsx');
 
-function SignInBody({ connection }: { readonly connection: Connection }): ReactNode {
-  const { target, session, trouble, signIn } = connection;
-  const { exit } = useApp();
-  const email = session?.user?.account_email ?? target.email;
-  return (
-    <SignIn target={{ ...target, email }} reason={trouble} signIn={signIn} onQuit={() => exit()} />
-  );
+/** The screens load after the first frame, while the server is asked who is signed in. */
+function useScreens(): Screens | undefined {
+  const [screens, setScreens] = useState<Screens>();
+  useEffect(() => void import('./SignedIn.tsx').then(setScreens), []);
+  return screens;
 }
 
 function Connecting({ trouble }: { readonly trouble?: string }): ReactNode {
@@ -45,62 +25,6 @@ function Connecting({ trouble }: { readonly trouble?: string }): ReactNode {
     <Paragraph tone={trouble ? 'bad' : 'neutral'}>
       {trouble ? `${trouble} Trying again…` : 'Connecting…'}
     </Paragraph>
-  );
-}
-
-interface SignedInProps {
-  readonly connection: Connection;
-  readonly session: Session;
-  readonly client: Client;
-}
-
-function firstScreen(user: UserInfo | undefined): Screen {
-  if (user && user.signup_state !== 'signup_complete') return signupScreen();
-  if (user?.mfa_setup_needed) return accountScreen();
-  if (user?.unpaid_invoices) return invoicesScreen();
-  return user && hasStaffRights(roleOf(user)) ? homeScreen() : boltsScreen();
-}
-
-function SignedIn({ connection, session: { url, user }, client: own }: SignedInProps): ReactNode {
-  const [acting, setActing] = useState<{ customer: User; client: Client }>();
-  const { stdout } = useStdout();
-  const navigation = useNavigation(() => firstScreen(user));
-  const { moves, version, stack, message } = navigation;
-  const shell: Shell = {
-    ...moves,
-    jump: navigation.jump,
-    client: acting?.client ?? own,
-    version,
-    role: user && !acting ? roleOf(user) : 'customer',
-    billing: user?.billing === true,
-    actFor(customer) {
-      setActing(customer && { customer, client: own.actingFor(customer.customerId) });
-      navigation.jump(customer ? boltsScreen() : customersScreen());
-    },
-    copy(text) {
-      stdout.write(clipboardCode(text));
-      moves.say({ text: 'Copied to clipboard.', tone: 'good' });
-    },
-    explain(error) {
-      if (detourFor(error) === 'login') connection.expire(errorText(error));
-      return errorText(error);
-    },
-  };
-  const context = `${url}  ${user ? `${user.account_email} (${shell.role})` : 'site key'}`;
-  return (
-    <ShellContext value={shell}>
-      <Frame
-        context={context}
-        banner={acting && actingText(acting.customer)}
-        crumbs={stack.map(({ crumb }) => crumb)}
-        message={message}
-      >
-        <Layer shown={!connection.needsSignIn}>
-          <Workspace navigation={navigation} />
-        </Layer>
-        {connection.needsSignIn && <SignInBody connection={connection} />}
-      </Frame>
-    </ShellContext>
   );
 }
 
@@ -114,11 +38,12 @@ export function App({
   const keyboard = useKeyboard();
   const connection = useConnection(env, target);
   const { session, client } = connection;
+  const screens = useScreens();
   return (
     <KeyboardContext value={keyboard}>
-      {session && client ? (
+      {session && client && screens ? (
         // Another user starts afresh; the same one, signed in again, finds everything as it was.
-        <SignedIn
+        <screens.SignedIn
           key={`${session.url} ${session.user?.user_id}`}
           {...{ connection, session, client }}
         />
