@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { Agent } from '../agent/agent.ts';
 import { remedyText } from '../agent/checks/check.ts';
 import { dataFolderCheck } from '../agent/checks/data-folder.ts';
@@ -40,6 +41,8 @@ export async function startAgent(
   settings: Settings,
   daemons: 'stop' | 'leave',
 ): Promise<Agent> {
+  // One busy minute would grow V8's young generation to 32 MB, which it keeps. Its size can be set only at Node's start.
+  setFlagsFromString('--semi-space-growth-factor=1');
   const agent = new Agent(agentSettingsOf(settings), createLog('agent', settings.logLevel));
   lifetime.onEnd(() => agent.stop(daemons));
   await agent.start();

@@ -65,6 +65,9 @@ export class Cache {
         'http_resp_size=128k',
         'workspace_backend=1m',
         'workspace_client=256k',
+        // So fewer of them are kept in reserve.
+        'pool_vbo=2,100,10',
+        'pool_req=2,100,10',
       ].flatMap((value) => ['-p', value]),
     ];
     // Varnish compiles its config with gcc, which it finds on the PATH.

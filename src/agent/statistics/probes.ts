@@ -1,6 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { request } from 'node:http';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { DAY, SECOND } from '../../core/rules/dates.ts';
 import type { SiteSpec } from '../../host/specs.ts';
 import { PRIVATE_FILE, readIfExists, writeWhole } from '../../system/files.ts';
@@ -8,6 +9,12 @@ import { localAddress } from '../addresses.ts';
 import type { Machine } from '../machine.ts';
 import { PROBE_PATH } from '../origin/config.ts';
 import type { Stack } from '../stack.ts';
+
+/**
+ * A probe follows the end of the last, or this many milliseconds after its start. Many at once would
+ * leave the cache with a megabyte for each, and strictly one at a time would be slow in an outage.
+ */
+const HEAD_START = 50;
 
 function answers({ settings }: Machine, spec: SiteSpec): Promise<boolean> {
   return new Promise((resolve) => {
@@ -40,16 +47,18 @@ export async function probeSites({
 }: Stack): Promise<void> {
   // Not those that are still being set up, which would start their life with an outage.
   const all = edge.routedSites().filter((spec) => !spec.suspended && !pauses.has(spec));
-  for (let start = 0; start < all.length; start += 20) {
-    await Promise.all(
-      all.slice(start, start + 20).map(async (spec) => {
-        const isUp = (await answers(machine, spec)) && !php.unwakeable.has(spec.id);
-        counters.count(spec.id, Date.now(), { probes: 1, probes_up: Number(isUp) });
-        if (isUp) failedProbes.delete(spec.id);
-        else failedProbes.set(spec.id, (failedProbes.get(spec.id) ?? 0) + 1);
-      }),
-    );
+  const probe = async (spec: SiteSpec): Promise<void> => {
+    const isUp = (await answers(machine, spec)) && !php.unwakeable.has(spec.id);
+    counters.count(spec.id, Date.now(), { probes: 1, probes_up: Number(isUp) });
+    if (isUp) failedProbes.delete(spec.id);
+    else failedProbes.set(spec.id, (failedProbes.get(spec.id) ?? 0) + 1);
+  };
+  const begun: Promise<void>[] = [];
+  for (const spec of all) {
+    begun.push(probe(spec));
+    await Promise.race([begun.at(-1), sleep(HEAD_START)]);
   }
+  await Promise.all(begun);
   await writeWhole(lastRoundPath(machine), `${Date.now()}`, PRIVATE_FILE);
 }
 
