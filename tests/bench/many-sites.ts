@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { Agent } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { api } from '../../src/core/api/registry.ts';
+import { watchJob } from '../../src/core/client/jobs.ts';
 import { makeCertificate } from '../support/pem.ts';
 import { unique } from '../support/people.ts';
 import { commandOf } from '../support/processes.ts';
@@ -12,6 +13,7 @@ import { atMost, median, noMoreThan, timeOf, withPlatform } from './timing.ts';
 
 const [FEW, MANY] = [10, 1000];
 const ROUNDS = 15;
+const WARM_UP = 50;
 const RELOADS = 5;
 const PHP_IDLE_SECONDS = 20;
 /** Long enough for PHP to fall asleep, and for Node to give back what it has collected. */
@@ -22,11 +24,20 @@ async function untilServed(ask) {
 }
 
 /** A Bolt with its first site, as a new customer makes. */
-async function addSite({ admin }) {
+async function addBolt({ admin }) {
   const bolt = await admin.client.call(api.bolts.create, { name: unique('site') });
-  const [site] = bolt.environments;
-  await untilServed(() => visit(site.internalUrl));
-  return site;
+  await untilServed(() => visit(bolt.environments[0].internalUrl));
+  return bolt;
+}
+
+/** Or the times among few sites would be those of code that has not been optimised yet. */
+async function warmUp(platform) {
+  const { client } = platform.admin;
+  for (let count = 0; count < WARM_UP; count++) {
+    const { id: boltId } = await addBolt(platform);
+    await client.call(api.bolts.delete, { boltId, cancelImmediately: true });
+    await watchJob(client, (await client.call(api.bolts.erase, { boltId })).id);
+  }
 }
 
 /** A visitor who keeps asking one site's PHP, on one connection. */
@@ -50,7 +61,7 @@ function keepVisiting({ internalUrl }) {
 async function timeCreation(platform, neighbour) {
   const stop = keepVisiting(neighbour);
   const times = [];
-  while (times.length < ROUNDS) times.push(await timeOf(() => addSite(platform)));
+  while (times.length < ROUNDS) times.push(await timeOf(() => addBolt(platform)));
   return { ms: median(times), failed: await stop() };
 }
 
@@ -96,9 +107,10 @@ export function manySites() {
     const empty = await whenIdle(platform);
     const count = async () => (await platform.admin.client.call(api.sites.list, {})).meta.total;
     const growTo = async (size) => {
-      for (let have = await count(); have < size; have++) await addSite(platform);
+      for (let have = await count(); have < size; have++) await addBolt(platform);
     };
     const neighbour = await platform.createSite({ files: { 'index.php': "<?php echo 'here';" } });
+    await warmUp(platform);
     await growTo(FEW);
     const few = await timeCreation(platform, neighbour);
     await growTo(MANY);
