@@ -233,6 +233,30 @@ describe("a Bolt's order that is withdrawn", () => {
     expect(await customer.invoices()).toMatchObject([{ status: 'voided', ordersBolt: false }]);
   });
 
+  async function withOpenPage() {
+    const customer = await books.regular();
+    const order = { name: unique('bolt'), plan: 'pro', site: false };
+    const { id: invoiceId } = await customer.call(api.subscriptions.checkout, order);
+    const { url } = await customer.call(api.invoices.pay, { invoiceId });
+    return { customer, order, invoiceId, pay: () => stripe.pay(url) };
+  }
+
+  test('can no longer be paid on the page that was open', async () => {
+    const [{ customer, invoiceId, pay }, other] = [await withOpenPage(), await withOpenPage()];
+    await customer.call(api.invoices.withdraw, { invoiceId });
+    expect(pay).toThrow('The page is expired.');
+    await books.run();
+    expect(other.pay().status).toBe('complete');
+  });
+
+  test('in another way, or paid by bank, has its page closed by the billing run', async () => {
+    const [replaced, paid] = [await withOpenPage(), await withOpenPage()];
+    await replaced.customer.call(api.subscriptions.checkout, { ...replaced.order, period: 'year' });
+    await books.staff.call(api.invoices.recordPayment, { invoiceId: paid.invoiceId });
+    await books.run();
+    for (const { pay } of [replaced, paid]) expect(pay).toThrow('The page is expired.');
+  });
+
   test('makes no Bolt, and a payment that was on its way becomes credit', async () => {
     const { customer, invoiceId, state, events } = await paidAtStripe();
     await customer.call(api.invoices.withdraw, { invoiceId });

@@ -10,7 +10,7 @@ import { asFlag, type Tables } from '../db/schema.ts';
 import type { Call, Handlers } from '../http/handler.ts';
 import { timestamp } from '../services.ts';
 import { sendRefund } from '../stripe/cards.ts';
-import { openCardPage, openPortal } from '../stripe/pages.ts';
+import { closeNeedlessPage, openCardPage, openPortal } from '../stripe/pages.ts';
 import { takeStripeEvent } from '../stripe/webhook.ts';
 import { getInvoice, inBooks, IS_OWED, type NoteRow } from './books.ts';
 import { applyCredit } from './credit.ts';
@@ -78,6 +78,7 @@ export const invoiceHandlers: Handlers<typeof invoicesApi> = {
         throw conflict("Only a new Bolt's order can be withdrawn here, and only until it is paid.");
       await cancelPurchase(books, invoiceId, 'The order has been withdrawn.');
     });
+    await closeNeedlessPage(call, invoiceId);
     return showInvoice(call, invoiceId);
   },
 

@@ -3,6 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import { DAY } from '../../core/rules/dates.ts';
 import { timestamp, type Services } from '../services.ts';
 import { chargeCard, sendRefund } from '../stripe/cards.ts';
+import { closeNeedlessPage, needlessPages } from '../stripe/pages.ts';
 import { renew } from '../subscriptions/lifecycle.ts';
 import { getInvoice, inBooks, updateInvoice, type Books } from './books.ts';
 import { mailReminder } from './letters.ts';
@@ -93,6 +94,12 @@ const COLLECTION: readonly Duty[] = [
     name: 'reminder of invoice',
     due: dueBy('invoices', 'remind_at'),
     attend: (services, id) => inBooks(services, (books) => remind(books, id)),
+  },
+  {
+    name: 'card page of invoice',
+    due: async (services) =>
+      services.settings.stripe ? needlessPages(services).select('invoices.id').execute() : [],
+    attend: closeNeedlessPage,
   },
 ];
 

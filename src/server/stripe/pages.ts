@@ -6,7 +6,7 @@ import { documentNumber } from '../../core/rules/money.ts';
 import { webPaths } from '../../core/rules/web-paths.ts';
 import { getInvoice, type InvoiceRow } from '../billing/books.ts';
 import { getPayer, type Payer } from '../billing/payer.ts';
-import { withLease } from '../db/leases.ts';
+import { tryLease, withLease } from '../db/leases.ts';
 import { linkTo } from '../mail/outbox.ts';
 import { timestamp, type Services } from '../services.ts';
 import {
@@ -19,7 +19,15 @@ import {
   writeOff,
   type Attempt,
 } from './attempts.ts';
-import { askStripe, findCustomer, isTooSmall, toStripe } from './client.ts';
+import {
+  askStripe,
+  findCustomer,
+  isRefusal,
+  isTooSmall,
+  noteSilence,
+  openStripe,
+  toStripe,
+} from './client.ts';
 
 /** Stripe's page lasts for a day. */
 const PAGE_LIFETIME = 23 * HOUR;
@@ -54,6 +62,36 @@ export async function closePage(
   }
   await failAttempt(services.db, attempt.id);
   return true;
+}
+
+/** Pages that could still take money, though their invoice is withdrawn, void or paid in another way. */
+export function needlessPages({ db }: Services) {
+  return db
+    .selectFrom('payment_attempts')
+    .innerJoin('invoices', 'invoices.id', 'payment_attempts.invoice_id')
+    .where('payment_attempts.status', '=', 'open')
+    .where('payment_attempts.kind', '=', 'checkout')
+    .where('invoices.amount_due', '=', 0);
+}
+
+/** While Stripe is silent, or the page is still being made, it is left to the next billing run. */
+export async function closeNeedlessPage(services: Services, invoiceId: number): Promise<void> {
+  const lease = services.settings.stripe && (await tryLease(services, [paymentLease(invoiceId)]));
+  if (!lease) return;
+  try {
+    const pages = needlessPages(services).where('invoices.id', '=', invoiceId);
+    const page = await pages.selectAll('payment_attempts').executeTakeFirst();
+    if (!page) return;
+    await closePage(services, await openStripe(services), page).catch((error: unknown) => {
+      if (!isRefusal(error)) throw error;
+    });
+    // Asking again would change nothing. If it has been paid, its event is booked all the same.
+    await failAttempt(services.db, page.id);
+  } catch (error) {
+    noteSilence(services, error);
+  } finally {
+    await lease.release();
+  }
 }
 
 async function newPage(
