@@ -3,7 +3,10 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
 import { watchJob } from '../../src/core/client/jobs.ts';
 import { DAY } from '../../src/core/rules/dates.ts';
+import { AgentAwayError, AgentRefusal } from '../../src/host/operations.ts';
 import { readBundle } from '../../src/server/certificates/pem.ts';
+import { makeLive } from '../../src/server/desired/changes.ts';
+import { answerAsAgent } from '../support/agent-answers.ts';
 import { createBolt, useApiServer } from '../support/api-server.ts';
 import { removeFolder, scratchFolder } from '../support/folders.ts';
 import { makeCertificate } from '../support/pem.ts';
@@ -57,6 +60,43 @@ it.each([
 
 it('PEM that has expired is refused with its date', () => {
   expect(() => readBundle(good, Date.now() + 91 * DAY)).toThrow(/expired on \d{4}-/);
+});
+
+describe('an import whose answer is lost', () => {
+  const fail = (Fault) => () => Promise.reject(new Fault('It failed.'));
+
+  /** A domain that serves a certificate, and then gets that or another one with no answer. */
+  async function importedAgain(name, isSame) {
+    const agent = answerAsAgent({ applySite: () => ({}), handshake: () => ({}) });
+    const { id: siteId } = (await createBolt(server.admin)).site;
+    const call = (op, input) => server.admin.client.call(op, { siteId, ...input });
+    const { id: domainId } = await call(api.domains.create, { name, www: false });
+    const make = () => ({ domainId, ...makeCertificate(folder, { names: [name] }) });
+    const pem = make();
+    const first = await call(api.certificates.import, pem);
+    agent.applySite = fail(AgentAwayError);
+    const second = await call(api.certificates.import, isSame ? pem : make());
+    const recordsAfter = async (applySite) => {
+      agent.applySite = applySite;
+      await makeLive(server.services, { kind: 'site', id: siteId }).catch(() => undefined);
+      const { rows } = await call(api.certificates.list);
+      return rows.map(({ id, linkedDomains }) => [id, ...linkedDomains]);
+    };
+    return { first, second, recordsAfter };
+  }
+
+  it.each([
+    ['other.example.org', false],
+    ['same.example.org', true],
+  ])('leaves only the old certificate of %s if it is then refused', async (name, isSame) => {
+    const { first, recordsAfter } = await importedAgain(name, isSame);
+    expect(await recordsAfter(fail(AgentRefusal))).toEqual([[first.id, name]]);
+  });
+
+  it('replaces the record of the same certificate once it serves', async () => {
+    const { second, recordsAfter } = await importedAgain('again.example.org', true);
+    expect(await recordsAfter(() => ({}))).toEqual([[second.id, 'again.example.org']]);
+  });
 });
 
 describe('importing', () => {

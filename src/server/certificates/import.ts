@@ -2,13 +2,14 @@ import type { Certificate } from '../../core/api/certificates.ts';
 import { invalid } from '../../core/api/errors.ts';
 import { formatDate } from '../../core/rules/dates.ts';
 import { covers } from '../../core/rules/domains.ts';
+import { changeLive } from '../desired/changes.ts';
 import type { Call } from '../http/handler.ts';
-import { linkDomains, notCovered, refuseIfFixed } from './links.ts';
+import { notCovered, refuseIfFixed, writeLinks } from './links.ts';
 import { readBundle, type PemInput } from './pem.ts';
 import { showCertificate } from './present.ts';
 import { awaitOnly, bundleColumns, domainsToLink, insertCertificate } from './store.ts';
 
-/** Everything is checked before anything is written. Importing the same one again adds no record. */
+/** The record is a part of the change, so it comes and goes with its links. */
 export async function importCertificate(
   input: PemInput,
   call: Call<'domain'>,
@@ -23,26 +24,13 @@ export async function importCertificate(
       certificate: `The certificate is not valid before ${formatDate(bundle.notBefore)}.`,
     });
 
-  const id = await insertCertificate(call, domain, bundle.names, {
-    ...bundleColumns(call, bundle),
-    type: 'IMPORTED',
-  });
   const domainIds = await domainsToLink(call, domain, bundle.names);
-  const remove = db.deleteFrom('certificates');
-  try {
-    call.meta.pending = await linkDomains(call, id, domainIds);
-  } catch (error) {
-    await remove.where('id', '=', id).execute();
-    throw error;
-  }
+  const columns = { ...bundleColumns(call, bundle), type: 'IMPORTED' } as const;
+  let id = 0;
+  call.meta.pending = await changeLive(call, { kind: 'site', id: domain.site_id }, async (trx) => {
+    id = await insertCertificate({ ...call, db: trx }, domain, bundle.names, columns);
+    await writeLinks(trx, domain.site_id, domainIds, id);
+  });
   await awaitOnly(db, domain.customer_id, domainIds);
-  const linked = db
-    .selectFrom('domains')
-    .select('certificate_id')
-    .where('certificate_id', 'is not', null);
-  const twins = remove
-    .where('site_id', '=', domain.site_id)
-    .where('fingerprint', '=', bundle.fingerprint);
-  await twins.where('id', 'not in', linked).execute();
   return showCertificate(call, id);
 }

@@ -42,6 +42,17 @@ async function setCertificate(
     .execute();
 }
 
+/** For domains of one site, inside its `changeLive`. */
+export async function writeLinks(
+  db: Db,
+  siteId: number,
+  domainIds: readonly number[],
+  certificateId: number,
+): Promise<void> {
+  await setCertificate(db, domainIds, certificateId);
+  await refuseLoops(db, siteId, 'certificateId');
+}
+
 /** Has the edge serve the certificate for these domains. If it refuses, the old one serves on. */
 export async function linkDomains(
   services: Services,
@@ -54,10 +65,9 @@ export async function linkDomains(
   let pending: Pending;
   for (const siteId of new Set(domains.map(({ site_id }) => site_id))) {
     const ids = domains.filter(({ site_id }) => site_id === siteId).map(({ id }) => id);
-    const outcome = await changeLive(services, { kind: 'site', id: siteId }, async (db) => {
-      await setCertificate(db, ids, certificateId);
-      await refuseLoops(db, siteId, 'certificateId');
-    });
+    const outcome = await changeLive(services, { kind: 'site', id: siteId }, (db) =>
+      writeLinks(db, siteId, ids, certificateId),
+    );
     pending ??= outcome;
   }
   return pending;

@@ -2,6 +2,7 @@ import { httpsTarget } from '../../core/rules/redirects.ts';
 import type { DomainSpec } from '../../host/specs.ts';
 import { selectEntries } from '../cdn/queries.ts';
 import { httpChallengesOf } from '../certificates/acme-order.ts';
+import { dropReplacedImports } from '../certificates/imported.ts';
 import { internalCertificate } from '../certificates/internal.ts';
 import type { Db, RowOf } from '../db/schema.ts';
 import { deriveFirewallSpecs } from '../firewall/modes.ts';
@@ -78,6 +79,7 @@ export async function confirmCertificates(
   );
   if (unconfirmed.length === 0) return;
   const presented = await agent.call('handshake', { names: unconfirmed.map(({ name }) => name) });
+  await dropReplacedImports(db, siteId);
   for (const { id, name } of unconfirmed) {
     await db
       .updateTable('domains')

@@ -1,5 +1,6 @@
 import { proxyTargetOf } from '../../core/rules/addresses.ts';
 import type { SiteSpec } from '../../host/specs.ts';
+import { importsOf, undoImports } from '../certificates/imported.ts';
 import { databasesOfSite, databaseSpecOf } from '../databases/queries.ts';
 import type { RowOf } from '../db/schema.ts';
 import type { DesiredKind } from '../desired/records.ts';
@@ -95,6 +96,7 @@ const SETTINGS = [
 
 type SiteImage = Pick<RowOf<'sites'>, (typeof SETTINGS)[number]> & {
   domains?: RowOf<'domains'>[];
+  imports?: number[];
   firewall?: FirewallImage;
   cronjobs?: RowOf<'cronjobs'>[];
   variables?: RowOf<'site_variables'>[];
@@ -109,6 +111,7 @@ export const desiredSite: DesiredKind<SiteImage> = {
       .where('id', '=', id)
       .executeTakeFirstOrThrow()),
     domains: await domainsOfSite(db, id),
+    imports: await importsOf(db, id),
     firewall: await captureFirewall(db, id),
     cronjobs: await partsOf(db, 'cronjobs', id),
     variables: await partsOf(db, 'site_variables', id),
@@ -122,6 +125,7 @@ export const desiredSite: DesiredKind<SiteImage> = {
       title,
       title_key,
       domains = [],
+      imports,
       firewall,
       cronjobs = [],
       variables = [],
@@ -134,6 +138,7 @@ export const desiredSite: DesiredKind<SiteImage> = {
     await restoreParts(db, 'site_variables', id, variables);
     await restoreParts(db, 'site_addons', id, addons);
     await restoreDomains(db, id, domains);
+    if (imports) await undoImports(db, id, imports);
     await renewBoltLimits(db, id);
     const site = db.updateTable('sites').where('id', '=', id);
     await site.set(settings).execute();
