@@ -1,7 +1,11 @@
-import { expect, inject, onTestFinished, test } from 'vitest';
+import { describe, expect, inject, onTestFinished, test, vi } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
-import { tryLease } from '../../src/server/db/leases.ts';
+import { AgentRefusal } from '../../src/host/operations.ts';
+import { Lease, tryLease } from '../../src/server/db/leases.ts';
+import { makeLive } from '../../src/server/desired/changes.ts';
+import { leaseName } from '../../src/server/desired/records.ts';
 import { startServer } from '../../src/server/server.ts';
+import { answerAsAgent } from '../support/agent-answers.ts';
 import { createBolt, newDatabase, serverOptions, useApiServer } from '../support/api-server.ts';
 
 const server = useApiServer({ PANEL_TAKEOVER_SECONDS: '6' });
@@ -39,6 +43,44 @@ test('work under a lease that another has taken is stopped, and can write nothin
   await services.db.deleteFrom('leases').where('name', '=', 'taken').execute();
   await expect.poll(() => lease.signal.aborted).toBe(true);
   await expect(write()).rejects.toThrow('lost its lease');
+});
+
+describe('a new site that is refused', () => {
+  const refuse = () => Promise.reject(new AgentRefusal('No room.'));
+
+  test('is not put on the machine by a reconciler that was waiting to push it', async () => {
+    const [held, waiting] = [[], []];
+    const agent = answerAsAgent({
+      applySite({ id }) {
+        agent.applySite = () => held.push(id);
+        waiting.push({ kind: 'site', id });
+        return refuse();
+      },
+    });
+    // The reconciler gets the site's lease the moment that it is free.
+    const { release } = Lease.prototype;
+    const spy = vi.spyOn(Lease.prototype, 'release').mockImplementation(async function () {
+      await release.call(this);
+      if (waiting.some((ref) => this.names.includes(leaseName(ref))))
+        await makeLive(server.services, waiting.pop());
+    });
+    onTestFinished(() => spy.mockRestore());
+    await expect(createBolt(server.admin)).rejects.toThrow('No room.');
+    expect([waiting, held]).toEqual([[], []]);
+  });
+
+  test('keeps its records if an earlier push, whose answer was lost, has put it there', async () => {
+    const held = {};
+    answerAsAgent({
+      applySite({ id, revision }) {
+        held[id] = revision;
+        return refuse();
+      },
+      inventory: () => ({ site: held }),
+    });
+    const { data, pending } = await server.admin.client.send(api.bolts.create, { name: 'Kept' });
+    expect([pending, held]).toEqual(['No room.', { [data.environments[0].id]: 1 }]);
+  });
 });
 
 // An SQLite file has one server.

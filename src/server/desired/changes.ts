@@ -1,5 +1,6 @@
 import { notFound } from '../../core/api/errors.ts';
 import { SECOND } from '../../core/rules/dates.ts';
+import { messageOf } from '../../core/rules/text.ts';
 import { AgentAwayError, AgentRefusal, DISK_FULL } from '../../host/operations.ts';
 import { desiredMachine } from '../blocks/spec.ts';
 import { desiredBolt } from '../bolts/spec.ts';
@@ -134,6 +135,36 @@ export function makeLive(services: Services, ref: Ref): Promise<void> {
       throw error;
     }
   });
+}
+
+/** An answer may have been lost, or the failure may have come after the spec was applied. */
+async function isOnMachine(services: Services, ref: Ref): Promise<boolean> {
+  const state = await findState(services.db, ref);
+  if (!state) return false;
+  const held = await agentFor(services, { id: state.server_id })
+    .call('inventory', {})
+    .catch(() => undefined);
+  return (held?.[ref.kind][ref.id] ?? Infinity) <= state.revision;
+}
+
+/**
+ * The first push of a new record. If it fails and the machine has nothing of it, `discard` runs and
+ * this throws. That is under the lease, or the reconciler could put it there as its records go.
+ */
+export function launch(
+  services: Services,
+  ref: Ref,
+  discard: (trx: Db) => Promise<void>,
+): Promise<Pending> {
+  return withLease(services, leaseName(ref), () =>
+    push(services, ref)
+      .then(() => undefined, pendingReason)
+      .catch(async (error: unknown) => {
+        if (await isOnMachine(services, ref)) return messageOf(error);
+        await services.db.transaction().execute(discard);
+        throw error;
+      }),
+  );
 }
 
 /**

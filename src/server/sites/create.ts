@@ -5,7 +5,7 @@ import type { BoltRecord } from '../bolts/queries.ts';
 import { planOf } from '../catalogue/plans.ts';
 import { handOverCertificates } from '../certificates/queries.ts';
 import type { Db } from '../db/schema.ts';
-import { makeLive, pendingReason } from '../desired/changes.ts';
+import { launch } from '../desired/changes.ts';
 import { track, untrack } from '../desired/records.ts';
 import { syncInternalDomains } from '../domains/queries.ts';
 import { resendForwards } from '../forwards/queries.ts';
@@ -81,18 +81,10 @@ export async function launchSite(
   { siteId, jobId }: InsertedSite,
   undo?: (trx: Db) => Promise<void>,
 ): Promise<void> {
-  try {
-    call.meta.pending = await makeLive(call, { kind: 'site', id: siteId }).then(
-      () => undefined,
-      pendingReason,
-    );
-  } catch (error) {
-    await call.db.transaction().execute(async (trx) => {
-      await trx.deleteFrom('jobs').where('site_id', '=', siteId).execute();
-      await eraseSiteRecords(trx, siteId);
-      await undo?.(trx);
-    });
-    throw error;
-  }
+  call.meta.pending = await launch(call, { kind: 'site', id: siteId }, async (trx) => {
+    await trx.deleteFrom('jobs').where('site_id', '=', siteId).execute();
+    await eraseSiteRecords(trx, siteId);
+    await undo?.(trx);
+  });
   if (jobId) await releaseJob(call, jobId);
 }
