@@ -1,5 +1,10 @@
+import { backupsApi } from '../../core/api/backups.ts';
+import { boltsApi } from '../../core/api/bolts.ts';
+import { copiesApi } from '../../core/api/copies.ts';
+import { databasesApi } from '../../core/api/databases.ts';
 import { conflict } from '../../core/api/errors.ts';
 import type { Operation } from '../../core/api/operation.ts';
+import { sitesApi } from '../../core/api/sites.ts';
 import { countOf } from '../../core/rules/text.ts';
 import type { Db } from '../db/schema.ts';
 import { selectForwards } from '../forwards/queries.ts';
@@ -7,17 +12,17 @@ import { movingBolts } from './queries.ts';
 
 /** A move copies the sites and databases that it began with. These could add or remove one. */
 const CHANGING_CONTENTS = [
-  'bolts.erase',
-  'sites.create',
-  'sites.delete',
-  'sites.installWordpress',
-  'databases.create',
-  'databases.createInBolt',
-  'databases.delete',
-  'backups.restore',
-  'copies.start',
-  'copies.undo',
-];
+  boltsApi.erase,
+  sitesApi.create,
+  sitesApi.delete,
+  sitesApi.installWordpress,
+  databasesApi.create,
+  databasesApi.createInBolt,
+  databasesApi.delete,
+  backupsApi.restore,
+  copiesApi.start,
+  copiesApi.undo,
+].map(({ id }) => id);
 
 /** Settings can still change, since they are in the records. An upload would stay on the old machine. */
 export async function refuseIfMoving(db: Db, op: Operation, boltId: number | null): Promise<void> {

@@ -25,6 +25,35 @@ import type { Services } from '../services.ts';
 import { AGENT_SILENT } from './local.ts';
 import { awayError, openRequest } from './connection.ts';
 
+function namesIn<Name extends AgentOperation>(operations: Record<Name, unknown>): Name[] {
+  return Object.keys(operations) as Name[];
+}
+
+/** Their jobs' own limits come first. */
+const OF_JOBS: readonly AgentOperation[] = [
+  ...namesIn(backupOperations),
+  ...namesIn(malwareOperations),
+  ...namesIn(movingOperations),
+  'stageFiles',
+  'overwriteSite',
+  'updateComponent',
+  'endUpdate',
+  'importDatabase',
+  'endImport',
+  'expectBolt',
+  'digestTables',
+  'quietBolt',
+  'closeBolt',
+  'fetchRelease',
+  'placeRelease',
+  'buildRelease',
+  'publishRelease',
+  // These three wait their turn behind a step that was canceled and is still ending.
+  'findRelease',
+  'endDeploy',
+  'discardWordpress',
+];
+
 const TIMEOUTS: Partial<Record<AgentOperation, number>> = {
   status: 5 * SECOND,
   health: 5 * SECOND,
@@ -43,26 +72,7 @@ const TIMEOUTS: Partial<Record<AgentOperation, number>> = {
   readItems: MINUTE,
   describeHoldings: 10 * MINUTE,
   readComponents: 5 * MINUTE,
-  // Their jobs' own limits come first.
-  ...Object.fromEntries(
-    [
-      ...Object.keys(backupOperations),
-      ...Object.keys(malwareOperations),
-      'stageFiles',
-      'overwriteSite',
-      'updateComponent',
-      'endUpdate',
-      'importDatabase',
-      'endImport',
-      ...Object.keys(movingOperations),
-      ...['expectBolt', 'digestTables', 'quietBolt', 'closeBolt'],
-      'fetchRelease',
-      'placeRelease',
-      'buildRelease',
-      'publishRelease',
-      'endDeploy',
-    ].map((name) => [name, DAY]),
-  ),
+  ...Object.fromEntries(OF_JOBS.map((name) => [name, DAY])),
 };
 const USUAL_TIMEOUT = 30 * SECOND;
 
