@@ -2,10 +2,14 @@ import { expect, onTestFinished, test } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
 import { MEBIBYTE } from '../../src/core/rules/units.ts';
 import { getBolt } from '../../src/server/bolts/queries.ts';
+import { cancelJobs, enqueueJob } from '../../src/server/jobs/enqueue.ts';
+import { STAFF_PLACE } from '../../src/server/jobs/queries.ts';
 import { checkMove, checkRoom } from '../../src/server/relocation/checks.ts';
+import { claimBolt, moveJob } from '../../src/server/relocation/move-job.ts';
+import { serverForMove } from '../../src/server/servers/placement.ts';
 import { createBolt, useApiServer } from '../support/api-server.ts';
 import { recordForward } from '../support/forwards.ts';
-import { unique } from '../support/people.ts';
+import { createUser, unique } from '../support/people.ts';
 import { asAdmin, refusalOf } from '../support/staff.ts';
 
 const server = useApiServer();
@@ -57,6 +61,28 @@ test('a move to a legacy server must be accepted', async () => {
   expect(await verdict({})).toEqual([]);
   expect(await verdict({ is_legacy: 1 })).toMatch(/is a legacy server.*Accept that/);
   expect(await verdict({ is_legacy: 1 }, true)).toEqual([expect.stringContaining('legacy')]);
+});
+
+test.each([
+  [{ maxBolts: 1 }, 'This server is full: it takes 1 Bolt.'],
+  [{ dedicated: true }, 'This server is dedicated to another customer.'],
+])('a Bolt that moves to a server with %j holds its place until the move ends', async (to, why) => {
+  const { services } = server;
+  const { db } = services;
+  const hostname = `${unique('web')}.example.com`;
+  const { id: serverId } = await call(api.servers.create, { hostname, ...to });
+  const moving = await getBolt(db, (await createBolt(await createUser(server))).bolt.id);
+  const other = await getBolt(db, (await createBolt(server.admin)).bolt.id);
+  const order = { title: 'Move', input: {}, place: STAFF_PLACE, serverId, locks: [] };
+  const jobId = await enqueueJob(services, moveJob, order);
+  await claimBolt(db, moving.id, jobId, serverId);
+
+  const create = () => call(api.bolts.create, { name: unique('bolt'), serverId });
+  await expect(create()).rejects.toThrow(why);
+  await expect(call(api.relocation.move, { boltId: other.id, serverId })).rejects.toThrow(why);
+  expect(await serverForMove(db, moving, serverId)).toMatchObject({ hostname });
+  await cancelJobs(services, 'id', jobId);
+  expect(await create()).toMatchObject({ serverId });
 });
 
 test('a move needs a fifth more room than the Bolt takes, and 512 MB to spare', async () => {

@@ -9,11 +9,12 @@ import { inBooks } from '../billing/books.ts';
 import { choosePlan, termsText, type CataloguePlan } from '../catalogue/plans.ts';
 import { withLease } from '../db/leases.ts';
 import type { Db } from '../db/schema.ts';
+import { serially } from '../db/serially.ts';
 import { unlessTaken } from '../db/unique.ts';
 import { track, untrack } from '../desired/records.ts';
 import type { ReplyMeta } from '../http/handler.ts';
 import { checkServer } from '../servers/monitor.ts';
-import { chosenServer, sharedServerFor } from '../servers/placement.ts';
+import { chosenServer, PLACEMENT, sharedServerFor } from '../servers/placement.ts';
 import type { ServerRecord } from '../servers/queries.ts';
 import { timestamp, type Services } from '../services.ts';
 import { insertSite, launchSite } from '../sites/create.ts';
@@ -113,7 +114,7 @@ async function createNew(call: Ordering, input: NewBolt, prepaid?: Prepaid): Pro
       const { db } = books;
       if (!call.caller.staffPowers)
         await refuseBeyondFreeLimit({ ...call, db }, order.customerId, order.plan.id);
-      const bolt = await insertBolt({ ...call, db }, input, order);
+      const bolt = await serially(db, PLACEMENT, () => insertBolt({ ...call, db }, input, order));
       await openSubscription(books, bolt, order.plan, {
         invoice: prepaid?.invoice,
         mayOwe: call.caller.staffPowers,

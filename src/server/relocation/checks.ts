@@ -10,7 +10,7 @@ import { UNFINISHED } from '../jobs/queries.ts';
 import { storageText } from '../limits/warnings.ts';
 import { phpSettingsOf, runtimesOf } from '../php/settings.ts';
 import { hasAddon } from '../security/addons.ts';
-import { chosenServer } from '../servers/placement.ts';
+import { serverForMove } from '../servers/placement.ts';
 import { getServer, type ServerRecord } from '../servers/queries.ts';
 import type { Services } from '../services.ts';
 import { selectSites, type SiteRecord } from '../sites/queries.ts';
@@ -122,7 +122,7 @@ export async function checkMove(
   if (bolt.deleted_at !== null && bolt.erase_at === null) throw conflict(beingDeleted('Bolt'));
   const from = await getServer(db, bolt.server_id);
   if (toId === from.id) refuse(`The Bolt is on ${from.hostname} already.`);
-  const to = await chosenServer({ db, caller: { staffPowers: true } }, toId, bolt.customer_id);
+  const to = await serverForMove(db, bolt, toId);
   if (to.status !== 'online') refuse(`${to.hostname} is not online. ${to.remedy ?? ''}`.trim());
   if (from.status !== 'online')
     throw conflict(`The Bolt's server is not online. ${from.remedy ?? ''}`.trim());

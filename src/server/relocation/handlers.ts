@@ -7,12 +7,14 @@ import { MEBIBYTE } from '../../core/rules/units.ts';
 import { siteIdsOf } from '../bolts/delete-job.ts';
 import { getBolt } from '../bolts/queries.ts';
 import { contains, pageOf, sorted } from '../db/lists.ts';
+import { serially } from '../db/serially.ts';
 import { changeAllForGood } from '../desired/changes.ts';
 import { endForward } from '../forwards/attend.ts';
 import { selectForwards } from '../forwards/queries.ts';
 import type { Call, Handlers } from '../http/handler.ts';
 import { enqueueJob, startedJob } from '../jobs/enqueue.ts';
 import { STAFF_PLACE } from '../jobs/queries.ts';
+import { PLACEMENT, serverForMove } from '../servers/placement.ts';
 import { getServer, reportOf } from '../servers/queries.ts';
 import type { Services } from '../services.ts';
 import { checkMove, checkRoom } from './checks.ts';
@@ -27,7 +29,8 @@ async function orderMove(
   const to = await getServer(call.db, toId);
   const free = reportOf(to)?.facts.storageFree;
   if (free !== undefined) await checkRoom(call.db, boltId, to, free * MEBIBYTE);
-  return call.db.transaction().execute(async (db) => {
+  return serially(call.db, PLACEMENT, async (db) => {
+    await serverForMove(db, bolt, toId);
     const siteIds = await siteIdsOf(db, boltId);
     const jobId = await enqueueJob({ ...call, db }, moveJob, {
       title: `Move ${bolt.name} to ${to.hostname}`,

@@ -9,7 +9,7 @@ import { updateState } from '../desired/records.ts';
 import { cancelJobs } from '../jobs/enqueue.ts';
 import { scanJob } from '../malware/scan-job.ts';
 import { agentFor } from '../servers/agent-client.ts';
-import { chosenServer } from '../servers/placement.ts';
+import { serverForMove } from '../servers/placement.ts';
 import { timestamp } from '../services.ts';
 import { checkMove } from './checks.ts';
 import { copyChanges, digestsOf, sentText } from './copy.ts';
@@ -41,7 +41,7 @@ async function commitSwitch(job: Move, key: string): Promise<void> {
   if (!isDeepStrictEqual(await contentsOf(db, boltId), input.contents))
     throw new Error(CONTENTS_CHANGED);
   const bolt = await getBolt(db, boltId);
-  await chosenServer({ db, caller: { staffPowers: true } }, toId, bolt.customer_id);
+  await serverForMove(db, bolt, toId);
   const forward_key = bolt.forward_key ?? secrets.seal(randomBytes(32).toString('hex'));
   const switched = await boltOnSource(db, job)
     .where('move_key', '=', key)

@@ -1,8 +1,10 @@
 import { invalid } from '../../core/api/errors.ts';
 import { countOf } from '../../core/rules/text.ts';
 import type { Ordering } from '../bolts/create.ts';
+import type { BoltRecord } from '../bolts/queries.ts';
 import { chooseOffer } from '../catalogue/offers.ts';
 import type { Db } from '../db/schema.ts';
+import { movingBolts } from '../relocation/queries.ts';
 import type { Services } from '../services.ts';
 import type { ServerSettings } from '../settings.ts';
 import {
@@ -20,14 +22,30 @@ interface Candidate {
   readonly bolts: number;
 }
 
-/** Archived Bolts count too, since they are still on its disk. */
-async function boltCounts(db: Db): Promise<Map<number, number>> {
+/** For `serially`, so that a new Bolt and a move cannot both take a server's last place. */
+export const PLACEMENT = 'placement';
+
+/** The Bolts on their way to a server, but for one that is asking for its own place. */
+function arrivals(db: Db, askingId = 0) {
+  return movingBolts(db)
+    .select(['bolts.moving_to', 'bolts.customer_id'])
+    .whereRef('bolts.moving_to', '!=', 'bolts.server_id')
+    .where('bolts.id', '!=', askingId);
+}
+
+/** Archived Bolts count too, since they are still on its disk, and so do those that are moving in. */
+async function boltCounts(db: Db, askingId?: number): Promise<Map<number | null, number>> {
   const rows = await db
     .selectFrom('bolts')
     .select(({ fn }) => ['server_id' as const, fn.countAll().as('count')])
     .groupBy('server_id')
     .execute();
-  return new Map(rows.map(({ server_id, count }) => [server_id, Number(count)]));
+  const counts = new Map<number | null, number>(
+    rows.map(({ server_id, count }) => [server_id, Number(count)]),
+  );
+  for (const { moving_to } of await arrivals(db, askingId).execute())
+    counts.set(moving_to, (counts.get(moving_to) ?? 0) + 1);
+  return counts;
 }
 
 function isFull({ server, bolts }: Candidate): boolean {
@@ -85,19 +103,32 @@ export async function customersOn(db: Db, serverId: number): Promise<number[]> {
   return (await bolts.where('server_id', '=', serverId).execute()).map((row) => row.customer_id);
 }
 
+export function serverForMove(
+  db: Db,
+  bolt: Pick<BoltRecord, 'id' | 'customer_id'>,
+  toId: number,
+): Promise<ServerRecord> {
+  return chosenServer({ db, caller: { staffPowers: true } }, toId, bolt.customer_id, bolt.id);
+}
+
 /** Staff may name any server that has room, and a customer a dedicated one that the customer has already. */
 export async function chosenServer(
   call: { readonly db: Db; readonly caller: { readonly staffPowers: boolean } },
   serverId: number,
   customerId: number,
+  movingBoltId?: number,
 ): Promise<ServerRecord> {
   const server = await namedServer(call.db, serverId);
   const tenants = server.dedicated ? await customersOn(call.db, serverId) : [];
   if (!call.caller.staffPowers && (server.hidden || !tenants.includes(customerId)))
     throw invalid(NO_SUCH_SERVER);
-  if (tenants.some((id) => id !== customerId))
+  const strangers = arrivals(call.db)
+    .where('bolts.moving_to', '=', serverId)
+    .where('bolts.customer_id', '!=', customerId);
+  const isPromised = server.dedicated && (await strangers.executeTakeFirst());
+  if (isPromised || tenants.some((id) => id !== customerId))
     throw invalid({ serverId: 'This server is dedicated to another customer.' });
-  if (isFull({ server, bolts: (await boltCounts(call.db)).get(serverId) ?? 0 }))
+  if (isFull({ server, bolts: (await boltCounts(call.db, movingBoltId)).get(serverId) ?? 0 }))
     throw invalid({
       serverId: `This server is full: it takes ${countOf(server.max_bolts ?? 0, 'Bolt')}.`,
     });
