@@ -15,7 +15,7 @@ function start_of(string $file): ?string
 function header_in(string $text, string $name): string
 {
     preg_match('/^(?:[ \t]*<\?php)?[ \t\/*#@]*' . $name . ':(.*)$/mi', $text, $found);
-    return substr(trim(preg_split('/\*\/|\?>/', $found[1] ?? '')[0]), 0, LONGEST_VALUE);
+    return substr(trim(preg_split('/\*\/|\?>/', empty($found[1]) ? '' : $found[1])[0]), 0, LONGEST_VALUE);
 }
 
 function variable_in(string $text, string $name): string

@@ -18,6 +18,8 @@ unpack_zip() {
   # 1 is a warning, as for the backslashes that Windows writes.
   unzip -qo -P '' "$archive" </dev/null &>"$archive.said" || [ $? = 1 ] ||
     refuse "$(grep -av -m1 -e '^warning' -e '^\[' -e '^$' "$archive.said" || echo 'Its files cannot be read.')"
+  # This too is only a warning, and leaves the file empty.
+  ! grep -aq ':  unknown compression method$' "$archive.said" || refuse 'The zip is damaged: one of its files cannot be read.'
 }
 
 unpack_tar() {

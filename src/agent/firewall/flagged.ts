@@ -12,7 +12,7 @@ import type { Spool } from '../spool.ts';
 /** Of one batch. Further requests are only counted. */
 const MOST_LISTED = { ofSite: 50, sites: 100 };
 
-const LINE = /^\S+_(\d+) (\d+) (\S+) (log|block) (\S+) (\S+) (\S*) \/_([\d_]+)$/;
+const LINE = /^\S+_(\d+) (\d{1,10}) (\S+) (log|block) (\S+) (\S+) (\S*) \/_([\d_]+)$/;
 
 function pathOf(encoded: string): Pick<FlaggedRequest, 'path' | 'isExactPath'> {
   const sent = Buffer.from(encoded, 'base64').toString('latin1');

@@ -5,7 +5,7 @@ import type { Stack } from '../stack.ts';
 import { receiveLines } from './receive-lines.ts';
 
 const LINE =
-  /^\S+_(?<site>\d+) (?<time>\d+) (?<ttfb>-?\d+) (?<dynamic>\S*) (?<cdn>\S*) (?<type>\S*) (?<rest>.*)/;
+  /^\S+_(?<site>\d+) (?<time>\d{1,10}) (?<ttfb>-?\d+) (?<dynamic>\S*) (?<cdn>\S*) (?<type>\S*) (?<rest>.*)/;
 /** Quotes within the request are escaped, so the first bare one ends it. */
 const ANSWER = /^(\S+)[^"]*"(?:[^"\\]|\\.)*" (-?\d+) (\d+) "(?:[^"\\]|\\.)*" "((?:[^"\\]|\\.)*)"/;
 const END = / (\S+) (\S+) -?\d+ ms$/;

@@ -110,6 +110,11 @@ final class ConfigFile
             if (!$isOpening && !$token->is([T_DECLARE, T_NAMESPACE])) {
                 break;
             }
+            // A closing tag ends the statement too, and what follows it would be sent to visitors.
+            if ($token->is(T_CLOSE_TAG)) {
+                $top->text .= ';';
+                break;
+            }
             $isOpening = !$token->is([ord(';'), ord('{')]);
             $top = $token;
         }

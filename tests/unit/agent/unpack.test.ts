@@ -1,8 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
 import { folderWith, removeFolder, ROOT, scratchFolder } from '../../support/folders.ts';
+import { forAll } from '../../support/odd-input.ts';
 
 const folder = scratchFolder();
 afterAll(() => removeFolder(folder));
@@ -20,12 +22,25 @@ function unpacked(input, mostBytes = 8, mostFiles = 2) {
     input,
     env,
   });
-  const files = readdirSync(release).map((name) => [
-    name,
-    readFileSync(join(release, name), 'utf8'),
+  const files = readdirSync(release, 'buffer').map((name) => [
+    `${name}`,
+    readFileSync(Buffer.concat([Buffer.from(`${release}/`), name]), 'utf8'),
   ]);
   return { status, said: `${stderr}`, files: Object.fromEntries(files) };
 }
+
+it('a zip with a byte changed is unpacked with its true contents, or refused with a cause', () => {
+  const zip = spawnSync('sh', ['-c', 'zip -qX - *'], { cwd: folderWith(folder, FILES) }).stdout;
+  const change = fc.tuple(fc.nat(zip.length - 1), fc.integer({ min: 1, max: 255 }));
+  const check = ([at, bits]) => {
+    const { status, said, files } = unpacked(Buffer.from(zip).fill(zip[at] ^ bits, at, at + 1));
+    if (status === 0) expect(Object.values(files).sort()).toEqual(Object.values(FILES));
+    else if (![TOO_LARGE, TOO_MANY].includes(status)) expect(said).toMatch(/^(?!PHP )\W*\w/);
+  };
+  const compressionOfSecond = zip.indexOf('PK\x03\x04', 1) + 8;
+  check([compressionOfSecond, 5]);
+  return forAll(change, check, 5);
+});
 
 describe.each(['zip -q - *', 'tar -c *', 'tar -cz *', 'tar -cJ *'])(
   'an archive from `%s`',
