@@ -1,13 +1,21 @@
 // The counts of docs/limits.md that the server holds, each at its edge and just past it.
 import { randomUUID } from 'node:crypto';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
 import { recordBackup, recordFor } from '../../src/server/backups/take.ts';
 import { callCloudflare } from '../../src/server/cdn/cloudflare-api.ts';
+import { attendCertificates } from '../../src/server/certificates/renewal.ts';
 import { recordRun } from '../../src/server/cronjobs/runs.ts';
+import { inProcessDispatcher } from '../../src/server/jobs/dispatcher.ts';
+import { JobRun } from '../../src/server/jobs/run.ts';
 import { runnableJobs } from '../../src/server/jobs/runnable.ts';
+import { JobWorker } from '../../src/server/jobs/worker.ts';
 import { timestamp } from '../../src/server/services.ts';
+import { collectSiteMail } from '../../src/server/site-mail/collect.ts';
 import { getSite } from '../../src/server/sites/queries.ts';
+import { answerAsAgent } from '../support/agent-answers.ts';
+import { whileHosting } from '../support/api-server.ts';
+import { makeCertificate } from '../support/pem.ts';
 import { handOver } from '../support/site-mail.ts';
 import {
   address,
@@ -29,6 +37,8 @@ async function copyNewest(table, count, change = () => ({})) {
   const rows = Array.from({ length: count }, (_none, n) => ({ ...row, ...change(n) }));
   while (rows.length > 0) await db.insertInto(table).values(rows.splice(0, 1000)).execute();
 }
+
+const { signal } = new AbortController();
 
 describe('a count', () => {
   const named =
@@ -162,6 +172,113 @@ describe('a count', () => {
     expect(await isKept(mailId)).toBe(true);
     await handOver(server, site, { isHeld: true });
     expect(await isKept(mailId)).toBe(false);
+  });
+
+  test.each([
+    ['5,000 mails', 4999, 1],
+    ['100 MB', 1, 1e8 - 1],
+  ])("of a site's waiting mail leaves more on its machine at %s", async (_at, count, size) => {
+    const mailId = await handOver(server, site, { isHeld: true });
+    const waiting = (size) => () => ({
+      ...{ size, mail_key: randomUUID() },
+      ...{ status: 'pending', send_after: '9999' },
+    });
+    const pullMail = vi.fn(() => ({ mails: [] }));
+    answerAsAgent({ pullMail });
+    const leftAfter = async (...more) => {
+      await copyNewest('site_mails', ...more);
+      await whileHosting(server, (services) => collectSiteMail(services, signal));
+      return pullMail.mock.lastCall[0].except;
+    };
+    expect([await leftAfter(count, waiting(size)), await leftAfter(1, waiting(1))]).toEqual([
+      [],
+      [site.id],
+    ]);
+    await db.deleteFrom('site_mails').where('id', '>', mailId).execute();
+  });
+
+  test("of unsent mail lists a site's last 1,000", async () => {
+    const first = await handOver(server, site, { isHeld: true });
+    await copyNewest('site_mails', 999, () => ({ mail_key: randomUUID() }));
+    await handOver(server, site, { isHeld: true });
+    const listed = db.selectFrom('site_mails').select('id').where('site_id', '=', site.id);
+    const kept = await listed.orderBy('id').execute();
+    expect([kept.length, kept[0].id]).toEqual([1000, first + 1]);
+  });
+
+  test('of renewals lets 2 be under way, and the third follow', async () => {
+    const ids = [];
+    for (const name of ['a', 'b', 'c'].map((first) => `${first}.renewed.example.org`)) {
+      const { id: domainId } = await call(api.domains.create, { name, www: false });
+      const pem = makeCertificate(server.folder, { names: [name] });
+      ids.push((await call(api.certificates.import, { domainId, ...pem })).id);
+    }
+    await whileHosting(server, async (services) => {
+      const due = { type: 'SELF_SIGNED', auto_renew: 1, due_at: '2000' };
+      await services.db.updateTable('certificates').set(due).where('id', 'in', ids).execute();
+      const started = async () => {
+        await attendCertificates(services, signal);
+        const jobs = services.db.selectFrom('jobs').select('id').where('site_id', '=', site.id);
+        return jobs.execute();
+      };
+      const [first] = await started();
+      expect(await started()).toHaveLength(2);
+      await services.db
+        .updateTable('jobs')
+        .set({ status: 'completed' })
+        .where('id', '=', first.id)
+        .execute();
+      await services.db
+        .updateTable('certificates')
+        .set({ due_at: null })
+        .where('id', '=', ids[0])
+        .execute();
+      expect(await started()).toHaveLength(3);
+    });
+  });
+
+  test('of jobs lets 64 run in one replica, and the next when one ends', async () => {
+    const servers = [];
+    await call(api.backups.create);
+    const job = { ...(await newest('jobs')), id: undefined, locks: '[]', run_after: '2000' };
+    const machine = { ...(await newest('servers')), id: undefined };
+    const ends = [];
+    const spy = vi.spyOn(JobRun.prototype, 'run');
+    spy.mockImplementation(() => new Promise((resolve) => ends.push(resolve)));
+    onTestFinished(() => spy.mockRestore());
+
+    await whileHosting(server, async (services) => {
+      const insert = (table, rows) => services.db.insertInto(table).values(rows).returning('id');
+      await services.db.updateTable('jobs').set({ status: 'canceled' }).execute();
+      for (let n = 0; n < 65; n++) servers.push({ ...machine, hostname: `web${n}.example.com` });
+      const jobs = (await insert('servers', servers).execute()).map(({ id }) => ({
+        ...job,
+        server_id: id,
+        status: 'in_progress',
+      }));
+      const [first] = await insert('jobs', jobs).execute();
+      const dispatcher = inProcessDispatcher(services);
+      const offers = vi.spyOn(dispatcher, 'offer');
+      const worker = new JobWorker(services, dispatcher);
+      // Rounds come one at a time, so a later one's offer shows that an earlier one is through.
+      const startedByNow = async () => {
+        const wanted = offers.mock.calls.length + 3;
+        const rounds = () => (worker.nudge(), offers.mock.calls.length);
+        await expect.poll(rounds, { interval: 5 }).toBeGreaterThanOrEqual(wanted);
+        return ends.length;
+      };
+      try {
+        expect(await startedByNow()).toBe(64);
+        const done = services.db.updateTable('jobs').set({ status: 'completed' });
+        await done.where('id', '=', first.id).execute();
+        ends[0]();
+        expect(await startedByNow()).toBe(65);
+      } finally {
+        const stopped = worker.stop();
+        for (const end of ends) end();
+        await stopped;
+      }
+    });
   });
 
   test("of calls keeps the edge log's last 10,000", async () => {

@@ -22,7 +22,7 @@ import { storeFlagged } from '../support/firewall.ts';
 import { addFinding } from '../support/inventories.ts';
 import { joinInput } from '../support/joining.ts';
 import { recordMalware } from '../support/malware.ts';
-import { PASSWORD, unique } from '../support/people.ts';
+import { createUser, PASSWORD, unique } from '../support/people.ts';
 import { expectRateLimit } from '../support/rate-limits.ts';
 import { handOver } from '../support/site-mail.ts';
 import {
@@ -41,8 +41,11 @@ import {
 useEdgeScene();
 
 describe('a rate', () => {
-  const order = async () => {
-    const { id } = await call(api.domains.create, { name: `${unique('a')}.example.org` });
+  const order = async (name = `${unique('a')}.example.org`) => {
+    // An order that is still open would be given again, and not counted.
+    await db.deleteFrom('certificates').where('domain', '=', name).execute();
+    await db.deleteFrom('domains').where('name', '=', name).execute();
+    const { id } = await call(api.domains.create, { name, www: false });
     return call(api.certificates.order, { domainId: id, type: 'LETS_ENCRYPT', challenge: 'http' });
   };
 
@@ -62,6 +65,13 @@ describe('a rate', () => {
       HOUR,
       () => own(api.account.changeEmail, { email: 'a@example.com', password: PASSWORD }),
     ],
+    [
+      'reset mails',
+      5,
+      HOUR,
+      () => guest(api.signup.requestReset, { email: 'forgetful@example.com' }),
+    ],
+    ['orders for', 5, HOUR, () => order('again.example.org')],
     ['invitations', 100, DAY, () => call(api.members.invite, { mail: address() })],
     ['checkouts', 30, HOUR, () => own(api.subscriptions.checkout, { name: 'Paid', plan: 'pro' })],
     ['transfers', 30, HOUR, () => call(api.transfers.request, { email: address() })],
@@ -72,7 +82,8 @@ describe('a rate', () => {
 });
 
 describe('a size', () => {
-  const send = (method, path, body) => server.request(method, path, { token: owner.token, body });
+  const send = (method, path, body, { token } = owner) =>
+    server.request(method, path, { token, body });
   const refusal = ({ status, body }) => [status, body.message];
 
   test('of a body ends at 1 MB', async () => {
@@ -100,6 +111,13 @@ describe('a size', () => {
     await expect(save(`${most}a`)).rejects.toThrow('64 kB');
   });
 
+  test('of a picture ends at 2 MB', async () => {
+    const person = await createUser(server);
+    const picture = (bytes) => send('POST', 'user-profile/picture', 'GIF89a'.padEnd(bytes), person);
+    expect((await picture(2 ** 21)).status).toBe(200);
+    expect(refusal(await picture(2 ** 21 + 1))).toEqual([413, expect.stringContaining('2 MB')]);
+  });
+
   test("of a webhook's payload ends at 25 MB", async () => {
     const { deploymentUrl } = await call(api.git.connect, {
       repodef: 'git@git.example.com:a/b.git',
@@ -111,6 +129,15 @@ describe('a size', () => {
 });
 
 describe('a time', () => {
+  test('of an API token ends after 90 days by default', async () => {
+    const { token } = await own(api.tokens.create, { name: unique('token') });
+    const statusAfter = async (time) => {
+      server.advanceClock(time);
+      return (await server.request('GET', 'bolts', { token })).status;
+    };
+    expect([await statusAfter(90 * DAY - MINUTE), await statusAfter(MINUTE)]).toEqual([200, 401]);
+  });
+
   test("of an address's link ends after 24 hours", async () => {
     const email = address();
     await own(api.account.changeEmail, { email, password: PASSWORD });

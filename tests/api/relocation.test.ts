@@ -1,13 +1,16 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
+import { MINUTE } from '../../src/core/rules/dates.ts';
 import { MEBIBYTE } from '../../src/core/rules/units.ts';
 import { getBolt } from '../../src/server/bolts/queries.ts';
 import { cancelJobs, enqueueJob } from '../../src/server/jobs/enqueue.ts';
 import { STAFF_PLACE } from '../../src/server/jobs/queries.ts';
 import { checkMove, checkRoom } from '../../src/server/relocation/checks.ts';
 import { claimBolt, moveJob } from '../../src/server/relocation/move-job.ts';
+import { switchServers } from '../../src/server/relocation/switch.ts';
 import { serverForMove } from '../../src/server/servers/placement.ts';
-import { createBolt, useApiServer } from '../support/api-server.ts';
+import { answerAsAgent } from '../support/agent-answers.ts';
+import { createBolt, useApiServer, whileHosting } from '../support/api-server.ts';
 import { recordForward } from '../support/forwards.ts';
 import { createUser, unique } from '../support/people.ts';
 import { asAdmin, refusalOf } from '../support/staff.ts';
@@ -83,6 +86,33 @@ test.each([
   expect(await serverForMove(db, moving, serverId)).toMatchObject({ hostname });
   await cancelJobs(services, 'id', jobId);
   expect(await create()).toMatchObject({ serverId });
+});
+
+test('a pause is called off after 10 minutes, and the old server writes again', async () => {
+  const { bolt } = await createBolt(server.admin);
+  const { id: toId } = await call(api.servers.create, { hostname: `${unique('web')}.example.com` });
+  const timers = vi.spyOn(globalThis, 'setTimeout');
+  onTestFinished(() => timers.mockRestore());
+  const { resumeBolt } = answerAsAgent({
+    quietBolt(_pause, signal) {
+      const [timeOut] = timers.mock.calls.findLast(([, delay]) => delay === 10 * MINUTE);
+      timeOut();
+      signal.throwIfAborted();
+    },
+    resumeBolt: vi.fn(),
+  });
+  await whileHosting(server, async (services) => {
+    const { db } = services;
+    const input = { boltId: bolt.id, fromId: bolt.serverId, toId };
+    const order = { title: 'Move', input, place: STAFF_PLACE, serverId: toId, locks: [] };
+    const id = await enqueueJob(services, moveJob, order);
+    await claimBolt(db, bolt.id, id, toId);
+    await db.updateTable('servers').set(HOSTING).execute();
+    const job = { ...services, id, input, signal: new AbortController().signal };
+    await expect(switchServers(job)).rejects.toThrow('took longer than 10 minutes');
+    expect(await getBolt(db, bolt.id)).toMatchObject({ server_id: bolt.serverId, move_key: null });
+  });
+  expect(resumeBolt).toHaveBeenCalledOnce();
 });
 
 test('a move needs a fifth more room than the Bolt takes, and 512 MB to spare', async () => {

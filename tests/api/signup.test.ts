@@ -169,7 +169,7 @@ describe('the wizard', () => {
     twilio.busy = true;
     expect((await send(MOBILE, 'resend')).failure).toContain('could not be sent');
     twilio.busy = false;
-    server.advanceClock(11 * MINUTE);
+    server.advanceClock(10 * MINUTE + 1);
     expect((await send({ code: twilio.lastCode() }, 'next')).errors.code).toContain('expired');
     await send({ code: '1' }, 'resend', 'next', 'next', 'next', 'next');
     expect((await send({ code: twilio.lastCode() }, 'next')).failure).toContain(

@@ -40,7 +40,7 @@ describe('a Bolt user', () => {
     const [{ id }] = (await call(api.members.list)).rows;
     const accept = ({ client }) => client.call(api.members.accept, { invitationId: id });
     await expect(accept(stranger)).rejects.toMatchObject({ status: 404 });
-    server.advanceClock(8 * DAY);
+    server.advanceClock(7 * DAY);
     await expect(accept(person)).rejects.toMatchObject({ status: 404 });
     expect([await sees(person, site), (await call(api.members.list)).rows]).toMatchObject([
       false,

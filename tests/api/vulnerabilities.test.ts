@@ -8,15 +8,16 @@ import { scanAlerts } from '../../src/server/alerts/scan.ts';
 import { attendFeed } from '../../src/server/vulnerabilities/feed-import.ts';
 import { OPEN_VULNERABILITIES, TOP_CVSS_SCORE } from '../../src/server/vulnerabilities/queries.ts';
 import { releasesOf } from '../../src/server/vulnerabilities/releases.ts';
-import { matchInventories } from '../../src/server/vulnerabilities/schedule.ts';
+import { matchInventories, orderUpdates } from '../../src/server/vulnerabilities/schedule.ts';
 import { protectionStatus } from '../../src/server/vulnerabilities/status.ts';
 import { mailsTo } from '../support/accounts.ts';
-import { createBolt, useApiServer } from '../support/api-server.ts';
+import { createBolt, useApiServer, whileHosting } from '../support/api-server.ts';
 import { advisory, CREDIT, feedOf } from '../support/feeds.ts';
 import { component, storeInventory } from '../support/inventories.ts';
 import { createUser } from '../support/people.ts';
 import { giveAddons } from '../support/security.ts';
 import { asAdmin } from '../support/staff.ts';
+import { wordpressOrg } from '../support/wordpress-org.ts';
 
 const KEY = 'a-key-to-test-with';
 const server = useApiServer({ PANEL_ALERT_SECONDS: '3600' });
@@ -257,6 +258,31 @@ it('asks wordpress.org for no update while `wordpressOffline` is set', async () 
   await expect(releasesOf({ settings }, { type: 'core' }, AbortSignal.abort())).rejects.toThrow(
     'wordpressOffline',
   );
+});
+
+it('updates one site of a server at a time unasked', async () => {
+  const releases = await wordpressOrg('6.1.2', '');
+  releases.publish('plugin', 'forms', '2.0', '');
+  const ids = [];
+  for (const other of [await createBolt(server.admin), await createBolt(server.admin)]) {
+    await giveAddons(server.admin.client, other.site, 'vulnerabilities');
+    await storeInventory(server, other.site, [component('plugin', 'forms', '1.9')]);
+    ids.push(other.site.id);
+  }
+  await whileHosting(server, async ({ db, ...services }) => {
+    const settings = { ...services.settings, wordpressApi: releases.url, wordpressOffline: false };
+    const inventories = db.updateTable('site_inventories').where('site_id', 'in', ids);
+    await inventories.set({ auto_update: 1, update_due_at: '2000', php_version: '8.2' }).execute();
+    const ordered = async () => {
+      await orderUpdates({ ...services, db, settings }, signal);
+      return (await db.selectFrom('jobs').select('id').where('site_id', 'in', ids).execute())
+        .length;
+    };
+    expect([await ordered(), await ordered()]).toEqual([1, 1]);
+    await db.updateTable('jobs').set({ status: 'completed' }).execute();
+    expect(await ordered()).toBe(2);
+  });
+  for (const siteId of ids) await storeInventory(server, { id: siteId }, []);
 });
 
 describe('an inventory', () => {

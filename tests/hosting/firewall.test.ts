@@ -15,6 +15,7 @@ import { PNG } from '../support/accounts.ts';
 import { useBrowser } from '../support/browser.ts';
 import { run } from '../support/commands.ts';
 import { eventAt, TEST_STRING, TEST_STRINGS } from '../support/firewall.ts';
+import { itWhenLong } from '../support/long.ts';
 import { createUser } from '../support/people.ts';
 import { Platform } from '../support/platform.ts';
 import { recorded } from '../support/processes.ts';
@@ -208,6 +209,21 @@ it('passes checkouts, passwords, large uploads and cached pages on unchanged', a
   await platform.writeFile(site, '.well-known/acme-challenge/a--b_c', 'answer');
   expect((await ask('/.well-known/acme-challenge/a--b_c')).text).toBe('answer');
   expect(await statusOf('/.panel-probe')).toBe(204);
+});
+
+itWhenLong('inspects a body of up to 16 MB, with 1 MB besides files', async () => {
+  const part = (more) => `--b\r\nContent-Disposition: form-data; name=${more}\r\n\r\n`;
+  const start = `${part('"a"')}1' OR '1'='1\r\n${part('"f"; filename="film.mp4"')}`;
+  const end = '\r\n--b--\r\n';
+  const withAttack = (bytes) => {
+    const body = start.padEnd(bytes - end.length, 'a') + end;
+    return statusOf('/echo.php', { method: 'POST', headers: MULTIPART, body });
+  };
+  expect([await withAttack(16 * MEBIBYTE), await withAttack(16 * MEBIBYTE + 1)]).toEqual([
+    403, 200,
+  ]);
+  const harmless = async (bytes) => (await post('/echo.php', { a: 'a'.repeat(bytes - 2) })).status;
+  expect([await harmless(MEBIBYTE), await harmless(MEBIBYTE + 1)]).toEqual([200, 403]);
 });
 
 it("lets no header choose the mode, and leaves the site's other domains alone", async () => {

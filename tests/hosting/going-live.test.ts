@@ -188,7 +188,10 @@ describe('wp-login', () => {
     expect((await platform.panel(`logs --site ${site.id}`)).stdout).not.toContain('token=');
 
     const late = await link();
-    await platform.shell(site, `sed -i 's/"expires":[0-9]*/"expires":1/' ~/../tmp/wp-sign-in/*`);
+    const age = `foreach (glob(getenv("HOME") . "/../tmp/wp-sign-in/*") as $file) {
+      $ticket = json_decode(file_get_contents($file)); $ticket->expires -= 121;
+      file_put_contents($file, json_encode($ticket)); }`;
+    await platform.shell(site, `php -r '${age}'`);
     expect((await visit(late)).status).toBe(403);
   });
 

@@ -1,5 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
+import { api } from '../../src/core/api/registry.ts';
+import { itWhenLong } from '../support/long.ts';
 import { recorded } from '../support/processes.ts';
 import { usePlatform } from '../support/use-platform.ts';
 import { textAt, visit } from '../support/visit.ts';
@@ -52,6 +54,30 @@ describe('a site', () => {
   });
 });
 
+itWhenLong('a site has 128 MB for an upload, 1 GB for /tmp and 48 workers', async () => {
+  const script = `<?php touch('at-' . $_GET['n']); while (!file_exists('go')) usleep(100000);
+    echo getmypid();`;
+  const site = await platform.createSite({ plan: 'business', files: { 'wait.php': script } });
+  // Each second PHP starts at most as many workers as it keeps ready.
+  const ready = { siteId: site.id, phpMaxWorkersSystem: 32 };
+  await platform.admin.client.call(api.php.workers, ready);
+  const ask = (n, options) => visit(`${site.internalUrl}/wait.php?n=${n}`, options);
+  const begun = async () => Number(await platform.shell(site, 'ls | grep -c ^at- || true'));
+
+  const answers = Array.from({ length: 49 }, (_none, n) => ask(n));
+  await expect.poll(begun, { timeout: 90_000, interval: 500 }).toBe(48);
+  await platform.writeFile(site, 'go', '');
+  expect(new Set((await Promise.all(answers)).map(({ text }) => text)).size).toBe(48);
+
+  const most = 128 * 1024 ** 2;
+  expect((await ask(0, { method: 'PUT', body: Buffer.alloc(most) })).status).toBe(200);
+  const headers = { 'content-length': most + 1 };
+  expect((await ask(0, { method: 'PUT', headers })).status).toBe(413);
+
+  const fill = 'fallocate -l 1G /tmp/a; echo a 2>/dev/null >/tmp/b || echo full';
+  expect(await platform.shell(site, fill)).toBe('full\n');
+});
+
 describe("a site's PHP", () => {
   it('starts on the first request, stops when idle, and starts again', async () => {
     const site = await platform.createSite({ files: { 'index.php': '<?php echo 6 * 7;' } });
@@ -69,11 +95,11 @@ describe("a site's PHP", () => {
     expect(await textAt(site.internalUrl, { method: 'POST', headers, body: 'word=hi' })).toBe('hi');
   });
 
-  it('is not put to sleep during a long request', async () => {
+  it('is not put to sleep during a long request, which may compute for 300 seconds', async () => {
     const site = await platform.createSite({
-      files: { 'index.php': '<?php sleep(5); echo "ok";' },
+      files: { 'index.php': '<?php sleep(5); echo ini_get("max_execution_time");' },
     });
-    expect(await textAt(site.internalUrl)).toBe('ok');
+    expect(await textAt(site.internalUrl)).toBe('300');
   });
 });
 

@@ -1,12 +1,14 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, readFileSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
+import { MEBIBYTE } from '../../src/core/rules/units.ts';
 import { runSql } from '../parity/scenes.ts';
 import { mailsTo } from '../support/accounts.ts';
 import { advisory } from '../support/feeds.ts';
 import { folderWith } from '../support/folders.ts';
+import { itWhenLong } from '../support/long.ts';
 import { Platform } from '../support/platform.ts';
 import { giveAddons } from '../support/security.ts';
 import { runningForFile } from '../support/use-platform.ts';
@@ -227,6 +229,26 @@ describe('an update', () => {
       code: 1,
       stderr: expect.stringContaining('The front page broke off halfway.'),
     });
+  });
+
+  itWhenLong('takes a release of up to 256 MB, and 1,024 MB unpacked', async () => {
+    const header = pluginFile('Single', '0.1.9');
+    const files = folderWith(platform.folder, { 'single/single.php': header, 'single/a.txt': '' });
+    const holding = (bytes) => {
+      truncateSync(join(files, 'single/a.txt'), bytes - header.length);
+      return execFileSync('tar', ['-c', '--sparse', 'single'], { cwd: files });
+    };
+    const padded = (bytes) => Buffer.concat([holding(1000)], bytes);
+    // Its version is looked at only once it is unpacked.
+    for (const [archive, reason] of [
+      [padded(256 * MEBIBYTE), 'holds version 0.1.9'],
+      [padded(256 * MEBIBYTE + 1), 'is larger than 256 MB'],
+      [holding(1024 * MEBIBYTE), 'holds version 0.1.9'],
+      [holding(1024 * MEBIBYTE + 1), 'holds more than 1,024 MB'],
+    ]) {
+      wordpressOrg.publish('plugin', 'single', '0.2', archive);
+      expect((await update('single')).stderr).toContain(`Its archive ${reason}.`);
+    }
   });
 
   it('leaves the files alone if the release is no good', async () => {

@@ -82,6 +82,18 @@ export function useApiServer(env = {}, data = undefined) {
   return server;
 }
 
+/** For `work` every server is online. It is rolled back, so the server's own loops see none of it. */
+export async function whileHosting({ services }, work) {
+  const db = await services.db.startTransaction().execute();
+  db.transaction = () => ({ execute: (inner) => inner(db) });
+  try {
+    await db.updateTable('servers').set({ status: 'online', remedy: null }).execute();
+    return await work({ ...services, db });
+  } finally {
+    await db.rollback().execute();
+  }
+}
+
 export async function createBolt(person, input = {}) {
   const { data, jobId } = await person.client.send(boltsApi.create, {
     name: unique('bolt'),

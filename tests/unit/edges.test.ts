@@ -16,7 +16,9 @@ import { api } from '../../src/core/api/registry.ts';
 import { MINUTE, SECOND } from '../../src/core/rules/dates.ts';
 import { MEBIBYTE } from '../../src/core/rules/units.ts';
 import { readBundle } from '../../src/server/certificates/pem.ts';
+import { recordsIn } from '../../src/server/vulnerabilities/feed-records.ts';
 import { removeFolder, scratchFolder } from '../support/folders.ts';
+import { itWhenLong } from '../support/long.ts';
 import { makeCertificate } from '../support/pem.ts';
 
 let folder;
@@ -115,6 +117,33 @@ it('a statement ends at 128 MB, with or without its end in sight', async () => {
   };
   expect((await piecesWith(128 * MEBIBYTE))[0].text.length).toBe(128 * MEBIBYTE);
   await expect(piecesWith(128 * MEBIBYTE + 1).then(() => 'taken')).rejects.toThrow('128 MB');
+});
+
+it("a site's queue is full at 100 MB", async () => {
+  const path = join(folder, `1_1_${crypto.randomUUID()}`);
+  const isFullAt = async (size) => {
+    writeFileSync(path, '');
+    truncateSync(path, size);
+    const queue = new MailQueue(folder);
+    await queue.load();
+    return queue.isFull(1);
+  };
+  expect([await isFullAt(1e8 - 1), await isFullAt(1e8)]).toEqual([false, true]);
+});
+
+itWhenLong('a feed ends at 2,048 MB', async () => {
+  async function* feed() {
+    const megabyte = Buffer.from(`"${letters(MEBIBYTE - 3)}",`);
+    yield Buffer.from('[0,'.padEnd(MEBIBYTE));
+    for (let n = 1; n < 2048; n++) yield megabyte;
+    yield Buffer.from(' ');
+  }
+  const records = [];
+  const read = async () => {
+    for await (const record of recordsIn(feed())) records.push(record);
+  };
+  await expect(read()).rejects.toThrow('It is larger than 2,048 MB.');
+  expect(records).toHaveLength(2048);
 });
 
 it("a site's quarantine ends at 1024 MB", async () => {

@@ -4,13 +4,13 @@ import { Readable } from 'node:stream';
 import { MINUTE } from '../../core/rules/dates.ts';
 import { sitePaths } from '../../core/rules/site-paths.ts';
 import { messageOf, printable } from '../../core/rules/text.ts';
-import { MEBIBYTE } from '../../core/rules/units.ts';
+import { formatLimit, MEBIBYTE } from '../../core/rules/units.ts';
 import { fallsShortOf } from '../../core/rules/versions.ts';
 import { phpTooOld, type UpdateOutcome } from '../../core/rules/vulnerabilities.ts';
 import type { Component } from '../../host/components.ts';
 import type { AgentInput } from '../../host/operations.ts';
 import type { SiteSpec } from '../../host/specs.ts';
-import { unpackUpload } from '../deploy/unpack.ts';
+import { TooLarge, unpackUpload } from '../deploy/unpack.ts';
 import { CustomerFault } from '../faults.ts';
 import { runtimeOf } from '../php/runtimes.ts';
 import { chore } from '../replace/stage.ts';
@@ -116,13 +116,14 @@ async function unpack(
   await unpackUpload(stack, spec, unpacking, signal).catch((error: unknown) => {
     signal.throwIfAborted();
     if (!(error instanceof CustomerFault)) throw error;
-    const lacksRoom = /disk|No space/.test(error.message);
-    throw new NotUpdated(
-      lacksRoom ? 'skipped' : 'refused',
-      lacksRoom
-        ? "The server's disk has no room for it."
-        : `Its archive is damaged, or holds more than ${LARGEST_RELEASE / MEBIBYTE} MB.`,
-    );
+    if (error instanceof TooLarge)
+      throw new NotUpdated(
+        'refused',
+        `Its archive holds more than ${formatLimit(LARGEST_RELEASE / MEBIBYTE)} MB.`,
+      );
+    throw /disk|No space/.test(error.message)
+      ? new NotUpdated('skipped', "The server's disk has no room for it.")
+      : new NotUpdated('refused', 'Its archive is damaged.');
   });
 }
 

@@ -23,8 +23,11 @@ interface Unpacking {
   readonly room?: number;
 }
 
-export function tooLargeFor(room: number): CustomerFault {
-  return new CustomerFault(
+/** An archive holds more than the `room` that it was given. */
+export class TooLarge extends CustomerFault {}
+
+export function tooLargeFor(room: number): TooLarge {
+  return new TooLarge(
     `Unpacked, the upload is larger than the ${formatLimit(Math.floor(room / MEBIBYTE))} MB that this Bolt has free. Leave out old backups and caches, or get more storage.`,
   );
 }

@@ -93,6 +93,8 @@ pm.max_spare_servers = ${mostIdle}
 pm.max_requests = ${maxRequests}
 pm.status_path = ${STATUS_PATH}
 request_terminate_timeout = ${REQUEST_SECONDS}
+; PHP's own default would end a request that computes after 30 seconds.
+php_value[max_execution_time] = ${REQUEST_SECONDS}
 php_value[error_log] = ${phpLogPath(spec)}
 php_flag[display_errors] = off
 ; The sandbox's environment is the site's own, and so no value has to be quoted here.
