@@ -1,10 +1,34 @@
 import type { FlowId } from '../api/drafts.ts';
+import type { FieldErrors } from '../api/errors.ts';
 import type { Client } from '../client/client.ts';
 import type { Clock } from '../rules/clock.ts';
 
 export interface Move<State, Effect> {
   readonly state: State;
   readonly effect?: Effect;
+}
+
+interface Settling {
+  readonly busy?: string;
+  readonly failure?: string;
+  readonly errors: FieldErrors;
+}
+
+/** A move with no effect. It ends the last one, and drops what that one or a refusal left on show. */
+export function settle<State extends Settling>(
+  state: State,
+  changes: Partial<NoInfer<State>>,
+): Move<State, never> {
+  return { state: { ...state, busy: undefined, failure: undefined, errors: {}, ...changes } };
+}
+
+/** A move that is busy with an effect until the event that it gives is settled. */
+export function begin<State extends Settling, Effect extends NonNullable<State['busy']>>(
+  state: State,
+  effect: Effect,
+  changes: Partial<NoInfer<State>> = {},
+): Move<State, Effect> {
+  return { ...settle(state, { ...changes, busy: effect }), effect };
 }
 
 /** An `answer` is typing or choosing within a step. After any other event the draft is saved. */

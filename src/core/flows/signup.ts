@@ -6,7 +6,7 @@ import { authApi, type UserInfo } from '../api/auth.ts';
 import { catalogueApi } from '../api/catalogue.ts';
 import type { FieldErrors } from '../api/errors.ts';
 import { signupApi } from '../api/signup.ts';
-import type { Flow, Move } from './flow.ts';
+import { settle as settleFlow, type Flow, type Move } from './flow.ts';
 
 type Step = UserInfo['signup_state'];
 type Effect = 'load' | 'sendCode' | 'verify' | 'skip' | 'setType';
@@ -94,17 +94,7 @@ export function signupFields({ step, currencies, answers }: SignupState): Field[
 }
 
 function settle(state: SignupState, changes: Partial<SignupState>): Move<SignupState, Effect> {
-  return {
-    state: {
-      ...state,
-      busy: undefined,
-      asking: false,
-      failure: undefined,
-      note: undefined,
-      errors: {},
-      ...changes,
-    },
-  };
+  return settleFlow(state, { asking: false, note: undefined, ...changes });
 }
 
 function begin(state: SignupState, effect: Effect | false): Move<SignupState, Effect> {

@@ -7,7 +7,7 @@ import { ApiError } from '../../api/errors.ts';
 import type { Client } from '../../client/client.ts';
 import { errorText } from '../../client/error-text.ts';
 import { SECOND } from '../../rules/dates.ts';
-import type { EffectContext, Flow, Move } from '../flow.ts';
+import { begin, settle, type EffectContext, type Flow, type Move } from '../flow.ts';
 import {
   cdnDraft,
   isChosen,
@@ -19,14 +19,6 @@ import {
 
 type CdnMove = Move<State, CdnEffect>;
 type Effect = (state: State, context: EffectContext<CdnEvent>) => Promise<CdnEvent>;
-
-function settle(state: State, changes: Partial<State>): CdnMove {
-  return { state: { ...state, busy: undefined, failure: undefined, errors: {}, ...changes } };
-}
-
-function begin(state: State, effect: CdnEffect): CdnMove {
-  return { ...settle(state, { busy: effect }), effect };
-}
 
 function withOrder(state: State, order: CdnOrder): State {
   return { ...state, order, orderId: order.id, step: order.success ? 'finished' : 'validation' };

@@ -5,7 +5,7 @@ import type { FieldErrors } from '../../api/errors.ts';
 import { fieldErrors } from '../../api/inputs.ts';
 import { errorText } from '../../client/error-text.ts';
 import { NOT_ONTO_ITSELF, NOTHING_CHOSEN } from '../../rules/overwrite.ts';
-import type { Move } from '../flow.ts';
+import { begin, settle, type Move } from '../flow.ts';
 import {
   copyFields,
   copyInputOf,
@@ -17,14 +17,6 @@ import {
 } from './state.ts';
 
 type CopyMove = Move<CopyState, CopyEffect>;
-
-function settle(state: CopyState, changes: Partial<CopyState>): CopyMove {
-  return { state: { ...state, busy: undefined, failure: undefined, errors: {}, ...changes } };
-}
-
-function begin(state: CopyState, effect: CopyEffect, changes: Partial<CopyState> = {}): CopyMove {
-  return { ...settle(state, { ...changes, busy: effect }), effect };
-}
 
 /** Those of the fields that this step shows. */
 function errorsIn(state: CopyState): FieldErrors {

@@ -3,7 +3,7 @@ import { hasStatus } from '../../api/errors.ts';
 import { fieldErrors } from '../../api/inputs.ts';
 import { errorText } from '../../client/error-text.ts';
 import { hasFailed } from '../../rules/certificates.ts';
-import type { Move } from '../flow.ts';
+import { settle as settleFlow, type Move } from '../flow.ts';
 import type { DomainEffect, DomainEvent, DomainStep, DomainWizardState as State } from './state.ts';
 
 type DomainMove = Move<State, DomainEffect>;
@@ -15,8 +15,7 @@ const PREVIOUS: Partial<Record<DomainStep, DomainStep>> = {
 };
 
 function settle(state: State, changes: Partial<State>): DomainMove {
-  const calm = { busy: undefined, failure: undefined, failed: undefined, asking: undefined };
-  return { state: { ...state, ...calm, errors: {}, ...changes } };
+  return settleFlow(state, { failed: undefined, asking: undefined, ...changes });
 }
 
 function begin(state: State, effect: DomainEffect, changes: Partial<State> = {}): DomainMove {

@@ -6,18 +6,10 @@ import type { InputOf } from '../../api/operation.ts';
 import { sitesApi } from '../../api/sites.ts';
 import type { Client } from '../../client/client.ts';
 import { errorText } from '../../client/error-text.ts';
-import type { Flow, Move } from '../flow.ts';
+import { begin, settle, type Flow, type Move } from '../flow.ts';
 import { gitDraft, type GitEffect, type GitEvent, type GitWizardState as State } from './state.ts';
 
 type GitMove = Move<State, GitEffect>;
-
-function settle(state: State, changes: Partial<State>): GitMove {
-  return { state: { ...state, busy: undefined, failure: undefined, errors: {}, ...changes } };
-}
-
-function begin(state: State, effect: GitEffect): GitMove {
-  return { ...settle(state, { busy: effect }), effect };
-}
 
 function detailsOf({ siteId, repodef, branch, localpath }: State): InputOf<typeof gitApi.connect> {
   return { siteId, repodef, branch, localpath };
