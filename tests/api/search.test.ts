@@ -88,7 +88,9 @@ async function plainScan() {
         .filter((site) => holds(site.title_key) || hosts.has(site.id)),
       domains: names.filter((domain) => !domain.is_internal),
       bolts: live.filter((bolt) => holds(bolt.name_key, bolt.internal_name)),
-      users: users.filter((u) => u.role === 'customer' && holds(u.name_key, u.email, u.mobile)),
+      users: users.filter(
+        (u) => u.role === 'customer' && holds(u.name_key, u.email, u.mobile, u.company_key),
+      ),
     };
   };
 }
@@ -147,6 +149,17 @@ test('searches find what a plain scan does, through inserts, renames and deletio
   await expectPlainScan(['zzy', 'x', '.cz']);
 });
 
+test('a customer is found by their present company', async () => {
+  const found = async (q) =>
+    (await server.admin.client.call(api.search.autocomplete, { kind: 'customers', q })).map(
+      ({ companyName }) => companyName,
+    );
+  await owner.client.call(api.account.updateCustomer, { company: 'Former Works' });
+  expect(await found('former w')).toEqual(['Former Works']);
+  await owner.client.call(api.account.updateCustomer, { company: 'Ørsta Bakeri' });
+  expect([await found('former w'), await found('ørsta')]).toEqual([[], ['Ørsta Bakeri']]);
+});
+
 async function emptyDatabase(asRole = (url) => url) {
   const other = await openDatabase(await asRole(await newDatabase(server.folder)), console);
   onTestFinished(() => other.destroy());
@@ -155,7 +168,7 @@ async function emptyDatabase(asRole = (url) => url) {
 
 async function usersHolding(within, text) {
   const users = within.selectFrom('users').select('id');
-  const search = searchIn('users', text, 'name_key', 'email', 'mobile');
+  const search = searchIn('users', text, 'name_key', 'email', 'mobile', 'company_key');
   return (await searched(within, users, { page: 1, perPage: 1 }, search)).execute();
 }
 
@@ -171,18 +184,19 @@ test.each([
     'a database from before the indexes',
     async (other) => {
       await migrate(other, '024-backup-places');
-      for (const table of ['customers', 'users'])
-        await other
-          .insertInto(table)
-          .values(await db.selectFrom(table).selectAll().execute())
-          .execute();
+      for (const table of ['customers', 'users']) {
+        const rows = await db.selectFrom(table).selectAll().execute();
+        for (const row of rows) delete row.company_key;
+        await other.insertInto(table).values(rows).execute();
+      }
       await migrate(other);
     },
   ],
 ])('the rows of %s are found', async (_name, fill) => {
   const other = await emptyDatabase();
   await fill(other);
-  expect(await usersHolding(other, owner.email)).toEqual([{ id: owner.user.user_id }]);
+  for (const text of [owner.email, 'ørsta'])
+    expect(await usersHolding(other, text)).toEqual([{ id: owner.user.user_id }]);
 });
 
 test.runIf(inject('postgresUrl'))('a user who may not create pg_trgm does without', async () => {

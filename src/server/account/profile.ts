@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import { type Customer, type Profile } from '../../core/api/account.ts';
 import { formatDateTime } from '../../core/rules/dates.ts';
 import { splitName } from '../../core/rules/names.ts';
+import { nameKey } from '../../core/rules/text.ts';
 import { isMfaRequired } from '../auth/mfa-required.ts';
 import { IS_OWED } from '../billing/books.ts';
 import { getPayer } from '../billing/payer.ts';
@@ -10,7 +11,7 @@ import type { Db, RowOf } from '../db/schema.ts';
 import type { Call } from '../http/handler.ts';
 import { mailTo } from '../mail/outbox.ts';
 import type { Services } from '../services.ts';
-import { getUser } from '../users/accounts.ts';
+import { getUser, updateUser } from '../users/accounts.ts';
 import { detailsOf, type Details } from './details.ts';
 
 export function picturePath({ picture_key }: RowOf<'users'>): string | null {
@@ -81,6 +82,7 @@ export async function changeCustomer(
     .set({ name, account_type: accountType, currency, details: JSON.stringify(details) })
     .where('id', '=', row.id)
     .execute();
+  if (!row.is_provider) await updateUser(db, user.id, { company_key: nameKey(details.company) });
 }
 
 export function warnOfChange(services: Services, email: string, subject: string): Promise<void> {

@@ -38,6 +38,8 @@ export interface AccountTables {
     email: string;
     name: string;
     name_key: string;
+    /** Of the customer's company, for the search index. */
+    company_key: string | null;
     role: UserRole;
     password_hash: string;
     mobile: string | null;

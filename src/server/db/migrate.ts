@@ -26,6 +26,7 @@ import * as replicas from './migrations/022-replicas.ts';
 import * as relocation from './migrations/023-relocation.ts';
 import * as backupPlaces from './migrations/024-backup-places.ts';
 import * as search from './migrations/025-search.ts';
+import * as companySearch from './migrations/026-company-search.ts';
 import type { Db } from './schema.ts';
 
 const NEWER = 'it was written by a newer Bolt Panel. Install that version again.';
@@ -58,6 +59,7 @@ const MIGRATIONS = {
   '023-relocation': relocation,
   '024-backup-places': backupPlaces,
   '025-search': search,
+  '026-company-search': companySearch,
 };
 
 /** The migrator asks for a connection of its own, which a transaction refuses to give. */

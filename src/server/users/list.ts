@@ -58,6 +58,6 @@ export async function listUsers(
   if (show === 'locked')
     query = query.where('customer_id', 'in', db.selectFrom('lockdowns').select('customer_id'));
   const ordered = sorted(query, input, { title: 'name_key', id: 'id' });
-  const search = searchIn('users', q, 'name_key', 'email', 'mobile');
+  const search = searchIn('users', q, 'name_key', 'email', 'mobile', 'company_key');
   return pageOf(await searched(db, ordered, input, search), input, (rows) => present(db, rows));
 }

@@ -59,22 +59,26 @@ function triggers(searched: Searched, source: Searched, key: string): string[] {
   ];
 }
 
-function forSqlite(): string[] {
+export function sqliteIndex(searched: Searched): string[] {
   // A contentless table would be smaller, but its record of deletions makes searches six times slower.
   const options = `tokenize = 'ascii', prefix = '2 4', columnsize = 0`;
   return [
-    ...SEARCHED.flatMap((searched) => [
-      `create virtual table ${searched.table}_search using fts5 (${fieldsOf(searched)}, ${options})`,
-      adding(searched, 'true'),
-      ...triggers(searched, searched, 'id'),
-    ]),
+    `create virtual table ${searched.table}_search using fts5 (${fieldsOf(searched)}, ${options})`,
+    adding(searched, 'true'),
+    ...triggers(searched, searched, 'id'),
+  ];
+}
+
+function forSqlite(): string[] {
+  return [
+    ...SEARCHED.flatMap(sqliteIndex),
     ...triggers(SITES, { table: 'domains', columns: ['name'] }, 'site_id'),
   ];
 }
 
 /** Where pg_trgm is not installed, not allowed or in another schema, searches read the tables. */
-function forPostgres(): string[] {
-  const indexes = SEARCHED.map(({ table, columns }) => {
+export function forPostgres(searched = SEARCHED): string[] {
+  const indexes = searched.map(({ table, columns }) => {
     const indexed = columns.map((column) => `${column} gin_trgm_ops`).join();
     return `create index ${table}_search on ${table} using gin (${indexed});`;
   });
