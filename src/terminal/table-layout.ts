@@ -2,7 +2,9 @@ import stringWidth from 'string-width';
 
 export const COLUMN_GAP = 2;
 const NARROWEST = 6;
-const TIME = /^\d{4}-\d\d-\d\d \d\d:\d\d$/;
+/** The first column names the row, and stays this much wider than the others. */
+const NAME_LEAD = 8;
+const TIME = /^\d{4}-\d\d-\d\d( \d\d:\d\d)?$/;
 
 const graphemes = new Intl.Segmenter();
 
@@ -17,7 +19,7 @@ export function fit(text: string, width: number): string {
   return width < 1 ? '' : fit(`${kept}…`, width);
 }
 
-/** Each column's width. While the table is too wide, its widest column gives way. Times hold out longer. */
+/** Each column's width. While the table is too wide, its widest column gives way. Dates and times hold out longer. */
 export function columnWidths(rows: readonly (readonly string[])[], available: number): number[] {
   const widths = (rows[0] ?? []).map((_cell, column) =>
     rows.reduce((widest, row) => Math.max(widest, stringWidth(row[column] ?? '')), 0),
@@ -27,9 +29,12 @@ export function columnWidths(rows: readonly (readonly string[])[], available: nu
   for (; excess > 0; excess--) {
     const others = widths.map((width, at) => (holdsTimes[at] ? 0 : width));
     const giving = Math.max(...others) > 2 * NARROWEST ? others : widths;
-    const widest = Math.max(...giving);
-    if (widest <= NARROWEST) break;
-    widths[giving.lastIndexOf(widest)] = widest - 1;
+    const claims = giving.map((width, at) =>
+      width <= NARROWEST ? -Infinity : width - (at === 0 ? NAME_LEAD : 0),
+    );
+    const at = claims.lastIndexOf(Math.max(...claims));
+    if (claims[at] === -Infinity) break;
+    widths[at] = (widths[at] ?? 0) - 1;
   }
   return widths;
 }

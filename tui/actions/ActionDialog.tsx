@@ -1,11 +1,11 @@
-import { useSyncExternalStore, type ReactNode } from 'react';
+import { useContext, useSyncExternalStore, type ReactNode } from 'react';
 import { type Action, type Identified } from '../../src/core/actions/action.ts';
 import { blockedReason, fieldsToAsk } from '../../src/core/actions/form.ts';
 import { Form } from '../forms/Form.tsx';
 import { useKeys } from '../keys/use-keys.ts';
 import { JobSteps } from '../kit/JobSteps.tsx';
-import { Line, Paragraph, Title } from '../kit/Line.tsx';
-import { useShell, type Shell } from '../shell.ts';
+import { Line, Paragraph, paragraphHeight, Title } from '../kit/Line.tsx';
+import { BodySizeContext, useShell, type Shell } from '../shell.ts';
 import { ActionRun, type RunState } from './action-run.ts';
 import { Confirm } from './Confirm.tsx';
 import { Facts } from './Facts.tsx';
@@ -33,6 +33,7 @@ function Phase({ run }: { readonly run: ActionRun }): ReactNode {
     run.subscribe,
     run.getState,
   );
+  const { width } = useContext(BodySizeContext);
   const { action, row } = run;
   const cancel = (): void => run.cancel(shell);
 
@@ -49,17 +50,19 @@ function Phase({ run }: { readonly run: ActionRun }): ReactNode {
       />
     );
   }
+  const preview = (row && action.preview?.(values, row)) ?? '';
   return (
     <>
       <Form
         fields={fieldsToAsk(action, values, shell.client.asStaff, row)}
         values={values}
         errors={errors}
+        reserved={paragraphHeight(preview, width) + paragraphHeight(failure ?? '', width)}
         submit={{ label: action.label.toLowerCase(), run: () => run.submit(shell) }}
         cancel={{ label: 'cancel', run: cancel }}
         onChange={(name, value) => run.change(name, value)}
       />
-      <Paragraph dim>{(row && action.preview?.(values, row)) ?? ''}</Paragraph>
+      <Paragraph dim>{preview}</Paragraph>
       {failure && <Paragraph tone="bad">{failure}</Paragraph>}
     </>
   );

@@ -5,8 +5,9 @@ import { qrLines } from '../../src/core/rules/qr.ts';
 import { useKeys } from '../keys/use-keys.ts';
 import { Line, Paragraph } from '../kit/Line.tsx';
 import { ValueList } from '../kit/ValueList.tsx';
-import { wrappedValues } from '../kit/wrapped-values.ts';
 import { BodySizeContext } from '../shell.ts';
+
+const TITLE_AND_WARNING = 4;
 
 export function Facts({
   facts,
@@ -19,11 +20,9 @@ export function Facts({
   const warning = onceWarning(facts);
   const qr = facts.find((fact) => fact.qr)?.qr;
   const lines = qr ? qrLines(qr) : [];
-  const { width, height } = useContext(BodySizeContext);
-  const longestLabel = Math.max(...facts.map(({ label }) => label.length));
-  // What a QR code holds is left on one line, so that the code has room.
-  const values = facts.flatMap((fact) => (qr ? fact : wrappedValues(fact, width, longestLabel)));
-  const fits = height >= lines.length + values.length + 4;
+  const { height } = useContext(BodySizeContext);
+  const free = height - TITLE_AND_WARNING;
+  const fits = free >= lines.length + facts.length;
   return (
     <>
       {fits &&
@@ -37,8 +36,8 @@ export function Facts({
         ))}
       {!fits && qr && <Paragraph dim>A taller window would show a QR code.</Paragraph>}
       <ValueList
-        values={values}
-        height={Math.min(values.length, Math.max(1, height - 4))}
+        values={facts}
+        height={Math.max(2, free - (fits ? lines.length : Number(qr !== undefined)))}
         level="dialog"
       />
       <Line />

@@ -16,8 +16,8 @@ export function ChoiceInput({ choices, value, width, onChange }: ChoiceInputProp
   const step = (by: number) => () =>
     onChange(choices.at((index + by) % choices.length)?.value ?? value);
   useKeys('field', [
-    { keys: ['right', ' '], label: 'next choice', run: step(1) },
-    { keys: ['left'], label: 'previous', run: step(-1) },
+    choices.length > 1 && { keys: ['right', ' '], label: 'next choice', run: step(1) },
+    { keys: ['left'], label: 'previous', quiet: true, run: step(-1) },
   ]);
   const allFit = choices.reduce((sum, { label }) => sum + label.length + 2, 0) <= width;
   if (!allFit)

@@ -4,7 +4,7 @@ import { labelOf, type Choice, type Field, type Values } from '../../src/core/ac
 import type { FieldErrors } from '../../src/core/api/errors.ts';
 import type { Binding } from '../keys/keyboard.ts';
 import { useKeys } from '../keys/use-keys.ts';
-import { ACCENT, Line, Paragraph, Said } from '../kit/Line.tsx';
+import { ACCENT, Line, More, Paragraph, paragraphHeight, Said } from '../kit/Line.tsx';
 import { shownText, TextInput } from '../kit/TextInput.tsx';
 import { BodySizeContext } from '../shell.ts';
 import { ChoiceInput } from './ChoiceInput.tsx';
@@ -65,6 +65,8 @@ interface FormProps {
   readonly submit: Omit<Binding, 'keys'>;
   readonly cancel: Omit<Binding, 'keys'>;
   readonly initialFocus?: string;
+  /** The rows that the screen needs for other things than its title. */
+  readonly reserved?: number;
   /** Enter submits from any field, and not only from the last. */
   readonly submitsAnywhere?: boolean;
   onChange(name: string, value: string | boolean): void;
@@ -77,6 +79,7 @@ export function Form({
   submit,
   cancel,
   initialFocus,
+  reserved = 0,
   submitsAnywhere,
   onChange,
 }: FormProps): ReactNode {
@@ -108,12 +111,14 @@ export function Form({
   ]);
   const labelWidth = Math.max(...fields.map(({ label }) => label.length)) + 2;
   // Each field takes two lines. A form that is too long scrolls with the focus.
-  const room = Math.max(1, Math.floor((height - TITLE_HEIGHT) / 2));
-  const first = Math.max(0, index + 1 - room);
-  return fields.map((field, position) => {
-    if (position < first) return null;
-    const [value, focused] = [`${(values[field.name] ?? '') as string}`, position === index];
-    const note = noteFor(field, value, errors[field.name]);
+  const textOf = ({ name }: Field): string => `${(values[name] ?? '') as string}`;
+  const noteOf = (field: Field): string => noteFor(field, textOf(field), errors[field.name]);
+  const noteHeight = fields[index] ? paragraphHeight(noteOf(fields[index]), width) : 1;
+  const free = height - TITLE_HEIGHT - reserved - Math.max(0, noteHeight - 1);
+  const room = 2 * fields.length <= free ? fields.length : Math.max(1, Math.floor((free - 1) / 2));
+  const visible = fields.slice(Math.max(0, index + 1 - room)).slice(0, room);
+  const rows = visible.map((field) => {
+    const [value, note, focused] = [textOf(field), noteOf(field), field === fields[index]];
     const look = errors[field.name] ? ({ tone: 'bad' } as const) : { dim: true };
     const indent = Math.max(2, Math.min(labelWidth + 2, width - note.length));
     return (
@@ -139,4 +144,10 @@ export function Form({
       </Fragment>
     );
   });
+  return (
+    <>
+      {rows}
+      <More all={fields} visible={visible} />
+    </>
+  );
 }

@@ -49,7 +49,8 @@ export function PickInput({
     setText(typed);
     onChange(typed.trim() === '' ? '' : UNMATCHED);
   };
-  const status = value === '' ? 'type to search' : matches ? 'no match' : 'searching…';
+  const status =
+    value === '' ? 'type to search' : matches ? 'no match' : (found.failure ?? 'searching…');
   return (
     <>
       {focused && <TextInput value={text ?? ''} width={20} onChange={type} />}

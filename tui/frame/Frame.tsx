@@ -1,14 +1,12 @@
 import { Box, Text, useStdout } from 'ink';
-import { useContext, useEffect, useState, useSyncExternalStore, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { printable } from '../../src/core/rules/text.ts';
-import { keyName } from '../keys/keyboard.ts';
-import { KeyboardContext } from '../keys/use-keys.ts';
 import { ACCENT, Line, Said } from '../kit/Line.tsx';
 import { BodySizeContext, type Message } from '../shell.ts';
+import { Footer, footerHeight } from './Footer.tsx';
 
-/** The context line, the breadcrumbs, the key hints, and two rows for the message. */
-const FIXED_ROWS = 5;
-const HELP_HINT = '? help';
+/** The context line and the breadcrumbs. */
+const FIXED_ROWS = 2;
 
 function useTerminalSize(): { columns: number; rows: number } {
   const { stdout } = useStdout();
@@ -21,33 +19,12 @@ function useTerminalSize(): { columns: number; rows: number } {
   return { columns: stdout.columns || 80, rows: stdout.rows || 24 };
 }
 
-/** As many hints as fit, Enter and Esc first. The one for help, which lists them all, always stays. */
-function fitHints(hints: readonly string[], width: number): string[] {
-  const help = hints.filter((hint) => hint === HELP_HINT);
-  const isWayOn = (hint: string): number => Number(/^(enter|esc) /.test(hint));
-  const shown = hints.filter((hint) => hint !== HELP_HINT).sort((a, b) => isWayOn(b) - isWayOn(a));
-  while (shown.length > 0 && [...shown, ...help].join('  ').length > width - 2) shown.pop();
-  return [...shown, ...help];
-}
-
-function Hints({ width }: { readonly width: number }): ReactNode {
-  const keyboard = useContext(KeyboardContext);
-  const hints = useSyncExternalStore(keyboard.subscribe, () =>
-    keyboard
-      .bindings()
-      .flatMap(({ keys, label, quiet }) => (quiet ? [] : `${keyName(keys[0])} ${label}`))
-      .join('\n'),
-  );
-  return (
-    <Line>
-      {fitHints(hints.split('\n'), width).map((hint) => (
-        <Text key={hint}>
-          <Text color={ACCENT}>{`  ${hint.split(' ')[0]}`}</Text>
-          <Text dimColor>{hint.replace(/^\S*/, '')}</Text>
-        </Text>
-      ))}
-    </Line>
-  );
+/** The first crumbs give way, since the last says where one is. */
+function trail(crumbs: readonly string[], width: number): string {
+  let text = crumbs.join(' › ');
+  for (let from = 1; text.length > width && from < crumbs.length; from++)
+    text = ['…', ...crumbs.slice(from)].join(' › ');
+  return text;
 }
 
 interface FrameProps {
@@ -62,7 +39,7 @@ interface FrameProps {
 export function Frame({ context, banner, crumbs, message, children }: FrameProps): ReactNode {
   const { columns: width, rows } = useTerminalSize();
   // One row short of the terminal: at full height Ink clears the screen on every frame.
-  const height = Math.max(1, rows - 1 - FIXED_ROWS);
+  const height = Math.max(1, rows - 1 - FIXED_ROWS - footerHeight(message, width));
   return (
     <Box flexDirection="column" width={width}>
       <Line>
@@ -81,25 +58,9 @@ export function Frame({ context, banner, crumbs, message, children }: FrameProps
         <BodySizeContext value={{ width, height }}>{children}</BodySizeContext>
       </Box>
       <Line>
-        <Said bold>{`  ${crumbs.join(' › ')}`}</Said>
+        <Said bold>{`  ${trail(crumbs, width - 2)}`}</Said>
       </Line>
-      <Hints width={width} />
-      <Box flexDirection="column" height={2} paddingLeft={2} overflow="hidden">
-        {message?.command ? (
-          <>
-            <Line>
-              <Said tone={message.tone}>{message.text}</Said>
-            </Line>
-            <Line>
-              <Said dim>{`$ ${message.command}`}</Said>
-            </Line>
-          </>
-        ) : (
-          <Box flexShrink={0}>
-            <Said tone={message?.tone}>{message?.text ?? ''}</Said>
-          </Box>
-        )}
-      </Box>
+      <Footer message={message} width={width} />
     </Box>
   );
 }

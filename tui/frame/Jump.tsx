@@ -1,8 +1,12 @@
 import { Box } from 'ink';
-import { useState, type ReactNode } from 'react';
+import { useContext, useState, type ReactNode } from 'react';
+import { useKeys } from '../keys/use-keys.ts';
 import { Line, Paragraph, Said, SelectableLine } from '../kit/Line.tsx';
 import { Prompt } from '../kit/Prompt.tsx';
 import type { Place } from '../places/places.ts';
+import { BodySizeContext } from '../shell.ts';
+
+const COLUMN_WIDTH = 20;
 
 interface JumpProps {
   readonly places: readonly Place[];
@@ -10,31 +14,45 @@ interface JumpProps {
   onCancel(): void;
 }
 
+/** Those that start with the text come before those that only hold it. */
+function matching(places: readonly Place[], text: string): Place[] {
+  const rank = ({ name }: Place): number => Number(name !== text) + Number(!name.startsWith(text));
+  return places.filter(({ name }) => name.includes(text)).sort((a, b) => rank(a) - rank(b));
+}
+
 export function Jump({ places, onJump, onCancel }: JumpProps): ReactNode {
-  const [typed, setTyped] = useState('');
-  const matches = places.filter(({ name }) => name.startsWith(typed.trim().toLowerCase()));
-  const [first] = matches;
+  const columns = Math.max(1, Math.floor(useContext(BodySizeContext).width / COLUMN_WIDTH));
+  const [{ typed, index }, setState] = useState({ typed: '', index: 0 });
+  const matches = matching(places, typed.trim().toLowerCase());
+  const chosen = matches[index];
+  const move = (by: number) => () => matches[index + by] && setState({ typed, index: index + by });
+  useKeys('dialog', [
+    matches.length > 1 && { keys: ['tab'], label: 'next', run: move(1) },
+    { keys: ['shift+tab'], label: 'previous', quiet: true, run: move(-1) },
+    { keys: ['down'], label: 'move down', quiet: true, run: move(columns) },
+    { keys: ['up'], label: 'move up', quiet: true, run: move(-columns) },
+  ]);
   return (
     <>
       <Prompt
         sign=":"
         verb="go"
         value={typed}
-        onChange={setTyped}
-        onEnter={() => first && onJump(first)}
+        onChange={(text) => setState({ typed: text, index: 0 })}
+        onEnter={() => chosen && onJump(chosen)}
         onCancel={onCancel}
       />
       <Line />
       <Box flexWrap="wrap">
         {matches.map((place) => (
-          <Box key={place.name} width={24}>
-            <SelectableLine selected={place === first}>
+          <Box key={place.name} width={COLUMN_WIDTH}>
+            <SelectableLine selected={place === chosen}>
               <Said>{place.name}</Said>
             </SelectableLine>
           </Box>
         ))}
       </Box>
-      {!first && <Paragraph dim>{`Try ${places.map(({ name }) => name).join(', ')}.`}</Paragraph>}
+      {!chosen && <Paragraph dim>{`Try ${places.map(({ name }) => name).join(', ')}.`}</Paragraph>}
     </>
   );
 }

@@ -7,6 +7,7 @@ interface Selection<Item> {
   /** The items that fit, with the selected one among them. */
   readonly visible: readonly Item[];
   readonly bindings: Binding[];
+  select(item: Item): void;
 }
 
 /** Follows its item by key when the list is refreshed, and keeps its place if that item goes. */
@@ -40,6 +41,7 @@ export function useSelection<Item>(
   return {
     selected: items[index],
     index,
+    select: (item) => setPlace({ key: keyOf(item), index, top }),
     visible: items.slice(top, top + height),
     bindings: [
       move(['down', 'j'], 'move down', index + 1),

@@ -1,8 +1,10 @@
 import { Box, Text } from 'ink';
-import type { ReactNode } from 'react';
+import { useContext, type ReactNode } from 'react';
 import { printable } from '../../src/core/rules/text.ts';
 import type { Tone } from '../../src/core/views/view.ts';
 import { TONE_COLORS } from '../../src/terminal/colors.ts';
+import { BodySizeContext } from '../shell.ts';
+import { wrap } from './wrap.ts';
 
 export const ACCENT = 'cyan';
 
@@ -31,11 +33,36 @@ export function Line({ children }: { readonly children?: ReactNode }): ReactNode
   );
 }
 
-export function Paragraph(props: SaidProps): ReactNode {
+export function paragraphHeight(text: string, width: number): number {
+  return wrap(text, width - 2).length;
+}
+
+export function Paragraph({ children, ...look }: SaidProps): ReactNode {
+  const { width } = useContext(BodySizeContext);
+  return wrap(children, width - 2).map((row, index) => (
+    <Line key={index}>
+      <Said {...look}>{`  ${row}`}</Said>
+    </Line>
+  ));
+}
+
+/** Says how much of a list has scrolled out of sight. It takes a row only then. */
+export function More<Item>({
+  all,
+  visible,
+}: {
+  readonly all: readonly Item[];
+  readonly visible: readonly Item[];
+}): ReactNode {
+  const above = Math.max(0, all.indexOf(visible[0] as Item));
+  const below = all.length - above - visible.length;
+  const text = (above > 0 ? `  ↑ ${above} more` : '') + (below > 0 ? `  ↓ ${below} more` : '');
   return (
-    <Box flexShrink={0} paddingLeft={2}>
-      <Said {...props} />
-    </Box>
+    text !== '' && (
+      <Line>
+        <Text color={ACCENT}>{text}</Text>
+      </Line>
+    )
   );
 }
 

@@ -2,7 +2,7 @@ import { useContext, type ReactNode } from 'react';
 import { useKeys } from '../keys/use-keys.ts';
 import { useSelection } from '../keys/use-selection.ts';
 import { BodySizeContext } from '../shell.ts';
-import { Line, Said, SelectableLine, Title } from './Line.tsx';
+import { Line, More, Paragraph, paragraphHeight, Said, SelectableLine, Title } from './Line.tsx';
 
 export interface MenuItem {
   readonly label: string;
@@ -33,7 +33,14 @@ export function Choices({
   items,
   height,
 }: Pick<MenuProps, 'items'> & { readonly height: number }): ReactNode {
-  const { selected, visible, bindings } = useSelection(items, (item) => item.label, height);
+  const { width } = useContext(BodySizeContext);
+  const textOf = ({ label, blocked }: MenuItem): string =>
+    blocked ? `${label} - ${blocked}` : label;
+  // The selected item is repeated in full below if it is too long for its row.
+  const tallest = Math.max(...items.map((item) => paragraphHeight(textOf(item), width)));
+  const free = height - (tallest > 1 ? tallest : 0);
+  const room = Math.max(1, items.length > free ? free - 1 : free);
+  const { selected, visible, bindings } = useSelection(items, (item) => item.label, room);
   useKeys('dialog', [
     selected && !selected.blocked && { keys: ['enter'], label: 'choose', run: selected.run },
     ...bindings,
@@ -42,11 +49,13 @@ export function Choices({
     <>
       {visible.map((item) => (
         <SelectableLine key={item.label} selected={item === selected}>
-          <Said dim={item.blocked !== undefined}>
-            {item.blocked ? `${item.label} - ${item.blocked}` : item.label}
-          </Said>
+          <Said dim={item.blocked !== undefined}>{textOf(item)}</Said>
         </SelectableLine>
       ))}
+      <More all={items} visible={visible} />
+      {selected && paragraphHeight(textOf(selected), width) > 1 && (
+        <Paragraph tone="busy">{selected.blocked ?? selected.label}</Paragraph>
+      )}
     </>
   );
 }

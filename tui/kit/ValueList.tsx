@@ -1,17 +1,17 @@
-import type { ReactNode } from 'react';
+import { useContext, type ReactNode } from 'react';
 import type { Column, Tone } from '../../src/core/views/view.ts';
 import type { Layer } from '../keys/keyboard.ts';
 import { useKeys } from '../keys/use-keys.ts';
 import { useSelection } from '../keys/use-selection.ts';
-import { useShell } from '../shell.ts';
-import { Said, SelectableLine } from './Line.tsx';
+import { BodySizeContext, useShell } from '../shell.ts';
+import { More, Said, SelectableLine } from './Line.tsx';
+import { wrap } from './wrap.ts';
 
 export interface LabelledValue {
+  /** With none, the value is running text, and has the whole width. */
   readonly label: string;
   readonly value: string;
   readonly tone?: Tone;
-  /** What `c` copies, where the value is only a part of it. */
-  readonly copied?: string;
 }
 
 export function valuesOf<Row>(columns: readonly Column<Row>[], row: Row): LabelledValue[] {
@@ -22,30 +22,60 @@ export function valuesOf<Row>(columns: readonly Column<Row>[], row: Row): Labell
   }));
 }
 
+/** A log, a mail or a command's output, after an empty line. */
+export function textLines(lines: readonly string[]): LabelledValue[] {
+  return lines.length > 0 ? ['', ...lines].map((value) => ({ label: '', value })) : [];
+}
+
+/** So much is left for a value beside its label. */
+const NARROWEST_VALUE = 30;
+
+interface ShownLine extends LabelledValue {
+  /** The value of which this line is a part. */
+  readonly whole: string;
+}
+
+function linesOf(values: readonly LabelledValue[], width: number): ShownLine[] {
+  const longest = Math.max(0, ...values.map(({ label }) => label.length)) + 2;
+  return values.flatMap(({ label, value: whole, tone }) => {
+    const isBeside = longest + Math.min(whole.length, NARROWEST_VALUE) <= width;
+    const indent = label === '' ? 0 : isBeside ? longest : 2;
+    const pieces = wrap(whole, width - indent);
+    const [first = '', ...further] = isBeside || label === '' ? pieces : ['', ...pieces];
+    return [
+      { label: label.padEnd(indent), value: first, tone, whole },
+      ...further.map((value) => ({ label: ' '.repeat(indent), value, tone, whole })),
+    ];
+  });
+}
+
 interface ValueListProps {
   readonly values: readonly LabelledValue[];
-  readonly height: number;
+  /** As many rows as it takes if absent. */
+  readonly height?: number;
   readonly level: Layer['level'];
 }
 
-/** Labelled values, of which the selected one can be copied. */
-export function ValueList({ values, height, level }: ValueListProps): ReactNode {
+/** Labelled values, of which the selected one can be copied. A long one takes several lines. */
+export function ValueList({ values, height = Infinity, level }: ValueListProps): ReactNode {
   const shell = useShell();
-  const lines = values.map((value, index) => ({ ...value, index }));
-  const { selected, visible, bindings } = useSelection(lines, (line) => line.index, height);
+  const { width } = useContext(BodySizeContext);
+  const lines = linesOf(values, width - 2).map((line, index) => ({ ...line, index }));
+  const room = lines.length > height ? Math.max(1, height - 1) : lines.length;
+  const { selected, visible, bindings } = useSelection(lines, (line) => line.index, room);
   useKeys(level, [
-    selected && {
-      keys: ['c'],
-      label: 'copy',
-      run: () => shell.copy(selected.copied ?? selected.value),
-    },
+    selected && { keys: ['c'], label: 'copy', run: () => shell.copy(selected.whole) },
     ...bindings,
   ]);
-  const labelWidth = Math.max(...values.map(({ label }) => label.length)) + 2;
-  return visible.map((line) => (
-    <SelectableLine key={line.index} selected={line === selected}>
-      <Said dim={line !== selected}>{line.label.padEnd(labelWidth)}</Said>
-      <Said tone={line === selected ? undefined : line.tone}>{line.value}</Said>
-    </SelectableLine>
-  ));
+  return (
+    <>
+      {visible.map((line) => (
+        <SelectableLine key={line.index} selected={line === selected}>
+          <Said dim={line !== selected}>{line.label}</Said>
+          <Said tone={line === selected ? undefined : line.tone}>{line.value}</Said>
+        </SelectableLine>
+      ))}
+      <More all={lines} visible={visible} />
+    </>
+  );
 }

@@ -22,7 +22,11 @@ function Own<Row extends Identified>({ view, subject, keys }: OwnProps<Row>): Re
   const load = async (client: Client): Promise<Row> =>
     (await subject.find(client, '', {}))[0] as Row;
   const data = useData('', load);
-  return data.value ? detailScreen({ view, row: data.value, keys }).body : <Status data={data} />;
+  return data.value ? (
+    detailScreen({ view, row: data.value, keys, aspect: view.title }).body
+  ) : (
+    <Status data={data} />
+  );
 }
 
 export function sessionsScreen(): Screen {

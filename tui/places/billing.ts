@@ -92,10 +92,8 @@ export async function billingScreen(client: Client, customerId?: number): Promis
       ? [{ keys: ['C'], label: 'card', run: () => startAction(shell, openPortal) }]
       : []),
   ];
-  return {
-    ...detailScreen({ view: billingAccountView, row: await load(client), load, keys }),
-    crumb: billingAccountView.title,
-  };
+  const view = billingAccountView;
+  return detailScreen({ view, row: await load(client), load, keys, aspect: view.title });
 }
 
 export async function planScreen(client: Client, boltId: number): Promise<Screen> {
@@ -113,7 +111,7 @@ export async function planScreen(client: Client, boltId: number): Promise<Screen
     { keys: ['s'], label: 'suggest a plan', run: () => void suggest(shell) },
     ...(row.billed ? [opens(shell, 'I', 'invoices', () => invoicesScreen({ boltId }))] : []),
   ];
-  return { ...detailScreen({ view, row, load, keys }), crumb: view.title };
+  return detailScreen({ view, row, load, keys, aspect: view.title });
 }
 
 export async function allocationScreen(client: Client, named?: number): Promise<Screen> {

@@ -5,6 +5,7 @@ import type { Site } from '../../src/core/api/sites.ts';
 import { deploymentsView, gitView } from '../../src/core/views/git.ts';
 import { startAction } from '../actions/ActionDialog.tsx';
 import type { Binding } from '../keys/keyboard.ts';
+import { textLines } from '../kit/ValueList.tsx';
 import { detailScreen } from '../screens/DetailScreen.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
@@ -28,7 +29,7 @@ function deploymentScreen(row: Deployment): Screen {
           : await client.call(jobsApi.show, { jobId: deployment.jobId });
       return { ...deployment, log: job?.log };
     },
-    more: ({ log = [] }) => log.map(({ line }) => ({ label: '', value: line })),
+    more: ({ log = [] }) => textLines(log.map(({ line }) => line)),
   });
 }
 

@@ -12,7 +12,6 @@ import { sitesView } from '../../src/core/views/sites.ts';
 import { startAction } from '../actions/ActionDialog.tsx';
 import type { Binding } from '../keys/keyboard.ts';
 import type { LabelledValue } from '../kit/ValueList.tsx';
-import { wrappedValues } from '../kit/wrapped-values.ts';
 import { detailScreen } from '../screens/DetailScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
 import { domainsScreen } from './domains.ts';
@@ -23,18 +22,13 @@ const CHECK_PAUSE = 15 * SECOND;
 
 type Checked = Site & { readonly checklist?: Checklist };
 
-function stepLines({ checklist }: Checked, width: number): LabelledValue[] {
+function stepLines({ checklist }: Checked): LabelledValue[] {
   if (!checklist) return [{ label: 'Steps', value: 'Checking…' }];
-  return checklist.steps.flatMap((step) =>
-    wrappedValues(
-      {
-        label: STEP_LABELS[step.name],
-        value: `${stepState.text(step)}: ${step.detail}`,
-        tone: stepState.tone?.(step),
-      },
-      width,
-    ),
-  );
+  return checklist.steps.map((step) => ({
+    label: STEP_LABELS[step.name],
+    value: `${stepState.text(step)}: ${step.detail}`,
+    tone: stepState.tone?.(step),
+  }));
 }
 
 function makePrimaryKey(shell: Shell, { id: siteId, checklist }: Checked): Binding[] {
@@ -60,7 +54,7 @@ export function goingLiveScreen(row: Site): Screen {
       };
     return { ...site, checklist: last.checklist };
   };
-  const screen = detailScreen<Checked>({
+  return detailScreen<Checked>({
     view: {
       ...sitesView,
       details: [],
@@ -68,6 +62,7 @@ export function goingLiveScreen(row: Site): Screen {
       notice: holdNotice,
     },
     row,
+    aspect: checklistView.title,
     load,
     more: stepLines,
     keys: (shell, site) => [
@@ -78,5 +73,4 @@ export function goingLiveScreen(row: Site): Screen {
       ...makePrimaryKey(shell, site),
     ],
   });
-  return { ...screen, crumb: checklistView.title };
 }

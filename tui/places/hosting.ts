@@ -22,6 +22,7 @@ import { statusOf } from '../../src/core/views/status.ts';
 import { membersView, noTransferText, transfersView } from '../../src/core/views/teams.ts';
 import { startAction } from '../actions/ActionDialog.tsx';
 import type { Binding } from '../keys/keyboard.ts';
+import { textLines } from '../kit/ValueList.tsx';
 import { detailScreen } from '../screens/DetailScreen.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
 import { logScreen } from '../screens/LogScreen.tsx';
@@ -60,7 +61,7 @@ export function jobScreen(job: Job): Screen {
         value: label,
         tone: statusOf(status).tone,
       })),
-      ...log.map(({ at, line }) => ({ label: formatDateTime(at), value: line })),
+      ...textLines(log.map(({ at, line }) => `${formatDateTime(at)}  ${line}`)),
     ],
   });
 }

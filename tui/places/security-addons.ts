@@ -5,7 +5,6 @@ import type { Site } from '../../src/core/api/sites.ts';
 import { awaitedPayment } from '../../src/core/rules/billing.ts';
 import { domainsView } from '../../src/core/views/domains.ts';
 import { offerState, offersView } from '../../src/core/views/security.ts';
-import { wrappedValues } from '../kit/wrapped-values.ts';
 import { detailScreen } from '../screens/DetailScreen.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
 import type { Screen } from '../shell.ts';
@@ -23,21 +22,17 @@ function addonsOfDomain(row: Domain): Screen {
       notice: ({ offers = [] }) => offers.map(awaitedPayment).find(Boolean) ?? null,
     },
     row,
+    aspect: offersView.title,
     load: async (client) => ({
       ...row,
       offers: (await client.call(securityApi.addons, { domainId: row.id })).addons,
     }),
-    more: ({ offers = [] }, width) =>
-      offers.flatMap((offer) =>
-        wrappedValues(
-          {
-            label: offer.id,
-            value: `${offerState.text(offer)}, ${monthlyPrice(offer)}. ${offer.unavailable ?? offer.description}`,
-            tone: offerState.tone?.(offer),
-          },
-          width,
-        ),
-      ),
+    more: ({ offers = [] }) =>
+      offers.map((offer) => ({
+        label: offer.name,
+        value: `${offerState.text(offer)}, ${monthlyPrice(offer)}. ${offer.unavailable ?? offer.description}`,
+        tone: offerState.tone?.(offer),
+      })),
   });
 }
 

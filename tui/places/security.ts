@@ -16,7 +16,6 @@ import { checkLine, CHECKS, standingsView } from '../../src/core/views/standings
 import type { View } from '../../src/core/views/view.ts';
 import { startAction } from '../actions/ActionDialog.tsx';
 import type { Binding } from '../keys/keyboard.ts';
-import { wrappedValues } from '../kit/wrapped-values.ts';
 import { detailScreen } from '../screens/DetailScreen.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
@@ -55,7 +54,7 @@ function securityKeys(shell: Shell, site: Site): Binding[] {
   ];
 }
 
-/** The footer has no room for all of these, so each line names its own. */
+/** Each line names the keys that lead to it. */
 const KEYS: Record<string, string> = {
   Malware: 'M',
   Vulnerabilities: 'V',
@@ -63,33 +62,26 @@ const KEYS: Record<string, string> = {
   Modules: 'P',
   'Block lists': 'I C E',
 };
-const LONGEST_LABEL = 21;
 
 export function securityScreen(site: Site): Screen {
-  const screen = detailScreen<Site & { standing?: SiteStanding }>({
+  return detailScreen<Site & { standing?: SiteStanding }>({
     view: { ...sitesView, details: [], actions: [lookUpVisitor, enableScanner, disableScanner] },
     row: site,
+    aspect: standingsView.title,
     load: async (client) => ({
       ...site,
       standing: await client.call(standingsApi.show, { siteId: site.id }),
     }),
-    more: ({ standing }, width) =>
+    more: ({ standing }) =>
       standing
-        ? CHECKS.flatMap((check) =>
-            wrappedValues(
-              {
-                label: `${check.label} (${KEYS[check.label]})`,
-                value: checkLine(check, standing),
-                tone: check.tone?.(standing),
-              },
-              width,
-              LONGEST_LABEL,
-            ),
-          )
+        ? CHECKS.map((check) => ({
+            label: `${check.label} (${KEYS[check.label]})`,
+            value: checkLine(check, standing),
+            tone: check.tone?.(standing),
+          }))
         : [],
     keys: securityKeys,
   });
-  return { ...screen, crumb: standingsView.title };
 }
 
 export function standingsScreen(): Screen {

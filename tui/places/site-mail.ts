@@ -4,7 +4,7 @@ import type { Site } from '../../src/core/api/sites.ts';
 import { mailNotice } from '../../src/core/rules/site-mail.ts';
 import { siteMailView, whyNoText } from '../../src/core/views/site-mail.ts';
 import { startAction } from '../actions/ActionDialog.tsx';
-import { wrappedValues } from '../kit/wrapped-values.ts';
+import { textLines } from '../kit/ValueList.tsx';
 import { detailScreen } from '../screens/DetailScreen.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
 import type { Screen } from '../shell.ts';
@@ -17,14 +17,11 @@ function mailScreen(row: SiteMail): Screen {
     view: siteMailView,
     row,
     load: (client) => client.call(siteMailApi.show, { siteId: row.environmentId, mailId: row.id }),
-    more: (mail, width) =>
+    more: (mail) =>
       // The list's row has no text yet.
       mail === row
         ? []
-        : `\n${mail.text ?? whyNoText(mail)}`
-            .slice(0, LONGEST_TEXT)
-            .split('\n')
-            .flatMap((value) => wrappedValues({ label: '', value }, width)),
+        : textLines((mail.text ?? whyNoText(mail)).slice(0, LONGEST_TEXT).split('\n')),
   });
 }
 

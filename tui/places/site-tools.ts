@@ -19,7 +19,7 @@ import { variablesView } from '../../src/core/views/variables.ts';
 import type { View } from '../../src/core/views/view.ts';
 import { startAction } from '../actions/ActionDialog.tsx';
 import type { Binding } from '../keys/keyboard.ts';
-import { valuesOf } from '../kit/ValueList.tsx';
+import { textLines, valuesOf } from '../kit/ValueList.tsx';
 import { detailScreen } from '../screens/DetailScreen.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
@@ -38,13 +38,14 @@ export function aspectScreen(
   keys?: (shell: Shell, site: Site) => Binding[],
 ): Screen {
   const load = (client: Client): Promise<Site> => client.call(sitesApi.show, { siteId: site.id });
-  return { ...detailScreen({ view, row: site, load, keys }), crumb: view.title };
+  return detailScreen({ view, row: site, load, keys, aspect: view.title });
 }
 
 export function extensionsScreen(site: Site): Screen {
-  const screen = detailScreen<Site & { all?: PhpExtension[] }>({
+  return detailScreen<Site & { all?: PhpExtension[] }>({
     view: { ...phpView, details: [], actions: [enableExtensions, disableExtensions] },
     row: site,
+    aspect: extensionsView.title,
     load: async (client) => ({
       ...site,
       all: (await client.call(phpApi.available, { siteId: site.id })).phpExtensions,
@@ -57,14 +58,13 @@ export function extensionsScreen(site: Site): Screen {
         })),
       ),
   });
-  return { ...screen, crumb: extensionsView.title };
 }
 
 function runScreen(row: CronRun): Screen {
   return detailScreen({
     view: cronRunsView,
     row,
-    more: ({ output }) => output.split('\n').map((value) => ({ label: '', value })),
+    more: ({ output }) => textLines(output ? output.split('\n') : []),
   });
 }
 

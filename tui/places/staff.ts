@@ -32,7 +32,7 @@ import { mailView } from '../../src/core/views/mail.ts';
 import { catalogueView } from '../../src/core/views/plans.ts';
 import { staffKeysView, supportAccessView } from '../../src/core/views/support-access.ts';
 import type { Binding } from '../keys/keyboard.ts';
-import type { LabelledValue } from '../kit/ValueList.tsx';
+import { textLines, type LabelledValue } from '../kit/ValueList.tsx';
 import { detailScreen } from '../screens/DetailScreen.tsx';
 import { listScreen, type Listing } from '../screens/ListScreen.tsx';
 import { summaryScreen } from '../screens/SummaryScreen.tsx';
@@ -49,8 +49,7 @@ import { serversScreen } from './servers.ts';
 import { feedScreen } from './vulnerabilities.ts';
 
 function mailScreen(row: Mail): Screen {
-  const more = ({ body = '' }: Mail): LabelledValue[] =>
-    (body.match(/\S.{0,58}(?=\s|$)|\S+/g) ?? []).map((value) => ({ label: '', value }));
+  const more = ({ body }: Mail): LabelledValue[] => textLines(body?.split('\n') ?? []);
   return detailScreen({ view: mailView, row, more });
 }
 

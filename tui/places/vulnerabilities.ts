@@ -20,16 +20,10 @@ import {
   vulnerabilityHistoryView,
 } from '../../src/core/views/vulnerabilities.ts';
 import type { Binding } from '../keys/keyboard.ts';
-import type { LabelledValue } from '../kit/ValueList.tsx';
-import { wrappedValues } from '../kit/wrapped-values.ts';
 import { detailScreen } from '../screens/DetailScreen.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
 import { opens, openWhenLoaded } from './moves.ts';
-
-function sourceLines(source: Parameters<typeof sourceFacts>[0], width: number): LabelledValue[] {
-  return sourceFacts(source).flatMap((fact) => wrappedValues(fact, width));
-}
 
 function vulnerabilityScreen(row: Vulnerability): Screen {
   return detailScreen<Vulnerability>({
@@ -37,7 +31,7 @@ function vulnerabilityScreen(row: Vulnerability): Screen {
     row,
     load: (client) =>
       client.call(vulnerabilitiesApi.show, { siteId: row.environmentId, vulnerabilityId: row.id }),
-    more: sourceLines,
+    more: sourceFacts,
   });
 }
 
@@ -86,7 +80,7 @@ function statusScreen(row: ProtectionStatus): Screen {
     view: protectionView,
     row,
     load: (client) => client.call(vulnerabilitiesApi.status, { siteId: row.id }),
-    more: ({ feed }, width) => sourceLines(feed, width),
+    more: ({ feed }) => sourceFacts(feed),
     keys: protectionKeys,
   });
 }
@@ -110,5 +104,11 @@ export function protectedSitesScreen(): Screen {
 
 export async function feedScreen(client: Client): Promise<Screen> {
   const load = (): Promise<VulnerabilityFeed> => client.call(vulnerabilitiesApi.feed, {});
-  return detailScreen({ view: feedView, row: await load(), load, more: sourceLines });
+  return detailScreen({
+    view: feedView,
+    row: await load(),
+    load,
+    more: sourceFacts,
+    aspect: feedView.title,
+  });
 }

@@ -15,9 +15,11 @@ interface Detail<Row> {
   readonly view: View<Row>;
   /** Drawn at once, until `load` gives a newer one. */
   readonly row: Row;
+  /** Names the side of the row that is shown, where that is not the row itself. */
+  readonly aspect?: string;
   load?(client: Client): Promise<Row>;
   /** Lines below the view's own. */
-  more?(row: Row, width: number): LabelledValue[];
+  more?(row: Row): LabelledValue[];
   keys?(shell: Shell, row: Row): Binding[];
 }
 
@@ -27,7 +29,7 @@ function DetailScreen<Row extends Identified>({
 }: {
   readonly detail: Detail<Row>;
 }): ReactNode {
-  const { view } = detail;
+  const { view, aspect } = detail;
   const shell = useShell();
   const { width, height } = useContext(BodySizeContext);
   const data = useData('', (client) => detail.load?.(client) ?? Promise.resolve(detail.row));
@@ -38,13 +40,21 @@ function DetailScreen<Row extends Identified>({
   ]);
   const own = valuesOf(visibleColumns(view.details ?? view.columns, shell.client.asStaff), row);
   const status = { data: { ...data, value: row }, notice: view.notice?.(row) };
+  const name = view.columns[0].text(row);
+  const aside = aspect ?? (own.some(({ label }) => label === 'Id') ? '' : `id ${row.id}`);
+  // A name too long for the title is given in full, unless a line has it anyway.
+  const isCut = name.length + 3 > width && !own.some(({ value }) => value === name);
   const room = Math.max(1, height - 2 - statusHeight(status, width));
   return (
     <>
-      <Title aside={`id ${row.id}`}>{view.columns[0].text(row)}</Title>
+      <Title aside={aside === name ? '' : aside}>{name}</Title>
       <Line />
       <ValueList
-        values={[...own, ...(detail.more?.(row, width) ?? [])]}
+        values={[
+          ...(isCut ? valuesOf([view.columns[0]], row) : []),
+          ...own,
+          ...(detail.more?.(row) ?? []),
+        ]}
         height={room}
         level="screen"
       />
@@ -54,5 +64,8 @@ function DetailScreen<Row extends Identified>({
 }
 
 export function detailScreen<Row extends Identified>(detail: Detail<Row>): Screen {
-  return { crumb: detail.view.columns[0].text(detail.row), body: <DetailScreen detail={detail} /> };
+  return {
+    crumb: detail.aspect ?? detail.view.columns[0].text(detail.row),
+    body: <DetailScreen detail={detail} />,
+  };
 }

@@ -10,7 +10,7 @@ import { useKeys } from '../keys/use-keys.ts';
 import { useSelection } from '../keys/use-selection.ts';
 import { Paragraph, Title } from '../kit/Line.tsx';
 import { Prompt } from '../kit/Prompt.tsx';
-import { Table } from '../kit/Table.tsx';
+import { Table, TABLE_MARGIN } from '../kit/Table.tsx';
 import { openWhenLoaded } from '../places/moves.ts';
 import { BodySizeContext, useShell, type Screen, type Shell } from '../shell.ts';
 import { useData } from '../use-data.ts';
@@ -52,9 +52,16 @@ function ListScreen<Row extends Identified>({
   const status = { data, notice: listNotice(view, rows) };
   const room = Math.max(
     1,
-    height - 2 - (listing.header?.height ?? 0) - statusHeight(status, width),
+    height - 1 - TABLE_MARGIN - (listing.header?.height ?? 0) - statusHeight(status, width),
   );
-  const { selected, index, visible, bindings } = useSelection(rows, (row) => row.id, room);
+  const { selected, index, visible, bindings, select } = useSelection(rows, (row) => row.id, room);
+  // The next key is most likely meant for the row that `n` has just made.
+  const [beforeNew, setBeforeNew] = useState<readonly Row[]>();
+  if (beforeNew && beforeNew !== data.value) {
+    const [made, another] = rows.filter(({ id }) => !beforeNew.some((row) => row.id === id));
+    if (made && !another) select(made);
+    setBeforeNew(undefined);
+  }
   const hasMore = rows.length === limit;
   if (hasMore && index + room >= limit) setLimit(limit + MAX_PAGE_SIZE);
 
@@ -69,7 +76,14 @@ function ListScreen<Row extends Identified>({
   const toCopy = columns.find((column) => column.copy) ?? view.columns[0];
   useKeys('screen', [
     selected && { keys: ['enter'], label: 'open', run: () => enter(selected) },
-    create && { keys: ['n'], label: listing.createLabel ?? 'new', run: create },
+    create && {
+      keys: ['n'],
+      label: listing.createLabel ?? 'new',
+      run() {
+        setBeforeNew(data.value);
+        create();
+      },
+    },
     ...rowKeys(shell, view, selected),
     { keys: ['/'], label: 'filter', run: () => setFilter({ ...filter, typing: true }) },
     filter.text !== '' && { keys: ['esc'], label: 'clear filter', run: clearFilter },
@@ -81,6 +95,7 @@ function ListScreen<Row extends Identified>({
   ]);
 
   const count = data.value ? `${rows.length}${hasMore ? '+' : ''}` : '';
+  const aside = filter.text ? `${count} matching "${filter.text}"` : count;
   return (
     <>
       {listing.header?.body}
@@ -94,10 +109,7 @@ function ListScreen<Row extends Identified>({
           onCancel={clearFilter}
         />
       ) : (
-        <Title
-          more={query.summary}
-          aside={filter.text ? `${count} matching "${filter.text}"` : count}
-        >
+        <Title aside={aside} more={query.summary(width - view.title.length - aside.length - 3)}>
           {view.title}
         </Title>
       )}

@@ -10,7 +10,7 @@ import { useKeys } from '../keys/use-keys.ts';
 import { useSelection } from '../keys/use-selection.ts';
 import { Paragraph } from '../kit/Line.tsx';
 import { Prompt } from '../kit/Prompt.tsx';
-import { Table } from '../kit/Table.tsx';
+import { Table, TABLE_MARGIN } from '../kit/Table.tsx';
 import { screenOfCustomer, staffScreen } from '../places/customers.ts';
 import { domainScreen } from '../places/domains.ts';
 import { boltSitesScreen, siteScreen } from '../places/hosting.ts';
@@ -43,7 +43,7 @@ export function Search({ onClose }: { onClose(): void }): ReactNode {
   const { selected, visible, bindings } = useSelection(
     rows,
     ({ kind, title, path }) => kind + title + path,
-    height - 3,
+    height - 1 - TABLE_MARGIN,
   );
   useKeys(
     'dialog',
@@ -71,7 +71,8 @@ export function Search({ onClose }: { onClose(): void }): ReactNode {
         onEnter={open}
         onCancel={onClose}
       />
-      {rows.length > 0 && <Table columns={searchView.columns} rows={visible} selected={selected} />}
+      <Table columns={searchView.columns} rows={visible} selected={selected} />
+      {q === '' && <Paragraph dim>{searchView.purpose}</Paragraph>}
       {q !== '' && found?.length === 0 && <Paragraph dim>{searchView.empty}</Paragraph>}
       {data.failure && <Paragraph tone="bad">{data.failure}</Paragraph>}
     </>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Paragraph } from '../kit/Line.tsx';
+import { Paragraph, paragraphHeight } from '../kit/Line.tsx';
 import type { Data } from '../use-data.ts';
 
 interface StatusProps {
@@ -14,7 +14,7 @@ function statusText({ data, notice }: StatusProps): string {
 
 /** The rows that the text takes, so that the list above can leave room for it. */
 export function statusHeight(props: StatusProps, width: number): number {
-  return Math.ceil(statusText(props).length / (width - 12));
+  return paragraphHeight(statusText(props), width);
 }
 
 /** Loading, a failure, or what is wrong with the row. */

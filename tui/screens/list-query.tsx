@@ -1,4 +1,3 @@
-import { Text } from 'ink';
 import { useState, type ReactNode } from 'react';
 import type { Field, Values } from '../../src/core/actions/action.ts';
 import type { FieldErrors } from '../../src/core/api/errors.ts';
@@ -8,15 +7,16 @@ import { filterInput, formFilters, tabsOf } from '../../src/core/views/filters.t
 import type { View } from '../../src/core/views/view.ts';
 import { Form } from '../forms/Form.tsx';
 import type { Binding } from '../keys/keyboard.ts';
-import { ACCENT, Line, Said, Title } from '../kit/Line.tsx';
+import { Line, Said, Title } from '../kit/Line.tsx';
+import { Tabs } from '../kit/Tabs.tsx';
 import { useShell } from '../shell.ts';
 
 interface ListQuery {
   /** What the tabs, the filters and the order add to the list's input. */
   readonly input: Values;
   readonly bindings: (Binding | false | undefined)[];
-  /** For the title line. */
-  readonly summary: ReactNode;
+  /** For what is left of the title line. */
+  summary(width: number): ReactNode;
   readonly isFiltered: boolean;
 }
 
@@ -77,7 +77,9 @@ export function useListQuery<Row>(view: View<Row>, operation: ListOperation<Row>
   const notes = [
     ORDERS[order]?.label,
     ...set.map(({ name, label }) => `${label}: ${String(values[name])}`),
-  ];
+  ]
+    .flatMap((note) => (note ? `  ${note}` : []))
+    .join('');
 
   return {
     input: {
@@ -87,7 +89,7 @@ export function useListQuery<Row>(view: View<Row>, operation: ListOperation<Row>
     isFiltered: tab > 0 || set.length > 0,
     bindings: [
       tabs && { keys: ['tab', 'right'], label: 'next tab', run: turn(1) },
-      tabs && { keys: ['shift+tab', 'left'], label: 'last tab', quiet: true, run: turn(-1) },
+      tabs && { keys: ['shift+tab', 'left'], label: 'previous tab', quiet: true, run: turn(-1) },
       fields.length > 0 && { keys: ['f'], label: 'filters', run: () => shell.dialog(form) },
       'sort' in operation.input.shape && {
         keys: ['s'],
@@ -96,14 +98,14 @@ export function useListQuery<Row>(view: View<Row>, operation: ListOperation<Row>
         run: () => setOrder((order + 1) % ORDERS.length),
       },
     ],
-    summary: (
+    summary: (width) => (
       <>
-        {choices.map(({ label }, index) => (
-          <Text key={label} color={index === tab ? ACCENT : undefined} dimColor={index !== tab}>
-            {index === tab ? `  [${label}]` : `  ${label}`}
-          </Text>
-        ))}
-        <Said dim>{notes.flatMap((note) => (note ? `  ${note}` : [])).join('')}</Said>
+        <Tabs
+          labels={choices.map(({ label }) => label)}
+          current={tab}
+          width={width - notes.length}
+        />
+        <Said dim>{notes}</Said>
       </>
     ),
   };

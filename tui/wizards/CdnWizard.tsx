@@ -181,7 +181,7 @@ function Validation({ state: { order, busy }, send, onQuit }: StepProps): ReactN
       ))}
       <Line />
       {entry && <Paragraph tone="busy">{busy ? 'Checking…' : entryText(entry)}</Paragraph>}
-      <ValueList values={values} height={5} level="dialog" />
+      <ValueList values={values} level="dialog" />
     </>
   );
 }

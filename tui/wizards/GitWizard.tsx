@@ -50,9 +50,8 @@ function DeployKey({ state: { git, busy }, send, onQuit }: StepProps): ReactNode
   ]);
   return (
     <>
-      <ValueList values={git ? keyFacts(git) : []} height={2} level="dialog" />
-      <Line />
-      <Paragraph dim>{busy ? 'Testing…' : (git?.publickey ?? '')}</Paragraph>
+      <ValueList values={git ? keyFacts(git) : []} level="dialog" />
+      {busy && <Paragraph dim>Testing…</Paragraph>}
     </>
   );
 }
@@ -69,7 +68,7 @@ function Completing({ state: { git, siteId } }: StepProps): ReactNode {
     });
   };
   useKeys('dialog', [{ keys: ['enter', 'esc'], label: FINISH.toLowerCase(), run: finish }]);
-  return <ValueList values={git ? hookFacts(git) : []} height={2} level="dialog" />;
+  return <ValueList values={git ? hookFacts(git) : []} level="dialog" />;
 }
 
 const BODIES: Record<GitStep, (props: StepProps) => ReactNode> = {

@@ -63,11 +63,7 @@ function Preparations(props: StepProps): ReactNode {
   const { name, preview } = props.state;
   useContinue(props);
   return (
-    <ValueList
-      values={recordFacts(preview ? routingRecords(name, preview) : [])}
-      height={2}
-      level="dialog"
-    />
+    <ValueList values={recordFacts(preview ? routingRecords(name, preview) : [])} level="dialog" />
   );
 }
 
@@ -92,7 +88,7 @@ function Routing(props: StepProps): ReactNode {
   });
   return (
     <>
-      <ValueList values={values} height={2} level="dialog" />
+      <ValueList values={values} level="dialog" />
       <Paragraph dim>{`TTL minimum ${MINIMUM_TTL}`}</Paragraph>
       <Line />
       {rows.map(
@@ -138,7 +134,7 @@ function SelectCertificate({ state: { certificates, busy }, send }: StepProps): 
   if (!certificates || busy === 'list')
     return <Paragraph dim>{DOMAIN_TEXTS.loadingCertificates}</Paragraph>;
   const existing = certificates.map((certificate) => ({
-    label: `${certificateLine(certificate)} (${certificate.id})`,
+    label: `${certificateLine(certificate)} (id ${certificate.id})`,
     run: () => send({ type: 'choose', certificate }),
   }));
   return (
@@ -186,7 +182,7 @@ function Verification(props: StepProps): ReactNode {
       {certificate?.checkoutId && (
         <Paragraph tone="busy">{awaitedPayment(certificate) ?? ''}</Paragraph>
       )}
-      <ValueList values={values} height={4} level="dialog" />
+      <ValueList values={values} level="dialog" />
     </>
   );
 }
@@ -205,11 +201,7 @@ function Complete({ state }: StepProps): ReactNode {
   if (state.sslSkipped || !state.certificate)
     return <Paragraph tone="busy">{DOMAIN_TEXTS.skipped}</Paragraph>;
   return (
-    <ValueList
-      values={valuesOf(certificatesView.columns, state.certificate)}
-      height={5}
-      level="dialog"
-    />
+    <ValueList values={valuesOf(certificatesView.columns, state.certificate)} level="dialog" />
   );
 }
 

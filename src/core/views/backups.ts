@@ -48,7 +48,7 @@ export const backupsView: View<Backup> = {
   title: 'Backups',
   purpose: "Each holds a site's files and the databases that it uses. They outlast the site.",
   empty: 'No backups yet.',
-  columns: [taken, site, kind, statusColumn, size, kept],
+  columns: [taken, site, kind, statusColumn, size, { ...kept, minor: true }],
   details: [taken, site, kind, statusColumn, size, databases, kept, note],
   actions: [restoreBackup],
 };

@@ -13,7 +13,7 @@ export const accountsView: View<CloudAccount> = {
     { label: 'Account', text: ({ name }) => name, sort: 'title' },
     { label: 'Owner', text: ({ email }) => email, copy: true },
     { label: 'Type', text: ({ accountType }) => accountType },
-    { label: 'Currency', text: ({ currency }) => currency, dim: true },
+    { label: 'Currency', text: ({ currency }) => currency, dim: true, minor: true },
     { label: 'Bolts', text: ({ boltCount }) => `${boltCount}` },
     { label: 'Sites', text: ({ siteCount }) => `${siteCount}` },
     { ...createdColumn, sort: 'date' },

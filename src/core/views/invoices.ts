@@ -44,7 +44,7 @@ const status: Column<Invoice> = {
   tone: (row) => TONES[row.status],
 };
 const dates: Column<Invoice>[] = [
-  { label: 'Date', text: (row) => formatDate(row.invoiceDate), dim: true },
+  { label: 'Date', text: (row) => formatDate(row.invoiceDate), dim: true, minor: true },
   { label: 'Due date', text: (row) => formatDate(row.dueDate), dim: true },
 ];
 const creditUsed = money<Invoice>('Credit used', (row) => row.creditUsed);
@@ -60,7 +60,7 @@ export const invoicesView: View<Invoice> = {
   title: 'Invoices',
   purpose: 'What has been billed, and what is still to be paid.',
   empty: 'No invoices.',
-  columns: [number, customer, ...dates, total, creditUsed, due, status],
+  columns: [number, customer, ...dates, total, { ...creditUsed, minor: true }, due, status],
   details: [
     number,
     customer,
@@ -86,7 +86,7 @@ export const notesView: View<CreditNote> = {
   columns: [
     number,
     customer,
-    { label: 'Type', text: ({ type }) => type },
+    { label: 'Type', text: ({ type }) => type, minor: true },
     { label: 'Date', text: ({ date }) => formatDate(date), dim: true },
     { label: 'Reason', text: ({ reasonCode }) => reasonText(reasonCode) },
     total,

@@ -17,6 +17,7 @@ export const jobsView: View<Job> = {
       label: 'Ended (UTC)',
       text: (job) => (job.finishedAt ? formatDateTime(job.finishedAt) : NONE),
       dim: true,
+      minor: true,
     },
   ],
   filters: [

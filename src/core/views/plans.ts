@@ -8,7 +8,7 @@ import type { Column, View } from './view.ts';
 
 const name: Column<EditedPlan> = { label: 'Plan', text: (plan) => plan.name };
 const offer: Column<EditedPlan>[] = [
-  { label: 'Id', text: ({ key }) => key, dim: true },
+  { label: 'Id', text: ({ key }) => key, dim: true, minor: true },
   { label: 'Prices a month', text: ({ prices }) => priceListText(prices) || 'free' },
   { label: 'Bolts', text: ({ boltCount }) => `${boltCount}` },
   {
@@ -32,7 +32,11 @@ export const catalogueView: View<EditedPlan> = {
   title: 'Plans',
   purpose: 'The catalogue. A change reaches only those who choose a plan after it.',
   empty: 'No plans.',
-  columns: [name, ...offer, ...PLAN_COLUMNS.slice(0, 3)],
+  columns: [
+    name,
+    ...offer,
+    ...PLAN_COLUMNS.slice(0, 3).map((column) => ({ ...column, minor: true as const })),
+  ],
   details: [
     name,
     ...offer,

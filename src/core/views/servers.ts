@@ -126,7 +126,7 @@ export const serversView: View<Server> = {
     flags,
     bolts,
     { ...fact('Load', ({ load }) => load.toFixed(1)), dim: true },
-    { ...fact('RAM free', ({ memoryFree }) => formatStorage(memoryFree)), dim: true },
+    { ...fact('RAM free', ({ memoryFree }) => formatStorage(memoryFree)), dim: true, minor: true },
     { ...fact('Disk free', ({ storageFree }) => formatStorage(storageFree)), dim: true },
   ],
   details: [hostname, health, flags, bolts, backups, locationColumn, ...agent, ...machine],

@@ -37,5 +37,5 @@ const { title, bolt, state, address } = siteColumns;
 
 export const sitesTable: Pick<View<Site>, 'title' | 'columns'> = {
   title: 'Sites',
-  columns: [title, bolt, state, statusColumn, address],
+  columns: [title, bolt, state, statusColumn, { ...address, minor: true }],
 };

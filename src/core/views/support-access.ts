@@ -26,7 +26,7 @@ export const staffKeysView: View<SshKey> = {
   columns: [
     keysView.columns[0],
     { label: 'Staff member', text: ({ owner }) => owner ?? NONE },
-    { label: 'Fingerprint', text: ({ fingerprint }) => fingerprint, dim: true },
+    { label: 'Fingerprint', text: ({ fingerprint }) => fingerprint, dim: true, minor: true },
     createdColumn,
   ],
   actions: [deleteStaffKey],

@@ -31,7 +31,7 @@ export const customersView: View<User> = {
   title: 'Customers',
   purpose: 'The people who own Bolts here.',
   empty: 'No customers yet.',
-  columns: [name, email, customerId, signup, bolts, created],
+  columns: [name, email, { ...customerId, minor: true }, signup, bolts, created],
   details: [
     name,
     email,

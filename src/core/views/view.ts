@@ -10,6 +10,8 @@ export interface Column<Row> {
   tone?(row: Row): Tone;
   /** Units, ids and times are dimmer than values. */
   readonly dim?: true;
+  /** The TUI leaves it out of a table that is too narrow. The row's own screen must have it. */
+  readonly minor?: true;
   /** An address, key or path that people copy. */
   readonly copy?: true;
   /** The list operation's `sort` value that orders by it. */
