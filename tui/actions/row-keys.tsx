@@ -6,6 +6,12 @@ import { Menu } from '../kit/Menu.tsx';
 import type { Shell } from '../shell.ts';
 import { startAction } from './ActionDialog.tsx';
 
+/** So that a hint says "lift" or "acknowledge" where that is what the key does. */
+function verbOf({ label }: Pick<Action, 'label'>): string {
+  const [verb = ''] = label.toLowerCase().split(' ');
+  return ['change', 'save', 'set', 'update'].includes(verb) ? 'edit' : verb;
+}
+
 /** The keys that act on one row, the same in a list and on its own screen. */
 export function rowKeys<Row extends Identified>(
   shell: Shell,
@@ -29,7 +35,7 @@ export function rowKeys<Row extends Identified>(
   );
   return [
     { keys: ['a'], label: 'actions', run: () => shell.dialog(menu) },
-    edit && { keys: ['e'], label: 'edit', run: start(edit) },
-    removal && { keys: ['ctrl+d'], label: 'delete', run: start(removal) },
+    edit && { keys: ['e'], label: verbOf(edit), run: start(edit) },
+    removal && { keys: ['ctrl+d'], label: verbOf(removal), run: start(removal) },
   ];
 }

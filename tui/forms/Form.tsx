@@ -98,13 +98,10 @@ export function Form({
   );
   const move = (by: number) => () =>
     setFocus({ ...focus, name: fields.at((index + by) % fields.length)?.name });
+  const submitsOnEnter = submitsAnywhere || index >= fields.length - 1;
   useKeys('dialog', [
-    {
-      keys: ['enter'],
-      ...(submitsAnywhere || index >= fields.length - 1
-        ? submit
-        : { label: 'next field', run: move(1) }),
-    },
+    { keys: ['enter'], ...(submitsOnEnter ? submit : { label: 'next field', run: move(1) }) },
+    !submitsAnywhere && { keys: ['ctrl+s'], ...submit, quiet: submitsOnEnter || undefined },
     { keys: ['esc'], ...cancel },
     { keys: ['tab', 'down'], label: 'next field', quiet: true, run: move(1) },
     { keys: ['shift+tab', 'up'], label: 'previous field', quiet: true, run: move(-1) },

@@ -1,12 +1,14 @@
 import { Box, Text, useStdout } from 'ink';
 import { useEffect, useState, type ReactNode } from 'react';
 import { printable } from '../../src/core/rules/text.ts';
+import { fit } from '../../src/terminal/table-layout.ts';
 import { ACCENT, Line, Said } from '../kit/Line.tsx';
 import { BodySizeContext, type Message } from '../shell.ts';
 import { Footer, footerHeight } from './Footer.tsx';
 
 /** The context line and the breadcrumbs. */
 const FIXED_ROWS = 2;
+const LONGEST_CRUMB = 32;
 
 function useTerminalSize(): { columns: number; rows: number } {
   const { stdout } = useStdout();
@@ -20,7 +22,10 @@ function useTerminalSize(): { columns: number; rows: number } {
 }
 
 /** The first crumbs give way, since the last says where one is. */
-function trail(crumbs: readonly string[], width: number): string {
+function trail(whole: readonly string[], width: number): string {
+  const crumbs = whole
+    .flatMap((crumb) => printable(crumb).split(' › '))
+    .map((crumb) => fit(crumb, LONGEST_CRUMB).trimEnd());
   let text = crumbs.join(' › ');
   for (let from = 1; text.length > width && from < crumbs.length; from++)
     text = ['…', ...crumbs.slice(from)].join(' › ');

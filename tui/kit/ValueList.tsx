@@ -27,8 +27,8 @@ export function textLines(lines: readonly string[]): LabelledValue[] {
   return lines.length > 0 ? ['', ...lines].map((value) => ({ label: '', value })) : [];
 }
 
-/** So much is left for a value beside its label. */
-const NARROWEST_VALUE = 30;
+/** A longer label is not lined up with, so that it leaves the other values their room. */
+const LONGEST_LABEL = 30;
 
 interface ShownLine extends LabelledValue {
   /** The value of which this line is a part. */
@@ -36,10 +36,12 @@ interface ShownLine extends LabelledValue {
 }
 
 function linesOf(values: readonly LabelledValue[], width: number): ShownLine[] {
-  const longest = Math.max(0, ...values.map(({ label }) => label.length)) + 2;
+  const lengths = values.map(({ label }) => label.length).filter((own) => own <= LONGEST_LABEL);
+  const column = Math.max(0, ...lengths) + 2;
   return values.flatMap(({ label, value: whole, tone }) => {
-    const isBeside = longest + Math.min(whole.length, NARROWEST_VALUE) <= width;
-    const indent = label === '' ? 0 : isBeside ? longest : 2;
+    const start = Math.max(column, label.length + 2);
+    const isBeside = start === column || start + whole.length <= width;
+    const indent = label === '' ? 0 : isBeside ? start : column;
     const pieces = wrap(whole, width - indent);
     const [first = '', ...further] = isBeside || label === '' ? pieces : ['', ...pieces];
     return [

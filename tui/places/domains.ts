@@ -3,7 +3,7 @@ import { certificatesApi, type Certificate } from '../../src/core/api/certificat
 import { domainsApi, type Domain } from '../../src/core/api/domains.ts';
 import { challengeRecords } from '../../src/core/rules/certificates.ts';
 import { certificatesView } from '../../src/core/views/certificates.ts';
-import { domainsView } from '../../src/core/views/domains.ts';
+import { domainColumns, domainsView } from '../../src/core/views/domains.ts';
 import type { Binding } from '../keys/keyboard.ts';
 import { detailScreen } from '../screens/DetailScreen.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
@@ -69,6 +69,16 @@ export function domainScreen(domain: Domain): Screen {
   });
 }
 
+const { name, site, certificate, cdn, primary } = domainColumns;
+const OF_ONE_SITE = [name, certificate, cdn, primary] as const;
+const OF_ALL_SITES = [
+  name,
+  site,
+  certificate,
+  { ...cdn, minor: true },
+  { ...primary, minor: true },
+] as const;
+
 export function domainsScreen(siteId?: number): Screen {
   const create = (shell: Shell) => () =>
     siteId
@@ -78,7 +88,7 @@ export function domainsScreen(siteId?: number): Screen {
           tone: 'neutral',
         });
   return listScreen({
-    view: domainsView,
+    view: { ...domainsView, columns: siteId ? OF_ONE_SITE : OF_ALL_SITES },
     operation: domainsApi.list,
     within: { siteId },
     create,

@@ -53,5 +53,5 @@ function gitKeys(shell: Shell, site: Site): Binding[] {
 }
 
 export function gitScreen(site: Site): Screen {
-  return aspectScreen(site, gitView, gitKeys);
+  return aspectScreen(site, gitView, gitKeys, ({ git }) => git === null);
 }

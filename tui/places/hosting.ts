@@ -81,11 +81,16 @@ function staffKeys(shell: Shell, site: Site): Binding[] {
   ];
 }
 
+/** The most used come first, since the footer has no room for all. */
 function siteKeys(shell: Shell, site: Site): Binding[] {
   const { id: siteId } = site;
 
   return [
     opens(shell, 'D', 'domains', () => domainsScreen(siteId)),
+    opens(shell, 'b', 'backups', () => siteBackupsScreen(site)),
+    opens(shell, 'd', 'databases', () => siteDatabasesScreen(site)),
+    opens(shell, 'l', 'logs', () => logScreen(siteLogs(siteId))),
+    opens(shell, 'U', 'security', () => securityScreen(site)),
     opens(shell, 'C', 'certificates', () => certificatesScreen(siteId)),
     opens(shell, 'R', 'git', () => gitScreen(site)),
     opens(shell, 'H', 'caching', () => aspectScreen(site, cacheView)),
@@ -95,16 +100,12 @@ function siteKeys(shell: Shell, site: Site): Binding[] {
       ]),
     ),
     opens(shell, 'S', 'statistics', () => statisticsScreen({ siteId })),
-    opens(shell, 'l', 'logs', () => logScreen(siteLogs(siteId))),
     opens(shell, 'm', 'mail', () => siteMailScreen(site)),
     opens(shell, 'L', 'going live', () => goingLiveScreen(site)),
     opens(shell, 'T', 'cronjobs', () => cronjobsScreen(site)),
     opens(shell, 'K', 'SSH keys', () => keysScreen(site)),
     opens(shell, 'A', 'granted access', () => grantsScreen(site)),
     opens(shell, 'v', 'variables', () => variablesScreen(site)),
-    opens(shell, 'd', 'databases', () => siteDatabasesScreen(site)),
-    opens(shell, 'b', 'backups', () => siteBackupsScreen(site)),
-    opens(shell, 'U', 'security', () => securityScreen(site)),
     opens(shell, 'O', 'site copy', () => copiesScreen(site)),
     opens(shell, 'J', 'jobs', () => jobsScreen({ siteId })),
     exportKey(shell, site),

@@ -3,7 +3,7 @@ import { domainsApi, type Domain } from '../../src/core/api/domains.ts';
 import { securityApi, type AddonOffer } from '../../src/core/api/security.ts';
 import type { Site } from '../../src/core/api/sites.ts';
 import { awaitedPayment } from '../../src/core/rules/billing.ts';
-import { domainsView } from '../../src/core/views/domains.ts';
+import { domainColumns, domainsView } from '../../src/core/views/domains.ts';
 import { offerState, offersView } from '../../src/core/views/security.ts';
 import { detailScreen } from '../screens/DetailScreen.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
@@ -38,7 +38,13 @@ function addonsOfDomain(row: Domain): Screen {
 
 export function securityAddonsScreen({ id: siteId }: Site): Screen {
   return listScreen({
-    view: { ...domainsView, title: offersView.title, actions: ACTIONS },
+    view: {
+      ...domainsView,
+      title: offersView.title,
+      columns: [domainColumns.name, domainColumns.primary],
+      actions: ACTIONS,
+      noticeOfAll: () => "Enter shows a domain's add-ons, and what they cost.",
+    },
     operation: domainsApi.list,
     within: { siteId },
     enter: addonsOfDomain,

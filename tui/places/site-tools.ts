@@ -36,9 +36,10 @@ export function aspectScreen(
   site: Site,
   view: View<Site>,
   keys?: (shell: Shell, site: Site) => Binding[],
+  isBlank?: (site: Site) => boolean,
 ): Screen {
   const load = (client: Client): Promise<Site> => client.call(sitesApi.show, { siteId: site.id });
-  return detailScreen({ view, row: site, load, keys, aspect: view.title });
+  return detailScreen({ view, row: site, load, keys, isBlank, aspect: view.title });
 }
 
 export function extensionsScreen(site: Site): Screen {
@@ -110,7 +111,7 @@ export function variablesScreen(site: Site): Screen {
 export function keysScreen(site?: Site): Screen {
   const create = (shell: Shell) => () => startAction(shell, site ? addSiteKey : addUserKey, site);
   return listScreen({
-    view: keysView,
+    view: { ...keysView, empty: 'No SSH keys yet. Press n to add one.' },
     operation: sshApi.listKeys,
     within: { siteId: site?.id },
     create,

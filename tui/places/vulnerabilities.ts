@@ -79,6 +79,7 @@ function statusScreen(row: ProtectionStatus): Screen {
   return detailScreen({
     view: protectionView,
     row,
+    aspect: vulnerabilitiesView.title,
     load: (client) => client.call(vulnerabilitiesApi.status, { siteId: row.id }),
     more: ({ feed }) => sourceFacts(feed),
     keys: protectionKeys,
@@ -86,10 +87,8 @@ function statusScreen(row: ProtectionStatus): Screen {
 }
 
 export function vulnerabilitiesKey(shell: Shell, site: Site): Binding {
-  const load = async (): Promise<Screen> => ({
-    ...statusScreen(await shell.client.call(vulnerabilitiesApi.status, { siteId: site.id })),
-    crumb: vulnerabilitiesView.title,
-  });
+  const load = async (): Promise<Screen> =>
+    statusScreen(await shell.client.call(vulnerabilitiesApi.status, { siteId: site.id }));
   return { keys: ['V'], label: 'vulnerabilities', run: () => openWhenLoaded(shell, load()) };
 }
 
@@ -97,7 +96,7 @@ export function protectedSitesScreen(): Screen {
   return listScreen({
     view: protectionView,
     operation: vulnerabilitiesApi.sites,
-    enter: statusScreen,
+    enter: (row) => ({ ...statusScreen(row), crumb: protectionView.columns[0].text(row) }),
     keys: protectionKeys,
   });
 }

@@ -18,6 +18,8 @@ interface Detail<Row> {
   /** Names the side of the row that is shown, where that is not the row itself. */
   readonly aspect?: string;
   load?(client: Client): Promise<Row>;
+  /** Its lines would all be empty, so the view's notice stands alone. */
+  isBlank?(row: Row): boolean;
   /** Lines below the view's own. */
   more?(row: Row): LabelledValue[];
   keys?(shell: Shell, row: Row): Binding[];
@@ -38,10 +40,11 @@ function DetailScreen<Row extends Identified>({
     ...rowKeys(shell, view, row, shell.back),
     ...(detail.keys?.(shell, row) ?? []),
   ]);
-  const own = valuesOf(visibleColumns(view.details ?? view.columns, shell.client.asStaff), row);
+  const lines = detail.isBlank?.(row) ? [] : (view.details ?? view.columns);
+  const own = valuesOf(visibleColumns(lines, shell.client.asStaff), row);
   const status = { data: { ...data, value: row }, notice: view.notice?.(row) };
   const name = view.columns[0].text(row);
-  const aside = aspect ?? (own.some(({ label }) => label === 'Id') ? '' : `id ${row.id}`);
+  const aside = aspect ?? (own.some(({ label }) => /\bid$/i.test(label)) ? '' : `id ${row.id}`);
   // A name too long for the title is given in full, unless a line has it anyway.
   const isCut = name.length + 3 > width && !own.some(({ value }) => value === name);
   const room = Math.max(1, height - 2 - statusHeight(status, width));

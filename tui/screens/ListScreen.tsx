@@ -33,6 +33,13 @@ export interface Listing<Row> {
   ownKeys?(shell: Shell): Binding[];
 }
 
+/** What a row's key opens says in its crumb whose it is. */
+function fromRow(shell: Shell, name: string): Shell {
+  const open = ({ crumb, body }: Screen): void =>
+    shell.open({ crumb: crumb === name ? name : `${name} › ${crumb}`, body });
+  return { ...shell, open };
+}
+
 /** The generic view of any list. */
 function ListScreen<Row extends Identified>({
   listing,
@@ -89,7 +96,8 @@ function ListScreen<Row extends Identified>({
     filter.text !== '' && { keys: ['esc'], label: 'clear filter', run: clearFilter },
     ...query.bindings,
     ...(listing.ownKeys?.(shell) ?? []),
-    ...((selected && listing.keys?.(shell, selected)) ?? []),
+    ...((selected && listing.keys?.(fromRow(shell, view.columns[0].text(selected)), selected)) ??
+      []),
     selected && { keys: ['c'], label: 'copy', run: () => shell.copy(toCopy.text(selected)) },
     ...bindings,
   ]);

@@ -58,7 +58,7 @@ function LogScreen({ source }: { readonly source: LogSource }): ReactNode {
   useKeys('screen', [
     {
       keys: ['t'],
-      label: 'next log',
+      label: `next log (${source.choices[(turn + 1) % source.choices.length]?.label})`,
       run: () => {
         setTurn(turn + 1);
         setHeld(undefined);

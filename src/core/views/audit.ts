@@ -10,6 +10,7 @@ const TELLING = [
   /^(ipAddress|userAgent)$/,
   /^(site|bolt|job|token|customer|user|server|block|alert)Id$/,
   /^(username|email|name|flow|hostname)$/,
+  /Id$/,
 ];
 
 function about({ input }: AuditEntry): string {

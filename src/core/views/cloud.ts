@@ -48,7 +48,7 @@ export const lookupView: View<LookupMatch> = {
   columns: [
     { label: 'Bolt', text: ({ boltName, archived }) => boltName + (archived ? ' (archived)' : '') },
     { label: 'Customer', text: ({ customerName }) => customerName },
-    { label: 'Email', text: ({ email }) => email, copy: true },
+    { label: 'Email', text: ({ email }) => email, copy: true, minor: true },
     { label: 'Databases', text: ({ databases }) => databases.join(', ') || NONE },
     { label: 'Sites', text: ({ sites }) => sites.join(', ') || NONE },
     { label: 'Server', text: ({ serverName }) => serverName, dim: true },

@@ -22,6 +22,7 @@ export const tokensView: View<Token> = {
       label: 'Last used (UTC)',
       text: (token) => (token.lastUsedAt ? formatDateTime(token.lastUsedAt) : 'never'),
       dim: true,
+      minor: true,
     },
   ],
   actions: [revokeToken],

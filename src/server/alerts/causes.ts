@@ -129,7 +129,7 @@ const lockdowns: Finder = async ({ db }) => {
   return rows.map(({ id, customer_id, user_id, email, lock_type, comment }) => ({
     subjectId: customer_id,
     mark: `${id}`,
-    text: `${email}, ${lock_type}${comment && `: ${comment}`}`,
+    text: `${email} is under a ${lock_type} lockdown${comment && `: ${comment}`}`,
     path: webPaths.customer(user_id),
   }));
 };
