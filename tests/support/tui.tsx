@@ -11,6 +11,8 @@ export const KEYS = {
   right: '\u001b[C',
   clear: '\u0015',
   ctrlD: '\u0004',
+  ctrlN: '\u000e',
+  ctrlS: '\u0013',
   ctrlX: '\u0018',
 };
 

@@ -62,6 +62,27 @@ it('loses no key of fast typing', async () => {
   await tui.sees(`The Bolt is now named ${name}.`);
 });
 
+it('sends a form from its first field, and selects the row that it made', async () => {
+  const tui = await tuiAs(platform, await createUser(platform));
+  await tui.jump('tokens');
+  for (const [count, name] of ['one', 'two', 'three'].entries()) {
+    await tui.sees(`API tokens ${count}`);
+    await tui.press('n', name, KEYS.ctrlS);
+    await tui.sees('shown only once');
+    await tui.press(KEYS.enter);
+    await tui.sees(new RegExp(`^› ${name} `, 'm'));
+  }
+});
+
+it('offers the choices of a search with nothing typed', async () => {
+  const { site, tui } = await customerWithSite();
+  await tui.jump('tokens');
+  await tui.press('n', KEYS.enter, KEYS.enter, KEYS.enter);
+  await tui.sees('ctrl+n next match');
+  await tui.press(KEYS.ctrlN);
+  await tui.sees(new RegExp(`› Limit to a Bolt +${site.boltName}`));
+});
+
 it('deletes nothing unless the name is typed', async () => {
   const { site, tui } = await customerWithSite();
   await tui.press(KEYS.ctrlD, 'another', KEYS.enter);
@@ -93,7 +114,8 @@ it("offers a customer none of the staff's places", async () => {
     const tui = await tuiAs(platform, person);
     await tui.press(':');
     await tui.sees('tokens');
-    expect(tui.screen().includes('audit')).toBe(isOffered);
+    // The last of them, so all fit.
+    expect(tui.screen().includes('outbox')).toBe(isOffered);
   }
 });
 

@@ -21,7 +21,7 @@ function NextMatchKey({ run }: { run(): void }): ReactNode {
   return null;
 }
 
-/** Typing searches on the server, and the first match is taken. */
+/** Typing searches on the server, and the first match is taken. With nothing typed, all match. */
 export function PickInput({
   subject,
   within,
@@ -31,13 +31,15 @@ export function PickInput({
 }: PickInputProps): ReactNode {
   const [text, setText] = useState<string>();
   const query = text?.trim();
-  const found = useData(query ?? '', async (client): Promise<Identified[]> => {
-    if (query !== undefined)
-      return query === '' ? [] : (subject.search?.(client, query, within) ?? []);
-    // Nothing is typed yet, but a resumed draft may hold a choice.
-    return value === '' ? [] : subject.find(client, value, {});
+  // Nothing is typed yet, but a resumed draft may hold a choice.
+  const isGiven = query === undefined && value !== '';
+  const isIdle = !focused && value === '';
+  const key = isIdle ? 'idle' : isGiven ? 'given' : `search ${query ?? ''}`;
+  const found = useData(key, async (client): Promise<Identified[]> => {
+    if (isGiven) return subject.find(client, value, {});
+    return isIdle ? [] : (subject.search?.(client, query ?? '', within) ?? []);
   });
-  const matches = found.key === (query ?? '') ? found.value : undefined;
+  const matches = found.key === key ? found.value : undefined;
   const ids = matches?.map((row) => String(subject.idOf(row))) ?? [];
   const chosen = matches?.[ids.indexOf(value)];
 
@@ -49,14 +51,16 @@ export function PickInput({
     setText(typed);
     onChange(typed.trim() === '' ? '' : UNMATCHED);
   };
+  const next = (): void => {
+    setText(text ?? '');
+    onChange(ids[(ids.indexOf(value) + 1) % ids.length] ?? value);
+  };
   const status =
     value === '' ? 'type to search' : matches ? 'no match' : (found.failure ?? 'searching…');
   return (
     <>
       {focused && <TextInput value={text ?? ''} width={20} onChange={type} />}
-      {focused && ids.length > 1 && (
-        <NextMatchKey run={() => onChange(ids[(ids.indexOf(value) + 1) % ids.length] ?? value)} />
-      )}
+      {focused && ids.some((id) => id !== value) && <NextMatchKey run={next} />}
       <Said
         dim={!chosen}
       >{`${focused ? ' ' : ''}${chosen ? subject.describe(chosen) : status}`}</Said>

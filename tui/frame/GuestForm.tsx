@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from 'react';
+import { useContext, useState, type ReactNode } from 'react';
 import type { Action } from '../../src/core/actions/action.ts';
 import { initialValues, splitFailure } from '../../src/core/actions/form.ts';
 import { performAction } from '../../src/core/actions/perform.ts';
@@ -6,7 +6,8 @@ import type { FieldErrors } from '../../src/core/api/errors.ts';
 import { guestClient } from '../../src/terminal/session.ts';
 import { serverUrl } from '../../src/terminal/transport.ts';
 import { Form } from '../forms/Form.tsx';
-import { Line, Paragraph, Title } from '../kit/Line.tsx';
+import { Line, Paragraph, paragraphHeight, Title } from '../kit/Line.tsx';
+import { BodySizeContext } from '../shell.ts';
 
 interface GuestFormProps {
   readonly url: string;
@@ -17,6 +18,7 @@ interface GuestFormProps {
 
 /** The form of an action that needs no sign-in. */
 export function GuestForm({ url, action, onClose }: GuestFormProps): ReactNode {
+  const { width } = useContext(BodySizeContext);
   const [values, setValues] = useState(initialValues(action));
   const [state, setState] = useState<{ errors: FieldErrors; failure?: string; busy?: true }>({
     errors: {},
@@ -39,6 +41,7 @@ export function GuestForm({ url, action, onClose }: GuestFormProps): ReactNode {
         fields={action.fields}
         values={values}
         errors={state.errors}
+        reserved={paragraphHeight(state.failure ?? '', width)}
         submit={{ label: action.label.toLowerCase(), run: submit }}
         cancel={{ label: 'back', run: () => onClose() }}
         onChange={(name, value) => setValues((last) => ({ ...last, [name]: value }))}

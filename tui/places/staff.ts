@@ -49,7 +49,9 @@ import { serversScreen } from './servers.ts';
 import { feedScreen } from './vulnerabilities.ts';
 
 function mailScreen(row: Mail): Screen {
-  const more = ({ body }: Mail): LabelledValue[] => textLines(body?.split('\n') ?? []);
+  const more = ({
+    body = 'Only admins see the text, since it can hold a sign-in link.',
+  }: Mail): LabelledValue[] => textLines(body.split('\n'));
   return detailScreen({ view: mailView, row, more });
 }
 

@@ -56,4 +56,5 @@ test('tables count cells, not characters, and the widest column gives way', () =
   expect(stringWidth(fit('🙂 café', 10))).toBe(10);
   expect(columnWidths([['id', 'x'.repeat(50), 'y'.repeat(10)]], 40)).toEqual([2, 24, 10]);
   expect(columnWidths([['x'.repeat(20), '2027-01-01 12:00']], 32)).toEqual([14, 16]);
+  expect(columnWidths([['x'.repeat(30), 'y'.repeat(30), '2027-01-01']], 50)).toEqual([22, 14, 10]);
 });
