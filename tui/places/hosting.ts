@@ -22,6 +22,7 @@ import { statusOf } from '../../src/core/views/status.ts';
 import { membersView, noTransferText, transfersView } from '../../src/core/views/teams.ts';
 import { startAction } from '../actions/ActionDialog.tsx';
 import type { Binding } from '../keys/keyboard.ts';
+import { textLines } from '../kit/ValueList.tsx';
 import { detailScreen } from '../screens/DetailScreen.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
 import { logScreen } from '../screens/LogScreen.tsx';
@@ -60,7 +61,7 @@ export function jobScreen(job: Job): Screen {
         value: label,
         tone: statusOf(status).tone,
       })),
-      ...log.map(({ at, line }) => ({ label: formatDateTime(at), value: line })),
+      ...textLines(log.map(({ at, line }) => `${formatDateTime(at)}  ${line}`)),
     ],
   });
 }
@@ -80,11 +81,16 @@ function staffKeys(shell: Shell, site: Site): Binding[] {
   ];
 }
 
+/** The most used come first, since the footer has no room for all. */
 function siteKeys(shell: Shell, site: Site): Binding[] {
   const { id: siteId } = site;
 
   return [
     opens(shell, 'D', 'domains', () => domainsScreen(siteId)),
+    opens(shell, 'b', 'backups', () => siteBackupsScreen(site)),
+    opens(shell, 'd', 'databases', () => siteDatabasesScreen(site)),
+    opens(shell, 'l', 'logs', () => logScreen(siteLogs(siteId))),
+    opens(shell, 'U', 'security', () => securityScreen(site)),
     opens(shell, 'C', 'certificates', () => certificatesScreen(siteId)),
     opens(shell, 'R', 'git', () => gitScreen(site)),
     opens(shell, 'H', 'caching', () => aspectScreen(site, cacheView)),
@@ -94,16 +100,12 @@ function siteKeys(shell: Shell, site: Site): Binding[] {
       ]),
     ),
     opens(shell, 'S', 'statistics', () => statisticsScreen({ siteId })),
-    opens(shell, 'l', 'logs', () => logScreen(siteLogs(siteId))),
     opens(shell, 'm', 'mail', () => siteMailScreen(site)),
     opens(shell, 'L', 'going live', () => goingLiveScreen(site)),
     opens(shell, 'T', 'cronjobs', () => cronjobsScreen(site)),
     opens(shell, 'K', 'SSH keys', () => keysScreen(site)),
     opens(shell, 'A', 'granted access', () => grantsScreen(site)),
     opens(shell, 'v', 'variables', () => variablesScreen(site)),
-    opens(shell, 'd', 'databases', () => siteDatabasesScreen(site)),
-    opens(shell, 'b', 'backups', () => siteBackupsScreen(site)),
-    opens(shell, 'U', 'security', () => securityScreen(site)),
     opens(shell, 'O', 'site copy', () => copiesScreen(site)),
     opens(shell, 'J', 'jobs', () => jobsScreen({ siteId })),
     exportKey(shell, site),

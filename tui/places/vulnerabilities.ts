@@ -20,16 +20,10 @@ import {
   vulnerabilityHistoryView,
 } from '../../src/core/views/vulnerabilities.ts';
 import type { Binding } from '../keys/keyboard.ts';
-import type { LabelledValue } from '../kit/ValueList.tsx';
-import { wrappedValues } from '../kit/wrapped-values.ts';
 import { detailScreen } from '../screens/DetailScreen.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
 import { opens, openWhenLoaded } from './moves.ts';
-
-function sourceLines(source: Parameters<typeof sourceFacts>[0], width: number): LabelledValue[] {
-  return sourceFacts(source).flatMap((fact) => wrappedValues(fact, width));
-}
 
 function vulnerabilityScreen(row: Vulnerability): Screen {
   return detailScreen<Vulnerability>({
@@ -37,7 +31,7 @@ function vulnerabilityScreen(row: Vulnerability): Screen {
     row,
     load: (client) =>
       client.call(vulnerabilitiesApi.show, { siteId: row.environmentId, vulnerabilityId: row.id }),
-    more: sourceLines,
+    more: sourceFacts,
   });
 }
 
@@ -85,17 +79,16 @@ function statusScreen(row: ProtectionStatus): Screen {
   return detailScreen({
     view: protectionView,
     row,
+    aspect: vulnerabilitiesView.title,
     load: (client) => client.call(vulnerabilitiesApi.status, { siteId: row.id }),
-    more: ({ feed }, width) => sourceLines(feed, width),
+    more: ({ feed }) => sourceFacts(feed),
     keys: protectionKeys,
   });
 }
 
 export function vulnerabilitiesKey(shell: Shell, site: Site): Binding {
-  const load = async (): Promise<Screen> => ({
-    ...statusScreen(await shell.client.call(vulnerabilitiesApi.status, { siteId: site.id })),
-    crumb: vulnerabilitiesView.title,
-  });
+  const load = async (): Promise<Screen> =>
+    statusScreen(await shell.client.call(vulnerabilitiesApi.status, { siteId: site.id }));
   return { keys: ['V'], label: 'vulnerabilities', run: () => openWhenLoaded(shell, load()) };
 }
 
@@ -103,12 +96,18 @@ export function protectedSitesScreen(): Screen {
   return listScreen({
     view: protectionView,
     operation: vulnerabilitiesApi.sites,
-    enter: statusScreen,
+    enter: (row) => ({ ...statusScreen(row), crumb: protectionView.columns[0].text(row) }),
     keys: protectionKeys,
   });
 }
 
 export async function feedScreen(client: Client): Promise<Screen> {
   const load = (): Promise<VulnerabilityFeed> => client.call(vulnerabilitiesApi.feed, {});
-  return detailScreen({ view: feedView, row: await load(), load, more: sourceLines });
+  return detailScreen({
+    view: feedView,
+    row: await load(),
+    load,
+    more: sourceFacts,
+    aspect: feedView.title,
+  });
 }
