@@ -145,6 +145,7 @@ test('searches find what a plain scan does, through inserts, renames and deletio
     'test person',
   ];
   await expectPlainScan(['', 'zzy', '.ab', 'café', pasted, ...renamed, ...sample(word, 3, 8)]);
+  await set('bolts', { deleted_at: null, erase_at: null }, 'id', bolts[1]).execute();
   await compactSearchTables(db);
   await expectPlainScan(['zzy', 'x', '.cz']);
 });

@@ -38,13 +38,11 @@ function filtersOf(
   ].filter((filter) => filter !== false);
 }
 
-/** The total of the whole cloud's list, for which only the few sites that it leaves out are read. */
+/** The total of the whole cloud's list, from indexes alone. That of the search has no archived Bolt's sites. */
 async function countAll(db: Db, search: Search | undefined): Promise<number> {
+  if (search) return countRows(db.selectFrom(sql`${matchesOf(search)}`.as('matches')));
   const sites = db.selectFrom('sites');
-  const hidden = sites.select('id').where('bolt_id', 'in', DELETED_BOLTS);
-  if (!search) return (await countRows(sites)) - (await countRows(hidden));
-  const matches = db.selectFrom(sql`${matchesOf(search)}`.as('matches'));
-  return countRows(matches.where(sql<SqlBool>`rowid not in ${hidden}`));
+  return (await countRows(sites)) - (await countRows(sites.where('bolt_id', 'in', DELETED_BOLTS)));
 }
 
 export async function listSites(input: Input, call: Call<'caller'>): Promise<Page<Site>> {

@@ -25,6 +25,8 @@ const SITES: Searched = {
   further: {
     domains: `(select group_concat(${trigrams('name')}, ' ') from domains where site_id = sites.id)`,
   },
+  // As in the list, whose total the index can then count by itself.
+  only: '(select deleted_at from bolts where bolts.id = sites.bolt_id) is null',
 };
 
 const SEARCHED: readonly Searched[] = [
@@ -73,6 +75,9 @@ function forSqlite(): string[] {
   return [
     ...SEARCHED.flatMap(sqliteIndex),
     ...triggers(SITES, { table: 'domains', columns: ['name'] }, 'site_id'),
+    `create trigger sites_search_bolts_update after update of deleted_at on bolts begin
+      delete from sites_search where rowid in (select id from sites where bolt_id = new.id);
+      ${adding(SITES, 'bolt_id = new.id')}; end`,
   ];
 }
 
