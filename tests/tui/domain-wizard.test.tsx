@@ -48,7 +48,7 @@ it("goes through all eight steps, and a client that trusts only Pebble's root lo
   expect(await secure('www.example.com')).toBe('Hello');
 
   await tui.press(KEYS.enter);
-  await tui.sees(/example\.com +site-\d+ +Let's Encrypt, valid until/);
+  await tui.sees(/example\.com +Let's Encrypt, valid until/);
   await tui.sees(/\$ panel domains add example.com --site \d+ --ssl lets-encrypt/);
 });
 
