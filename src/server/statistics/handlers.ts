@@ -18,6 +18,7 @@ import { boltPlace, getBolt } from '../bolts/queries.ts';
 import { planOf } from '../catalogue/plans.ts';
 import type { Call, Handlers } from '../http/handler.ts';
 import { connectionsOf, limitsOfSite } from '../limits/resources.ts';
+import { memoryAllowed } from '../php/settings.ts';
 import { selectSites, SITE_PLACE, type SiteRecord } from '../sites/queries.ts';
 import { figuresOf, megabytes, rowsSince, seriesOf, sumOf, type FigureRow } from './figures.ts';
 import { storageOf } from './storage.ts';
@@ -96,12 +97,9 @@ async function usageOf(call: Call, { boltId, siteIds }: Scope): Promise<Usage> {
   const sizes = [...(await storageOf(db, boltId))];
   const total = (parts: typeof sizes): number =>
     megabytes(parts.reduce((sum, [, size]) => sum + size, 0));
-  const sites = await db
-    .selectFrom('sites')
-    .select(['id', 'php_memory_limit', 'php_settings'])
-    .where('bolt_id', '=', boltId)
-    .execute();
-  const site = siteIds?.length === 1 && sites.find(({ id }) => isOwn(id));
+  const ofBolt = await selectSites(db).where('sites.bolt_id', '=', boltId).execute();
+  const sites = ofBolt.filter(({ id }) => isOwn(id));
+  const site = siteIds?.length === 1 && sites[0];
   return {
     id: siteIds?.length === 1 ? (siteIds[0] ?? boltId) : boltId,
     billing_period: { from: start.toISOString(), to: end.toISOString() },
@@ -115,11 +113,8 @@ async function usageOf(call: Call, { boltId, siteIds }: Scope): Promise<Usage> {
       allowed.requests,
     ),
     memory_limit: {
-      used: Math.max(
-        0,
-        ...sites.filter(({ id }) => isOwn(id)).map((site) => site.php_memory_limit),
-      ),
-      available: plan.phpMemoryLimit,
+      used: Math.max(0, ...sites.map((site) => site.php_memory_limit)),
+      available: Math.max(plan.phpMemoryLimit, ...sites.map(memoryAllowed)),
     },
     site_limits: {
       ...(site ? limitsOfSite(bolt, site) : siteLimitsOf(plan)),

@@ -13,6 +13,8 @@ export function testSiteTools({ platform, call, statusOf }) {
     });
     const { id: addonId } = await call(api.addons.add, { siteId: site.id, addon: 'php-memory' });
     expect(await textAt(site.internalUrl)).toBe('768M');
+    const usage = await call(api.statistics.siteUsage, { siteId: site.id });
+    expect(usage.memory_limit).toEqual({ used: 768, available: 768 });
     await call(api.addons.update, { siteId: site.id, addonId, enabled: false });
     expect(await textAt(site.internalUrl)).toBe('256M');
   });
