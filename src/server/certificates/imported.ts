@@ -1,36 +1,21 @@
 import type { Db } from '../db/schema.ts';
+import { deleteUnlinkedImports } from './queries.ts';
 
 export async function importsOf(db: Db, siteId: number): Promise<number[]> {
   const own = db.selectFrom('certificates').select('id').where('site_id', '=', siteId);
   return (await own.where('type', '=', 'IMPORTED').execute()).map(({ id }) => id);
 }
 
-function deleteUnlinked(db: Db, siteId: number) {
-  return db
-    .deleteFrom('certificates')
-    .where('site_id', '=', siteId)
-    .where('type', '=', 'IMPORTED')
-    .where(({ not, exists, selectFrom }) =>
-      not(
-        exists(
-          selectFrom('domains')
-            .select('domains.id')
-            .whereRef('certificate_id', '=', 'certificates.id'),
-        ),
-      ),
-    );
-}
-
 /** Once the site's domains have their earlier certificates back. */
 export async function undoImports(db: Db, siteId: number, earlier: number[]): Promise<void> {
-  await deleteUnlinked(db, siteId)
+  await deleteUnlinkedImports(db, siteId)
     .where('id', 'not in', [0, ...earlier])
     .execute();
 }
 
 /** A certificate that is imported again keeps its old record until the new one serves, for the undo. */
 export async function dropReplacedImports(db: Db, siteId: number): Promise<void> {
-  await deleteUnlinked(db, siteId)
+  await deleteUnlinkedImports(db, siteId)
     .where(({ exists, selectFrom }) =>
       exists(
         selectFrom('certificates as newer')

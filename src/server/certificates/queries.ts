@@ -96,3 +96,19 @@ export async function handOverCertificates(
     .where(heir, 'is not', null)
     .execute();
 }
+
+export function deleteUnlinkedImports(db: Db, siteId: number) {
+  return db
+    .deleteFrom('certificates')
+    .where('site_id', '=', siteId)
+    .where('type', '=', 'IMPORTED')
+    .where(({ not, exists, selectFrom }) =>
+      not(
+        exists(
+          selectFrom('domains')
+            .select('domains.id')
+            .whereRef('certificate_id', '=', 'certificates.id'),
+        ),
+      ),
+    );
+}

@@ -10,6 +10,14 @@ export function movingBolts(db: Db) {
     .select(['bolts.name', 'jobs.id as job_id']);
 }
 
+/** The Bolts on their way to a server, but for one that is asking for its own place. */
+export function arrivals(db: Db, askingId = 0) {
+  return movingBolts(db)
+    .select(['bolts.moving_to', 'bolts.customer_id'])
+    .whereRef('bolts.moving_to', '!=', 'bolts.server_id')
+    .where('bolts.id', '!=', askingId);
+}
+
 /** Changes the Bolt only while this is its move, and has not switched. */
 export function boltOnSource(db: Db, { id, input }: Move) {
   return db

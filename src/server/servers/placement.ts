@@ -4,7 +4,7 @@ import type { Ordering } from '../bolts/create.ts';
 import type { BoltRecord } from '../bolts/queries.ts';
 import { chooseOffer } from '../catalogue/offers.ts';
 import type { Db } from '../db/schema.ts';
-import { movingBolts } from '../relocation/queries.ts';
+import { arrivals } from '../relocation/queries.ts';
 import type { Services } from '../services.ts';
 import type { ServerSettings } from '../settings.ts';
 import {
@@ -24,14 +24,6 @@ interface Candidate {
 
 /** For `serially`, so that a new Bolt and a move cannot both take a server's last place. */
 export const PLACEMENT = 'placement';
-
-/** The Bolts on their way to a server, but for one that is asking for its own place. */
-function arrivals(db: Db, askingId = 0) {
-  return movingBolts(db)
-    .select(['bolts.moving_to', 'bolts.customer_id'])
-    .whereRef('bolts.moving_to', '!=', 'bolts.server_id')
-    .where('bolts.id', '!=', askingId);
-}
 
 /** Archived Bolts count too, since they are still on its disk, and so do those that are moving in. */
 async function boltCounts(db: Db, askingId?: number): Promise<Map<number | null, number>> {

@@ -28,6 +28,7 @@ import {
   openStripe,
   toStripe,
 } from './client.ts';
+import { needlessPages } from './queries.ts';
 
 /** Stripe's page lasts for a day. */
 const PAGE_LIFETIME = 23 * HOUR;
@@ -62,16 +63,6 @@ export async function closePage(
   }
   await failAttempt(services.db, attempt.id);
   return true;
-}
-
-/** Pages that could still take money, though their invoice is withdrawn, void or paid in another way. */
-export function needlessPages({ db }: Services) {
-  return db
-    .selectFrom('payment_attempts')
-    .innerJoin('invoices', 'invoices.id', 'payment_attempts.invoice_id')
-    .where('payment_attempts.status', '=', 'open')
-    .where('payment_attempts.kind', '=', 'checkout')
-    .where('invoices.amount_due', '=', 0);
 }
 
 /** While Stripe is silent, or the page is still being made, it is left to the next billing run. */
