@@ -272,8 +272,10 @@ describe('a count', () => {
         const done = services.db.updateTable('jobs').set({ status: 'completed' });
         await done.where('id', '=', first.id).execute();
         ends[0]();
-        expect(await startedByNow()).toBe(65);
+        await expect.poll(startedByNow).toBe(65);
       } finally {
+        // A round that is in hand may still start some.
+        spy.mockResolvedValue();
         const stopped = worker.stop();
         for (const end of ends) end();
         await stopped;
