@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, it, onTestFinished } from 'vitest';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
@@ -38,6 +39,15 @@ it("the access log has every request of its own site, cached ones too, and a vis
     .poll(async () => (await logs('--search A.CSS')).trim().split('\n'))
     .toEqual([line('MISS'), line('HIT')]);
   expect(await logs('-n 5', neighbour)).toBe('');
+});
+
+it('the access log keeps a line whole, however much of it has to be escaped', async () => {
+  const odd = 'é'.repeat(1500);
+  const headers = { 'user-agent': odd, referer: odd };
+  await visit(site.internalUrl, { headers, path: `/a.css?longest=${'"'.repeat(1500)}` });
+  await expect.poll(() => logs('--search longest=')).not.toBe('');
+  const written = readFileSync(join(platform.data, `logs/sites/${site.id}/access.log`), 'utf8');
+  expect(written).toMatch(/longest=.{3000,} 200 \d+ ".{1500}" ".{900}" .* \d+ ms$/m);
 });
 
 it("the PHP log is read inside the sandbox, and cannot act on the reader's terminal", async () => {

@@ -52,6 +52,9 @@ export const CHALLENGE_PATH = '/.well-known/acme-challenge/';
 const LOG_FORMAT =
   '%[var(txn.site)] %Ts %Tr %[var(txn.dynamic)] %[var(txn.cdn),field(1,:)] %[var(txn.type)] %ci - - [%trg] %{+Q,+E}r %ST %B %{+Q,+E}[capture.req.hdr(0)] %{+Q,+E}[capture.req.hdr(1)] %[var(txn.host)] %[var(txn.cache)] %Ta ms';
 
+/** Room for a request, a referrer and a user agent of nothing but escaped bytes. A line that was cut would count no bytes. */
+const LONGEST_LINE = 8192;
+
 export type EdgePaths = Readonly<Record<keyof typeof FILES | 'adminSocket', string>>;
 
 export function edgePaths({ layout }: Machine): EdgePaths {
@@ -94,7 +97,7 @@ export function haproxyConfig(machine: Machine): string {
 # A stream, since datagrams lose lines under load. It also holds them while the agent restarts.
 ring access
   format raw
-  maxlen 4096
+  maxlen ${LONGEST_LINE}
   size 4194304
   timeout connect 5s
   timeout server 1h
@@ -113,7 +116,7 @@ frontend visitors
   maxconn 4000
   option h1-case-adjust-bogus-client
   option dontlognull
-  log ring@access len 4096 format raw local0
+  log ring@access len ${LONGEST_LINE} format raw local0
   log-format '${LOG_FORMAT}'
   http-request capture req.fhdr(referer) len 500
   http-request capture req.fhdr(user-agent) len 300
