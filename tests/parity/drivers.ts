@@ -9,8 +9,8 @@ import { KEYS, pressUntil, tuiAs } from '../support/tui.tsx';
 // Each driver performs any action as a person would, from its declaration alone.
 
 function choiceText(field, values) {
-  const { label, hint } = field.choices.find(({ value }) => value === values[field.name]);
-  return hint ?? label;
+  const { label, hint, offer } = field.choices.find(({ value }) => value === values[field.name]);
+  return offer ? new RegExp(`^${label}$`) : (hint ?? label);
 }
 
 /** What the server would ask is not known here, except that it is yes or no. */

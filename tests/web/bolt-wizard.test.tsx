@@ -30,6 +30,7 @@ it('makes a Bolt whose WordPress answers, with no violations or console errors',
   await page.getByText('The Bolt name cannot be empty').waitFor();
   await page.getByLabel('Bolt name').fill('my-shop');
   await step('Name your Bolt', 'Next');
+  await page.getByText('Power your business growth', { exact: true }).waitFor();
   await step('Choose a plan', 'Next');
   await step('Choose a location', 'Next');
   await step('Choose what to start with', 'Create Bolt');

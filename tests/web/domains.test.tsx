@@ -10,9 +10,9 @@ const world = usePlatformWithAuthorities();
 const { platform, dns } = world;
 const newPage = useBrowser();
 
-async function open(path = webPaths.domains) {
+async function open(path = webPaths.domains, contents = { files: { 'index.html': 'Hello' } }) {
   const person = await createUser(platform);
-  const site = await platform.createSite({ person, files: { 'index.html': 'Hello' } });
+  const site = await platform.createSite({ person, ...contents });
   const page = await logIn(await newPage(), platform.url, person, path(site.boltId, site.id));
   const step = async (title, next) => {
     await heading(page, title);
@@ -31,7 +31,7 @@ async function skipToCreation({ page, step }, name) {
 }
 
 it("goes through all eight steps, and a client that trusts only Pebble's root loads the site", async () => {
-  const { page, step } = await open();
+  const { page, step } = await open(webPaths.domains, { wordpress: true });
   await page.getByRole('link', { name: 'Add domain' }).click();
   await page.getByLabel('Domain name').fill('my_shop.example.com');
   await page.getByText('Please enter a valid domain name.').waitFor();
@@ -52,15 +52,24 @@ it("goes through all eight steps, and a client that trusts only Pebble's root lo
   await step('Installing the certificate', 'Continue');
   await heading(page, 'www.example.com has been set up!');
   await expectAccessible(page);
-  expect(await textAt(platform.address('example.com', 'https'), { ca: world.free.root })).toBe(
-    'Hello',
-  );
+  await page.getByText('WordPress still uses its internal address').waitFor();
 
   await page.getByRole('link', { name: 'Quit and finish' }).click();
   await expect.poll(() => page.getByText("Let's Encrypt, valid until").count()).toBe(2);
   expect(await page.getByRole('link', { name: 'Setup SSL' }).count()).toBe(0);
   await page.getByRole('link', { name: 'Overview' }).click();
   await button(page, '+1 more').waitFor();
+
+  await page.getByRole('link', { name: 'See what is left' }).click();
+  await button(page, 'Make primary domain').click();
+  await button(page.getByRole('dialog'), 'Make primary domain').click();
+  await page.getByRole('heading', { name: 'The site is live' }).waitFor();
+  await expectAccessible(page);
+  const address = platform.address('example.com', 'https');
+  expect(await textAt(address, { ca: world.free.root })).toContain(`${address}/wp-includes/`);
+  await page.getByRole('link', { name: 'Overview' }).click();
+  await page.getByRole('link', { name: address, exact: true }).waitFor();
+  expect(await page.getByText('WordPress still uses').count()).toBe(0);
   expect(page.errors).toEqual([]);
 });
 

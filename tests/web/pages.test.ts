@@ -234,9 +234,9 @@ describe('the addresses of a v1 panel', () => {
     for (const [route, to] of Object.entries(LEADING_ON)) await expectToLead(page, route, to);
     await page.goto(`${platform.url}/signup`);
     await heading(page, /^Good/);
-    // No feedback portal is set up here, so the page stays to say so.
+    // The visit does not come from a feedback portal, so the page stays to say so.
     await reopenAt(page, '/sso');
-    await heading(page, 'Signing in to the feedback portal');
+    await page.getByText('Open the portal and sign in there').waitFor();
   });
 
   it('lead a guest to the sign-in, which remembers them', async () => {
@@ -326,4 +326,17 @@ it('on a phone, the menu and the profile menu are never open together', async ()
   await jobs.click();
   await heading(page, 'Jobs');
   expect(await button(page, 'Menu').getAttribute('aria-expanded')).toBe('false');
+  await button(page, 'Menu').click();
+  await page.goBack();
+  await jobs.waitFor({ state: 'detached' });
+});
+
+it('starts a new page at its top', async () => {
+  const short = { viewport: { width: 1280, height: 320 } };
+  const page = await open(platform.admin, webPaths.account, short);
+  await button(page, 'Save profile').scrollIntoViewIfNeeded();
+  expect(await page.evaluate('scrollY')).toBeGreaterThan(0);
+  await page.getByRole('link', { name: 'Appearance' }).click();
+  await heading(page, 'Appearance');
+  await expect.poll(() => page.evaluate('scrollY')).toBe(0);
 });

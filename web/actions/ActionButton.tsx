@@ -18,7 +18,7 @@ export function ActionButton({
     ? blockedReason(action, row)
     : `For ${action.only}s only.`;
   return (
-    <span className="inline-flex flex-col items-end gap-1">
+    <span className="inline-flex flex-col items-end gap-1 max-sm:items-start">
       <Button look={look} busy={busy} disabled={blocked !== undefined} onClick={() => start(props)}>
         {action.label}
       </Button>

@@ -14,7 +14,7 @@ export function ActionButtons<Row extends Identified>({
 }): ReactNode {
   const { role } = useSession();
   return (
-    <div className="flex flex-wrap items-start gap-2 empty:hidden">
+    <div className="flex flex-wrap items-start gap-2 *:items-start empty:hidden">
       {actionsFor(view, row, role).map((action) => (
         <ActionButton key={action.id} action={action} row={row} />
       ))}

@@ -23,12 +23,14 @@ function isPicked(field?: Field): boolean {
   return field?.kind === 'choice' || field?.kind === 'switch';
 }
 
+interface ActionFormProps extends ActionProps {
+  readonly onCancel?: () => void;
+  readonly live?: boolean;
+  readonly columns?: 2 | 3;
+}
+
 /** The form of any action. With `onCancel` it is the only thing on view, and takes the focus. */
-export function ActionForm({
-  onCancel,
-  live,
-  ...props
-}: ActionProps & { readonly onCancel?: () => void; readonly live?: boolean }): ReactNode {
+export function ActionForm({ onCancel, live, columns, ...props }: ActionFormProps): ReactNode {
   const { action, row } = props;
   const { client } = useSession();
   const { job, sent, perform } = usePerform();
@@ -65,6 +67,7 @@ export function ActionForm({
       initial={initialValues(action, row)}
       autoFocus={onCancel !== undefined}
       live={live}
+      columns={columns}
       reverts={action.edits && action.fields.length === 1 && isPicked(action.fields[0])}
       fields={(values) => fieldsToAsk(action, values, client.asStaff, row)}
       check={(values) => checkValues(action, row, values)}
@@ -81,7 +84,7 @@ export function ActionForm({
             {onCancel && <Button onClick={onCancel}>{job ? 'Leave it running' : 'Cancel'}</Button>}
             <Button
               type="submit"
-              look="primary"
+              look={action.operation.danger === 'destroy' && !action.edits ? 'danger' : 'primary'}
               busy={busy}
               disabled={
                 blocked !== undefined ||

@@ -20,9 +20,9 @@ export function Facts({ facts }: { readonly facts: readonly Fact[] }): ReactNode
           ),
       )}
       <Details>
-        {facts.map(({ label, value }) => (
+        {facts.map(({ label, value, isProse }) => (
           <Detail key={label + value} label={label}>
-            <Copyable label={label || (facts[0]?.label ?? '')} value={value} />
+            {isProse ? value : <Copyable label={label || (facts[0]?.label ?? '')} value={value} />}
           </Detail>
         ))}
       </Details>

@@ -1,6 +1,7 @@
 import { useId, type ReactNode } from 'react';
 import type { Choice } from '../../src/core/actions/action.ts';
 import { capitalize } from '../../src/core/rules/text.ts';
+import { OfferRow } from './OfferRow.tsx';
 
 interface ChoiceControlProps {
   readonly label: string;
@@ -11,6 +12,31 @@ interface ChoiceControlProps {
 }
 
 const MOST_CARDS = 12;
+
+const SHORT_TEXT = 16;
+
+/** A database's or a domain's name keeps its letters as they are. */
+const NAME = /^\S*[\d_.]/;
+
+/** Offers get a row each, short choices stand close together, and none is left alone on a row. */
+function columnsFor(choices: readonly Choice[]): string {
+  if (choices.some(({ offer }) => offer)) return '';
+  if (choices.every(({ label, hint = '' }) => Math.max(label.length, hint.length) <= SHORT_TEXT))
+    return 'grid-cols-[repeat(auto-fill,minmax(8.5rem,1fr))]';
+  if (choices.length === 4) return '@sm:grid-cols-2 @4xl:grid-cols-4';
+  if (choices.length === 6) return '@sm:grid-cols-2 @xl:grid-cols-3';
+  return 'grid-cols-[repeat(auto-fit,minmax(11rem,1fr))]';
+}
+
+function ChoiceText({ choice: { label, hint, offer } }: { readonly choice: Choice }): ReactNode {
+  if (offer) return <OfferRow name={label} offer={offer} />;
+  return (
+    <span>
+      <span className="block font-medium">{NAME.test(label) ? label : capitalize(label)}</span>
+      {hint && <span className="mt-0.5 block text-xs leading-relaxed text-muted">{hint}</span>}
+    </span>
+  );
+}
 
 function LongChoice({ label, choices, value, error, onChange }: ChoiceControlProps): ReactNode {
   const id = useId();
@@ -53,9 +79,9 @@ export function ChoiceControl({
   if (choices.length > MOST_CARDS)
     return <LongChoice {...{ label, choices, value, error, onChange }} />;
   return (
-    <fieldset>
+    <fieldset className="@container col-span-full">
       <legend className="mb-1.5 font-medium">{label}</legend>
-      <div className="grid grid-cols-[repeat(auto-fit,minmax(11rem,1fr))] gap-2">
+      <div className={`grid gap-2 ${columnsFor(choices)}`}>
         {choices.map((choice) => (
           <label
             key={choice.value}
@@ -69,14 +95,7 @@ export function ChoiceControl({
               onChange={() => onChange(choice.value)}
               className="mt-0.5 size-4 shrink-0 accent-accent"
             />
-            <span>
-              <span className="block font-medium">{capitalize(choice.label)}</span>
-              {choice.hint && (
-                <span className="mt-0.5 block text-xs leading-relaxed text-muted">
-                  {choice.hint}
-                </span>
-              )}
-            </span>
+            <ChoiceText choice={choice} />
           </label>
         ))}
       </div>

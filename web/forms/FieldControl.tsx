@@ -33,25 +33,34 @@ export function FieldControl({
         value={text}
       />
     );
+  const note = error ?? field.hint;
+  const noteLine = note && (
+    <p
+      key={error}
+      id={`${id}-note`}
+      role={error && 'alert'}
+      className={error ? 'text-bad' : 'text-xs text-muted'}
+    >
+      {note}
+    </p>
+  );
   if (field.kind === 'switch') {
     return (
-      <label className="flex w-fit cursor-pointer items-center gap-2.5 font-medium">
-        <input
-          type="checkbox"
-          checked={value === true}
-          onChange={(event) => onChange(event.target.checked)}
-          className="size-4 accent-accent"
-        />
-        {field.label}
-        {error && (
-          <span role="alert" className="font-normal text-bad">
-            {error}
-          </span>
-        )}
-      </label>
+      <div className="space-y-1 [&>p]:pl-6.5">
+        <label className="flex w-fit cursor-pointer items-center gap-2.5 font-medium">
+          <input
+            type="checkbox"
+            checked={value === true}
+            aria-describedby={note && `${id}-note`}
+            onChange={(event) => onChange(event.target.checked)}
+            className="size-4 shrink-0 accent-accent"
+          />
+          {field.label}
+        </label>
+        {noteLine}
+      </div>
     );
   }
-  const note = error ?? field.hint;
   const control = {
     id,
     value: text,
@@ -68,7 +77,12 @@ export function FieldControl({
       {field.kind === 'file' ? (
         <FileControl {...control} label={field.label} onText={onChange} />
       ) : field.kind === 'pick' ? (
-        <PickControl {...control} subject={field.subject} within={field.within} />
+        <PickControl
+          {...control}
+          subject={field.subject}
+          within={field.within}
+          optional={field.optional}
+        />
       ) : field.kind === 'list' ? (
         <textarea
           {...control}
@@ -85,7 +99,7 @@ export function FieldControl({
           onChange={({ target: { files } }) =>
             onChange(files?.[0] ? { name: files[0].name, body: files[0], size: files[0].size } : '')
           }
-          className="block max-w-full text-muted file:mr-3 file:rounded-md file:border file:px-3 file:py-1.5 file:text-ink"
+          className="block max-w-full text-muted file:mr-3 file:rounded-md file:border file:border-line file:px-3 file:py-1.5 file:font-medium file:text-ink"
         />
       ) : (
         <div className="flex items-center gap-2">
@@ -100,16 +114,7 @@ export function FieldControl({
           />
         </div>
       )}
-      {note && (
-        <p
-          key={error}
-          id={`${id}-note`}
-          role={error && 'alert'}
-          className={error ? 'text-bad' : 'text-xs text-muted'}
-        >
-          {note}
-        </p>
-      )}
+      {noteLine}
     </div>
   );
 }

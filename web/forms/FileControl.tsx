@@ -24,7 +24,7 @@ export function FileControl({ label, onText, ...textarea }: FileControlProps): R
         type="file"
         aria-label={`Choose a file: ${label.toLowerCase()}`}
         onChange={(event) => read(event.target.files?.[0])}
-        className="block max-w-full text-xs text-muted file:mr-2 file:rounded file:border file:px-2 file:py-1 file:text-ink"
+        className="block max-w-full text-xs text-muted file:mr-2 file:rounded file:border file:border-line file:px-2 file:py-1 file:text-ink"
       />
     </>
   );

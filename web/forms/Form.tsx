@@ -17,6 +17,8 @@ interface FormProps {
   readonly live?: boolean;
   /** After a failure it shows `initial` again, since a choice that stayed would pass for the saved one. */
   readonly reverts?: boolean;
+  /** Many short fields stand side by side where there is room. */
+  readonly columns?: 2 | 3;
   readonly autoComplete?: Readonly<Record<string, string>>;
   fields(values: Values): readonly Field[];
   check(values: Values): FieldErrors;
@@ -25,11 +27,14 @@ interface FormProps {
   footer(state: { busy: boolean; changed: boolean; values: Values }): ReactNode;
 }
 
+const COLUMNS = { 2: 'grid gap-4 lg:grid-cols-2', 3: 'grid gap-4 lg:grid-cols-3' };
+
 export function Form({
   initial,
   autoFocus,
   live,
   reverts,
+  columns,
   autoComplete,
   fields,
   check,
@@ -58,21 +63,23 @@ export function Form({
   };
   return (
     <form noValidate onSubmit={handleSubmit(send)} className="space-y-4">
-      {fields(values).map((field, index) => (
-        <Controller
-          key={field.name}
-          name={field.name}
-          control={control}
-          render={({ field: { value, onChange, ref }, fieldState }) => (
-            <FieldControl
-              {...{ field, value, onChange, ref }}
-              error={fieldState.error?.message}
-              autoFocus={autoFocus && index === 0}
-              {...(autoComplete && { autoComplete: autoComplete[field.name] })}
-            />
-          )}
-        />
-      ))}
+      <div className={`empty:hidden ${columns ? COLUMNS[columns] : 'space-y-4'}`}>
+        {fields(values).map((field, index) => (
+          <Controller
+            key={field.name}
+            name={field.name}
+            control={control}
+            render={({ field: { value, onChange, ref }, fieldState }) => (
+              <FieldControl
+                {...{ field, value, onChange, ref }}
+                error={fieldState.error?.message}
+                autoFocus={autoFocus && index === 0}
+                {...(autoComplete && { autoComplete: autoComplete[field.name] })}
+              />
+            )}
+          />
+        ))}
+      </div>
       <Notice tone="bad">{formState.errors.root?.message}</Notice>
       {footer({ busy: formState.isSubmitting, changed: formState.isDirty, values })}
     </form>

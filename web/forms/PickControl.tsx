@@ -8,11 +8,18 @@ import { LoadFailure } from '../kit/Loaded.tsx';
 interface PickControlProps extends Omit<ComponentProps<'select'>, 'value'> {
   readonly subject: Subject;
   readonly within?: Values;
+  readonly optional?: boolean;
   readonly value: string;
 }
 
 /** A list to pick from, which gets a search box once it is longer than one page. */
-export function PickControl({ subject, within, value, ...select }: PickControlProps): ReactNode {
+export function PickControl({
+  subject,
+  within,
+  optional,
+  value,
+  ...select
+}: PickControlProps): ReactNode {
   const { client } = useSession();
   const [text, setText] = useState<string>();
   const query = useQuery({
@@ -40,7 +47,7 @@ export function PickControl({ subject, within, value, ...select }: PickControlPr
         />
       )}
       <select {...select} value={value} className="control">
-        <option value="">None</option>
+        <option value="">{optional ? 'Not set' : 'Choose…'}</option>
         {rows.map((row) => (
           <option key={row.id} value={subject.idOf(row)}>
             {subject.describe(row)}

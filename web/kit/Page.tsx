@@ -32,7 +32,7 @@ export function Page({ title, heading, purpose, action, children }: PageProps): 
   return (
     <div className="space-y-6">
       <div className="flex flex-wrap items-start justify-between gap-4">
-        <div className="min-w-0 space-y-1">
+        <div className="min-w-0 grow basis-72 space-y-1">
           {heading ?? <Heading>{title}</Heading>}
           <p className="text-muted">{purpose}</p>
         </div>

@@ -10,7 +10,7 @@ interface SectionProps {
 export function Section({ title, aside, children }: SectionProps): ReactNode {
   return (
     <section className="space-y-3">
-      <div className="flex items-center justify-between">
+      <div className="flex flex-wrap items-center justify-between gap-2">
         <h2 className="text-base font-semibold">{title}</h2>
         {aside}
       </div>

@@ -1,6 +1,13 @@
 import { ChevronDown, Menu as MenuIcon, X } from 'lucide-react';
-import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
-import { Link, Outlet, useLocation, useNavigate } from 'react-router';
+import { lazy, Suspense, useEffect, useEffectEvent, useState, type ReactNode } from 'react';
+import {
+  Link,
+  NavigationType,
+  Outlet,
+  useLocation,
+  useNavigate,
+  useNavigationType,
+} from 'react-router';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
 import { startChat } from '../data/chat.ts';
 import { useFollowedCopies } from '../data/followed-copies.ts';
@@ -39,6 +46,12 @@ function TopBar(): ReactNode {
   const supportUrl = useBrand()?.supportUrl;
   // One state for both, since they must never be open together.
   const [open, setOpen] = useState<'mobile' | 'profile'>();
+  const { pathname } = useLocation();
+  const [shownAt, setShownAt] = useState(pathname);
+  if (shownAt !== pathname) {
+    setShownAt(pathname);
+    setOpen(undefined);
+  }
   const set = (menu: 'mobile' | 'profile', opened: boolean): void =>
     setOpen((last) => (opened ? menu : last === menu ? undefined : last));
   return (
@@ -82,11 +95,19 @@ function TopBar(): ReactNode {
   );
 }
 
+/** A new page starts at its top. Going back is left to the browser, which knows the old place. */
+function useScrollToTop(pathname: string): void {
+  const type = useNavigationType();
+  const scroll = useEffectEvent(() => type !== NavigationType.Pop && scrollTo(0, 0));
+  useEffect(() => void scroll(), [pathname]);
+}
+
 export function AppLayout({ sidebar = true }: { readonly sidebar?: boolean }): ReactNode {
   const { user } = useSession();
   const { pathname } = useLocation();
   const copies = useFollowedCopies(user.user_id);
   useOverlaysAhead();
+  useScrollToTop(pathname);
   useEffect(() => startChat(user), [user]);
   useEffect(() => void lookForNewVersion(), [pathname]);
   return (

@@ -6,7 +6,7 @@ import { useScope } from './scopes.tsx';
 
 const Switcher = lazy(async () => ({ default: (await import('./Switcher.tsx')).Switcher }));
 
-const ROW = 'flex items-center gap-2.5 rounded-md px-2.5 py-2';
+const ROW = 'flex items-center gap-2.5 rounded-md px-2.5 py-2 md:py-1.25';
 
 export function Sidebar({ onNavigate }: { readonly onNavigate?: () => void }): ReactNode {
   const { section, current } = useSection();
@@ -16,7 +16,7 @@ export function Sidebar({ onNavigate }: { readonly onNavigate?: () => void }): R
     <p className="truncate px-2.5 pt-3 pb-1.5 font-semibold">{section.title}</p>
   );
   return (
-    <nav aria-label="Main" className="space-y-0.5 p-3">
+    <nav aria-label="Main" className="p-3">
       {back && (
         <Link to={back.to} onClick={onNavigate} className={`${ROW} text-muted hover:text-ink`}>
           <ChevronLeft aria-hidden className="size-4 shrink-0" />
@@ -30,18 +30,19 @@ export function Sidebar({ onNavigate }: { readonly onNavigate?: () => void }): R
       ) : (
         title
       )}
-      {section.items.map(({ label, to, count, badge, icon: Icon }) => (
-        <Link
-          key={to}
-          to={to}
-          onClick={onNavigate}
-          aria-current={to === current?.to && 'page'}
-          className={`${ROW} ${to === current?.to ? 'bg-accent/10 font-medium text-accent' : 'hover:bg-raised'}`}
-        >
-          <Icon aria-hidden className="size-4" /> {label}
-          {Boolean(count) && <span className="ml-auto text-xs tabular-nums">{count}</span>}
-          {badge && <span className="ml-auto text-xs">{badge}</span>}
-        </Link>
+      {section.items.map(({ label, to, count, badge, startsGroup, icon: Icon }) => (
+        <div key={to} className={startsGroup && 'mt-1.5 border-t pt-1.5'}>
+          <Link
+            to={to}
+            onClick={onNavigate}
+            aria-current={to === current?.to && 'page'}
+            className={`${ROW} ${to === current?.to ? 'bg-accent/10 font-medium text-accent' : 'hover:bg-raised'}`}
+          >
+            <Icon aria-hidden className="size-4" /> {label}
+            {Boolean(count) && <span className="ml-auto text-xs tabular-nums">{count}</span>}
+            {badge && <span className="ml-auto text-xs">{badge}</span>}
+          </Link>
+        </div>
       ))}
     </nav>
   );

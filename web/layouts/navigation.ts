@@ -56,6 +56,10 @@ export interface NavItem extends Crumb {
   readonly only?: Audience;
   /** It is for the sites of dedicated Bolts alone. */
   readonly dedicated?: true;
+  /** A line stands above it. */
+  readonly startsGroup?: true;
+  /** A page that belongs to it, and whose address is not below its own. */
+  readonly also?: string;
   readonly count?: number;
   readonly badge?: string;
 }
@@ -111,6 +115,7 @@ function boltSection(id: number, { billing }: UserInfo, bolt?: Bolt): Section {
   const plan = {
     label: billing ? 'Plan and billing' : 'Plan',
     to: webPaths.plan(id),
+    also: webPaths.changeStorage(id),
     icon: CreditCard,
   };
   const items = [
@@ -134,27 +139,33 @@ export function siteSection(
 ): Section {
   const items: NavItem[] = [
     { label: 'Overview', to: webPaths.site(boltId, id), icon: LayoutDashboard },
-    { label: 'Domains', to: webPaths.domains(boltId, id), icon: AtSign },
+    { label: 'Statistics', to: webPaths.siteStatistics(boltId, id), icon: ChartLine },
+    { label: 'Logs', to: webPaths.logs(boltId, id), icon: ScrollText },
+    { label: 'Mail', to: webPaths.siteMail(boltId, id), icon: Mail },
+    { label: 'Domains', to: webPaths.domains(boltId, id), icon: AtSign, startsGroup: true },
     { label: 'Certificates', to: webPaths.certificates(boltId, id), icon: LockKeyhole },
     { label: 'Redirection', to: webPaths.redirection(boltId, id), icon: Signpost },
-    { label: 'Git', to: webPaths.git(boltId, id), icon: GitBranch },
+    { label: 'Going live', to: webPaths.goingLive(boltId, id), icon: Rocket },
+    { label: 'Caching', to: webPaths.siteCache(boltId, id), icon: Gauge, startsGroup: true },
+    { label: 'PHP settings', to: webPaths.php(boltId, id), icon: SlidersHorizontal },
+    { label: 'Security', to: webPaths.siteSecurity(boltId, id), icon: ShieldCheck },
     { label: 'Databases', to: webPaths.siteDatabases(boltId, id), icon: Database },
-    { label: 'Backups', to: webPaths.backups(boltId, id), icon: ArchiveRestore },
-    { label: 'Site copy', to: webPaths.siteCopy(boltId, id), icon: Copy, badge: 'Beta' },
-    { label: 'Access', to: webPaths.access(boltId, id), icon: Terminal },
     { label: 'Cronjobs', to: webPaths.cronjobs(boltId, id), icon: Clock },
     { label: 'Variables', to: webPaths.variables(boltId, id), icon: Braces },
-    { label: 'Mail', to: webPaths.siteMail(boltId, id), icon: Mail },
-    { label: 'Logs', to: webPaths.logs(boltId, id), icon: ScrollText },
-    { label: 'PHP settings', to: webPaths.php(boltId, id), icon: SlidersHorizontal },
-    { label: 'Caching', to: webPaths.siteCache(boltId, id), icon: Gauge },
-    { label: 'Security', to: webPaths.siteSecurity(boltId, id), icon: ShieldCheck },
-    { label: 'Statistics', to: webPaths.siteStatistics(boltId, id), icon: ChartLine },
+    { label: 'Access', to: webPaths.access(boltId, id), icon: Terminal, startsGroup: true },
+    { label: 'Git', to: webPaths.git(boltId, id), icon: GitBranch },
+    { label: 'Backups', to: webPaths.backups(boltId, id), icon: ArchiveRestore },
+    { label: 'Site copy', to: webPaths.siteCopy(boltId, id), icon: Copy, badge: 'Beta' },
     { label: 'Move in or out', to: webPaths.moving(boltId, id), icon: Truck },
-    { label: 'Going live', to: webPaths.goingLive(boltId, id), icon: Rocket },
     { label: 'Site settings', to: webPaths.siteSettings(boltId, id), icon: Settings },
     { label: 'Server', to: webPaths.siteServer(boltId, id), icon: Server, dedicated: true },
-    { label: 'Add-ons', to: webPaths.addons(boltId, id), icon: Blocks, only: 'staff' },
+    {
+      label: 'Add-ons',
+      to: webPaths.addons(boltId, id),
+      icon: Blocks,
+      only: 'staff',
+      startsGroup: true,
+    },
     {
       label: 'Admin settings',
       to: webPaths.adminSettings(boltId, id),
@@ -167,7 +178,9 @@ export function siteSection(
 
 /** The longest of the section's addresses that the path is at or below. */
 function itemAt(section: Section, path: string): NavItem | undefined {
-  return section.items.findLast(({ to }) => path === to || path.startsWith(`${to}/`));
+  return section.items.findLast(
+    ({ to, also }) => path === to || path === also || path.startsWith(`${to}/`),
+  );
 }
 
 export function useSection(): { section: Section; current?: NavItem } {

@@ -6,7 +6,28 @@ import type { Sortable } from './PlainTable.tsx';
 
 const ORDERS = { title: 'Title', date: 'Date' };
 
-interface CardListProps<Row> extends Sortable {
+/** Cards have no column heads to sort by. */
+export function SortButtons({ sorting, onSort }: Sortable): ReactNode {
+  if (!sorting) return null;
+  const Arrow = sorting.direction === 'desc' ? ArrowDown : ArrowUp;
+  return (
+    <div role="group" aria-label="Sort by" className="flex items-center gap-1 text-muted">
+      Sort by
+      {Object.entries(ORDERS).map(([sort, word]) => (
+        <Button
+          key={sort}
+          look="quiet"
+          aria-pressed={sorting.sort === sort}
+          onClick={() => onSort?.(sort)}
+        >
+          {word} {sorting.sort === sort && <Arrow aria-hidden />}
+        </Button>
+      ))}
+    </div>
+  );
+}
+
+interface CardListProps<Row> {
   readonly label: string;
   readonly rows: readonly Row[];
   readonly Card: ComponentType<{ row: Row }>;
@@ -17,37 +38,14 @@ export function CardList<Row extends Identified>({
   label,
   rows,
   Card,
-  sorting,
-  onSort,
 }: CardListProps<Row>): ReactNode {
-  const Arrow = sorting?.direction === 'desc' ? ArrowDown : ArrowUp;
   return (
-    <div className="space-y-2">
-      <div
-        hidden={!sorting}
-        role="group"
-        aria-label="Sort by"
-        className="flex items-center justify-end gap-1 text-muted"
-      >
-        Sort by
-        {Object.entries(ORDERS).map(([sort, word]) => (
-          <Button
-            key={sort}
-            look="quiet"
-            aria-pressed={sorting?.sort === sort}
-            onClick={() => onSort?.(sort)}
-          >
-            {word} {sorting?.sort === sort && <Arrow aria-hidden />}
-          </Button>
-        ))}
-      </div>
-      <ul aria-label={label} className="space-y-3">
-        {rows.map((row) => (
-          <li key={row.id}>
-            <Card row={row} />
-          </li>
-        ))}
-      </ul>
-    </div>
+    <ul aria-label={label} className="space-y-3">
+      {rows.map((row) => (
+        <li key={row.id}>
+          <Card row={row} />
+        </li>
+      ))}
+    </ul>
   );
 }

@@ -9,15 +9,18 @@ interface CellProps<Row> {
   readonly row: Row;
 }
 
-const NUMBER_OR_TIME = /^[A-Z]{0,3}[\d :-]{1,20}$/;
+/** A time, a document's number, or a number with its unit. */
+const FIGURE = /^[A-Z]{0,3}[\d :.,-]{1,20}[a-zA-Z]{0,5}$/;
 
 export function Cell<Row>({ column, row }: CellProps<Row>): ReactNode {
   const text = column.text(row);
   if (column.tone) return <Badge tone={column.tone(row)}>{text}</Badge>;
   if (column.copy && text !== NONE) return <Copyable label={column.label} value={text} />;
-  const wrapping = NUMBER_OR_TIME.test(text) ? 'whitespace-nowrap' : '';
-  if (!column.dim) return <span className={wrapping}>{text}</span>;
-  return <span className={`text-muted tabular-nums ${wrapping}`}>{text}</span>;
+  const lines = column.lines?.(row) ?? [];
+  if (lines.length > 1) return <span className="whitespace-pre-line">{lines.join('\n')}</span>;
+  const dim = column.dim ? 'text-muted' : '';
+  if (!FIGURE.test(text)) return <span className={dim}>{text}</span>;
+  return <span className={`whitespace-nowrap ${dim && `${dim} tabular-nums`}`}>{text}</span>;
 }
 
 /** Some columns side by side, as on a card. */

@@ -39,14 +39,15 @@ export function FilterForm({ view, operation, address }: FiltersProps): ReactNod
   return (
     <details open={isSet} className="rounded-lg border bg-surface px-4 py-2.5">
       <summary className="cursor-pointer font-medium">Filters</summary>
-      <div className="py-3 md:[&>form]:grid md:[&>form]:grid-cols-3 md:[&>form]:gap-x-4">
+      <div className="py-3">
         <Form
+          columns={3}
           initial={initial}
           fields={() => fields}
           check={(values) => fieldErrors(operation.input, filterInput(view, values))}
           submit={(values) => Promise.resolve(void address.change(values as typeof initial))}
           footer={() => (
-            <div className="col-span-full flex justify-end gap-2">
+            <div className="flex justify-end gap-2">
               {isSet && <Button onClick={() => address.change(cleared)}>Clear</Button>}
               <Button type="submit" look="primary">
                 Apply

@@ -11,7 +11,7 @@ import { Loaded } from '../kit/Loaded.tsx';
 import { Notice } from '../kit/Notice.tsx';
 import { Page } from '../kit/Page.tsx';
 import { Pagination } from '../kit/Pagination.tsx';
-import { CardList } from './CardList.tsx';
+import { CardList, SortButtons } from './CardList.tsx';
 import { FilterForm, FilterTabs } from './Filters.tsx';
 import { Table, type TableProps } from './Table.tsx';
 import { useListAddress } from './use-list-address.ts';
@@ -29,7 +29,7 @@ export function SearchBox({ label, value, onChange }: SearchBoxProps): ReactNode
     if (input.current && input.current !== document.activeElement) input.current.value = value;
   }, [value]);
   return (
-    <div className="relative max-w-xs">
+    <div className="relative w-full sm:max-w-xs">
       <Search aria-hidden className="absolute top-2.5 left-3 size-4 text-muted" />
       <input
         ref={input}
@@ -87,7 +87,10 @@ export function ListPage<Row extends Identified>({
       <FilterTabs view={view} address={address} />
       <FilterForm {...{ view, operation, address }} />
       {(!isEmpty || view.needsSearch) && (
-        <SearchBox label={`Search ${view.title}`} value={q} onChange={address.setSearch} />
+        <div className="flex flex-wrap items-center justify-between gap-2">
+          <SearchBox label={`Search ${view.title}`} value={q} onChange={address.setSearch} />
+          {Card && <SortButtons {...sortable} />}
+        </div>
       )}
       <Loaded query={query}>
         {({ rows, meta }) =>
@@ -100,7 +103,7 @@ export function ListPage<Row extends Identified>({
             <>
               <Notice>{listNotice(view, rows)}</Notice>
               {Card ? (
-                <CardList label={view.title} {...{ rows, Card }} {...sortable} />
+                <CardList label={view.title} {...{ rows, Card }} />
               ) : (
                 <Table {...table} rows={rows} {...sortable} />
               )}

@@ -42,7 +42,7 @@ function Header<Row>({
 
 /** On a narrow screen each row becomes a card, with the column's name before each value. */
 const PHONE_CELL =
-  'max-lg:flex max-lg:items-center max-lg:py-1 max-lg:wrap-anywhere max-lg:before:w-24 max-lg:before:shrink-0 max-lg:before:text-muted max-lg:before:content-[attr(data-label)]';
+  'max-lg:flex max-lg:items-center max-lg:py-1 max-lg:wrap-anywhere max-lg:before:mr-2 max-lg:before:w-28 max-lg:before:shrink-0 max-lg:before:text-muted max-lg:before:content-[attr(data-label)]';
 
 /** `control` stands at the end of each row. */
 export function PlainTable<Row extends { readonly id: number | string }>({

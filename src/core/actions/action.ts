@@ -36,12 +36,22 @@ export interface Subject<Row = Identified> {
   readonly isOwn?: true;
 }
 
+/** The parts of a choice that is bought, for a front end that has room to lay them out. */
+export interface Offer {
+  readonly slogan: string;
+  readonly price: string;
+  readonly terms: readonly string[];
+  readonly includes: readonly string[];
+}
+
 export interface Choice {
   readonly value: string;
   readonly label: string;
   /** The word for it on a command line, where that is not the value. */
   readonly word?: string;
   readonly hint?: string;
+  /** What the hint says, in parts. */
+  readonly offer?: Offer;
   readonly staffOnly?: true;
   /** Others see it too, and cannot choose it. */
   readonly shownDisabled?: true;
@@ -101,6 +111,8 @@ export interface Fact {
   readonly value: string;
   /** It will not be shown again. */
   readonly once?: true;
+  /** It is a sentence to read, and nothing to copy. */
+  readonly isProse?: boolean;
   /** Text to show as a QR code beside it. */
   readonly qr?: string;
 }

@@ -1,4 +1,5 @@
 import { signupApi } from '../api/signup.ts';
+import { PASSWORD_MIN_LENGTH } from '../rules/names.ts';
 import { action, type Field } from './action.ts';
 
 // These are done with no session, so each front end offers them at its sign-in.
@@ -20,7 +21,12 @@ export const signUp = action({
   fields: [
     EMAIL_FIELD,
     ...PERSON_FIELDS,
-    { name: 'password', label: 'Password', kind: 'secret' },
+    {
+      name: 'password',
+      label: 'Password',
+      hint: `At least ${PASSWORD_MIN_LENGTH} characters`,
+      kind: 'secret',
+    },
     {
       name: 'password_confirmation',
       flag: 'confirmation-stdin',

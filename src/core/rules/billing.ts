@@ -42,7 +42,7 @@ export function payFacts({ url, bankDetails, number, status }: Checkout): Fact[]
   const bank = bankDetails?.trim().replace(/\s*\n\s*/g, ', ');
   return [
     ...(url ? [{ label: 'Pay by card', value: url }] : []),
-    { label: 'Bank transfer', value: bank ?? 'Ask support for the bank details.' },
+    { label: 'Bank transfer', value: bank ?? 'Ask support for the bank details.', isProse: !bank },
     { label: 'Reference', value: number },
   ];
 }

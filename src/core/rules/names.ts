@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { composed, hasControlCharacters, NOT_ONE_LINE, tooLong } from './text.ts';
 
-const PASSWORD_MIN_LENGTH = 10;
+export const PASSWORD_MIN_LENGTH = 10;
 const SITE_TITLE_MIN_LENGTH = 6;
 
 /** One line as a person typed it: the spaces around it go, and it may not be empty. */

@@ -1,4 +1,4 @@
-import type { Choice } from '../actions/action.ts';
+import type { Choice, Offer } from '../actions/action.ts';
 import type { Plan } from '../api/catalogue.ts';
 import { priceOfTerm } from './money.ts';
 import type { PlanTerms } from './plans.ts';
@@ -18,32 +18,37 @@ export function freeLimitText(limit: number): string {
   return `Free Bolts Limit Reached. An account can have ${countOf(limit, 'free Bolt')}. Delete one to make room.`;
 }
 
-export function planSummary({
+export function planIncludes({
   sites,
   storage,
   dynamicRequests,
   phpMemoryLimit,
   backupDays,
-}: PlanTerms): string {
-  const parts = [
+}: PlanTerms): string[] {
+  return [
     sites === UNLIMITED ? 'Unlimited sites' : countOf(sites, 'site'),
-    storage !== UNLIMITED && formatStorage(storage),
-    dynamicRequests !== UNLIMITED && `${formatDynamicRequests(dynamicRequests)} dynamic requests`,
+    storage === UNLIMITED ? 'Unlimited storage' : `${formatStorage(storage)} of storage`,
+    `${formatDynamicRequests(dynamicRequests)} dynamic requests`,
     `${phpMemoryLimit} MB of PHP memory`,
     `${countOf(backupDays, 'day')} of backups`,
   ];
-  return parts.filter(Boolean).join(', ');
 }
 
 /** Empty for someone who is not billed. */
-function planPriceText({ price, currency, trialDays }: Plan): string {
-  if (price === null) return '';
-  if (price === 0) return 'No charge';
-  const trial = trialDays > 0 ? `, after ${countOf(trialDays, 'day')} of trial` : '';
-  return `${formatPrice(price, currency)} a month or ${formatPrice(priceOfTerm(price, 'year'), currency)} a year (1 month free)${trial}`;
+function planPrice({ price, currency, trialDays }: Plan): Pick<Offer, 'price' | 'terms'> {
+  if (!price) return { price: price === 0 ? 'No charge' : '', terms: [] };
+  return {
+    price: `${formatPrice(price, currency)} a month`,
+    terms: [
+      `or ${formatPrice(priceOfTerm(price, 'year'), currency)} a year (1 month free)`,
+      ...(trialDays > 0 ? [`after ${countOf(trialDays, 'day')} of trial`] : []),
+    ],
+  };
 }
 
 export function planChoice(plan: Plan): Choice {
-  const sentences = [planPriceText(plan), planSummary(plan), plan.callToAction].filter(Boolean);
-  return { value: plan.id, label: plan.name, hint: `${sentences.join('. ')}.` };
+  const offer = { ...planPrice(plan), slogan: plan.callToAction, includes: planIncludes(plan) };
+  const cost = `${offer.price} ${offer.terms.join(', ')}`.trim();
+  const sentences = [cost, offer.includes.join(', '), offer.slogan].filter(Boolean);
+  return { value: plan.id, label: plan.name, hint: `${sentences.join('. ')}.`, offer };
 }

@@ -44,13 +44,14 @@ export const certificateColumns = {
 const { domain, names, type, status, expires, autoRenew, renews, issuer, linked } =
   certificateColumns;
 
+export function failedText({ expiresAt }: Certificate): string {
+  return `The last ${expiresAt ? 'renewal' : 'order'} failed.`;
+}
+
 function notice(certificate: Certificate): string | null {
   if (certificate.checkoutId) return awaitedPayment(certificate) ?? null;
   if (challengeRecords(certificate).length > 0) return ADD_THE_RECORDS;
-  return (
-    certificate.failure &&
-    `The last ${certificate.expiresAt ? 'renewal' : 'order'} failed. ${certificate.failure}`
-  );
+  return certificate.failure && `${failedText(certificate)} ${certificate.failure}`;
 }
 
 export const certificatesView: View<Certificate> = {

@@ -1,15 +1,20 @@
 import { LIMIT_LABELS, PLAN_ACTIONS } from '../actions/plans.ts';
 import type { EditedPlan } from '../api/plans.ts';
-import { priceListText } from '../rules/money.ts';
 import { countOf } from '../rules/text.ts';
-import { formatLimit, UNLIMITED } from '../rules/units.ts';
+import { formatLimit, formatPrice, UNLIMITED } from '../rules/units.ts';
 import { PLAN_COLUMNS } from './catalogue.ts';
 import type { Column, View } from './view.ts';
 
 const name: Column<EditedPlan> = { label: 'Plan', text: (plan) => plan.name };
 const offer: Column<EditedPlan>[] = [
   { label: 'Id', text: ({ key }) => key, dim: true, minor: true },
-  { label: 'Prices a month', text: ({ prices }) => priceListText(prices) || 'free' },
+  {
+    label: 'Prices a month',
+    text: ({ prices }) =>
+      Object.entries(prices)
+        .map(([currency, cents]) => formatPrice(cents, currency))
+        .join(', ') || 'free',
+  },
   { label: 'Bolts', text: ({ boltCount }) => `${boltCount}` },
   {
     label: 'Status',

@@ -15,8 +15,8 @@ export const siteColumns = {
     text: (site) => labelOf(STATE_CHOICES, site.state),
     tone: siteStateTone,
   },
-  address: { label: 'Address', text: (site) => site.internalUrl, copy: true },
-  secureAddress: { label: 'HTTPS address', text: (site) => site.internalHttpsUrl, copy: true },
+  address: { label: 'Address', text: (site) => site.primaryUrl, copy: true },
+  secureAddress: { label: 'Internal HTTPS', text: (site) => site.internalHttpsUrl, copy: true },
   webRoot: { label: 'Web root', text: (site) => site.webRoot, copy: true },
   domains: { label: 'Domains', text: (site) => site.domains.join(', ') },
   redirect: {

@@ -126,7 +126,8 @@ export const usageView: View<Usage> = {
     ...ALLOWANCES,
     {
       label: 'PHP memory',
-      text: ({ memory_limit: { used, available } }) => `${used} MB of ${available} MB`,
+      text: ({ memory_limit: { used, available } }) =>
+        `${used > 0 ? `Set to ${used} MB. ` : ''}The plan includes ${available} MB`,
     },
     { label: 'Site limits', text: ({ site_limits }) => siteLimitsText(site_limits) },
     {

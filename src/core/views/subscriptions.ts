@@ -1,7 +1,7 @@
 import { cancellationText, scheduledText, SUBSCRIPTION_ACTIONS } from '../actions/subscriptions.ts';
 import type { Subscription } from '../api/subscriptions.ts';
 import { formatDate, SECOND } from '../rules/dates.ts';
-import { planSummary } from '../rules/plan-texts.ts';
+import { planIncludes } from '../rules/plan-texts.ts';
 import { countOf } from '../rules/text.ts';
 import { formatPrice } from '../rules/units.ts';
 import { NONE, type Column, type Tone, type View } from './view.ts';
@@ -19,13 +19,23 @@ function statusText({ status, trial_days_left }: Subscription): string {
     : STATUSES[status].word;
 }
 
+function addonLines({ addons }: Subscription): string[] {
+  return addons.map(
+    ({ name, price, currency, period }) => `${name}: ${formatPrice(price, currency)} a ${period}`,
+  );
+}
+
 const PLAN: View<Subscription>['columns'] = [
   {
     label: 'Plan',
     text: ({ plan, custom_contract }) =>
       plan.name + (custom_contract ? ', by custom contract' : ''),
   },
-  { label: 'Includes', text: ({ plan }) => planSummary(plan) },
+  {
+    label: 'Includes',
+    text: ({ plan }) => planIncludes(plan).join(', '),
+    lines: ({ plan }) => planIncludes(plan),
+  },
   {
     label: 'Extra storage',
     text: ({ extraStorage }) => (extraStorage > 0 ? `${extraStorage} GB` : NONE),
@@ -39,16 +49,7 @@ const MONEY: Column<Subscription>[] = [
     text: (row) =>
       `${formatPrice(row.plan_price, row.currency_code)} a ${row.billing_period_unit}, before tax`,
   },
-  {
-    label: 'Add-ons',
-    text: ({ addons }) =>
-      addons
-        .map(
-          ({ name, price, currency, period }) =>
-            `${name}: ${formatPrice(price, currency)} a ${period}`,
-        )
-        .join('; ') || NONE,
-  },
+  { label: 'Add-ons', text: (row) => addonLines(row).join('; ') || NONE, lines: addonLines },
   {
     label: 'Term ends',
     text: ({ renewal_date }) => (renewal_date ? formatDate(renewal_date * SECOND) : NONE),

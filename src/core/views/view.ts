@@ -7,6 +7,8 @@ export type Tone = 'good' | 'secondary' | 'busy' | 'bad' | 'neutral';
 export interface Column<Row> {
   readonly label: string;
   text(row: Row): string;
+  /** The items that the text joins, where there is room to give each a line. */
+  lines?(row: Row): readonly string[];
   tone?(row: Row): Tone;
   /** Units, ids and times are dimmer than values. */
   readonly dim?: true;

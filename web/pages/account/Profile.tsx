@@ -18,6 +18,7 @@ import { ActionButton } from '../../actions/ActionButton.tsx';
 import { ActionForm } from '../../actions/ActionForm.tsx';
 import { forgetUser } from '../../data/session.ts';
 import { useRead } from '../../data/use-read.ts';
+import { useCountries, withCountries } from '../../forms/countries.ts';
 import { Avatar } from '../../kit/Avatar.tsx';
 import { Card } from '../../kit/Card.tsx';
 import { Copyable } from '../../kit/CopyButton.tsx';
@@ -33,7 +34,7 @@ function CustomerCard(): ReactNode {
       description={query.data && `${detailsView.purpose} Your currency is ${query.data.currency}.`}
     >
       <Loaded query={query}>
-        {(customer) => <ActionForm action={editDetails} row={customer} />}
+        {(customer) => <ActionForm action={editDetails} row={customer} columns={2} />}
       </Loaded>
     </Card>
   );
@@ -41,6 +42,7 @@ function CustomerCard(): ReactNode {
 
 export function ProfilePage(): ReactNode {
   const query = useRead(accountApi.show, {});
+  const countries = useCountries();
   return (
     <Page title={profileView.title} purpose={profileView.purpose}>
       <Loaded query={query}>
@@ -56,7 +58,15 @@ export function ProfilePage(): ReactNode {
                 <ActionButton action={setPicture} row={profile} />
                 {profile.picture && <ActionButton action={removePicture} row={profile} />}
               </div>
-              <ActionForm action={editProfile} row={profile} />
+              <Loaded query={countries}>
+                {(list) => (
+                  <ActionForm
+                    action={{ ...editProfile, fields: withCountries(editProfile.fields, list) }}
+                    row={profile}
+                    columns={2}
+                  />
+                )}
+              </Loaded>
             </Card>
             {profile.role !== 'staff' && <CustomerCard />}
           </>

@@ -30,13 +30,15 @@ function MfaCard({ profile }: { readonly profile: Profile }): ReactNode {
     <Card
       title="Multi-factor authentication"
       description={`A code from your phone is asked for at each sign-in. It is ${mfaText(profile)}.`}
+      aside={
+        <ButtonRow>
+          {buttons.map((action) => (
+            <ActionButton key={action.id} action={action} row={profile} />
+          ))}
+        </ButtonRow>
+      }
     >
       {profile.mfaPending && <ActionForm action={confirmMfa} row={profile} />}
-      <ButtonRow>
-        {buttons.map((action) => (
-          <ActionButton key={action.id} action={action} row={profile} />
-        ))}
-      </ButtonRow>
     </Card>
   );
 }

@@ -1,5 +1,5 @@
 import { useEffect, type ReactNode } from 'react';
-import { Navigate, useSearchParams } from 'react-router';
+import { Link, Navigate, useSearchParams } from 'react-router';
 import { asId } from '../../../src/core/actions/find.ts';
 import { accountApi } from '../../../src/core/api/account.ts';
 import { hasStatus } from '../../../src/core/api/errors.ts';
@@ -13,15 +13,21 @@ import { siteSection } from '../../layouts/navigation.ts';
 /** The feedback portal sends people here to be signed in. */
 export function FeedbackSignIn(): ReactNode {
   const [query] = useSearchParams();
-  const signIn = useRead(accountApi.feedbackSignIn, {
-    companyID: query.get('companyID') ?? '',
-    redirect: query.get('redirect') ?? '',
-  });
+  const input = { companyID: query.get('companyID') ?? '', redirect: query.get('redirect') ?? '' };
+  const isFromPortal = Object.values(input).some(Boolean);
+  const signIn = useRead(accountApi.feedbackSignIn, input, { enabled: isFromPortal });
   const url = signIn.data?.url;
   useEffect(() => void (url && location.replace(url)), [url]);
   return (
     <MinimalLayout title="Signing in to the feedback portal">
-      <Loaded query={signIn}>{() => <Loading />}</Loaded>
+      {isFromPortal ? (
+        <Loaded query={signIn}>{() => <Loading />}</Loaded>
+      ) : (
+        <p>Open the portal and sign in there. It then leads through this page.</p>
+      )}
+      <Link to={webPaths.landing} className="link block">
+        Back to the panel
+      </Link>
     </MinimalLayout>
   );
 }

@@ -82,7 +82,7 @@ export function Login(): ReactNode {
       />
       <div className="flex justify-between gap-4">
         <Link to={webPaths.resetPassword} className="link">
-          Forgot it?
+          Forgot your password?
         </Link>
         {signupOpen && (
           <Link to={webPaths.signup} className="link">

@@ -1,20 +1,19 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link, Navigate, useNavigate, useSearchParams } from 'react-router';
-import type { Field } from '../../../src/core/actions/action.ts';
 import {
   requestReset,
   resendMail,
   resetPassword,
   signUp,
 } from '../../../src/core/actions/signup.ts';
-import type { ResultOf } from '../../../src/core/api/operation.ts';
 import { signupApi } from '../../../src/core/api/signup.ts';
 import { errorText } from '../../../src/core/client/error-text.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { notify } from '../../data/notify.ts';
 import { beginSession, endSession, plainClient, useBrand } from '../../data/session.ts';
 import { store, stored } from '../../data/stored.ts';
+import { useCountries, withCountries } from '../../forms/countries.ts';
 import { Loaded, Loading } from '../../kit/Loaded.tsx';
 import { Notice } from '../../kit/Notice.tsx';
 import { MinimalLayout } from '../../layouts/MinimalLayout.tsx';
@@ -23,20 +22,7 @@ import { BackToSignIn, GuestForm } from './GuestForm.tsx';
 export function Signup(): ReactNode {
   const navigate = useNavigate();
   const brand = useBrand();
-  const countries = useQuery({
-    queryKey: [signupApi.countries.id],
-    queryFn: () => plainClient.call(signupApi.countries, {}),
-  });
-  const fieldsWith = (list: ResultOf<typeof signupApi.countries>): Field[] =>
-    signUp.fields.map((field) =>
-      field.name === 'country'
-        ? {
-            ...field,
-            kind: 'choice',
-            choices: list.map(({ code, name }) => ({ value: code, label: name })),
-          }
-        : field,
-    );
+  const countries = useCountries();
   return (
     <MinimalLayout title={signUp.label}>
       <Notice>
@@ -48,7 +34,7 @@ export function Signup(): ReactNode {
         {(list) => (
           <GuestForm
             action={signUp}
-            fields={fieldsWith(list)}
+            fields={withCountries(signUp.fields, list)}
             onDone={(_message, { email }) => {
               store('verificationEmail', String(email).trim());
               void navigate(webPaths.verifyEmail);

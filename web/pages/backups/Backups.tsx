@@ -81,7 +81,7 @@ export function BackupPage(): ReactNode {
     <Loaded query={query}>
       {(backup) => (
         <Page
-          title={`Backup ${backup.id}`}
+          title={`Backup of ${backup.siteTitle}`}
           purpose="Restore all of it or a part, or download it as a tar archive."
           action={<Buttons backup={backup} />}
         >

@@ -9,7 +9,7 @@ import { Button } from '../../kit/Button.tsx';
 import { Card } from '../../kit/Card.tsx';
 import { Loaded } from '../../kit/Loaded.tsx';
 import { ButtonRow } from '../../kit/Modal.tsx';
-import { ViewDetails } from '../../views/ViewDetails.tsx';
+import { ColumnRow } from '../../views/Cell.tsx';
 import { usePopup } from './use-popup.tsx';
 
 function PortalButton(): ReactNode {
@@ -35,7 +35,10 @@ export function AccountCard({ customerId }: { readonly customerId?: number }): R
       <Loaded query={query}>
         {(account) => (
           <>
-            <ViewDetails view={billingAccountView} row={account} />
+            <ColumnRow
+              columns={billingAccountView.details ?? billingAccountView.columns}
+              row={account}
+            />
             {customerId ? (
               <ActionButtons view={billingAccountView} row={account} />
             ) : (

@@ -46,7 +46,7 @@ function Overview({ row }: { readonly row: Subscription }): ReactNode {
   return (
     <Page title={view.title} purpose={view.purpose} action={links}>
       <Notice>{view.notice?.(row)}</Notice>
-      <Card title={row.plan.name}>
+      <Card title="Subscription">
         <ViewDetails view={view} row={row} />
         <ActionButtons view={{ ...view, actions: others }} row={row} />
       </Card>

@@ -82,11 +82,6 @@ export function BoltDashboard(): ReactNode {
       action={sites.length > 0 && create}
     >
       <Notice>{boltsView.notice?.(bolt)}</Notice>
-      <div className="grid gap-4 lg:grid-cols-2">
-        <PlanCard bolt={bolt} />
-        <HostingCard bolt={bolt} />
-      </div>
-      <UsageCard query={usage} statistics={webPaths.statistics(bolt.id)} />
       <Section title="Sites" aside={sites.length > PAGE_SIZE && seeAll}>
         {sites.length > 0 ? (
           <Table view={boltSitesView} rows={sites.slice(0, PAGE_SIZE)} linkTo={siteLink} />
@@ -94,6 +89,11 @@ export function BoltDashboard(): ReactNode {
           <EmptyState text={boltSitesView.empty} action={create} />
         )}
       </Section>
+      <div className="grid gap-4 lg:grid-cols-2">
+        <PlanCard bolt={bolt} />
+        <HostingCard bolt={bolt} />
+      </div>
+      <UsageCard query={usage} statistics={webPaths.statistics(bolt.id)} />
     </Page>
   );
 }

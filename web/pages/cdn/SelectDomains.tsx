@@ -56,8 +56,8 @@ function AboutDns({ provider }: { readonly provider?: CdnProvider }): ReactNode 
 function DomainRow({ state, send, domain }: CdnStepProps & { readonly domain: Domain }): ReactNode {
   const badge = cdnBadge(domain);
   return (
-    <tr>
-      <td className="py-2.5">
+    <tr className="max-sm:flex max-sm:flex-wrap max-sm:gap-y-1 max-sm:py-2.5">
+      <td className="max-sm:w-full sm:py-2.5">
         <label className="flex cursor-pointer items-center gap-2.5 font-medium wrap-anywhere has-disabled:cursor-default has-disabled:text-muted">
           <input
             type="checkbox"
@@ -69,8 +69,10 @@ function DomainRow({ state, send, domain }: CdnStepProps & { readonly domain: Do
           {domain.name}
         </label>
       </td>
-      <td className="px-3 text-muted wrap-anywhere">{domain.environmentTitle}</td>
-      <td className="text-right">{badge && <Badge tone={badge.tone}>{badge.word}</Badge>}</td>
+      <td className="px-3 text-muted wrap-anywhere max-sm:pl-6.5">{domain.environmentTitle}</td>
+      <td className="text-right max-sm:w-full max-sm:pl-6.5 max-sm:text-left max-sm:empty:hidden">
+        {badge && <Badge tone={badge.tone}>{badge.word}</Badge>}
+      </td>
     </tr>
   );
 }

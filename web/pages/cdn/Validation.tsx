@@ -40,7 +40,7 @@ function StepRow({ entry, name, state, send }: StepRowProps): ReactNode {
         {ICONS[status] ?? <Spinner />}
       </span>
       <div className="min-w-0 flex-1 space-y-2">
-        <div className="flex items-start justify-between gap-3">
+        <div className="flex items-start justify-between gap-3 max-sm:flex-col">
           <div>
             <p className="font-medium">
               {CDN_STEP_LABELS[name].label}{' '}

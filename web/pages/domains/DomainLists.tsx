@@ -27,7 +27,7 @@ function DomainCard({ row: domain }: { readonly row: Domain }): ReactNode {
   const cdn = cdnBadge(domain);
   return (
     <div className="flex flex-wrap items-center gap-3 rounded-lg border bg-surface p-4">
-      <div className="min-w-48 flex-1 space-y-2">
+      <div className="min-w-0 grow basis-72 space-y-2">
         <a
           href={url}
           target="_blank"
@@ -51,11 +51,13 @@ function DomainCard({ row: domain }: { readonly row: Domain }): ReactNode {
           </Link>
         </div>
       </div>
-      {needsSsl(domain) && (
-        <ButtonLink to={webPaths.setUpCertificate(...placeOf(domain))}>Setup SSL</ButtonLink>
-      )}
-      <ButtonLink to={webPaths.domain(...placeOf(domain))}>Settings</ButtonLink>
-      <RowMenu view={domainsView} row={domain} />
+      <div className="flex gap-2">
+        {needsSsl(domain) && (
+          <ButtonLink to={webPaths.setUpCertificate(...placeOf(domain))}>Setup SSL</ButtonLink>
+        )}
+        <ButtonLink to={webPaths.domain(...placeOf(domain))}>Settings</ButtonLink>
+        <RowMenu view={domainsView} row={domain} />
+      </div>
     </div>
   );
 }

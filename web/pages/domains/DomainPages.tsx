@@ -86,7 +86,10 @@ function Settings({ domain }: DomainProps): ReactNode {
   const buttons = (
     <span className="flex flex-wrap justify-end gap-2">
       {domain.certificates.length > 0 && <ActionButton action={unlinkCertificate} row={domain} />}
-      <ButtonLink look="primary" to={webPaths.setUpCertificate(...placeOf(domain))}>
+      <ButtonLink
+        look={domain.certificates.length > 0 ? 'plain' : 'primary'}
+        to={webPaths.setUpCertificate(...placeOf(domain))}
+      >
         Setup SSL
       </ButtonLink>
     </span>

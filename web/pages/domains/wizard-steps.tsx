@@ -26,7 +26,9 @@ import { Steps } from '../../kit/JobSteps.tsx';
 import { ButtonRow } from '../../kit/Modal.tsx';
 import { Notice } from '../../kit/Notice.tsx';
 import { StepForm } from '../../layouts/WizardLayout.tsx';
+import { useSite } from '../../layouts/scopes.tsx';
 import { CheckoutPanel } from '../billing/CheckoutPanel.tsx';
+import { OwnAddressNotice } from '../sites/OwnAddressNotice.tsx';
 import { CertificateSummary } from './Certificates.tsx';
 import { DnsRecords, RecordBox } from './DnsRecords.tsx';
 
@@ -114,7 +116,7 @@ function Routing(props: StepProps): ReactNode {
               <Detail label="TTL">Minimum {MINIMUM_TTL}</Detail>
               <Detail label="Status">
                 <Badge tone={isActive ? 'good' : 'neutral'}>{dnsWord({ isActive })}</Badge>{' '}
-                <span className="text-bad">{error}</span>
+                {error && <span className="mt-1 block text-bad">{error}</span>}
               </Detail>
             </RecordBox>
           );
@@ -204,7 +206,12 @@ function NewCertificate(props: StepProps): ReactNode {
           >
             <span className="font-semibold">{offer.name}</span>
             <span className="flex-1 text-muted">{offer.unavailable ?? offer.description}</span>
-            <span className="font-medium">{offerPrice(offer)}</span>
+            <span className="flex items-center justify-between gap-2 font-medium">
+              {offerPrice(offer)}
+              {offer.key === 'lets_encrypt' && !offer.unavailable && (
+                <Badge tone="good">Suits most sites</Badge>
+              )}
+            </span>
           </button>
         ))}
       </div>
@@ -243,6 +250,7 @@ function Complete({
   exit,
   send,
 }: StepProps): ReactNode {
+  const site = useSite();
   const back = <Button onClick={() => send({ type: 'back' })}>{DOMAIN_TEXTS.goBack}</Button>;
   return (
     <>
@@ -252,6 +260,7 @@ function Complete({
       ) : (
         certificate && <CertificateSummary certificate={certificate} />
       )}
+      <OwnAddressNotice site={site} />
       <ButtonRow>
         <ButtonLink replace look="primary" to={exit}>
           {DOMAIN_TEXTS.finish}

@@ -85,11 +85,13 @@ function CartLine({
           onChange={() => change({ type: 'toggle', id })}
           className="mt-0.5 size-4 shrink-0 accent-accent"
         />
-        <span className="min-w-0 flex-1">
-          <span className="block font-medium">{name}</span>
-          <span className="text-muted">{description}</span>
+        <span className="grid min-w-0 flex-1 gap-x-3 gap-y-1 sm:grid-cols-[1fr_auto]">
+          <span>
+            <span className="block font-medium">{name}</span>
+            <span className="text-muted">{description}</span>
+          </span>
+          <span className="whitespace-nowrap tabular-nums">{monthlyPrice(offer)}</span>
         </span>
-        <span className="whitespace-nowrap tabular-nums">{monthlyPrice(offer)}</span>
       </label>
       <Button
         look="quiet"
@@ -239,7 +241,11 @@ export function SecurityCheckout(): ReactNode {
           }
         />
       </div>
-      {domainId && <DomainCheckout key={domainId} domainId={domainId} />}
+      {domainId ? (
+        <DomainCheckout key={domainId} domainId={domainId} />
+      ) : (
+        <EmptyState text="The add-ons and their prices appear here once you have chosen a domain." />
+      )}
     </Page>
   );
 }

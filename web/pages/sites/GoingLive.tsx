@@ -93,9 +93,31 @@ function Step({ number, ...props }: StepProps & { readonly number: number }): Re
   );
 }
 
+function AllDone({ site }: { readonly site: Site }): ReactNode {
+  const isPlain = !site.forceHTTPS && !site.forceDomain;
+  return (
+    <Card
+      title="The site is live"
+      description={`Visitors reach it at ${site.primaryUrl}.${isPlain ? ' Those who come by plain HTTP stay on it until you force HTTPS.' : ''}`}
+      aside={
+        <ButtonRow>
+          {isPlain && (
+            <ButtonLink to={webPaths.redirection(site.boltId, site.id)}>HTTPS settings</ButtonLink>
+          )}
+          <ButtonLink look="primary" to={site.primaryUrl} target="_blank" rel="noreferrer">
+            Visit site <ExternalLink aria-hidden />
+          </ButtonLink>
+        </ButtonRow>
+      }
+    />
+  );
+}
+
 export function GoingLive(): ReactNode {
   const site = useSite();
   const query = useRead(goingLiveApi.checklist, { siteId: site.id });
+  const isLive =
+    !site.onHold && !passwordNotice(site) && query.data?.steps.every(({ isDone }) => isDone);
   const recheck = (
     <Button busy={query.isFetching} onClick={() => void query.refetch()}>
       Check again
@@ -106,6 +128,7 @@ export function GoingLive(): ReactNode {
       <Notice action={<ActionButton action={unlockSite} row={site} />}>
         {passwordNotice(site)}
       </Notice>
+      {isLive && <AllDone site={site} />}
       <Loaded query={query}>
         {({ steps, domain }) => (
           <ol aria-label="Checklist" className="divide-y rounded-lg border bg-surface">

@@ -87,7 +87,12 @@ export function PhpSettings(): ReactNode {
   const { client } = useSession();
   const form = (title: string, action: Action<Site>): ReactNode => (
     <Card title={title}>
-      <ActionForm action={action} row={site} live />
+      <ActionForm
+        action={action}
+        row={site}
+        live
+        columns={action.fields.length > 3 ? 3 : undefined}
+      />
     </Card>
   );
   const buttons = (

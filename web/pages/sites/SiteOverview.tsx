@@ -2,6 +2,7 @@ import { ExternalLink } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, useLocation, useNavigate } from 'react-router';
 import { devModeNotice } from '../../../src/core/actions/cache.ts';
+import { INSTALL_WORDPRESS } from '../../../src/core/api/jobs.ts';
 import type { Site } from '../../../src/core/api/sites.ts';
 import { statisticsApi } from '../../../src/core/api/statistics.ts';
 import { objectOf } from '../../../src/core/client/envelope.ts';
@@ -29,6 +30,7 @@ import { UsageCard } from '../statistics/UsageCard.tsx';
 import { AcceleratedCard } from './AcceleratedCard.tsx';
 import { DomainsCard } from './DomainsCard.tsx';
 import { LoginCard } from './LoginCard.tsx';
+import { OwnAddressNotice } from './OwnAddressNotice.tsx';
 import { SiteTitle } from './SiteTitle.tsx';
 import { WordpressCard } from './WordpressCard.tsx';
 
@@ -96,6 +98,7 @@ export function SiteOverview(): ReactNode {
   const site = useSite();
   const { client } = useSession();
   const usage = useRead(statisticsApi.siteUsage, { siteId: site.id });
+  const hasWordpress = site.cms !== null || site.activeJobKind === INSTALL_WORDPRESS;
   const visit = site.status !== 'waiting' && (
     <ButtonLink look="primary" to={site.primaryUrl} target="_blank" rel="noreferrer">
       Visit site <ExternalLink aria-hidden />
@@ -155,7 +158,9 @@ export function SiteOverview(): ReactNode {
       >
         {passwordNotice(site)}
       </Notice>
-      <div className="grid gap-4 xl:grid-cols-[3fr_2fr]">
+      {site.domains.length > 1 && !site.onHold && <OwnAddressNotice site={site} />}
+      {hasWordpress && <WordpressCard site={site} />}
+      <div className="grid gap-6 xl:grid-cols-[3fr_2fr]">
         <Card title="Site">
           <Details>
             {[statusColumn, address, secureAddress, webRoot].map((column) => (
@@ -163,15 +168,15 @@ export function SiteOverview(): ReactNode {
             ))}
           </Details>
         </Card>
-        <Configuration site={site} />
-        <DnsCard target={site} />
         <DomainsCard site={site} />
         <UsageCard query={usage} statistics={webPaths.siteStatistics(site.boltId, site.id)} />
+        <Configuration site={site} />
+        <LoginCard site={site} />
+        <DnsCard target={site} />
       </div>
       <Welcome site={site} />
+      {!hasWordpress && <WordpressCard site={site} />}
       <AcceleratedCard site={site} />
-      <WordpressCard site={site} />
-      <LoginCard site={site} />
     </Page>
   );
 }

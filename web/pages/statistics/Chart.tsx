@@ -16,9 +16,20 @@ function colourOf(box: HTMLElement, name: string): string {
   return getComputedStyle(box).caretColor;
 }
 
+/** The legend gives the point under the cursor, and otherwise the newest. */
+function legendOf(format: (value: number) => string): uPlot.Series.Value {
+  return (plot, _value, series, index) => {
+    const value = plot.data[series]?.at(index ?? -1);
+    return typeof value === 'number' ? format(value) : NONE;
+  };
+}
+
 function optionsFor(box: HTMLElement, measure: Line<string>, range: Range): uPlot.Options {
-  const [accent, muted, line] = ['accent', 'muted', 'line'].map((name) => colourOf(box, name));
-  const axis = { stroke: muted, grid: { stroke: line, width: 1 }, ticks: { show: false } };
+  const [accent, muted, line] = ['accent', 'muted', 'line'].map(
+    (name) => () => colourOf(box, name),
+  );
+  const font = `12px ${getComputedStyle(box).fontFamily}`;
+  const axis = { font, stroke: muted, grid: { stroke: line, width: 1 }, ticks: { show: false } };
   const label = (time: number): string => periodLabel(new Date(time * SECOND).toISOString(), range);
   return {
     width: box.clientWidth,
@@ -42,18 +53,23 @@ function optionsFor(box: HTMLElement, measure: Line<string>, range: Range): uPlo
       {
         ...axis,
         size: 72,
-        values: (_plot, values) =>
-          values.map((value) => (value === 0 ? '0' : measure.format(value))),
+        // There is no quarter of a request.
+        filter: ({ data: [, points = []] }, values) =>
+          Array.from(points).every((point) => Number.isInteger(point ?? 0))
+            ? values.map((value) => (Number.isInteger(value) ? value : null))
+            : values,
+        values: (_plot, values: (number | null)[]) =>
+          values.map((value) => (value ? measure.format(value) : value)),
       },
     ],
     series: [
-      { label: 'UTC', value: (_plot, time: number | null) => (time === null ? NONE : label(time)) },
+      { label: 'UTC', value: legendOf(label) },
       {
         label: measure.label,
         stroke: accent,
         width: 2,
         points: { show: true, size: 5, fill: accent },
-        value: (_plot, value: number | null) => (value === null ? NONE : measure.format(value)),
+        value: legendOf(measure.format),
       },
     ],
   };
@@ -86,7 +102,11 @@ export function Chart<Key extends string>({
       plot.setSize({ width: box.clientWidth, height: HEIGHT }),
     );
     watcher.observe(box);
+    // The system's theme can change while the page is open.
+    const theme = new MutationObserver(() => plot.redraw());
+    theme.observe(document.documentElement, { attributeFilter: ['class'] });
     return () => {
+      theme.disconnect();
       watcher.disconnect();
       plot.destroy();
     };
@@ -96,7 +116,7 @@ export function Chart<Key extends string>({
       ref={ref}
       role="img"
       aria-label={`${measure.label} over time`}
-      className="overflow-hidden text-xs text-muted [&_*]:font-sans"
+      className="overflow-hidden text-xs text-muted [&_*]:font-sans [&_.u-legend]:text-xs! [&_.u-marker]:hidden! [&_th]:font-normal!"
     />
   );
 }

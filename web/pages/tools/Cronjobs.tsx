@@ -61,7 +61,7 @@ function Controls({ job }: { readonly job: Cronjob }): ReactNode {
   return (
     <fieldset
       disabled={busy || blockedReason(editCronjob, job) !== undefined}
-      className="flex flex-1 flex-wrap items-center gap-x-8 gap-y-2"
+      className="flex grow basis-72 flex-wrap items-center gap-x-8 gap-y-2"
     >
       <label className="flex items-center gap-2 font-medium">
         <input

@@ -64,7 +64,7 @@ function Lines({ source, type, q, follow }: LinesProps): ReactNode {
           aria-label="Log"
           aria-live="off"
           tabIndex={0}
-          className="max-h-[60dvh] overflow-auto rounded-lg border bg-surface p-4 text-xs leading-relaxed"
+          className="max-h-[60dvh] overflow-auto rounded-lg border bg-surface p-4 text-xs leading-relaxed max-md:whitespace-pre-wrap max-md:wrap-anywhere"
         >
           {text || EMPTY_LOG}
         </pre>
