@@ -28,11 +28,17 @@ useVulnerabilities(platform);
 runningForFile(platform);
 const newPage = useBrowser();
 const PHONE = { viewport: { width: 375, height: 700 } };
+const NARROWEST_FOR_TABLES = { width: 1024, height: 720 };
 const MARKUP = '<img src=x onerror=alert(1)> & "Co"';
 /** The DNS check answers 422 for a domain that points elsewhere, and Chromium logs that. */
 const errorsOf = (page) => page.errors.filter((error) => !error.includes('status of 422'));
 const open = async (person, path, options) =>
   logIn(await newPage(options), platform.url, person, path);
+
+function expectToFit(page) {
+  const excess = () => page.evaluate('document.documentElement.scrollWidth - innerWidth');
+  return expect.poll(excess, { message: page.url() }).toBeLessThanOrEqual(0);
+}
 
 describe('every page', () => {
   let paths;
@@ -173,12 +179,11 @@ describe('every page', () => {
           await store(page, { theme });
           await expectAccessible(page);
           expect([page.url(), await scheme()]).toEqual([platform.url + path, theme]);
-          await expect
-            .poll(() => page.evaluate('document.documentElement.scrollWidth - innerWidth'), {
-              message: path,
-            })
-            .toBeLessThanOrEqual(0);
+          await expectToFit(page);
         }
+        if ((await page.getByRole('table').count()) === 0) continue;
+        await page.setViewportSize(NARROWEST_FOR_TABLES);
+        await expectToFit(page);
       }
       expect(errorsOf(page)).toEqual([]);
     },

@@ -12,6 +12,9 @@ interface CellProps<Row> {
 /** A time, a document's number, or a number with its unit. */
 const FIGURE = /^[A-Z]{0,3}[\d :.,-]{1,20}[a-zA-Z]{0,5}$/;
 
+/** Such as a fingerprint, which would otherwise widen its table past the window. */
+const LONG_WORD = /\S{32}/;
+
 export function Cell<Row>({ column, row }: CellProps<Row>): ReactNode {
   const text = column.text(row);
   if (column.tone) return <Badge tone={column.tone(row)}>{text}</Badge>;
@@ -19,7 +22,8 @@ export function Cell<Row>({ column, row }: CellProps<Row>): ReactNode {
   const lines = column.lines?.(row) ?? [];
   if (lines.length > 1) return <span className="whitespace-pre-line">{lines.join('\n')}</span>;
   const dim = column.dim ? 'text-muted' : '';
-  if (!FIGURE.test(text)) return <span className={dim}>{text}</span>;
+  if (!FIGURE.test(text))
+    return <span className={LONG_WORD.test(text) ? `${dim} wrap-anywhere` : dim}>{text}</span>;
   return <span className={`whitespace-nowrap ${dim && `${dim} tabular-nums`}`}>{text}</span>;
 }
 

@@ -22,7 +22,7 @@ function Header<Row>({
     <th
       scope="col"
       aria-sort={direction && (direction === 'asc' ? 'ascending' : 'descending')}
-      className="px-4 py-2.5 font-medium whitespace-nowrap"
+      className="px-4 py-2.5 font-medium xl:whitespace-nowrap"
     >
       {sort && onSort ? (
         <button
@@ -62,7 +62,7 @@ export function PlainTable<Row extends { readonly id: number | string }>({
   const name = (row: Row): string => view.columns[0].text(row);
   return (
     <div className="rounded-lg border bg-surface">
-      <table aria-label={view.title} className="w-full text-left">
+      <table aria-label={view.title} className="w-full text-left lg:max-xl:[&_tr>*+*]:px-1.5">
         <thead className="border-b text-xs text-muted max-lg:hidden">
           <tr>
             {columns.map((column) => (
