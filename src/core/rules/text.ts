@@ -29,6 +29,14 @@ export function nameKey(name: string): string {
   return composed(name.trim()).toLowerCase();
 }
 
+/** At most so many characters. A cut is marked, and falls between words if one ends near it. */
+export function shortened(text: string, most: number): string {
+  const letters = Array.from(text);
+  if (letters.length <= most) return text;
+  const start = letters.slice(0, most).join('');
+  return `${start.replace(/\s+\S{0,30}$|.$/u, '')}…`;
+}
+
 export function kebabCase(name: string): string {
   return name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 }

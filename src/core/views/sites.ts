@@ -91,7 +91,7 @@ export const sitesView: View<Site> = {
     backupNotice(site) ??
     passwordNotice(site) ??
     devModeNotice(site),
-  sharedNotice: (site) => (site.enabled ? site.notice : null),
+  sharedNotice: ({ enabled, title, notice }) => (enabled && notice ? `${title}: ${notice}` : null),
 };
 
 export const redirectsView: View<Site> = {

@@ -1,6 +1,6 @@
 import { ALERT_KINDS, type AlertKind } from '../../core/api/alerts.ts';
 import { HOUR } from '../../core/rules/dates.ts';
-import { nameKey, printable } from '../../core/rules/text.ts';
+import { nameKey, printable, shortened } from '../../core/rules/text.ts';
 import { mailOwnersOfBackups } from '../backups/alerts.ts';
 import type { RowOf } from '../db/schema.ts';
 import { serially } from '../db/serially.ts';
@@ -32,7 +32,7 @@ async function follow(services: Services, kind: AlertKind): Promise<AlertRow[]> 
 
   for (const { subjectId, mark = '', path, ...found } of await CAUSES[kind](services)) {
     const cause = `${kind} ${subjectId} ${mark}`;
-    const text = [...printable(found.text)].slice(0, LONGEST_TEXT).join('');
+    const text = shortened(printable(found.text), LONGEST_TEXT);
     const values = { text, text_key: nameKey(text), path, resolved_at: null };
     const alert = known.get(cause);
     known.delete(cause);

@@ -1,5 +1,5 @@
 import { HOUR, SECOND } from '../../core/rules/dates.ts';
-import { capitalize } from '../../core/rules/text.ts';
+import { capitalize, shortened } from '../../core/rules/text.ts';
 import { webPaths } from '../../core/rules/web-paths.ts';
 import { ALERT_WORDS } from '../../core/views/alerts.ts';
 import { tryLease } from '../db/leases.ts';
@@ -11,6 +11,7 @@ import { presentAlert } from './handlers.ts';
 type AlertRow = RowOf<'alerts'>;
 
 const LISTED = 50;
+const LONGEST_SUBJECT = 120;
 
 /** With pauses that double up to an hour, that is a day of trying. */
 const ATTEMPTS = 30;
@@ -30,9 +31,10 @@ export async function mailAlerts(services: Services, alerts: readonly AlertRow[]
   const [first] = alerts;
   if (!first) return;
   const more = alerts.length > LISTED ? [`And ${alerts.length - LISTED} more.`] : [];
+  const subject = alerts.length === 1 ? lineOf(first) : `${alerts.length} things need attention`;
   for (const address of await recipients(services))
     await mailTo(services, address, {
-      subject: alerts.length === 1 ? lineOf(first) : `${alerts.length} things need attention`,
+      subject: shortened(subject, LONGEST_SUBJECT),
       paragraphs: [...alerts.slice(0, LISTED).map(lineOf), ...more],
       path: webPaths.alerts,
     });

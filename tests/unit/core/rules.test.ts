@@ -21,7 +21,12 @@ import { guardRoute, isOwnPath } from '../../../src/core/rules/navigation.ts';
 import { pageButtons } from '../../../src/core/rules/pagination.ts';
 import { DEFAULT_SORTING, nextSorting } from '../../../src/core/rules/sorting.ts';
 import { currentTerm } from '../../../src/core/rules/terms.ts';
-import { decodeText, hasControlCharacters, printable } from '../../../src/core/rules/text.ts';
+import {
+  decodeText,
+  hasControlCharacters,
+  printable,
+  shortened,
+} from '../../../src/core/rules/text.ts';
 import {
   formatDynamicRequests,
   formatPrice,
@@ -223,4 +228,12 @@ describe('the navigation guard', () => {
     ];
     expect(paths.filter(isOwnPath)).toEqual(['/bolts?q=a']);
   });
+});
+
+it.each([
+  ['one two', 7, 'one two'],
+  ['one two three', 10, 'one two…'],
+  ['🙂🙂🙂🙂', 3, '🙂🙂…'],
+])('%s is shortened to %i characters as %s', (text, most, expected) => {
+  expect(shortened(text, most)).toBe(expected);
 });
