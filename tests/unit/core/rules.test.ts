@@ -230,7 +230,7 @@ describe('the navigation guard', () => {
   });
 });
 
-it.each([
+test.each([
   ['one two', 7, 'one two'],
   ['one two three', 10, 'one two…'],
   ['🙂🙂🙂🙂', 3, '🙂🙂…'],
