@@ -58,6 +58,11 @@ export function SignedIn({
       setActing(customer && { customer, client: own.actingFor(customer.customerId) });
       navigation.jump(customer ? boltsScreen() : customersScreen());
     },
+    signOut() {
+      connection
+        .signOut()
+        .catch((error: unknown) => moves.say({ text: errorText(error), tone: 'bad' }));
+    },
     copy(text) {
       stdout.write(clipboardCode(text));
       moves.say({ text: 'Copied to clipboard.', tone: 'good' });

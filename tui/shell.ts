@@ -35,6 +35,7 @@ export interface Shell {
   say(message: Message): void;
   copy(text: string): void;
   refresh(): void;
+  signOut(): void;
   /** Gives the error's text, and asks for a new sign-in if that is what it means. */
   explain(error: unknown): string;
 }

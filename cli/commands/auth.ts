@@ -1,7 +1,5 @@
 import type { Field } from '../../src/core/actions/action.ts';
 import { CODE_FIELD } from '../../src/core/actions/login.ts';
-import { authApi } from '../../src/core/api/auth.ts';
-import { ApiError, hasStatus, UnreachableError } from '../../src/core/api/errors.ts';
 import { roleOf } from '../../src/core/rules/roles.ts';
 import { SignInError } from '../../src/terminal/errors.ts';
 import { textOf } from '../../src/terminal/joined.ts';
@@ -9,9 +7,9 @@ import { readSecret } from '../../src/terminal/prompts.ts';
 import {
   findTarget,
   openContexts,
-  openSession,
   rememberSignIn,
   requestToken,
+  signOut,
 } from '../../src/terminal/session.ts';
 import { serverUrl } from '../../src/terminal/transport.ts';
 import { parameter, type Command, type CommandContext } from '../command.ts';
@@ -51,15 +49,8 @@ async function login(context: CommandContext): Promise<void> {
 async function logout({ given, io }: CommandContext): Promise<void> {
   const target = await findTarget({ ...io.env, PANEL_TOKEN: undefined }, textOf(given, 'context'));
   if (!target.contextName || !target.token) return tell(io, 'No sign-in is stored.');
-  try {
-    await (await openSession(target)).client.call(authApi.logout, {});
-  } catch (error) {
-    if (!(error instanceof ApiError || error instanceof UnreachableError)) throw error;
-    if (!hasStatus(error, 401))
-      tell(io, `The token is forgotten here but still valid. ${error.message}`);
-  }
-  const contexts = await openContexts(io.env);
-  await contexts.signOut(contexts.get(target.contextName));
+  const warning = await signOut(io.env, target);
+  if (warning) tell(io, warning);
   tell(io, `Signed out of ${target.url}.`);
 }
 

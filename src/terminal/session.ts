@@ -1,5 +1,5 @@
 import { authApi, type UserInfo } from '../core/api/auth.ts';
-import { ApiError, hasStatus } from '../core/api/errors.ts';
+import { ApiError, hasStatus, UnreachableError } from '../core/api/errors.ts';
 import { createClient, type Client } from '../core/client/client.ts';
 import type { Transport } from '../core/client/transport.ts';
 import { hasStaffRights, roleOf } from '../core/rules/roles.ts';
@@ -87,7 +87,7 @@ export async function requestToken(
 export async function rememberSignIn(
   env: Environment,
   { url, token, contextName }: { url: string; token: string; contextName?: string },
-): Promise<Session> {
+): Promise<Session & { readonly contextName: string }> {
   const session = await openSession({ url, token });
   const contexts = await openContexts(env);
   const email = session.user?.account_email;
@@ -95,5 +95,25 @@ export async function rememberSignIn(
   const name = contextName ?? known?.name ?? new URL(url).host;
   await contexts.signIn({ name, url, email }, token);
   contexts.use(name);
-  return session;
+  return { ...session, contextName: name };
+}
+
+/** Ends the session, and forgets the token if a context holds it. Gives a warning if the token still works. */
+export async function signOut(env: Environment, target: Target): Promise<string | undefined> {
+  let warning: string | undefined;
+  try {
+    await (await openSession(target)).client.call(authApi.logout, {});
+  } catch (error) {
+    if (!(error instanceof ApiError || error instanceof UnreachableError)) throw error;
+    if (!hasStatus(error, 401))
+      warning = `The token is forgotten here but still valid. ${error.message}`;
+  }
+  if (target.contextName) {
+    const contexts = await openContexts(env);
+    const context = contexts.find(target.contextName);
+    // Someone may have signed in to that context since.
+    if (context && (await contexts.tokenOf(context)) === target.token)
+      await contexts.signOut(context);
+  }
+  return warning;
 }

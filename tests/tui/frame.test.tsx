@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { authApi } from '../../src/core/api/auth.ts';
+import { findTarget, openSession, rememberSignIn } from '../../src/terminal/session.ts';
 import { createBolt } from '../support/api-server.ts';
 import { createUser } from '../support/people.ts';
 import { KEYS, openTui, tuiAs } from '../support/tui.tsx';
@@ -114,8 +115,9 @@ it("offers a customer none of the staff's places", async () => {
     const tui = await tuiAs(platform, person);
     await tui.press(':');
     await tui.sees('tokens');
-    // The last of them, so all fit.
     expect(tui.screen().includes('outbox')).toBe(isOffered);
+    // The last of them, so all fit.
+    expect(tui.screen()).toContain('sign-out');
   }
 });
 
@@ -127,6 +129,32 @@ it('keeps the view across a new sign-in', async () => {
   await tui.sees('Sign in');
   await tui.press(person.password, KEYS.enter);
   await tui.sees(site.hostname);
+});
+
+it('signs out: the session ends, its token is forgotten, and the screens are gone', async () => {
+  const person = await createUser(platform);
+  const { bolt } = await createBolt(person, { site: false });
+  const env = { PANEL_CONFIG_DIR: join(platform.folder, 'leaving') };
+  await rememberSignIn(env, { url: platform.url, token: person.token });
+  const tui = await openTui(env, await findTarget(env));
+  await tui.sees(bolt.name);
+  await tui.jump('account');
+  await tui.sees('o sign out');
+  await tui.press('o', 'y');
+  await tui.sees('You have signed out.');
+  expect(tui.screen()).not.toContain(person.email);
+  await expect(person.client.call(authApi.userInfo, {})).rejects.toMatchObject({ status: 401 });
+  expect((await findTarget(env)).token).toBeUndefined();
+
+  // A sign-in that was made in the TUI ends in the same way, here from the jump list.
+  await tui.press(person.email, KEYS.enter, person.password, KEYS.enter);
+  await tui.sees(bolt.name);
+  const { client } = await openSession(await findTarget(env));
+  await tui.jump('sign-out');
+  await tui.press('y');
+  await tui.sees('You have signed out.');
+  await expect(client.call(authApi.userInfo, {})).rejects.toMatchObject({ status: 401 });
+  expect((await findTarget(env)).token).toBeUndefined();
 });
 
 it('marks its data as stale while the server is away, and recovers', async () => {

@@ -3,24 +3,27 @@ import { useContext, useState, type ReactNode } from 'react';
 import { useKeys } from '../keys/use-keys.ts';
 import { Line, Paragraph, Said, SelectableLine } from '../kit/Line.tsx';
 import { Prompt } from '../kit/Prompt.tsx';
-import type { Place } from '../places/places.ts';
 import { BodySizeContext } from '../shell.ts';
 
 const COLUMN_WIDTH = 20;
 
+interface Destination {
+  readonly name: string;
+  go(): void;
+}
+
 interface JumpProps {
-  readonly places: readonly Place[];
-  onJump(place: Place): void;
+  readonly places: readonly Destination[];
   onCancel(): void;
 }
 
 /** Those that start with the text come before those that only hold it. */
-function matching(places: readonly Place[], text: string): Place[] {
-  const rank = ({ name }: Place): number => Number(name !== text) + Number(!name.startsWith(text));
+function matching(places: readonly Destination[], text: string): Destination[] {
+  const rank = ({ name }: Destination): number => Number(name !== text) + Number(!name.startsWith(text));
   return places.filter(({ name }) => name.includes(text)).sort((a, b) => rank(a) - rank(b));
 }
 
-export function Jump({ places, onJump, onCancel }: JumpProps): ReactNode {
+export function Jump({ places, onCancel }: JumpProps): ReactNode {
   const columns = Math.max(1, Math.floor(useContext(BodySizeContext).width / COLUMN_WIDTH));
   const [{ typed, index }, setState] = useState({ typed: '', index: 0 });
   const matches = matching(places, typed.trim().toLowerCase());
@@ -39,7 +42,7 @@ export function Jump({ places, onJump, onCancel }: JumpProps): ReactNode {
         verb="go"
         value={typed}
         onChange={(text) => setState({ typed: text, index: 0 })}
-        onEnter={() => chosen && onJump(chosen)}
+        onEnter={() => chosen?.go()}
         onCancel={onCancel}
       />
       <Line />

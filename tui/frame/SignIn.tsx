@@ -25,6 +25,7 @@ const FIELDS: readonly Field[] = [{ name: 'url', label: 'Server', kind: 'text' }
 interface SignInProps {
   readonly target: Target;
   readonly reason?: string;
+  readonly news: string;
   signIn(credentials: Credentials): Promise<void>;
   onQuit(): void;
 }
@@ -32,13 +33,14 @@ interface SignInProps {
 export function SignIn({
   target: { url = '', email = '' },
   reason,
+  news,
   signIn,
   onQuit,
 }: SignInProps): ReactNode {
   const [values, setValues] = useState({ url, username: email, password: '', otp: '' });
   const [needsCode, setNeedsCode] = useState(false);
   const [guest, setGuest] = useState<Action>();
-  const [note, setNote] = useState('');
+  const [note, setNote] = useState(news);
   useKeys('dialog', [
     !guest && { keys: ['ctrl+n'], label: 'sign up', run: () => setGuest(signUp) },
     !guest && { keys: ['ctrl+r'], label: 'reset password', run: () => setGuest(requestReset) },

@@ -2,6 +2,7 @@ import { Box, useApp } from 'ink';
 import { useContext, type ReactNode } from 'react';
 import type { Binding } from '../keys/keyboard.ts';
 import { ActiveContext, KeyboardContext, useKeys } from '../keys/use-keys.ts';
+import { askToSignOut } from '../places/account.tsx';
 import { goTo, placesFor } from '../places/places.ts';
 import { QUICK_PLACES } from '../screens/HomeHeader.tsx';
 import { Search } from '../screens/SearchScreen.tsx';
@@ -45,9 +46,11 @@ export function Workspace({ navigation }: { readonly navigation: Navigation }): 
   const keyboard = useContext(KeyboardContext);
   const { exit } = useApp();
   const close = (): void => shell.dialog();
-  const jumper = (
-    <Jump places={placesFor(shell)} onJump={(place) => goTo(shell, place)} onCancel={close} />
-  );
+  const destinations = [
+    ...placesFor(shell).map((place) => ({ name: place.name, go: () => goTo(shell, place) })),
+    { name: 'sign-out', go: () => askToSignOut(shell) },
+  ];
+  const jumper = <Jump places={destinations} onCancel={close} />;
   useKeys('app', [
     stack.length > 1 && { keys: ['esc'], label: 'back', run: shell.back },
     { keys: [':'], label: 'jump', run: () => shell.dialog(jumper) },

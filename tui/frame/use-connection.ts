@@ -9,6 +9,7 @@ import {
   openSession,
   rememberSignIn,
   requestToken,
+  signOut,
   type Session,
   type Target,
 } from '../../src/terminal/session.ts';
@@ -21,12 +22,15 @@ interface Link {
   readonly session?: Session;
   readonly needsSignIn?: boolean;
   readonly trouble?: string;
+  readonly hasSignedOut?: boolean;
 }
 
 export interface Connection extends Link {
   /** Always calls through the newest session, so that open dialogs outlive a new sign-in. */
   readonly client?: Client;
   signIn(credentials: Credentials): Promise<void>;
+  /** Drops the screens too, so that whoever comes next sees nothing of them. */
+  signOut(): Promise<void>;
   expire(reason: string): void;
 }
 
@@ -78,7 +82,13 @@ export function useConnection(env: Environment, initial: Target): Connection {
   return {
     ...link,
     client: link.line?.client,
-    expire: (trouble) => setLink((last) => ({ ...last, needsSignIn: true, trouble })),
+    expire: (trouble) =>
+      setLink((last) => (last.session ? { ...last, needsSignIn: true, trouble } : last)),
+    async signOut() {
+      const { url, contextName } = link.target;
+      const trouble = await signOut(env, link.target);
+      setLink({ target: { url, contextName }, needsSignIn: true, hasSignedOut: true, trouble });
+    },
     async signIn({ url: typed, username, password, otp }) {
       const url = serverUrl(typed);
       const token = await requestToken(url, username, password, () => otp);
@@ -86,7 +96,7 @@ export function useConnection(env: Environment, initial: Target): Connection {
       const session = await rememberSignIn(env, { url, token, contextName });
       const kept = isSameUser(link.session, session) ? link.line?.swap(session) : undefined;
       setLink({
-        target: { url, contextName },
+        target: { url, token, contextName: session.contextName },
         session,
         line: kept ?? new SwappableClient(session),
       });

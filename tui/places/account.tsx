@@ -5,6 +5,8 @@ import { accountApi } from '../../src/core/api/account.ts';
 import type { Client } from '../../src/core/client/client.ts';
 import { detailsView, profileView, sessionsView } from '../../src/core/views/account.ts';
 import type { View } from '../../src/core/views/view.ts';
+import { Confirm } from '../actions/Confirm.tsx';
+import { Line, Title } from '../kit/Line.tsx';
 import type { Binding } from '../keys/keyboard.ts';
 import { detailScreen } from '../screens/DetailScreen.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
@@ -33,6 +35,21 @@ export function sessionsScreen(): Screen {
   return listScreen({ view: sessionsView, operation: accountApi.sessions });
 }
 
+export function askToSignOut(shell: Shell): void {
+  shell.dialog(
+    <>
+      <Title>Sign out</Title>
+      <Line />
+      <Confirm
+        question="Sign out? Commands that use this sign-in will need `panel login` too."
+        noun=""
+        onConfirm={shell.signOut}
+        onCancel={() => shell.dialog()}
+      />
+    </>,
+  );
+}
+
 export function accountScreen(): Screen {
   const details = {
     crumb: detailsView.title,
@@ -41,6 +58,7 @@ export function accountScreen(): Screen {
   const keys = (shell: Shell): Binding[] => [
     { keys: ['d'], label: 'details', run: () => shell.open(details) },
     { keys: ['s'], label: 'sessions', run: () => shell.open(sessionsScreen()) },
+    { keys: ['o'], label: 'sign out', run: () => askToSignOut(shell) },
   ];
   return {
     crumb: profileView.title,

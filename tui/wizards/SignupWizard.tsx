@@ -1,6 +1,4 @@
 import { useEffect, useState, useSyncExternalStore, type ReactNode } from 'react';
-import { authApi } from '../../src/core/api/auth.ts';
-import { ApiError } from '../../src/core/api/errors.ts';
 import { FlowRunner } from '../../src/core/flows/runner.ts';
 import {
   RESEND_CODE,
@@ -29,11 +27,7 @@ function SignupWizard(): ReactNode {
   const { step, asking, failure, note } = state;
   const send = (type: 'next' | 'resend' | 'skip' | 'confirm' | 'cancel') => () =>
     void runner.send({ type });
-  const signedOut = (): void => void shell.explain(new ApiError(401, 'You have been signed out.'));
-  const quit = {
-    label: 'sign out',
-    run: () => void shell.client.call(authApi.logout, {}).then(signedOut, signedOut),
-  };
+  const quit = { label: 'sign out', run: shell.signOut };
   const fields = signupFields(state);
   const atPhone = step === 'phone_verification_needed' && !asking;
   const isDone = step === 'signup_complete';
