@@ -2,6 +2,7 @@ import { useStdout } from 'ink';
 import { useState, type ReactNode } from 'react';
 import { actingText } from '../src/core/rules/acting.ts';
 import type { UserInfo } from '../src/core/api/auth.ts';
+import { ApiError, ERROR_CODES } from '../src/core/api/errors.ts';
 import type { User } from '../src/core/api/users.ts';
 import type { Client } from '../src/core/client/client.ts';
 import { detourFor, errorText } from '../src/core/client/error-text.ts';
@@ -69,7 +70,8 @@ export function SignedIn({
     },
     explain(error) {
       if (detourFor(error) === 'login') connection.expire(errorText(error));
-      return errorText(error);
+      const isUnpaid = error instanceof ApiError && error.code === ERROR_CODES.unpaidInvoices;
+      return errorText(error) + (isUnpaid ? ' You can pay under :invoices.' : '');
     },
   };
   const context = `${url}  ${user ? `${user.account_email} (${shell.role})` : 'site key'}`;

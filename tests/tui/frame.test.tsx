@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { authApi } from '../../src/core/api/auth.ts';
 import { findTarget, openSession, rememberSignIn } from '../../src/terminal/session.ts';
+import { codeOf } from '../support/accounts.ts';
 import { createBolt } from '../support/api-server.ts';
 import { createUser } from '../support/people.ts';
 import { KEYS, openTui, tuiAs } from '../support/tui.tsx';
@@ -129,6 +130,22 @@ it('keeps the view across a new sign-in', async () => {
   await tui.sees('Sign in');
   await tui.press(person.password, KEYS.enter);
   await tui.sees(site.hostname);
+});
+
+it('sets up MFA from the secret alone, in a window too short for the QR code', async () => {
+  const person = await createUser(platform);
+  const tui = await tuiAs(platform, person);
+  await tui.jump('account');
+  await tui.sees('m set up MFA');
+  await tui.press('m', person.password, KEYS.enter);
+  await tui.sees('The QR code needs a taller window.');
+  const [, secret] = /Secret +(\S+)/.exec(tui.screen());
+  await tui.press(KEYS.enter);
+  await tui.sees(/only once you confirm a code[^]*m confirm code/);
+  await tui.press('m', codeOf(secret), KEYS.enter);
+  await tui.sees(/Recovery codes {2}\S+ {2}\S+(\n {18}\S+ {2}\S+){4}/);
+  await tui.press(KEYS.enter);
+  await tui.sees(/MFA +on/);
 });
 
 it('signs out: the session ends, its token is forgotten, and the screens are gone', async () => {

@@ -9,6 +9,15 @@ import { BodySizeContext } from '../shell.ts';
 
 const TITLE_AND_WARNING = 4;
 
+/** A fact with no label goes on with the one before it, so they line up and are copied together. */
+function joined(facts: readonly Fact[]): Fact[] {
+  return facts.reduce<Fact[]>((all, fact) => {
+    const last = all.at(-1);
+    if (!last || fact.label !== '') return [...all, fact];
+    return [...all.slice(0, -1), { ...last, value: `${last.value}\n${fact.value}` }];
+  }, []);
+}
+
 export function Facts({
   facts,
   onClose,
@@ -34,9 +43,13 @@ export function Facts({
             </Text>
           </Line>
         ))}
-      {!fits && qr && <Paragraph dim>A taller window would show a QR code.</Paragraph>}
+      {!fits && qr && (
+        <Paragraph dim>
+          The QR code needs a taller window. You can type this into the app instead.
+        </Paragraph>
+      )}
       <ValueList
-        values={facts}
+        values={joined(facts)}
         height={Math.max(2, free - (fits ? lines.length : Number(qr !== undefined)))}
         level="dialog"
       />

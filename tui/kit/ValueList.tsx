@@ -42,7 +42,7 @@ function linesOf(values: readonly LabelledValue[], width: number): ShownLine[] {
     const start = Math.max(column, label.length + 2);
     const isBeside = start === column || start + whole.length <= width;
     const indent = label === '' ? 0 : isBeside ? start : column;
-    const pieces = wrap(whole, width - indent);
+    const pieces = whole.split('\n').flatMap((part) => wrap(part, width - indent));
     const [first = '', ...further] = isBeside || label === '' ? pieces : ['', ...pieces];
     return [
       { label: label.padEnd(indent), value: first, tone, whole },

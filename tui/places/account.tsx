@@ -1,10 +1,16 @@
 import type { ReactNode } from 'react';
-import { detailsSubject, profileSubject } from '../../src/core/actions/account.ts';
+import {
+  confirmMfa,
+  detailsSubject,
+  profileSubject,
+  startMfa,
+} from '../../src/core/actions/account.ts';
 import type { Identified, Subject } from '../../src/core/actions/action.ts';
-import { accountApi } from '../../src/core/api/account.ts';
+import { accountApi, type Profile } from '../../src/core/api/account.ts';
 import type { Client } from '../../src/core/client/client.ts';
 import { detailsView, profileView, sessionsView } from '../../src/core/views/account.ts';
 import type { View } from '../../src/core/views/view.ts';
+import { startAction } from '../actions/ActionDialog.tsx';
 import { Confirm } from '../actions/Confirm.tsx';
 import { Line, Title } from '../kit/Line.tsx';
 import type { Binding } from '../keys/keyboard.ts';
@@ -17,7 +23,7 @@ import { useData } from '../use-data.ts';
 interface OwnProps<Row> {
   readonly view: View<Row>;
   readonly subject: Subject<Row>;
-  keys?(shell: Shell): Binding[];
+  keys?(shell: Shell, row: Row): Binding[];
 }
 
 function Own<Row extends Identified>({ view, subject, keys }: OwnProps<Row>): ReactNode {
@@ -50,18 +56,34 @@ export function askToSignOut(shell: Shell): void {
   );
 }
 
+const ownProfileView: View<Profile> = {
+  ...profileView,
+  notice: (profile) =>
+    profile.mfaPending
+      ? 'The authenticator app counts only once you confirm a code from it.'
+      : (profileView.notice?.(profile) ?? null),
+};
+
+/** The next step towards MFA, while one is left. */
+function mfaKeys(shell: Shell, profile: Profile): Binding[] {
+  if (profile.mfa === 'on' && !profile.mfaPending) return [];
+  const run = (): void => startAction(shell, profile.mfaPending ? confirmMfa : startMfa, profile);
+  return [{ keys: ['m'], label: profile.mfaPending ? 'confirm code' : 'set up MFA', run }];
+}
+
 export function accountScreen(): Screen {
   const details = {
     crumb: detailsView.title,
     body: <Own view={detailsView} subject={detailsSubject} />,
   };
-  const keys = (shell: Shell): Binding[] => [
+  const keys = (shell: Shell, profile: Profile): Binding[] => [
+    ...mfaKeys(shell, profile),
     { keys: ['d'], label: 'details', run: () => shell.open(details) },
     { keys: ['s'], label: 'sessions', run: () => shell.open(sessionsScreen()) },
     { keys: ['o'], label: 'sign out', run: () => askToSignOut(shell) },
   ];
   return {
     crumb: profileView.title,
-    body: <Own view={profileView} subject={profileSubject} keys={keys} />,
+    body: <Own view={ownProfileView} subject={profileSubject} keys={keys} />,
   };
 }

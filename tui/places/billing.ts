@@ -18,6 +18,7 @@ import {
   notesView,
 } from '../../src/core/views/invoices.ts';
 import { subscriptionView } from '../../src/core/views/subscriptions.ts';
+import type { View } from '../../src/core/views/view.ts';
 import { startAction } from '../actions/ActionDialog.tsx';
 import type { Binding } from '../keys/keyboard.ts';
 import { detailScreen } from '../screens/DetailScreen.tsx';
@@ -92,7 +93,11 @@ export async function billingScreen(client: Client, customerId?: number): Promis
       ? [{ keys: ['C'], label: 'card', run: () => startAction(shell, openPortal) }]
       : []),
   ];
-  const view = billingAccountView;
+  const whose = customerId === undefined ? 'Your account' : `Customer id ${customerId}`;
+  const view: View<BillingAccount> = {
+    ...billingAccountView,
+    columns: [{ label: 'Account', text: () => whose }],
+  };
   return detailScreen({ view, row: await load(client), load, keys, aspect: view.title });
 }
 

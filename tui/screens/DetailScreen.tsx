@@ -35,7 +35,8 @@ function DetailScreen<Row extends Identified>({
   const shell = useShell();
   const { width, height } = useContext(BodySizeContext);
   const data = useData('', (client) => detail.load?.(client) ?? Promise.resolve(detail.row));
-  const row = data.value ?? detail.row;
+  // Without `load`, a newer row comes from the screen around this one.
+  const row = (detail.load && data.value) ?? detail.row;
   useKeys('screen', [
     ...rowKeys(shell, view, row, shell.back),
     ...(detail.keys?.(shell, row) ?? []),

@@ -28,6 +28,7 @@ import {
   PROVIDER_TEXTS,
   stepToRetry,
 } from '../../src/core/rules/cdn.ts';
+import { fit } from '../../src/terminal/table-layout.ts';
 import { MAX_PAGE_SIZE } from '../../src/core/rules/pagination.ts';
 import { cdnBadge } from '../../src/core/views/domains.ts';
 import { statusOf } from '../../src/core/views/status.ts';
@@ -124,6 +125,8 @@ function Domains({ state, send, onQuit }: StepProps): ReactNode {
 
 const MARKS = { ...STEP_MARKS, complete: STEP_MARKS.completed, action_required: '!' };
 
+const STEPS_WIDTH = CDN_STEPS.map((name) => ` ! ${CDN_STEP_LABELS[name].label}`).join('').length;
+
 function EntryLine({
   entry,
   selected,
@@ -131,9 +134,11 @@ function EntryLine({
   readonly entry: CdnEntry;
   readonly selected: boolean;
 }): ReactNode {
+  // The name gives way, since the text below repeats it.
+  const room = useContext(BodySizeContext).width - 3 - STEPS_WIDTH;
   return (
     <Line>
-      <Said bold={selected}>{`  ${entry.name} `}</Said>
+      <Said bold={selected}>{`  ${fit(entry.name, room).trimEnd()} `}</Said>
       {CDN_STEPS.map((name) => {
         const { status } = entry.steps[name];
         return (

@@ -177,7 +177,13 @@ function Verification(props: StepProps): ReactNode {
   ]);
   return (
     <>
-      <Steps steps={orderProgress(certificate)} />
+      {records.length > 0 ? (
+        <Paragraph tone="busy">
+          The order waits for you: add this to your DNS, then press d.
+        </Paragraph>
+      ) : (
+        <Steps steps={orderProgress(certificate)} />
+      )}
       <Line />
       {certificate?.checkoutId && (
         <Paragraph tone="busy">{awaitedPayment(certificate) ?? ''}</Paragraph>

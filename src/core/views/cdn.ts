@@ -50,13 +50,17 @@ export const edgeLogView: View<EdgeCall> = {
   purpose: 'The calls that the panel has made to Cloudflare.',
   empty: 'No calls yet.',
   columns: [
-    { label: 'Call', text: ({ method, path }) => `${method} ${path}` },
+    // Every call names the same zone, whose id would fill the column.
+    {
+      label: 'Call',
+      text: ({ method, path }) => `${method} ${path.replace(/^\/zones\/\w+\//, '')}`,
+    },
     {
       label: 'Answer',
       text: ({ httpStatus, error }) => [httpStatus, error].filter(Boolean).join(' '),
       tone: ({ error }) => (error ? 'bad' : 'good'),
     },
-    { label: 'Sent', text: ({ request }) => request ?? NONE, dim: true },
+    { label: 'Sent', text: ({ request }) => request ?? NONE, dim: true, minor: true },
     { label: 'Time (UTC)', text: ({ createdAt }) => formatDateTime(createdAt), dim: true },
   ],
 };

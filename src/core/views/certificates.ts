@@ -90,5 +90,12 @@ export const expiringView: View<Certificate> = {
   title: 'Expiring SSL',
   purpose: 'Certificates in use that have under 30 days left, and are not about to be renewed.',
   empty: 'No certificate is about to expire.',
-  columns: [domain, customer, type, status, expires, autoRenew],
+  columns: [
+    domain,
+    customer,
+    { ...type, minor: true },
+    { ...status, minor: true },
+    expires,
+    autoRenew,
+  ],
 };

@@ -9,8 +9,8 @@ export const forwardsView: View<Forward> = {
   empty: 'No name is forwarded.',
   columns: [
     { label: 'Name', text: ({ name }) => name, sort: 'title' },
-    { label: 'Bolt', text: ({ boltName }) => boltName },
-    { label: 'From', text: ({ serverName }) => serverName },
+    { label: 'Bolt', text: ({ boltName }) => boltName, minor: true },
+    { label: 'From', text: ({ serverName }) => serverName, minor: true },
     { label: 'Point it to', text: ({ targetAddress }) => targetAddress ?? NONE, copy: true },
     {
       label: 'Ends (UTC)',

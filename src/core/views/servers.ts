@@ -150,4 +150,5 @@ export const dedicatedView: View<Server> = {
   empty: 'No dedicated servers.',
   columns: [hostname, locationColumn, health, bolts],
   details: [hostname, health, locationColumn, ...machine],
+  notice: ({ facts }) => (facts ? null : 'The machine has not reported its figures yet.'),
 };
