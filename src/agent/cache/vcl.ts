@@ -48,7 +48,7 @@ const RECEIVE = `sub vcl_recv {
   if (req.method != "GET" && req.method != "HEAD") { return (pass); }
 
   std.collect(req.http.Cookie, "; ");
-  if (regsuball(req.http.Cookie, "(^|;)\\s*(${HARMLESS_COOKIES})=[^;]*", "") ~ "[^; ]") {
+  if (req.http.Cookie && regsuball(req.http.Cookie, "(^|;)\\s*(${HARMLESS_COOKIES})=[^;]*", "") ~ "[^; ]") {
     set req.http.X-Personal = "1";
   }
   if (req.url !~ "(?i)^[^?]*\\.(${FILE_TYPES})(\\?|$)") {

@@ -173,8 +173,10 @@ frontend visitors
   http-request set-header X-Mode none if { date,sub(txn.dev_until) lt 0 } || { var(txn.probe) -m found }
   http-request del-header X-Cdn
   http-request set-header X-Cdn %[var(txn.cdn),field(1,:)] if { var(txn.cdn) -m beg own cloudflare }
-  http-request set-header X-Real-IP %[src,regsub(^::ffff:,)]
-  http-request set-header X-Forwarded-For %[req.hdr(x-real-ip)]
+  http-request set-var-fmt(txn.address) %[src]
+  http-request set-var(txn.address) var(txn.address),field(4,:) if { var(txn.address) -m beg ::ffff: }
+  http-request set-header X-Real-IP %[var(txn.address)]
+  http-request set-header X-Forwarded-For %[var(txn.address)]
   http-request set-header X-Forwarded-Port %[dst_port]
   http-request set-header X-Forwarded-Proto %[var(txn.scheme)]
   http-request set-var(txn.proxy) var(txn.settings),field(4,:,0) unless { var(txn.probe) -m found }
