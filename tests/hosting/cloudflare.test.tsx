@@ -82,11 +82,13 @@ describe('a domain at Cloudflare', () => {
   });
 
   it("takes the visitor's address from the proxy alone, and with the lock answers nobody else", async () => {
-    const get = (localAddress) =>
+    const get = (localAddress, visitor = '198.51.100.7') =>
       textAt(platform.address(name), {
         localAddress,
-        headers: { 'cf-connecting-ip': '198.51.100.7', cookie: 'a=1' },
+        headers: { 'cf-connecting-ip': visitor, cookie: 'a=1' },
       });
+    expect(await get(PROXY, '::ffff:198.51.100.7')).toBe('198.51.100.7');
+    expect(await get(PROXY, '2001:db8::ffff:7')).toBe('2001:db8::ffff:7');
     expect([await get(PROXY), await get('127.0.0.1')]).toEqual(['198.51.100.7', '127.0.0.1']);
     await platform.json(`cdn set --site ${site.id} --lock`);
     expect([await get(PROXY), await get('127.0.0.1')]).toEqual([
