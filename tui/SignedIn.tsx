@@ -1,5 +1,5 @@
 import { useStdout } from 'ink';
-import { useState, type ReactNode } from 'react';
+import { useContext, useState, type ReactNode } from 'react';
 import { actingText } from '../src/core/rules/acting.ts';
 import type { UserInfo } from '../src/core/api/auth.ts';
 import { ApiError, ERROR_CODES } from '../src/core/api/errors.ts';
@@ -13,6 +13,7 @@ import { SignInBody } from './frame/SignInBody.tsx';
 import type { Connection } from './frame/use-connection.ts';
 import { useNavigation } from './frame/use-navigation.ts';
 import { Layer, Workspace } from './frame/Workspace.tsx';
+import { KeyboardContext } from './keys/use-keys.ts';
 import { accountScreen } from './places/account.tsx';
 import { invoicesScreen } from './places/billing.ts';
 import { customersScreen } from './places/customers.ts';
@@ -46,6 +47,7 @@ export function SignedIn({
 }: SignedInProps): ReactNode {
   const [acting, setActing] = useState<{ customer: User; client: Client }>();
   const { stdout } = useStdout();
+  const keyboard = useContext(KeyboardContext);
   const navigation = useNavigation(() => firstScreen(user));
   const { moves, version, stack, message } = navigation;
   const shell: Shell = {
@@ -63,6 +65,16 @@ export function SignedIn({
       connection
         .signOut()
         .catch((error: unknown) => moves.say({ text: errorText(error), tone: 'bad' }));
+    },
+    whenLoaded(loading, show) {
+      const hasCome = loading.then(show).then(
+        () => true,
+        (error: unknown) => {
+          moves.say({ text: shell.explain(error), tone: 'bad' });
+          return false;
+        },
+      );
+      keyboard.waitFor(hasCome);
     },
     copy(text) {
       stdout.write(clipboardCode(text));

@@ -27,6 +27,8 @@ export interface Shell {
   open(screen: Screen): void;
   /** Starts the stack anew. */
   jump(screen: Screen): void;
+  /** Shows a screen once it is loaded, or says why it is not. Keys that are typed meanwhile wait for it. */
+  whenLoaded(loading: Promise<Screen>, show: (screen: Screen) => void): void;
   back(): void;
   /** Goes on with this customer's rights and view, or without one as oneself. */
   actFor(customer?: User): void;

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { parse as parseYaml } from 'yaml';
+import { parseDocument } from 'yaml';
 import { isObject, type JsonObject } from '../core/client/envelope.ts';
 import { decodeText, isMisread, kebabCase, messageOf } from '../core/rules/text.ts';
 import { errorCode } from '../system/files.ts';
@@ -38,7 +38,15 @@ export function variableFor(name: string): string {
 /** Every plain value is read as text, so that a password of digits or the country "no" stays one. */
 function yamlValue(text: string, origin: string): unknown {
   try {
-    return parseYaml(text, { schema: 'failsafe' });
+    const document = parseDocument(text, { schema: 'failsafe' });
+    const tag = document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
+    // YAML would take the word for a tag, and leave it out of the value.
+    if (tag)
+      throw new Error(
+        `a value on line ${tag.linePos?.[0].line} starts with "!". Put it in quotes.`,
+      );
+    if (document.errors[0]) throw document.errors[0];
+    return document.toJS();
   } catch (error) {
     // Only the first line: the rest quotes the file, which may hold a password.
     throw new UsageError(`${origin} is not valid YAML: ${messageOf(error).split('\n')[0]}`);

@@ -35,6 +35,16 @@ it('signs in, and says so when the password is wrong', async () => {
   expect(tui.frames.join()).not.toContain(person.password);
 });
 
+it('keeps keys that are typed while a screen loads for that screen, and drops them if it fails', async () => {
+  const { site, tui } = await customerWithSite();
+  await tui.press(`:allocation${KEYS.enter}/lost`);
+  await tui.sees(/bucket/i);
+  await tui.press(`${KEYS.enter}`);
+  await tui.sees(`Bolts › ${site.boltName}`);
+  await tui.press(`:billing${KEYS.enter}?`);
+  await tui.sees(/^ *Billing$[^]*esc close/m);
+});
+
 it('goes in with Enter and back with Esc, and its help lists the keys of the screen', async () => {
   const { site, tui } = await customerWithSite();
   await tui.press(KEYS.enter);

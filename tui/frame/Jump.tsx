@@ -19,7 +19,8 @@ interface JumpProps {
 
 /** Those that start with the text come before those that only hold it. */
 function matching(places: readonly Destination[], text: string): Destination[] {
-  const rank = ({ name }: Destination): number => Number(name !== text) + Number(!name.startsWith(text));
+  const rank = ({ name }: Destination): number =>
+    Number(name !== text) + Number(!name.startsWith(text));
   return places.filter(({ name }) => name.includes(text)).sort((a, b) => rank(a) - rank(b));
 }
 

@@ -8,6 +8,12 @@ export function SignInBody({ connection }: { readonly connection: Connection }):
   const { exit } = useApp();
   const email = session?.user?.account_email ?? target.email;
   return (
-    <SignIn target={{ ...target, email }} reason={trouble} news={hasSignedOut ? 'You have signed out.' : ''} signIn={signIn} onQuit={() => exit()} />
+    <SignIn
+      target={{ ...target, email }}
+      reason={trouble}
+      news={hasSignedOut ? 'You have signed out.' : ''}
+      signIn={signIn}
+      onQuit={() => exit()}
+    />
   );
 }

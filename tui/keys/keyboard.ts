@@ -63,6 +63,7 @@ export function keysOf(input: string, key: Key): string[] {
 export class Keyboard {
   private readonly layers = new Map<object, Layer>();
   private readonly listeners = new Set<() => void>();
+  private loading?: Promise<boolean>;
 
   set(owner: object, layer: Layer | undefined): void {
     if (layer) this.layers.set(owner, layer);
@@ -79,6 +80,18 @@ export class Keyboard {
   bindings(): Binding[] {
     const all = this.listening().flatMap((layer) => layer.bindings);
     return all.filter((binding) => all.find(({ keys }) => keys[0] === binding.keys[0]) === binding);
+  }
+
+  /** For a key whose screen is still loading. `loading` gives whether that came. */
+  waitFor(loading: Promise<boolean>): void {
+    this.loading = loading;
+  }
+
+  /** What the next key must wait for. */
+  takeLoading(): Promise<boolean> | undefined {
+    const { loading } = this;
+    this.loading = undefined;
+    return loading;
   }
 
   press(key: string): void {

@@ -18,7 +18,13 @@ export function useKeyboard(): Keyboard {
       const key = pressed.current === drawn ? waiting.current.shift() : undefined;
       if (key === undefined) return;
       keyboard.press(key);
-      setDrawn(++pressed.current);
+      const [count, loading] = [++pressed.current, keyboard.takeLoading()];
+      if (!loading) return setDrawn(count);
+      void loading.then((hasCome) => {
+        // They were meant for a screen that did not open.
+        if (!hasCome) waiting.current = [];
+        setDrawn(count);
+      });
     });
     return () => clearImmediate(next);
   }, [keyboard, arrivals, drawn]);

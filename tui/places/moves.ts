@@ -9,9 +9,7 @@ export function opens(shell: Shell, key: string, label: string, screen: () => Sc
 }
 
 export function openWhenLoaded(shell: Shell, loading: Promise<Screen>): void {
-  loading.then(shell.open, (error: unknown) =>
-    shell.say({ text: shell.explain(error), tone: 'bad' }),
-  );
+  shell.whenLoaded(loading, shell.open);
 }
 
 /** What `n` does in a list whose rows this action makes. */

@@ -86,7 +86,5 @@ export function goTo(shell: Shell, place: Place): void {
   const screen = place.screen(shell.client);
   if (!(screen instanceof Promise)) return shell.jump(screen);
   shell.dialog();
-  screen.then(shell.jump, (error: unknown) =>
-    shell.say({ text: shell.explain(error), tone: 'bad' }),
-  );
+  shell.whenLoaded(screen, shell.jump);
 }

@@ -53,13 +53,10 @@ export function Search({ onClose }: { onClose(): void }): ReactNode {
   const open = (): void => {
     const row = selected && found?.[selected.id];
     if (!row) return;
-    screenOf(shell.client, row).then(
-      (screen) => {
-        onClose();
-        shell.open(screen);
-      },
-      (error: unknown) => shell.say({ text: shell.explain(error), tone: 'bad' }),
-    );
+    shell.whenLoaded(screenOf(shell.client, row), (screen) => {
+      onClose();
+      shell.open(screen);
+    });
   };
   return (
     <>

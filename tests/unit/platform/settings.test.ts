@@ -52,6 +52,10 @@ test.each([
   ['prot: 80', /unknown setting "prot"/],
   ['port: eighty', /port \(PANEL_PORT\) is not valid\. Value should be between 0 and 65535/],
   ['port: [80', /is not valid YAML/],
+  [
+    'port: 80\nadminPassword: !secret-word',
+    /YAML: a value on line 2 starts with "!". Put it in quotes.$/,
+  ],
   ['just words', /must hold lines of the form/],
   ['location: mars', /"mars" is not among/],
   ['host: example.com', /must be an IP address/],
