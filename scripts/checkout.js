@@ -63,7 +63,7 @@ function hasSqlite() {
 export function installAndBuild() {
   unlessCurrent('node_modules/.installed', ['package-lock.json'], () => {
     console.error('Installing the npm packages...');
-    orExit(npm(['ci', '--include=dev', '--ignore-scripts']), 'npm ci');
+    orExit(npm(['ci', '--include=dev', '--ignore-scripts', '--loglevel=error']), 'npm ci');
   });
   build();
 }
