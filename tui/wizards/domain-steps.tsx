@@ -75,13 +75,15 @@ function Routing(props: StepProps): ReactNode {
     { keys: ['t'], label: DOMAIN_TEXTS.test.toLowerCase(), run: () => send({ type: 'checkDns' }) },
     { keys: ['s'], label: DOMAIN_TEXTS.skipDns.toLowerCase(), run: () => send({ type: 'skip' }) },
   );
-  const values = (preview?.names ?? []).flatMap((name) => {
+  const names = preview?.names ?? [];
+  const nameWidth = Math.max(...names.map(({ length }) => length));
+  const values = names.flatMap((name) => {
     const isActive = rows.find((row) => row.name === name)?.isActive ?? state.dnsCheck;
     const word = busy ? 'Checking' : dnsWord({ isActive });
     return routingRecords(name, preview!)
       .slice(0, 1)
       .map(({ type, value }) => ({
-        label: `${word.padEnd(10)}${name}  ${type}`,
+        label: `${word.padEnd(10)}${name.padEnd(nameWidth)}  ${type}`,
         value,
         tone: isActive ? ('good' as const) : undefined,
       }));
