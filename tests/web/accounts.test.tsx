@@ -98,6 +98,7 @@ it('a stranger signs up, turns on MFA, and signs in with it on the web, in the C
   await page.getByText('Save the recovery codes now').waitFor();
   const codes = (await page.getByRole('dialog').innerText()).match(/(\w{4}-){3}\w{4}/g);
   expect(codes).toHaveLength(10);
+  expect(await button(page, 'Copy recovery codes').count()).toBe(1);
   await button(page, 'Done').click();
 
   await button(page, 'Profile menu').click();

@@ -1,6 +1,6 @@
 import { Text } from 'ink';
 import { useContext, type ReactNode } from 'react';
-import { onceWarning, type Fact } from '../../src/core/actions/action.ts';
+import { joinedFacts, onceWarning, type Fact } from '../../src/core/actions/action.ts';
 import { qrLines } from '../../src/core/rules/qr.ts';
 import { useKeys } from '../keys/use-keys.ts';
 import { Line, Paragraph } from '../kit/Line.tsx';
@@ -8,15 +8,6 @@ import { ValueList } from '../kit/ValueList.tsx';
 import { BodySizeContext } from '../shell.ts';
 
 const TITLE_AND_WARNING = 4;
-
-/** A fact with no label goes on with the one before it, so they line up and are copied together. */
-function joined(facts: readonly Fact[]): Fact[] {
-  return facts.reduce<Fact[]>((all, fact) => {
-    const last = all.at(-1);
-    if (!last || fact.label !== '') return [...all, fact];
-    return [...all.slice(0, -1), { ...last, value: `${last.value}\n${fact.value}` }];
-  }, []);
-}
 
 export function Facts({
   facts,
@@ -49,7 +40,7 @@ export function Facts({
         </Paragraph>
       )}
       <ValueList
-        values={joined(facts)}
+        values={joinedFacts(facts)}
         height={Math.max(2, free - (fits ? lines.length : Number(qr !== undefined)))}
         level="dialog"
       />

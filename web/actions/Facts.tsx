@@ -1,5 +1,5 @@
 import { lazy, Suspense, type ReactNode } from 'react';
-import { onceWarning, type Fact } from '../../src/core/actions/action.ts';
+import { joinedFacts, onceWarning, type Fact } from '../../src/core/actions/action.ts';
 import { Button } from '../kit/Button.tsx';
 import { Copyable } from '../kit/CopyButton.tsx';
 import { Detail, Details } from '../kit/Details.tsx';
@@ -20,9 +20,9 @@ export function Facts({ facts }: { readonly facts: readonly Fact[] }): ReactNode
           ),
       )}
       <Details>
-        {facts.map(({ label, value, isProse }) => (
+        {joinedFacts(facts).map(({ label, value, isProse }) => (
           <Detail key={label + value} label={label}>
-            {isProse ? value : <Copyable label={label || (facts[0]?.label ?? '')} value={value} />}
+            {isProse ? value : <Copyable label={label} value={value} />}
           </Detail>
         ))}
       </Details>

@@ -31,7 +31,7 @@ export function Copyable({
           {value}
         </a>
       ) : (
-        <code className="min-w-0 text-[0.8125rem] wrap-anywhere">{value}</code>
+        <code className="min-w-0 text-[0.8125rem] wrap-anywhere whitespace-pre-wrap">{value}</code>
       )}
       <button
         type="button"

@@ -231,3 +231,12 @@ export function onceWarning(facts: readonly Pick<Fact, 'label' | 'once'>[]): str
 export function labelOf(choices: readonly Choice[], value: string): string {
   return choices.find((choice) => choice.value === value)?.label ?? value;
 }
+
+/** A fact with no label goes on with the one before it, so they line up and are copied together. */
+export function joinedFacts(facts: readonly Fact[]): Fact[] {
+  return facts.reduce<Fact[]>((all, fact) => {
+    const last = all.at(-1);
+    if (!last || fact.label !== '') return [...all, fact];
+    return [...all.slice(0, -1), { ...last, value: `${last.value}\n${fact.value}` }];
+  }, []);
+}
