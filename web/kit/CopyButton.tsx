@@ -11,6 +11,19 @@ async function copy(value: string): Promise<void> {
   }
 }
 
+/** In a list of codes, a line must not break at a code's hyphen. */
+function wholeWords(text: string): ReactNode {
+  return text.split(/(\S+)/).map((part, index) =>
+    index % 2 === 0 ? (
+      part
+    ) : (
+      <span key={index} className="whitespace-nowrap">
+        {part}
+      </span>
+    ),
+  );
+}
+
 /** An address, key or path, with its copy button. Web addresses are links too. */
 export function Copyable({
   label,
@@ -31,7 +44,9 @@ export function Copyable({
           {value}
         </a>
       ) : (
-        <code className="min-w-0 text-[0.8125rem] wrap-anywhere whitespace-pre-wrap">{value}</code>
+        <code className="min-w-0 text-[0.8125rem] wrap-anywhere whitespace-pre-wrap">
+          {value.includes('\n') ? wholeWords(value) : value}
+        </code>
       )}
       <button
         type="button"
