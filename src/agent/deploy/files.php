@@ -43,16 +43,26 @@ function exchange(string $one, string $other): void
     clearstatcache(true);
 }
 
+/** Relative, and each folder after what it holds. One at a time, since a release may have a million. */
+function names_below(string $top): Generator
+{
+    $tree = new RecursiveDirectoryIterator($top, FilesystemIterator::SKIP_DOTS | FilesystemIterator::CURRENT_AS_PATHNAME);
+    foreach (new RecursiveIteratorIterator($tree, RecursiveIteratorIterator::CHILD_FIRST) as $path) {
+        yield substr($path, strlen($top) + 1);
+    }
+}
+
 /**
- * Relative, URL-encoded since a name need not be UTF-8, and each folder after what it holds.
+ * The same as a list, URL-encoded since a name need not be UTF-8.
  * A folder ends in a slash, so that it differs from a file or link of the same name.
  */
 function files_in(string $top): array
 {
-    $tree = new RecursiveDirectoryIterator($top, FilesystemIterator::SKIP_DOTS);
-    $all = iterator_to_array(new RecursiveIteratorIterator($tree, RecursiveIteratorIterator::CHILD_FIRST));
-    $entry = fn($path) => rawurlencode(substr($path, strlen($top) + 1)) . (is_folder($path) ? '/' : '');
-    return array_map($entry, array_keys($all));
+    $entries = [];
+    foreach (names_below($top) as $name) {
+        $entries[] = rawurlencode($name) . (is_folder("$top/$name") ? '/' : '');
+    }
+    return $entries;
 }
 
 /** The folders of `$from` that are links in `$into`, each with a slash before it. */

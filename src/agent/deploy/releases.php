@@ -94,9 +94,11 @@ function warn_of_lfs(): void
     global $release;
     $is_pointer = fn($path) => !is_link($path) && is_file($path) && filesize($path) < 200 && is_readable($path)
         && str_starts_with(file_get_contents($path), 'version https://git-lfs.github.com/spec/');
-    $pointers = array_filter(array_map('rawurldecode', files_in($release)), fn($name) => $is_pointer("$release/$name"));
-    if ($pointers) {
-        echo 'Warning: Git LFS is not fetched, so files such as ', reset($pointers), " hold only a pointer.\n";
+    foreach (names_below($release) as $name) {
+        if ($is_pointer("$release/$name")) {
+            echo "Warning: Git LFS is not fetched, so files such as $name hold only a pointer.\n";
+            return;
+        }
     }
 }
 
