@@ -35,15 +35,13 @@ function rootRunner(io: Io): AsRoot {
 async function installWithoutServices(asRoot: AsRoot, names: string[]): Promise<boolean> {
   const services = servicesOf(names);
   const systemd = services.length > 0 && existsSync('/run/systemd/system');
-  // A run-time mask lives in /run, so even a killed setup leaves nothing past the next boot.
-  if (systemd) await asRoot('systemctl', 'mask', '--runtime', ...services);
+  // The masks stay. Debian takes a package that was installed under one for new, so its next
+  // upgrade would enable the service, and nginx would have port 80 after the next boot.
+  if (systemd) await asRoot('systemctl', 'mask', ...services);
   const options = ['-y', '--no-install-recommends', '--no-remove', '-o', 'DPkg::Lock::Timeout=300'];
   const installed = await asRoot('apt-get', 'install', ...options, ...names);
-  if (systemd) await asRoot('systemctl', 'unmask', '--runtime', ...services);
-  for (const service of services) {
-    if (systemd) await asRoot('systemctl', 'disable', '--now', service);
-    else if (existsSync(`/etc/init.d/${service}`)) await asRoot('update-rc.d', service, 'disable');
-  }
+  for (const service of systemd ? [] : services)
+    if (existsSync(`/etc/init.d/${service}`)) await asRoot('update-rc.d', service, 'disable');
   return installed;
 }
 
@@ -80,7 +78,7 @@ export async function setup(given: Given, io: Io): Promise<number> {
   const missing = missingPackages(installed, groups);
   if (missing.length > 0) {
     io.stderr.write(`These Debian packages are missing: ${missing.join(' ')}\n`);
-    const question = 'Install them? Their own services will not be started.';
+    const question = 'Install them? Their own services will be kept off.';
     if (!given.yes && canPrompt(io) && !(await askYesNo(io, question, true))) {
       throw new Error('Nothing was installed. Run `panel setup` when you want to host sites.');
     }
