@@ -105,7 +105,7 @@ export class Agent {
 
   private noteFailure(error: unknown): void {
     const remedy =
-      'The hosting stack did not start. Run `panel doctor` and read the log of `panel serve`.';
+      "The hosting stack did not start, and the agent keeps trying. Run `panel doctor`, and read the agent's log: the output of `panel serve`, or `journalctl -u bolt-panel-agent`.";
     if (this.remedy !== remedy) this.log.error('The hosting stack did not start', messageOf(error));
     this.remedy = remedy;
   }

@@ -42,10 +42,13 @@ export function withdrawReport({ settings }: Machine): Promise<void> {
   return rm(reportPath(settings), { force: true });
 }
 
-/** A stack that runs is believed, since a service is in another cgroup than the shell that asks. */
-export async function unenforced(settings: AgentSettings): Promise<Unenforced> {
-  const reported = parseJson((await readIfExists(reportPath(settings))) ?? '');
-  if (reported) return reported;
+/** What a stack that runs has found. */
+export async function reportedUnenforced(settings: AgentSettings): Promise<Unenforced | undefined> {
+  return parseJson((await readIfExists(reportPath(settings))) ?? '') ?? undefined;
+}
+
+/** What a stack would find that this process started. */
+export async function foreseenUnenforced(settings: AgentSettings): Promise<Unenforced> {
   const quotas = await findQuotas(settings);
   return { ...(await survey()).lacking, quota: 'problem' in quotas ? quotas : undefined };
 }

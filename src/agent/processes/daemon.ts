@@ -190,8 +190,9 @@ export class Daemon<Name extends string = DaemonName> {
       started.fingerprint = planFingerprint(this.plan);
       return this.settle();
     }
+    const inTime = started.alive ? ` within ${START_TIMEOUT / 1000} seconds` : '';
     await this.end();
-    throw new Error(`${name} did not start: ${await started.lastWords()}`);
+    throw new Error(`${name} did not start${inTime}: ${await started.lastWords()}`);
   }
 
   private stopProcess(process: Tracked): Promise<void> {
