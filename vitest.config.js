@@ -73,6 +73,18 @@ export default defineConfig({
       {
         test: {
           ...slow,
+          name: 'machine',
+          include: process.env.TEST_MACHINE === '1' ? ['tests/machine/*.test.ts'] : [],
+          globalSetup: 'tests/support/built.ts',
+          // Its processor is emulated.
+          testTimeout: 20 * 60_000,
+          hookTimeout: 40 * 60_000,
+          expect: { poll: { timeout: 10 * 60_000, interval: 2000 } },
+        },
+      },
+      {
+        test: {
+          ...slow,
           name: 'stack-postgres',
           include: whenLong('tests/hosting/renewal.test.ts'),
           globalSetup: ['tests/support/built.ts', 'tests/support/postgres.ts'],
