@@ -157,3 +157,8 @@ it.each([
     ).state,
   ).toBe(state),
 );
+
+it("names only the first few of a firewall's many domains", () => {
+  const domains = [...'abcde'].map((domain) => ({ domain, firewallMode: 'block' }));
+  expect(firewallVerdict(domains, null).summary).toBe('Blocking on a, b, c and 2 more.');
+});

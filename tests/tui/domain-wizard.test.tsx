@@ -1,4 +1,6 @@
 import { expect, it } from 'vitest';
+import { api } from '../../src/core/api/registry.ts';
+import { siteWithDomain } from '../support/cdn.ts';
 import { usePlatformWithAuthorities } from '../support/pebble.ts';
 import { createUser } from '../support/people.ts';
 import { KEYS, openDomainWizard } from '../support/tui.tsx';
@@ -63,6 +65,28 @@ it('lists the challenge records of a domain that points elsewhere', async () => 
   await tui.press('d');
   await tui.sees('✓ The certificate is active');
   expect(await secure('a.later.com')).toBe('Hello');
+});
+
+it("lists the record that proves a domain is one's own, and offers to pay for its certificate", async () => {
+  const { name } = await siteWithDomain(platform);
+  const { tui, person } = await reachDns(`a.${name}`);
+  const payFirst = { customerId: person.user.account_id, use_checkout: true };
+  await platform.admin.client.call(api.invoices.updateAccount, payFirst);
+  await tui.press('s');
+  await tui.sees(/TXT name +_bolt-panel/);
+  expect(tui.screen()).not.toContain('takes a moment');
+  await dns.addText(.../TXT name +(\S+)\s+Value +(\S+)/.exec(tui.screen()).slice(1));
+  await tui.press('r');
+  await tui.sees('✓ Adding');
+  await tui.press(KEYS.enter);
+  await tui.sees('No certificate found');
+  await tui.press(KEYS.enter);
+  await tui.sees('$99/year');
+  await tui.press('j', KEYS.enter, KEYS.enter);
+  await tui.sees('p pay');
+  expect(tui.screen()).not.toMatch(/minutes|Issuing/);
+  await tui.press('p');
+  await tui.sees(/\$99\.00 is to be paid[^]*Reference +INV-[^]*c copy/);
 });
 
 it('removes the pending order, and keeps the domain, when progress is deleted', async () => {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { authApi } from '../../src/core/api/auth.ts';
+import { api } from '../../src/core/api/registry.ts';
 import { findTarget, openSession, rememberSignIn } from '../../src/terminal/session.ts';
 import { codeOf } from '../support/accounts.ts';
 import { createBolt } from '../support/api-server.ts';
@@ -148,7 +149,7 @@ it('sets up MFA from the secret alone, in a window too short for the QR code', a
   await tui.jump('account');
   await tui.sees('m set up MFA');
   await tui.press('m', person.password, KEYS.enter);
-  await tui.sees('The QR code needs a taller window.');
+  await tui.sees(/The QR code needs \d+ more rows/);
   const [, secret] = /Secret +(\S+)/.exec(tui.screen());
   await tui.press(KEYS.enter);
   await tui.sees(/only once you confirm a code[^]*m confirm code/);
@@ -156,6 +157,32 @@ it('sets up MFA from the secret alone, in a window too short for the QR code', a
   await tui.sees(/Recovery codes {2}\S+ {2}\S+(\n {18}\S+ {2}\S+){4}/);
   await tui.press(KEYS.enter);
   await tui.sees(/MFA +on/);
+});
+
+it("shows a row's change on its own screen, though only its list can be read", async () => {
+  const { person, tui } = await customerWithSite();
+  const { token } = await person.client.call(api.tokens.create, { name: 'watched' });
+  await tui.jump('tokens');
+  await tui.find('watched');
+  await tui.press(KEYS.enter);
+  await tui.sees(/Last used.* (-|never)/);
+  await openSession({ url: platform.url, token });
+  await tui.press('r');
+  await tui.sees(/Last used.* \d{4}-[^]*› watched/);
+});
+
+it('offers a locked account the sign-in, whose errors go once their field is changed', async () => {
+  const person = await createUser(platform);
+  await platform.admin.client.call(api.lockdowns.create, {
+    customerId: person.user.account_id,
+    lockType: 'soft',
+  });
+  const tui = await openTui(platform.env, { url: platform.url, token: person.token });
+  await tui.sees(/Sign in[^]*Your account is locked/);
+  await tui.press(KEYS.ctrlS);
+  await tui.sees(/Email address\s+The field/);
+  await tui.press('a');
+  await tui.sees(/Email address +a\s+Password/);
 });
 
 it('signs out: the session ends, its token is forgotten, and the screens are gone', async () => {

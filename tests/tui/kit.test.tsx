@@ -3,9 +3,19 @@ import fc from 'fast-check';
 import { renderToString, Text } from 'ink';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
+import { DEPLOY_JOB } from '../../src/core/api/jobs.ts';
+import { Confirm } from '../../tui/actions/Confirm.tsx';
+import { Form } from '../../tui/forms/Form.tsx';
+import { hintOf } from '../../tui/keys/keyboard.ts';
+import { JobSteps } from '../../tui/kit/JobSteps.tsx';
+import { Choices } from '../../tui/kit/Menu.tsx';
 import { Table } from '../../tui/kit/Table.tsx';
 import { Tabs } from '../../tui/kit/Tabs.tsx';
+import { ValueList } from '../../tui/kit/ValueList.tsx';
 import { wrap } from '../../tui/kit/wrap.ts';
+import { ValuesAndStatus } from '../../tui/screens/Status.tsx';
+import { ShellContext } from '../../tui/shell.ts';
+import { WizardPage } from '../../tui/wizards/WizardPage.tsx';
 
 const drawn = (node) => stripVTControlCharacters(renderToString(node, { columns: 80 })).split('\n');
 
@@ -49,4 +59,74 @@ test('the current tab stays in sight', () => {
       </Text>,
     )[0];
   expect([row(0), row(3)]).toEqual(['  [All]  Infected  ›', '  ‹  Vulnerable  [Not scanned]']);
+});
+
+const BODY_ROWS = 18;
+const many = (make) => Array.from({ length: 30 }, (_, at) => make(`Item ${at}`));
+const values = many((label) => ({ label, value: 'x' }));
+const fields = many((label) => ({ name: label, label, kind: 'text' }));
+const form = (shown) => <Form fields={shown} values={{}} errors={{}} submit={{}} cancel={{}} />;
+const inShell = (node) => drawn(<ShellContext value={{}}>{node}</ShellContext>);
+const long = 'word '.repeat(400);
+
+test.each([
+  ['values', <ValueList values={values} level="dialog" />],
+  ['choices', <Choices items={values} />],
+  ['fields', form(fields)],
+])('many %s scroll in a wizard, and leave its failure in sight', (_name, body) => {
+  const notes = [{ text: `${'cause '.repeat(30)}Remedy.` }];
+  const rows = inShell(
+    <WizardPage steps={['One']} current={0} title="Title" intro={'intro '.repeat(20)} notes={notes}>
+      {body}
+    </WizardPage>,
+  );
+  expect(rows.length).toBeLessThanOrEqual(BODY_ROWS);
+  expect(rows.join('\n')).toMatch(/Item 0[^]*↓ \d+ more[^]*Remedy\.$/);
+});
+
+test.each([
+  ['a question', <Confirm question={long} noun="" />, /↓ \d+ more[^]*Press y/],
+  ['a question to type for', <Confirm question={long} noun="site" typed="shop" />, /Type "shop"/],
+  [
+    'a notice',
+    <ValuesAndStatus values={values.slice(0, 2)} data={{ value: 1 }} notice={long} />,
+    /Item 1[^]*↓ \d+ more/,
+  ],
+  [
+    "a job's log",
+    <JobSteps
+      job={{
+        kind: DEPLOY_JOB,
+        steps: values.slice(0, 12).map(({ label }) => ({ label, status: 'pending' })),
+        log: many((line) => ({ line: `Log of ${line}` })),
+      }}
+    />,
+    /Log of Item 29$/,
+  ],
+])('%s that is too long keeps within the screen', (_name, node, kept) => {
+  const rows = inShell(node);
+  expect(rows.length).toBeLessThanOrEqual(BODY_ROWS);
+  expect(rows.join('\n')).toMatch(kept);
+});
+
+test('a table says how many rows have scrolled away', () => {
+  const all = many((id) => ({ id }));
+  const columns = [{ label: 'Name', text: ({ id }) => id }];
+  const table = <Table columns={columns} rows={all.slice(2, 5)} all={all} />;
+  expect(drawn(table).at(-1)).toBe('  ↑ 2 more  ↓ 25 more');
+});
+
+test("one long label does not take the other fields' room", () => {
+  const shown = [
+    { name: 'a', label: 'Name', kind: 'text', hint: 'Hint' },
+    { name: 'b', label: 'x'.repeat(50), kind: 'text' },
+  ];
+  expect(inShell(form(shown))[1]).toBe('        Hint');
+});
+
+test('a hint keeps the capitals of names', () => {
+  expect(['Change PHP version', 'SSH access'].map(hintOf)).toEqual([
+    'change PHP version',
+    'SSH access',
+  ]);
 });

@@ -1,11 +1,12 @@
-import { useContext, useSyncExternalStore, type ReactNode } from 'react';
+import { useSyncExternalStore, type ReactNode } from 'react';
 import { type Action, type Identified } from '../../src/core/actions/action.ts';
 import { blockedReason, fieldsToAsk } from '../../src/core/actions/form.ts';
 import { Form } from '../forms/Form.tsx';
+import { hintOf } from '../keys/keyboard.ts';
 import { useKeys } from '../keys/use-keys.ts';
 import { JobSteps } from '../kit/JobSteps.tsx';
-import { Line, Paragraph, paragraphHeight, Title } from '../kit/Line.tsx';
-import { BodySizeContext, useShell, type Shell } from '../shell.ts';
+import { Between, Page } from '../kit/Page.tsx';
+import { useShell, type Shell } from '../shell.ts';
 import { ActionRun, type RunState } from './action-run.ts';
 import { Confirm } from './Confirm.tsx';
 import { Facts } from './Facts.tsx';
@@ -33,7 +34,6 @@ function Phase({ run }: { readonly run: ActionRun }): ReactNode {
     run.subscribe,
     run.getState,
   );
-  const { width } = useContext(BodySizeContext);
   const { action, row } = run;
   const cancel = (): void => run.cancel(shell);
 
@@ -50,21 +50,23 @@ function Phase({ run }: { readonly run: ActionRun }): ReactNode {
       />
     );
   }
-  const preview = (row && action.preview?.(values, row)) ?? '';
+  const preview = row && action.preview?.(values, row);
   return (
-    <>
+    <Between
+      below={[
+        { text: preview, dim: true },
+        { text: failure, tone: 'bad' },
+      ]}
+    >
       <Form
         fields={fieldsToAsk(action, values, shell.client.asStaff, row)}
         values={values}
         errors={errors}
-        reserved={paragraphHeight(preview, width) + paragraphHeight(failure ?? '', width)}
-        submit={{ label: action.label.toLowerCase(), run: () => run.submit(shell) }}
+        submit={{ label: hintOf(action.label), run: () => run.submit(shell) }}
         cancel={{ label: 'cancel', run: cancel }}
         onChange={(name, value) => run.change(name, value)}
       />
-      <Paragraph dim>{preview}</Paragraph>
-      {failure && <Paragraph tone="bad">{failure}</Paragraph>}
-    </>
+    </Between>
   );
 }
 
@@ -79,11 +81,9 @@ export function startAction(
   if (blocked) return shell.say({ text: blocked, tone: 'bad' });
   const run = new ActionRun(action, row, onDone);
   shell.dialog(
-    <>
-      <Title aside={row && action.subject?.nameOf(row)}>{action.label}</Title>
-      <Line />
+    <Page title={action.label} aside={row && action.subject?.nameOf(row)}>
       <Phase run={run} />
-    </>,
+    </Page>,
   );
   if (action.fields.length === 0) run.submit(shell);
 }

@@ -1,12 +1,15 @@
-import { useState, type ReactNode } from 'react';
+import { useContext, useState, type ReactNode } from 'react';
 import {
   invalidConfirmation,
   matchesConfirmation,
   type Confirmation,
 } from '../../src/core/actions/action.ts';
 import { useKeys } from '../keys/use-keys.ts';
-import { Line, Paragraph } from '../kit/Line.tsx';
+import { Line, Paragraph, paragraphHeight } from '../kit/Line.tsx';
+import { Between } from '../kit/Page.tsx';
 import { Prompt } from '../kit/Prompt.tsx';
+import { ValueList } from '../kit/ValueList.tsx';
+import { BodySizeContext } from '../shell.ts';
 
 interface Answers {
   onConfirm(): void;
@@ -52,9 +55,19 @@ export function Confirm({
   noun,
   ...answers
 }: Confirmation & Answers & { noun: string }): ReactNode {
+  const { width, height } = useContext(BodySizeContext);
+  const taken =
+    typed === undefined ? 2 : 2 + 2 * paragraphHeight(invalidConfirmation(noun, typed), width);
   return (
     <>
-      <Paragraph tone="busy">{question}</Paragraph>
+      {paragraphHeight(question, width) + taken <= height ? (
+        <Paragraph tone="busy">{question}</Paragraph>
+      ) : (
+        // It scrolls, or the way to answer would be out of sight.
+        <Between taken={taken}>
+          <ValueList values={[{ label: '', value: question, tone: 'busy' }]} level="dialog" />
+        </Between>
+      )}
       <Line />
       {typed === undefined ? (
         <YesOrNo {...answers} />

@@ -15,6 +15,7 @@ import type { Job } from '../../src/core/api/jobs.ts';
 import { messageOf } from '../../src/core/rules/text.ts';
 import { readTextFile } from '../../src/terminal/read-file.ts';
 import { openUpload } from '../../src/terminal/transfers.ts';
+import { errorsBut } from '../forms/Form.tsx';
 import type { Shell } from '../shell.ts';
 
 export interface RunState {
@@ -66,9 +67,7 @@ export class ActionRun {
   };
 
   change(name: string, value: unknown): void {
-    const errors = Object.fromEntries(
-      Object.entries(this.state.errors).filter(([field]) => field !== name),
-    );
+    const errors = errorsBut(this.state.errors, name);
     this.update({ values: { ...this.state.values, [name]: value }, errors });
   }
 

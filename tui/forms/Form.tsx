@@ -15,7 +15,8 @@ const YES_NO: readonly Choice[] = [
   { value: 'true', label: 'yes' },
 ];
 
-const TITLE_HEIGHT = 2;
+/** A longer label is not lined up with, so that it leaves the other fields their room. */
+const LONGEST_LABEL = 30;
 
 interface InputProps {
   readonly field: Field;
@@ -58,6 +59,11 @@ function noteFor(field: Field, value: string, error: string | undefined): string
   return choice?.hint ?? field.hint ?? (field.kind === 'file' ? "The file's path" : '');
 }
 
+/** A field's error is about a value that is gone once the field is changed. */
+export function errorsBut(errors: FieldErrors, name: string): FieldErrors {
+  return Object.fromEntries(Object.entries(errors).filter(([field]) => field !== name));
+}
+
 interface FormProps {
   readonly fields: readonly Field[];
   readonly values: Values;
@@ -65,8 +71,6 @@ interface FormProps {
   readonly submit: Omit<Binding, 'keys'>;
   readonly cancel: Omit<Binding, 'keys'>;
   readonly initialFocus?: string;
-  /** The rows that the screen needs for other things than its title. */
-  readonly reserved?: number;
   /** Enter submits from any field, and not only from the last. */
   readonly submitsAnywhere?: boolean;
   onChange(name: string, value: string | boolean): void;
@@ -79,7 +83,6 @@ export function Form({
   submit,
   cancel,
   initialFocus,
-  reserved = 0,
   submitsAnywhere,
   onChange,
 }: FormProps): ReactNode {
@@ -106,17 +109,19 @@ export function Form({
     { keys: ['tab', 'down'], label: 'next field', quiet: true, run: move(1) },
     { keys: ['shift+tab', 'up'], label: 'previous field', quiet: true, run: move(-1) },
   ]);
-  const labelWidth = Math.max(...fields.map(({ label }) => label.length)) + 2;
+  const lengths = fields.map(({ label }) => label.length).filter((own) => own <= LONGEST_LABEL);
+  const column = Math.max(0, ...lengths) + 2;
   // Each field takes two lines. A form that is too long scrolls with the focus.
   const textOf = ({ name }: Field): string => `${(values[name] ?? '') as string}`;
   const noteOf = (field: Field): string => noteFor(field, textOf(field), errors[field.name]);
   const noteHeight = fields[index] ? paragraphHeight(noteOf(fields[index]), width) : 1;
-  const free = height - TITLE_HEIGHT - reserved - Math.max(0, noteHeight - 1);
+  const free = height - Math.max(0, noteHeight - 1);
   const room = 2 * fields.length <= free ? fields.length : Math.max(1, Math.floor((free - 1) / 2));
   const visible = fields.slice(Math.max(0, index + 1 - room)).slice(0, room);
   const rows = visible.map((field) => {
     const [value, note, focused] = [textOf(field), noteOf(field), field === fields[index]];
     const look = errors[field.name] ? ({ tone: 'bad' } as const) : { dim: true };
+    const labelWidth = Math.max(column, field.label.length + 2);
     const indent = Math.max(2, Math.min(labelWidth + 2, width - note.length));
     return (
       <Fragment key={field.name}>

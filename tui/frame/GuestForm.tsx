@@ -1,13 +1,13 @@
-import { useContext, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { Action } from '../../src/core/actions/action.ts';
 import { initialValues, splitFailure } from '../../src/core/actions/form.ts';
 import { performAction } from '../../src/core/actions/perform.ts';
 import type { FieldErrors } from '../../src/core/api/errors.ts';
 import { guestClient } from '../../src/terminal/session.ts';
 import { serverUrl } from '../../src/terminal/transport.ts';
-import { Form } from '../forms/Form.tsx';
-import { Line, Paragraph, paragraphHeight, Title } from '../kit/Line.tsx';
-import { BodySizeContext } from '../shell.ts';
+import { errorsBut, Form } from '../forms/Form.tsx';
+import { hintOf } from '../keys/keyboard.ts';
+import { Page } from '../kit/Page.tsx';
 
 interface GuestFormProps {
   readonly url: string;
@@ -18,7 +18,6 @@ interface GuestFormProps {
 
 /** The form of an action that needs no sign-in. */
 export function GuestForm({ url, action, onClose }: GuestFormProps): ReactNode {
-  const { width } = useContext(BodySizeContext);
   const [values, setValues] = useState(initialValues(action));
   const [state, setState] = useState<{ errors: FieldErrors; failure?: string; busy?: true }>({
     errors: {},
@@ -34,19 +33,18 @@ export function GuestForm({ url, action, onClose }: GuestFormProps): ReactNode {
       );
   };
   return (
-    <>
-      <Title aside={url}>{action.label}</Title>
-      <Line />
+    <Page title={action.label} aside={url} notes={[{ text: state.failure, tone: 'bad' }]}>
       <Form
         fields={action.fields}
         values={values}
         errors={state.errors}
-        reserved={paragraphHeight(state.failure ?? '', width)}
-        submit={{ label: action.label.toLowerCase(), run: submit }}
+        submit={{ label: hintOf(action.label), run: submit }}
         cancel={{ label: 'back', run: () => onClose() }}
-        onChange={(name, value) => setValues((last) => ({ ...last, [name]: value }))}
+        onChange={(name, value) => {
+          setValues((last) => ({ ...last, [name]: value }));
+          setState({ ...state, errors: errorsBut(state.errors, name) });
+        }}
       />
-      {state.failure && <Paragraph tone="bad">{state.failure}</Paragraph>}
-    </>
+    </Page>
   );
 }

@@ -8,9 +8,9 @@ import { fieldErrors } from '../../src/core/api/inputs.ts';
 import { loginErrorText } from '../../src/core/client/error-text.ts';
 import { UsageError } from '../../src/terminal/errors.ts';
 import type { Target } from '../../src/terminal/session.ts';
-import { Form } from '../forms/Form.tsx';
+import { errorsBut, Form } from '../forms/Form.tsx';
 import { useKeys } from '../keys/use-keys.ts';
-import { Line, Paragraph, Title } from '../kit/Line.tsx';
+import { Page } from '../kit/Page.tsx';
 import { GuestForm } from './GuestForm.tsx';
 
 export interface Credentials {
@@ -74,9 +74,14 @@ export function SignIn({
     return <GuestForm url={values.url} action={guest} onClose={close} />;
   }
   return (
-    <>
-      <Title>Sign in</Title>
-      <Line />
+    <Page
+      title="Sign in"
+      notes={[
+        { text: note, tone: 'good' },
+        { text: state.busy && 'Signing in…', dim: true },
+        { text: state.failure, tone: 'bad' },
+      ]}
+    >
       <Form
         key={String(needsCode)}
         fields={needsCode ? [CODE_FIELD] : FIELDS}
@@ -87,11 +92,11 @@ export function SignIn({
         }
         submit={{ label: 'sign in', run: submit }}
         cancel={{ label: 'quit', run: onQuit }}
-        onChange={(name, value) => setValues({ ...values, [name]: value })}
+        onChange={(name, value) => {
+          setValues({ ...values, [name]: value });
+          setState({ ...state, errors: errorsBut(state.errors, name) });
+        }}
       />
-      {note && <Paragraph tone="good">{note}</Paragraph>}
-      {state.busy && <Paragraph dim>Signing in…</Paragraph>}
-      {state.failure && <Paragraph tone="bad">{state.failure}</Paragraph>}
-    </>
+    </Page>
   );
 }

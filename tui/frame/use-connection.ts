@@ -69,7 +69,10 @@ export function useConnection(env: Environment, initial: Target): Connection {
           const session = await openSession(initial);
           return setLink({ target: initial, session, line: new SwappableClient(session) });
         } catch (error) {
-          const needsSignIn = error instanceof SignInError || detourFor(error) === 'login';
+          // Waiting opens no locked account, and its owner may have another.
+          const detour = detourFor(error);
+          const needsSignIn =
+            error instanceof SignInError || detour === 'login' || detour === 'blocked';
           setLink({ target: initial, needsSignIn, trouble: errorText(error) });
           if (needsSignIn) return;
         }

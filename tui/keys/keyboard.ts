@@ -113,3 +113,8 @@ export class Keyboard {
 export function keyName(key = ''): string {
   return key === ' ' ? 'space' : key;
 }
+
+/** A label as a hint writes it: without its first capital, and with those of PHP or Bolt. */
+export function hintOf(label: string): string {
+  return label.replace(/^[A-Z](?![A-Z])/, (letter) => letter.toLowerCase());
+}

@@ -3,10 +3,12 @@ import { liveLog, stepText, type Job } from '../../src/core/api/jobs.ts';
 import { statusOf } from '../../src/core/views/status.ts';
 import { STEP_MARKS } from '../../src/terminal/colors.ts';
 import { BodySizeContext } from '../shell.ts';
-import { Line, Said } from './Line.tsx';
+import { Line, Rows, Said } from './Line.tsx';
+import type { LabelledValue } from './ValueList.tsx';
 import { wrap } from './wrap.ts';
 
 export function JobSteps({ job }: { readonly job: Job | undefined }): ReactNode {
+  const { width, height } = useContext(BodySizeContext);
   if (!job) {
     return (
       <Line>
@@ -14,17 +16,14 @@ export function JobSteps({ job }: { readonly job: Job | undefined }): ReactNode 
       </Line>
     );
   }
+  // The log's newest lines are the ones to keep.
+  const room = Math.min(8, height - job.steps.length - 1);
+  const log = liveLog(job).flatMap(({ line }) => wrap(line, width - 2, 3));
   return (
     <>
       <Steps steps={job.steps} />
       <Line />
-      {liveLog(job)
-        .slice(-8)
-        .map(({ line }, index) => (
-          <Line key={index}>
-            <Said dim>{`  ${line}`}</Said>
-          </Line>
-        ))}
+      <Rows rows={room > 0 ? log.slice(-room) : []} dim />
     </>
   );
 }
@@ -41,4 +40,12 @@ export function Steps({ steps }: Pick<Job, 'steps'>): ReactNode {
       </Line>
     )),
   );
+}
+
+/** The same steps as lines of a record. */
+export function stepValues(steps: Job['steps']): LabelledValue[] {
+  return steps.map((step) => {
+    const { word, tone } = statusOf(step.status);
+    return { label: word, value: stepText(step), tone };
+  });
 }

@@ -37,13 +37,26 @@ export function paragraphHeight(text: string, width: number): number {
   return wrap(text, width - 2).length;
 }
 
-export function Paragraph({ children, ...look }: SaidProps): ReactNode {
-  const { width } = useContext(BodySizeContext);
-  return wrap(children, width - 2).map((row, index) => (
+/** A text that is wrapped already. */
+export function Rows({
+  rows,
+  ...look
+}: Omit<SaidProps, 'children'> & { readonly rows: readonly string[] }): ReactNode {
+  return rows.map((row, index) => (
     <Line key={index}>
       <Said {...look}>{`  ${row}`}</Said>
     </Line>
   ));
+}
+
+export function Paragraph({ children, ...look }: SaidProps): ReactNode {
+  const { width } = useContext(BodySizeContext);
+  return <Rows rows={wrap(children, width - 2)} {...look} />;
+}
+
+/** How many of so many items to show in a height. If some are left out, `More` needs a row. */
+export function roomFor(count: number, height: number): number {
+  return Math.max(1, count > height ? height - 1 : height);
 }
 
 /** Says how much of a list has scrolled out of sight. It takes a row only then. */

@@ -2,7 +2,8 @@ import { useContext, type ReactNode } from 'react';
 import { useKeys } from '../keys/use-keys.ts';
 import { useSelection } from '../keys/use-selection.ts';
 import { BodySizeContext } from '../shell.ts';
-import { Line, More, Paragraph, paragraphHeight, Said, SelectableLine, Title } from './Line.tsx';
+import { More, Paragraph, paragraphHeight, roomFor, Said, SelectableLine } from './Line.tsx';
+import { Page } from './Page.tsx';
 
 export interface MenuItem {
   readonly label: string;
@@ -18,28 +19,21 @@ interface MenuProps {
 }
 
 export function Menu({ title, items, onCancel }: MenuProps): ReactNode {
-  const { height } = useContext(BodySizeContext);
   useKeys('dialog', [{ keys: ['esc'], label: 'cancel', run: onCancel }]);
   return (
-    <>
-      <Title>{title}</Title>
-      <Line />
-      <Choices items={items} height={height - 2} />
-    </>
+    <Page title={title}>
+      <Choices items={items} />
+    </Page>
   );
 }
 
-export function Choices({
-  items,
-  height,
-}: Pick<MenuProps, 'items'> & { readonly height: number }): ReactNode {
-  const { width } = useContext(BodySizeContext);
+export function Choices({ items }: Pick<MenuProps, 'items'>): ReactNode {
+  const { width, height } = useContext(BodySizeContext);
   const textOf = ({ label, blocked }: MenuItem): string =>
     blocked ? `${label} - ${blocked}` : label;
   // The selected item is repeated in full below if it is too long for its row.
   const tallest = Math.max(...items.map((item) => paragraphHeight(textOf(item), width)));
-  const free = height - (tallest > 1 ? tallest : 0);
-  const room = Math.max(1, items.length > free ? free - 1 : free);
+  const room = roomFor(items.length, height - (tallest > 1 ? tallest : 0));
   const { selected, visible, bindings } = useSelection(items, (item) => item.label, room);
   useKeys('dialog', [
     selected && !selected.blocked && { keys: ['enter'], label: 'choose', run: selected.run },

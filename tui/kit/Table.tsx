@@ -4,7 +4,7 @@ import { printable } from '../../src/core/rules/text.ts';
 import type { Column } from '../../src/core/views/view.ts';
 import { COLUMN_GAP, columnWidths, fit } from '../../src/terminal/table-layout.ts';
 import { BodySizeContext } from '../shell.ts';
-import { Line, Said, SelectableLine } from './Line.tsx';
+import { Line, More, Said, SelectableLine } from './Line.tsx';
 import { wrap } from './wrap.ts';
 
 /** Under the table, for the whole of what the selected row had to cut. */
@@ -17,6 +17,8 @@ interface TableProps<Row> {
   readonly columns: readonly Column<Row>[];
   /** Only the rows that are on screen. */
   readonly rows: readonly Row[];
+  /** With those that have scrolled away. */
+  readonly all?: readonly Row[];
   readonly selected: Row | undefined;
 }
 
@@ -43,13 +45,14 @@ function fittingColumns<Row>(
 }
 
 export function Table<Row extends Identified>({
-  columns: all,
+  columns: offered,
   rows,
+  all = rows,
   selected,
 }: TableProps<Row>): ReactNode {
   const width = useContext(BodySizeContext).width - 2;
   if (rows.length === 0) return <Line />;
-  const columns = fittingColumns(all, rows, width);
+  const columns = fittingColumns(offered, rows, width);
   const [header = [], ...texts] = textsOf(columns, rows);
   const widths = columnWidths([header, ...texts], width);
   const cell = (text: string, column: number): string =>
@@ -74,6 +77,7 @@ export function Table<Row extends Identified>({
           ))}
         </SelectableLine>
       ))}
+      <More all={all} visible={rows} />
       {wrap(cut?.join(' · ') ?? '', width - 2, UNCUT_ROWS).map((text, index) => (
         <Line key={index}>
           <Said dim>{`  ${index === 0 ? '↳' : ' '} ${text}`}</Said>

@@ -4,7 +4,7 @@ import type { Layer } from '../keys/keyboard.ts';
 import { useKeys } from '../keys/use-keys.ts';
 import { useSelection } from '../keys/use-selection.ts';
 import { BodySizeContext, useShell } from '../shell.ts';
-import { More, Said, SelectableLine } from './Line.tsx';
+import { More, roomFor, Said, SelectableLine } from './Line.tsx';
 import { wrap } from './wrap.ts';
 
 export interface LabelledValue {
@@ -53,17 +53,15 @@ function linesOf(values: readonly LabelledValue[], width: number): ShownLine[] {
 
 interface ValueListProps {
   readonly values: readonly LabelledValue[];
-  /** As many rows as it takes if absent. */
-  readonly height?: number;
   readonly level: Layer['level'];
 }
 
 /** Labelled values, of which the selected one can be copied. A long one takes several lines. */
-export function ValueList({ values, height = Infinity, level }: ValueListProps): ReactNode {
+export function ValueList({ values, level }: ValueListProps): ReactNode {
   const shell = useShell();
-  const { width } = useContext(BodySizeContext);
+  const { width, height } = useContext(BodySizeContext);
   const lines = linesOf(values, width - 2).map((line, index) => ({ ...line, index }));
-  const room = lines.length > height ? Math.max(1, height - 1) : lines.length;
+  const room = roomFor(lines.length, height);
   const { selected, visible, bindings } = useSelection(lines, (line) => line.index, room);
   useKeys(level, [
     selected && { keys: ['c'], label: 'copy', run: () => shell.copy(selected.whole) },

@@ -1,15 +1,15 @@
 import { createBackup, restoreBackup } from '../../src/core/actions/backups.ts';
 import { backupsApi, type Backup } from '../../src/core/api/backups.ts';
 import { copiesApi } from '../../src/core/api/copies.ts';
-import { stepText } from '../../src/core/api/jobs.ts';
 import type { Site } from '../../src/core/api/sites.ts';
+import type { Client } from '../../src/core/client/client.ts';
 import { backupsView, siteBackupsView } from '../../src/core/views/backups.ts';
 import { copiesView } from '../../src/core/views/copies.ts';
-import { statusOf } from '../../src/core/views/status.ts';
 import { startAction } from '../actions/ActionDialog.tsx';
-import type { Binding } from '../keys/keyboard.ts';
+import { hintOf, type Binding } from '../keys/keyboard.ts';
+import { stepValues } from '../kit/JobSteps.tsx';
 import { detailScreen } from '../screens/DetailScreen.tsx';
-import { listScreen } from '../screens/ListScreen.tsx';
+import { listScreen, type Reload } from '../screens/ListScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
 import { startCopyWizard } from '../wizards/CopyWizard.tsx';
 import { saveHere } from './download.ts';
@@ -32,7 +32,8 @@ function backupKeys(shell: Shell, backup: Backup): Binding[] {
 
 const LISTING = {
   operation: backupsApi.list,
-  enter: (row: Backup): Screen => detailScreen({ view: backupsView, row, keys: backupKeys }),
+  enter: (row: Backup, _client: Client, load: Reload<Backup>): Screen =>
+    detailScreen({ view: backupsView, row, load, keys: backupKeys }),
   keys: backupKeys,
 };
 
@@ -46,7 +47,7 @@ export function siteBackupsScreen(site: Site): Screen {
     view: siteBackupsView,
     within: { siteId: site.id },
     create: (shell) => () => startAction(shell, createBackup, site),
-    createLabel: createBackup.label.toLowerCase(),
+    createLabel: hintOf(createBackup.label),
   });
 }
 
@@ -62,12 +63,7 @@ export function copiesScreen(site: Site): Screen {
         view: copiesView,
         row,
         load: (client) => client.call(copiesApi.show, { siteId: site.id, jobId: row.id }),
-        more: ({ steps }) =>
-          steps.map((step) => ({
-            label: statusOf(step.status).word,
-            value: stepText(step),
-            tone: statusOf(step.status).tone,
-          })),
+        more: ({ steps }) => stepValues(steps),
       }),
   });
 }

@@ -77,8 +77,8 @@ export function notesScreen(within?: Values): Screen {
     operation: invoicesApi.listNotes,
     within,
     keys: noteKeys,
-    enter: (row) =>
-      detailScreen<CreditNote>({ view: notesView, row, more: lineFacts, keys: noteKeys }),
+    enter: (row, _client, load) =>
+      detailScreen<CreditNote>({ view: notesView, row, load, more: lineFacts, keys: noteKeys }),
   });
 }
 

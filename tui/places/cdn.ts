@@ -6,10 +6,13 @@ import { detailScreen } from '../screens/DetailScreen.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
 import { startCdnWizard } from '../wizards/CdnWizard.tsx';
+import { payKeys } from './moves.ts';
 
-function orderKeys(shell: Shell, { entries, success }: CdnOrder): Binding[] {
-  const run = (): void => startCdnWizard(shell, entries[0]?.domainId);
-  return success ? [] : [{ keys: ['w'], label: 'continue setup', run }];
+function orderKeys(shell: Shell, order: CdnOrder): Binding[] {
+  const run = (): void => startCdnWizard(shell, order.entries[0]?.domainId);
+  return order.success
+    ? []
+    : [...payKeys(shell, order), { keys: ['w'], label: 'continue setup', run }];
 }
 
 export function ordersScreen(): Screen {

@@ -26,9 +26,9 @@ function actFor(shell: Shell, user: User): void {
 }
 
 function customerKeys(shell: Shell, user: User): Binding[] {
-  const { customerId, name } = user;
+  const { customerId } = user;
   return [
-    opens(shell, 'b', 'Bolts', () => boltsScreen({ customerId }, name)),
+    opens(shell, 'b', 'Bolts', () => boltsScreen({ customerId })),
     user.lockType
       ? opens(shell, 'L', 'lockdown', () => lockdownsScreen({ customerId }))
       : { keys: ['L'], label: 'lock down', run: () => startAction(shell, lockDownCustomer, user) },

@@ -10,22 +10,25 @@ import { listScreen } from '../screens/ListScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
 import { startCdnWizard } from '../wizards/CdnWizard.tsx';
 import { startDomainWizard } from '../wizards/DomainWizard.tsx';
+import { payKeys } from './moves.ts';
 
 export function certificateScreen(certificate: Certificate): Screen {
-  return detailScreen({
+  return detailScreen<Certificate>({
     view: certificatesView,
     row: certificate,
     load: (client) => client.call(certificatesApi.show, { certificateId: certificate.id }),
     more: (row) => recordFacts(challengeRecords(row)),
+    keys: payKeys,
   });
 }
 
 export function certificatesScreen(siteId?: number): Screen {
-  return listScreen({
+  return listScreen<Certificate>({
     view: certificatesView,
     operation: certificatesApi.list,
     within: { siteId },
     enter: certificateScreen,
+    keys: payKeys,
   });
 }
 
@@ -49,13 +52,18 @@ function domainKeys(shell: Shell, domain: Domain): Binding[] {
     operation: domainsApi.certificates,
     within,
     enter: certificateScreen,
+    keys: payKeys,
   };
   return [
     { keys: ['t'], label: 'test DNS', run: () => testDns(shell, domain) },
     ...(domain.readonly
       ? []
       : [{ keys: ['w'], label: 'CDN', run: () => startCdnWizard(shell, domain.id) }]),
-    { keys: ['C'], label: 'certificates', run: () => shell.open(listScreen(certificates)) },
+    {
+      keys: ['C'],
+      label: 'certificates',
+      run: () => shell.open(listScreen<Certificate>(certificates)),
+    },
   ];
 }
 

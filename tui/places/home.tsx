@@ -3,10 +3,11 @@ import { certificatesApi } from '../../src/core/api/certificates.ts';
 import { jobsApi } from '../../src/core/api/jobs.ts';
 import { sitesApi } from '../../src/core/api/sites.ts';
 import type { Client } from '../../src/core/client/client.ts';
-import { alertsView } from '../../src/core/views/alerts.ts';
+import { capitalize } from '../../src/core/rules/text.ts';
+import { ALERT_WORDS, alertsView } from '../../src/core/views/alerts.ts';
 import { detailScreen } from '../screens/DetailScreen.tsx';
 import { HOME_HEADER_HEIGHT, HomeHeader } from '../screens/HomeHeader.tsx';
-import { listScreen } from '../screens/ListScreen.tsx';
+import { listScreen, type Reload } from '../screens/ListScreen.tsx';
 import type { Screen } from '../shell.ts';
 import { backupsScreen, siteBackupsScreen } from './backups.ts';
 import { screenOfCustomer } from './customers.ts';
@@ -47,6 +48,12 @@ async function subjectScreen({ kind, subjectId: id }: Alert, client: Client): Pr
   }
 }
 
+/** An alert's text is too long for a title, so that names its kind. */
+function alertScreen(row: Alert, load: Reload<Alert>): Screen {
+  const title = { label: 'Kind', text: ({ kind }: Alert) => capitalize(ALERT_WORDS[kind].word) };
+  return detailScreen({ view: { ...alertsView, columns: [title] }, row, load });
+}
+
 /** Where staff start. */
 export function homeScreen(): Screen {
   return listScreen({
@@ -54,8 +61,6 @@ export function homeScreen(): Screen {
     operation: alertsApi.list,
     header: { body: <HomeHeader />, height: HOME_HEADER_HEIGHT },
     enter: subjectScreen,
-    keys: (shell, row) => [
-      opens(shell, 'i', 'info', () => detailScreen({ view: alertsView, row })),
-    ],
+    keys: (shell, row, load) => [opens(shell, 'i', 'info', () => alertScreen(row, load))],
   });
 }

@@ -18,10 +18,10 @@ import { dedicatedView } from '../../src/core/views/servers.ts';
 import { siteAdminView } from '../../src/core/views/site-admin.ts';
 import { boltSitesView, sitesView } from '../../src/core/views/sites.ts';
 import { cacheView, phpView } from '../../src/core/views/speed.ts';
-import { statusOf } from '../../src/core/views/status.ts';
 import { membersView, noTransferText, transfersView } from '../../src/core/views/teams.ts';
 import { startAction } from '../actions/ActionDialog.tsx';
 import type { Binding } from '../keys/keyboard.ts';
+import { stepValues } from '../kit/JobSteps.tsx';
 import { textLines } from '../kit/ValueList.tsx';
 import { detailScreen } from '../screens/DetailScreen.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
@@ -56,11 +56,7 @@ export function jobScreen(job: Job): Screen {
     row: job,
     load: (client) => client.call(jobsApi.show, { jobId: job.id }),
     more: ({ steps, log = [] }) => [
-      ...steps.map(({ label, status }) => ({
-        label: statusOf(status).word,
-        value: label,
-        tone: statusOf(status).tone,
-      })),
+      ...stepValues(steps),
       ...textLines(log.map(({ at, line }) => `${formatDateTime(at)}  ${line}`)),
     ],
   });
@@ -125,6 +121,10 @@ export function siteScreen(site: Site): Screen {
     view: sitesView,
     row: site,
     load: (client) => client.call(sitesApi.show, { siteId: site.id }),
+    more: ({ isLegacy }) =>
+      isLegacy
+        ? [{ label: 'Legacy', value: 'yes. Contact support to have the site migrated.' }]
+        : [],
     keys: siteKeys,
   });
 }

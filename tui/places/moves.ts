@@ -1,4 +1,7 @@
 import type { Action } from '../../src/core/actions/action.ts';
+import { payInvoice } from '../../src/core/actions/invoices.ts';
+import { invoicesApi } from '../../src/core/api/invoices.ts';
+import type { AwaitedCheckout } from '../../src/core/rules/billing.ts';
 import { admits } from '../../src/core/rules/roles.ts';
 import { startAction } from '../actions/ActionDialog.tsx';
 import type { Binding } from '../keys/keyboard.ts';
@@ -10,6 +13,18 @@ export function opens(shell: Shell, key: string, label: string, screen: () => Sc
 
 export function openWhenLoaded(shell: Shell, loading: Promise<Screen>): void {
   shell.whenLoaded(loading, shell.open);
+}
+
+/** For an order that waits to be paid for. */
+export function payKeys(shell: Shell, order: AwaitedCheckout | undefined): Binding[] {
+  const invoiceId = order?.checkoutId;
+  if (!invoiceId) return [];
+  const run = (): void =>
+    void shell.client.call(invoicesApi.show, { invoiceId }).then(
+      (invoice) => startAction(shell, payInvoice, invoice),
+      (error: unknown) => shell.say({ text: shell.explain(error), tone: 'bad' }),
+    );
+  return [{ keys: ['p'], label: 'pay', run }];
 }
 
 /** What `n` does in a list whose rows this action makes. */

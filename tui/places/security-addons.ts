@@ -8,6 +8,7 @@ import { offerState, offersView } from '../../src/core/views/security.ts';
 import { detailScreen } from '../screens/DetailScreen.tsx';
 import { listScreen } from '../screens/ListScreen.tsx';
 import type { Screen } from '../shell.ts';
+import { payKeys } from './moves.ts';
 
 type Offered = Domain & { readonly offers?: readonly AddonOffer[] };
 
@@ -33,6 +34,11 @@ function addonsOfDomain(row: Domain): Screen {
         value: `${offerState.text(offer)}, ${monthlyPrice(offer)}. ${offer.unavailable ?? offer.description}`,
         tone: offerState.tone?.(offer),
       })),
+    keys: (shell, { offers }) =>
+      payKeys(
+        shell,
+        offers?.find(({ checkoutId }) => checkoutId),
+      ),
   });
 }
 
@@ -47,6 +53,6 @@ export function securityAddonsScreen({ id: siteId }: Site): Screen {
     },
     operation: domainsApi.list,
     within: { siteId },
-    enter: addonsOfDomain,
+    enter: (row) => ({ ...addonsOfDomain(row), crumb: row.name }),
   });
 }

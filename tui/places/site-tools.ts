@@ -21,7 +21,7 @@ import { startAction } from '../actions/ActionDialog.tsx';
 import type { Binding } from '../keys/keyboard.ts';
 import { textLines, valuesOf } from '../kit/ValueList.tsx';
 import { detailScreen } from '../screens/DetailScreen.tsx';
-import { listScreen } from '../screens/ListScreen.tsx';
+import { listScreen, type Reload } from '../screens/ListScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
 
 function createsIn(
@@ -61,10 +61,11 @@ export function extensionsScreen(site: Site): Screen {
   });
 }
 
-function runScreen(row: CronRun): Screen {
+function runScreen(row: CronRun, _client: Client, load: Reload<CronRun>): Screen {
   return detailScreen({
     view: cronRunsView,
     row,
+    load,
     more: ({ output }) => textLines(output ? output.split('\n') : []),
   });
 }

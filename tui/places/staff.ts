@@ -34,7 +34,7 @@ import { staffKeysView, supportAccessView } from '../../src/core/views/support-a
 import type { Binding } from '../keys/keyboard.ts';
 import { textLines, type LabelledValue } from '../kit/ValueList.tsx';
 import { detailScreen } from '../screens/DetailScreen.tsx';
-import { listScreen, type Listing } from '../screens/ListScreen.tsx';
+import { listScreen, type Listing, type Reload } from '../screens/ListScreen.tsx';
 import { summaryScreen } from '../screens/SummaryScreen.tsx';
 import { topScreen } from '../screens/TopScreen.tsx';
 import type { Screen, Shell } from '../shell.ts';
@@ -48,11 +48,11 @@ import { standingsScreen } from './security.ts';
 import { serversScreen } from './servers.ts';
 import { feedScreen } from './vulnerabilities.ts';
 
-function mailScreen(row: Mail): Screen {
+function mailScreen(row: Mail, _client: Client, load: Reload<Mail>): Screen {
   const more = ({
     body = 'Only admins see the text, since it can hold a sign-in link.',
   }: Mail): LabelledValue[] => textLines(body.split('\n'));
-  return detailScreen({ view: mailView, row, more });
+  return detailScreen({ view: mailView, row, load, more });
 }
 
 async function boltScreen({ id: boltId }: Identified, client: Client): Promise<Screen> {

@@ -2,14 +2,15 @@ import { useContext, type ReactNode } from 'react';
 import type { Identified } from '../../src/core/actions/action.ts';
 import type { Client } from '../../src/core/client/client.ts';
 import { visibleColumns, type View } from '../../src/core/views/view.ts';
+import { fit } from '../../src/terminal/table-layout.ts';
 import { rowKeys } from '../actions/row-keys.tsx';
 import type { Binding } from '../keys/keyboard.ts';
 import { useKeys } from '../keys/use-keys.ts';
-import { Line, Title } from '../kit/Line.tsx';
-import { ValueList, valuesOf, type LabelledValue } from '../kit/ValueList.tsx';
+import { Page } from '../kit/Page.tsx';
+import { valuesOf, type LabelledValue } from '../kit/ValueList.tsx';
 import { BodySizeContext, useShell, type Screen, type Shell } from '../shell.ts';
 import { useData } from '../use-data.ts';
-import { Status, statusHeight } from './Status.tsx';
+import { ValuesAndStatus } from './Status.tsx';
 
 interface Detail<Row> {
   readonly view: View<Row>;
@@ -33,7 +34,7 @@ function DetailScreen<Row extends Identified>({
 }): ReactNode {
   const { view, aspect } = detail;
   const shell = useShell();
-  const { width, height } = useContext(BodySizeContext);
+  const { width } = useContext(BodySizeContext);
   const data = useData('', (client) => detail.load?.(client) ?? Promise.resolve(detail.row));
   // Without `load`, a newer row comes from the screen around this one.
   const row = (detail.load && data.value) ?? detail.row;
@@ -43,27 +44,21 @@ function DetailScreen<Row extends Identified>({
   ]);
   const lines = detail.isBlank?.(row) ? [] : (view.details ?? view.columns);
   const own = valuesOf(visibleColumns(lines, shell.client.asStaff), row);
-  const status = { data: { ...data, value: row }, notice: view.notice?.(row) };
   const name = view.columns[0].text(row);
-  const aside = aspect ?? (own.some(({ label }) => /\bid$/i.test(label)) ? '' : `id ${row.id}`);
+  const side = aspect ?? (own.some(({ label }) => /\bid$/i.test(label)) ? '' : `id ${row.id}`);
+  const aside = side === name ? '' : side;
+  const title = fit(name, width - 3 - aside.length).trimEnd();
   // A name too long for the title is given in full, unless a line has it anyway.
-  const isCut = name.length + 3 > width && !own.some(({ value }) => value === name);
-  const room = Math.max(1, height - 2 - statusHeight(status, width));
+  const isCut = title !== name.trimEnd() && !own.some(({ value }) => value === name);
+  const values = [
+    ...(isCut ? valuesOf([view.columns[0]], row) : []),
+    ...own,
+    ...(detail.more?.(row) ?? []),
+  ];
   return (
-    <>
-      <Title aside={aside === name ? '' : aside}>{name}</Title>
-      <Line />
-      <ValueList
-        values={[
-          ...(isCut ? valuesOf([view.columns[0]], row) : []),
-          ...own,
-          ...(detail.more?.(row) ?? []),
-        ]}
-        height={room}
-        level="screen"
-      />
-      <Status {...status} />
-    </>
+    <Page title={title} aside={aside}>
+      <ValuesAndStatus values={values} data={{ ...data, value: row }} notice={view.notice?.(row)} />
+    </Page>
   );
 }
 

@@ -1,9 +1,10 @@
 import { Text } from 'ink';
-import type { ReactNode } from 'react';
+import { useContext, type ReactNode } from 'react';
 import { cloudApi } from '../../src/core/api/cloud.ts';
 import { ALERT_COUNTS, TOTALS } from '../../src/core/views/alerts.ts';
 import { ACCENT, Line, Said } from '../kit/Line.tsx';
 import { valuesOf } from '../kit/ValueList.tsx';
+import { BodySizeContext } from '../shell.ts';
 import { useData } from '../use-data.ts';
 
 export const HOME_HEADER_HEIGHT = 4;
@@ -27,6 +28,12 @@ export function HomeHeader(): ReactNode {
   const raised = overview
     ? valuesOf(ALERT_COUNTS, overview).filter(({ value }) => value !== '0')
     : [];
+  const { width } = useContext(BodySizeContext);
+  const texts = raised.map(({ label, value }) => `  ${label} ${value}`);
+  const rest = (from: number): string =>
+    from < texts.length ? `  and ${texts.length - from} more` : '';
+  let shown = texts.length;
+  while (shown > 1 && texts.slice(0, shown).join('').length + rest(shown).length > width) shown--;
   return (
     <>
       <Line>
@@ -39,9 +46,12 @@ export function HomeHeader(): ReactNode {
           ))}
       </Line>
       <Line>
-        {raised.map(({ label, value, tone }) => (
-          <Said key={label} tone={tone}>{`  ${label} ${value}`}</Said>
+        {raised.slice(0, shown).map(({ label, tone }, index) => (
+          <Said key={label} tone={tone}>
+            {texts[index] ?? ''}
+          </Said>
         ))}
+        <Said dim>{rest(shown)}</Said>
         {overview && raised.length === 0 && <Said tone="good">{'  No open alerts'}</Said>}
       </Line>
       <Line>

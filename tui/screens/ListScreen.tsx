@@ -8,7 +8,7 @@ import { rowKeys } from '../actions/row-keys.tsx';
 import type { Binding } from '../keys/keyboard.ts';
 import { useKeys } from '../keys/use-keys.ts';
 import { useSelection } from '../keys/use-selection.ts';
-import { Paragraph, Title } from '../kit/Line.tsx';
+import { Paragraph, roomFor, Title } from '../kit/Line.tsx';
 import { Prompt } from '../kit/Prompt.tsx';
 import { Table, TABLE_MARGIN } from '../kit/Table.tsx';
 import { openWhenLoaded } from '../places/moves.ts';
@@ -18,17 +18,20 @@ import { detailScreen } from './DetailScreen.tsx';
 import { useListQuery } from './list-query.tsx';
 import { Status, statusHeight } from './Status.tsx';
 
+/** Reads a row again from its list, for a screen whose row has no operation of its own. */
+export type Reload<Row> = (client: Client) => Promise<Row>;
+
 export interface Listing<Row> {
   readonly view: View<Row>;
   readonly operation: ListOperation<Row>;
   readonly within?: Values;
   /** Where Enter leads. The row's details if absent. */
-  enter?(row: Row, client: Client): Screen | Promise<Screen>;
+  enter?(row: Row, client: Client, load: Reload<Row>): Screen | Promise<Screen>;
   readonly header?: { readonly body: ReactNode; readonly height: number };
   /** Gives what `n` does, or nothing if this user can create none. */
   create?(shell: Shell): (() => void) | false;
   readonly createLabel?: string;
-  keys?(shell: Shell, row: Row): Binding[];
+  keys?(shell: Shell, row: Row, load: Reload<Row>): Binding[];
   /** Those that need no row. */
   ownKeys?(shell: Shell): Binding[];
 }
@@ -38,6 +41,12 @@ function fromRow(shell: Shell, name: string): Shell {
   const open = ({ crumb, body }: Screen): void =>
     shell.open({ crumb: crumb === name ? name : `${name} › ${crumb}`, body });
   return { ...shell, open };
+}
+
+/** A row that has left the list stays as it was last seen. */
+function following<Row extends Identified>(list: Reload<Row[]>, first: Row): Reload<Row> {
+  let last = first;
+  return async (client) => (last = (await list(client)).find(({ id }) => id === first.id) ?? last);
 }
 
 /** The generic view of any list. */
@@ -52,13 +61,13 @@ function ListScreen<Row extends Identified>({
   const [filter, setFilter] = useState({ text: '', typing: view.needsSearch === true });
   const query = useListQuery(view, operation);
   const [limit, setLimit] = useState(MAX_PAGE_SIZE);
-  const data = useData(JSON.stringify([limit, filter.text, query.input]), (client) =>
-    listAll(client, operation, { ...query.input, ...within, q: filter.text }, limit),
-  );
+  const list = (client: Client): Promise<Row[]> =>
+    listAll(client, operation, { ...query.input, ...within, q: filter.text }, limit);
+  const data = useData(JSON.stringify([limit, filter.text, query.input]), list);
   const rows = data.value ?? [];
   const status = { data, notice: listNotice(view, rows) };
-  const room = Math.max(
-    1,
+  const room = roomFor(
+    rows.length,
     height - 1 - TABLE_MARGIN - (listing.header?.height ?? 0) - statusHeight(status, width),
   );
   const { selected, index, visible, bindings, select } = useSelection(rows, (row) => row.id, room);
@@ -76,7 +85,8 @@ function ListScreen<Row extends Identified>({
   const create = listing.create?.(shell);
   const clearFilter = (): void => setFilter({ text: '', typing: false });
   const enter = (row: Row): void => {
-    const next = listing.enter?.(row, shell.client) ?? detailScreen({ view, row });
+    const load = following(list, row);
+    const next = listing.enter?.(row, shell.client, load) ?? detailScreen({ view, row, load });
     if (next instanceof Promise) openWhenLoaded(shell, next);
     else shell.open(next);
   };
@@ -96,7 +106,12 @@ function ListScreen<Row extends Identified>({
     filter.text !== '' && { keys: ['esc'], label: 'clear filter', run: clearFilter },
     ...query.bindings,
     ...(listing.ownKeys?.(shell) ?? []),
-    ...((selected && listing.keys?.(fromRow(shell, view.columns[0].text(selected)), selected)) ??
+    ...((selected &&
+      listing.keys?.(
+        fromRow(shell, view.columns[0].text(selected)),
+        selected,
+        following(list, selected),
+      )) ??
       []),
     selected && { keys: ['c'], label: 'copy', run: () => shell.copy(toCopy.text(selected)) },
     ...bindings,
@@ -121,7 +136,7 @@ function ListScreen<Row extends Identified>({
           {view.title}
         </Title>
       )}
-      <Table columns={columns} rows={visible} selected={selected} />
+      <Table columns={columns} rows={visible} all={rows} selected={selected} />
       {data.value?.length === 0 && (
         <Paragraph dim>
           {filter.text || query.isFiltered ? 'Nothing matches.' : view.empty}

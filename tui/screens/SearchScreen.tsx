@@ -8,7 +8,7 @@ import type { Client } from '../../src/core/client/client.ts';
 import { searchView } from '../../src/core/views/search.ts';
 import { useKeys } from '../keys/use-keys.ts';
 import { useSelection } from '../keys/use-selection.ts';
-import { Paragraph } from '../kit/Line.tsx';
+import { Paragraph, roomFor } from '../kit/Line.tsx';
 import { Prompt } from '../kit/Prompt.tsx';
 import { Table, TABLE_MARGIN } from '../kit/Table.tsx';
 import { screenOfCustomer, staffScreen } from '../places/customers.ts';
@@ -43,7 +43,7 @@ export function Search({ onClose }: { onClose(): void }): ReactNode {
   const { selected, visible, bindings } = useSelection(
     rows,
     ({ kind, title, path }) => kind + title + path,
-    height - 1 - TABLE_MARGIN,
+    roomFor(rows.length, height - 1 - TABLE_MARGIN),
   );
   useKeys(
     'dialog',
@@ -68,7 +68,7 @@ export function Search({ onClose }: { onClose(): void }): ReactNode {
         onEnter={open}
         onCancel={onClose}
       />
-      <Table columns={searchView.columns} rows={visible} selected={selected} />
+      <Table columns={searchView.columns} rows={visible} all={rows} selected={selected} />
       {q === '' && <Paragraph dim>{searchView.purpose}</Paragraph>}
       {q !== '' && found?.length === 0 && <Paragraph dim>{searchView.empty}</Paragraph>}
       {data.failure && <Paragraph tone="bad">{data.failure}</Paragraph>}

@@ -19,12 +19,13 @@ import {
 } from '../../src/core/views/statistics.ts';
 import { NONE } from '../../src/core/views/view.ts';
 import { useKeys } from '../keys/use-keys.ts';
-import { ACCENT, Line, Said, Title } from '../kit/Line.tsx';
-import { Table } from '../kit/Table.tsx';
+import { useSelection } from '../keys/use-selection.ts';
+import { ACCENT, Line, roomFor, Said, Title } from '../kit/Line.tsx';
+import { Table, TABLE_MARGIN } from '../kit/Table.tsx';
 import { BodySizeContext, type Screen } from '../shell.ts';
 import { useData } from '../use-data.ts';
 import { sparkline } from './sparkline.ts';
-import { Status } from './Status.tsx';
+import { Status, statusHeight } from './Status.tsx';
 
 type Of = { readonly siteId: number } | { readonly boltId: number };
 
@@ -92,7 +93,7 @@ function Overview({
 }
 
 function StatisticsScreen({ of }: { readonly of: Of }): ReactNode {
-  const { height } = useContext(BodySizeContext);
+  const { width, height } = useContext(BodySizeContext);
   const [turn, setTurn] = useState(0);
   const [bySite, setBySite] = useState(false);
   const { value: range = '24h', label } = RANGE_CHOICES[turn % RANGE_CHOICES.length] ?? {};
@@ -106,17 +107,20 @@ function StatisticsScreen({ of }: { readonly of: Of }): ReactNode {
     },
   ]);
   const [statistics, usage] = data.value ?? [];
-  const busiest =
-    statistics?.sites?.toSorted((a, b) => b.requests - a.requests).slice(0, height - 3) ?? [];
+  const status = { data, notice: usage && usageView.notice?.(usage) };
+  const sites = statistics?.sites?.toSorted((a, b) => b.requests - a.requests) ?? [];
+  const room = roomFor(sites.length, height - 1 - TABLE_MARGIN - statusHeight(status, width));
+  const { selected, visible, bindings } = useSelection(sites, ({ id }) => id, room);
+  useKeys('screen', bySite ? bindings : []);
   return (
     <>
       <Title aside={bySite ? `${label}, the busiest first` : label}>Statistics</Title>
       {bySite ? (
-        <Table columns={siteFiguresView.columns} rows={busiest} selected={undefined} />
+        <Table columns={siteFiguresView.columns} rows={visible} all={sites} selected={selected} />
       ) : (
         statistics && usage && <Overview statistics={statistics} usage={usage} />
       )}
-      <Status data={data} notice={usage && usageView.notice?.(usage)} />
+      <Status {...status} />
     </>
   );
 }

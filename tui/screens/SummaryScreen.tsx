@@ -1,11 +1,11 @@
-import { useContext, type ReactNode } from 'react';
+import { type ReactNode } from 'react';
 import type { Client } from '../../src/core/client/client.ts';
 import type { View } from '../../src/core/views/view.ts';
-import { Line, Title } from '../kit/Line.tsx';
-import { ValueList, valuesOf } from '../kit/ValueList.tsx';
-import { BodySizeContext, type Screen } from '../shell.ts';
+import { Page } from '../kit/Page.tsx';
+import { valuesOf } from '../kit/ValueList.tsx';
+import { type Screen } from '../shell.ts';
 import { useData } from '../use-data.ts';
-import { Status } from './Status.tsx';
+import { ValuesAndStatus } from './Status.tsx';
 
 interface SummaryProps<Row> {
   readonly view: View<Row>;
@@ -14,21 +14,16 @@ interface SummaryProps<Row> {
 
 /** The lines of one record that stands in no list. */
 function SummaryScreen<Row>({ view, load }: SummaryProps<Row>): ReactNode {
-  const { height } = useContext(BodySizeContext);
   const data = useData('', load);
+  const row = data.value;
   return (
-    <>
-      <Title>{view.title}</Title>
-      <Line />
-      {data.value && (
-        <ValueList
-          values={valuesOf(view.details ?? view.columns, data.value)}
-          height={Math.max(1, height - 3)}
-          level="screen"
-        />
-      )}
-      <Status data={data} />
-    </>
+    <Page title={view.title}>
+      <ValuesAndStatus
+        values={row ? valuesOf(view.details ?? view.columns, row) : []}
+        data={data}
+        notice={row && view.notice?.(row)}
+      />
+    </Page>
   );
 }
 

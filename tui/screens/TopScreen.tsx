@@ -6,7 +6,7 @@ import { TOP_LISTS, TOP_SPANS, topNotice, topSpanText } from '../../src/core/vie
 import { startAction } from '../actions/ActionDialog.tsx';
 import { useKeys } from '../keys/use-keys.ts';
 import { useSelection } from '../keys/use-selection.ts';
-import { Line, Paragraph, Title } from '../kit/Line.tsx';
+import { Line, Paragraph, roomFor, Title } from '../kit/Line.tsx';
 import { Table, TABLE_MARGIN } from '../kit/Table.tsx';
 import { Tabs } from '../kit/Tabs.tsx';
 import { siteScreen } from '../places/hosting.ts';
@@ -28,7 +28,7 @@ function TopScreen({ serverId }: { readonly serverId?: number }): ReactNode {
   const busy: (Busy & { siteId?: number })[] = data.value?.[list.key] ?? [];
   const rows = busy.map((row, id) => ({ ...row, id }));
   const status = { data, notice: data.value && topNotice(data.value) };
-  const room = Math.max(1, height - 2 - TABLE_MARGIN - statusHeight(status, width));
+  const room = roomFor(rows.length, height - 2 - TABLE_MARGIN - statusHeight(status, width));
   // By name, so that the row under the cursor stays the same while the ranks change.
   const { selected, visible, bindings } = useSelection(rows, ({ name }) => name, room);
   const block = selected && list.block?.(selected);
@@ -58,7 +58,12 @@ function TopScreen({ serverId }: { readonly serverId?: number }): ReactNode {
           width={width}
         />
       </Line>
-      <Table<Busy & Identified> columns={list.view.columns} rows={visible} selected={selected} />
+      <Table<Busy & Identified>
+        columns={list.view.columns}
+        rows={visible}
+        all={rows}
+        selected={selected}
+      />
       {data.value && rows.length === 0 && <Paragraph dim>{list.view.empty}</Paragraph>}
       <Status {...status} />
     </>

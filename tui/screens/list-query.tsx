@@ -7,7 +7,8 @@ import { filterInput, formFilters, tabsOf } from '../../src/core/views/filters.t
 import type { View } from '../../src/core/views/view.ts';
 import { Form } from '../forms/Form.tsx';
 import type { Binding } from '../keys/keyboard.ts';
-import { Line, Said, Title } from '../kit/Line.tsx';
+import { Said } from '../kit/Line.tsx';
+import { Page } from '../kit/Page.tsx';
 import { Tabs } from '../kit/Tabs.tsx';
 import { useShell } from '../shell.ts';
 
@@ -42,9 +43,7 @@ function FilterForm({ fields, initial, check, onDone }: FilterFormProps): ReactN
     else onDone(values);
   };
   return (
-    <>
-      <Title>Filters</Title>
-      <Line />
+    <Page title="Filters">
       <Form
         {...{ fields, values, errors }}
         submitsAnywhere
@@ -52,7 +51,7 @@ function FilterForm({ fields, initial, check, onDone }: FilterFormProps): ReactN
         cancel={{ label: 'cancel', run: () => onDone(initial) }}
         onChange={(name, value) => setState({ values: { ...values, [name]: value }, errors: {} })}
       />
-    </>
+    </Page>
   );
 }
 

@@ -17,17 +17,18 @@ import {
 } from '../../src/core/flows/bolt/steps.ts';
 import { canGoBack } from '../../src/core/flows/bolt/transition.ts';
 import type { FlowRunner } from '../../src/core/flows/runner.ts';
-import { checkoutText, payFacts } from '../../src/core/rules/billing.ts';
 import { startAction } from '../actions/ActionDialog.tsx';
 import { Facts } from '../actions/Facts.tsx';
 import { Form } from '../forms/Form.tsx';
 import type { Binding } from '../keys/keyboard.ts';
 import { useKeys } from '../keys/use-keys.ts';
 import { JobSteps } from '../kit/JobSteps.tsx';
-import { Line, Paragraph, Title } from '../kit/Line.tsx';
+import { Paragraph } from '../kit/Line.tsx';
+import { Between } from '../kit/Page.tsx';
 import { useShell, type Shell } from '../shell.ts';
+import { WaysToPay } from './Payment.tsx';
 import { startWizard, type WizardProps } from './start-wizard.tsx';
-import { Stepper } from './Stepper.tsx';
+import { WizardPage } from './WizardPage.tsx';
 
 type Runner = FlowRunner<BoltWizardState, BoltEvent, BoltEffect>;
 
@@ -64,15 +65,7 @@ function Waiting({ state, runner, escape }: StepProps): ReactNode {
     },
     { keys: ['esc'], ...escape },
   ]);
-  if (state.checkout)
-    return (
-      <>
-        <Paragraph tone="busy">{checkoutText(state.checkout)}</Paragraph>
-        {payFacts(state.checkout).map(({ label, value }) => (
-          <Paragraph key={label}>{`${label}: ${value}`}</Paragraph>
-        ))}
-      </>
-    );
+  if (state.checkout) return <WaysToPay checkout={state.checkout} />;
   return (state.busy || state.job) && <JobSteps job={state.job} />;
 }
 
@@ -106,10 +99,9 @@ function Done({ state }: StepProps): ReactNode {
   if (state.answers.install === 'move' && siteId && !state.pending)
     return <MovingSteps siteId={siteId} onClose={close} />;
   return (
-    <>
-      {state.pending && <Paragraph tone="busy">{state.pending}</Paragraph>}
+    <Between above={[{ text: state.pending, tone: 'busy' }]}>
       <Facts facts={state.facts} onClose={close} />
-    </>
+    </Between>
   );
 }
 
@@ -122,19 +114,21 @@ function Steps({ runner, onQuit }: WizardProps<Runner>): ReactNode {
     : quit;
   useKeys('dialog', [step !== 'done' && escape !== quit && { keys: ['ctrl+x'], ...quit }]);
   const Body = step === 'done' ? Done : step === 'finalizing' || !offers ? Waiting : Questions;
+  const { title, intro } = boltHeading(state);
+  const isDue = state.checkout?.status === 'open';
   return (
-    <>
-      <Stepper
-        steps={BOLT_STEPS.map((name) => BOLT_STEP_TEXTS[name].label)}
-        current={BOLT_STEPS.indexOf(step)}
-      />
-      <Line />
-      <Title>{boltHeading(state).title}</Title>
-      <Paragraph dim>{step === 'url' ? BOLT_STEP_TEXTS.url.intro : boltSummary(state)}</Paragraph>
-      <Line />
+    <WizardPage
+      steps={BOLT_STEPS.map((name) => BOLT_STEP_TEXTS[name].label)}
+      current={BOLT_STEPS.indexOf(step)}
+      title={title}
+      intro={step === 'url' ? intro : boltSummary(state)}
+      notes={[
+        { text: isDue && intro, dim: true },
+        { text: failure, tone: 'bad' },
+      ]}
+    >
       <Body state={state} runner={runner} escape={escape} />
-      {failure && <Paragraph tone="bad">{failure}</Paragraph>}
-    </>
+    </WizardPage>
   );
 }
 

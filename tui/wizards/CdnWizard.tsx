@@ -1,6 +1,6 @@
 import { useContext, useState, useSyncExternalStore, type ReactNode } from 'react';
 import type { CdnEntry } from '../../src/core/api/cdn.ts';
-import { domainsApi } from '../../src/core/api/domains.ts';
+import { domainsApi, type Domain } from '../../src/core/api/domains.ts';
 import { listAll } from '../../src/core/client/paging.ts';
 import { cdnFlow } from '../../src/core/flows/cdn/flow.ts';
 import {
@@ -11,7 +11,6 @@ import {
   cdnHeading,
   cdnSteps,
   isChosen,
-  whyNotChoosable,
   type CdnEffect,
   type CdnEvent,
   type CdnWizardState,
@@ -28,21 +27,27 @@ import {
   PROVIDER_TEXTS,
   stepToRetry,
 } from '../../src/core/rules/cdn.ts';
+import type { Column } from '../../src/core/views/view.ts';
 import { fit } from '../../src/terminal/table-layout.ts';
 import { MAX_PAGE_SIZE } from '../../src/core/rules/pagination.ts';
-import { cdnBadge } from '../../src/core/views/domains.ts';
+import { domainColumns } from '../../src/core/views/domains.ts';
 import { statusOf } from '../../src/core/views/status.ts';
 import { STEP_MARKS } from '../../src/terminal/colors.ts';
 import { Form } from '../forms/Form.tsx';
+import { hintOf } from '../keys/keyboard.ts';
 import { useKeys } from '../keys/use-keys.ts';
 import { useSelection } from '../keys/use-selection.ts';
-import { Line, Paragraph, Said, SelectableLine, Title } from '../kit/Line.tsx';
+import { Line, Paragraph, roomFor, Said } from '../kit/Line.tsx';
+import { Between, type Note } from '../kit/Page.tsx';
 import { Prompt } from '../kit/Prompt.tsx';
+import { Table, TABLE_MARGIN } from '../kit/Table.tsx';
 import { ValueList } from '../kit/ValueList.tsx';
+import { Status, statusHeight } from '../screens/Status.tsx';
 import { BodySizeContext, useShell, type Shell } from '../shell.ts';
 import { useData } from '../use-data.ts';
+import { Payment } from './Payment.tsx';
 import { startWizard, type WizardProps } from './start-wizard.tsx';
-import { Stepper } from './Stepper.tsx';
+import { WizardPage } from './WizardPage.tsx';
 
 type Runner = FlowRunner<CdnWizardState, CdnEvent, CdnEffect>;
 
@@ -65,17 +70,29 @@ function Customer({ state: { customerId, errors }, send, onQuit }: StepProps): R
   );
 }
 
+function candidateColumns(state: CdnWizardState): Column<Domain>[] {
+  return [
+    {
+      label: '    Domain',
+      text: (domain) => `[${isChosen(state, domain) ? 'x' : ' '}] ${domain.name}`,
+    },
+    domainColumns.site,
+    domainColumns.cdn,
+  ];
+}
+
 function Domains({ state, send, onQuit }: StepProps): ReactNode {
-  const { height } = useContext(BodySizeContext);
+  const { width, height } = useContext(BodySizeContext);
   const [filter, setFilter] = useState({ text: '', typing: false });
   const data = useData(filter.text, (client) =>
     listAll(client, domainsApi.list, { ...candidatesOf(state), q: filter.text }, MAX_PAGE_SIZE),
   );
-  const { selected, visible, bindings } = useSelection(
-    data.value ?? [],
-    ({ id }) => id,
-    Math.max(1, height - 11),
+  const rows = data.value ?? [];
+  const room = roomFor(
+    rows.length,
+    height - TABLE_MARGIN - Number(filter.typing) - statusHeight({ data }, width),
   );
+  const { selected, visible, bindings } = useSelection(rows, ({ id }) => id, room);
   const back = state.customerId !== '' && { label: 'back', run: () => send({ type: 'back' }) };
   useKeys('dialog', [
     selected && {
@@ -87,6 +104,11 @@ function Domains({ state, send, onQuit }: StepProps): ReactNode {
       keys: ['enter'],
       label: 'order',
       run: () => send({ type: 'next' }),
+    },
+    filter.text !== '' && {
+      keys: ['esc'],
+      label: 'clear filter',
+      run: () => setFilter({ text: '', typing: false }),
     },
     { keys: ['/'], label: 'filter', run: () => setFilter({ ...filter, typing: true }) },
     { keys: ['esc'], ...(back || { label: 'quit wizard', run: onQuit }) },
@@ -104,21 +126,11 @@ function Domains({ state, send, onQuit }: StepProps): ReactNode {
           onCancel={() => setFilter({ text: '', typing: false })}
         />
       )}
-      {visible.map((domain) => (
-        <SelectableLine key={domain.id} selected={domain === selected}>
-          <Said dim={whyNotChoosable(state, domain) !== undefined}>
-            {`[${isChosen(state, domain) ? 'x' : ' '}] ${domain.name}  ${domain.environmentTitle}  ${cdnBadge(domain)?.word ?? ''}`}
-          </Said>
-        </SelectableLine>
-      ))}
+      <Table columns={candidateColumns(state)} rows={visible} all={rows} selected={selected} />
       {data.value?.length === 0 && (
         <Paragraph dim>{filter.text ? 'Nothing matches.' : CDN_TEXTS.noDomains}</Paragraph>
       )}
-      {data.failure && <Paragraph tone="bad">{data.failure}</Paragraph>}
-      <Line />
-      <Paragraph
-        dim
-      >{`${CDN_TEXTS.dns} ${state.provider ? PROVIDER_TEXTS[state.provider] : ''}`}</Paragraph>
+      <Status data={data} />
     </>
   );
 }
@@ -129,16 +141,19 @@ const STEPS_WIDTH = CDN_STEPS.map((name) => ` ! ${CDN_STEP_LABELS[name].label}`)
 
 function EntryLine({
   entry,
+  longest,
   selected,
 }: {
   readonly entry: CdnEntry;
+  /** Of the order's names, so that the steps line up. */
+  readonly longest: number;
   readonly selected: boolean;
 }): ReactNode {
   // The name gives way, since the text below repeats it.
-  const room = useContext(BodySizeContext).width - 3 - STEPS_WIDTH;
+  const room = Math.min(longest, useContext(BodySizeContext).width - 3 - STEPS_WIDTH);
   return (
     <Line>
-      <Said bold={selected}>{`  ${fit(entry.name, room).trimEnd()} `}</Said>
+      <Said bold={selected}>{`${selected ? '▸' : ' '} ${fit(entry.name, room)} `}</Said>
       {CDN_STEPS.map((name) => {
         const { status } = entry.steps[name];
         return (
@@ -152,10 +167,11 @@ function EntryLine({
 }
 
 /** There is room for the records of one domain at a time. */
-function Validation({ state: { order, busy }, send, onQuit }: StepProps): ReactNode {
+function Validation({ state: { order, busy }, send }: StepProps): ReactNode {
   const [turn, setTurn] = useState(0);
   const [isStatic, setStatic] = useState(false);
-  const open = order?.entries.filter(({ status }) => status !== 'complete') ?? [];
+  const entries = order?.entries ?? [];
+  const open = entries.filter(({ status }) => status !== 'complete');
   const entry = open[turn % open.length];
   const canBeStatic = entry !== undefined && hasStaticRouting(entry);
   useKeys('dialog', [
@@ -171,7 +187,6 @@ function Validation({ state: { order, busy }, send, onQuit }: StepProps): ReactN
       label: isStatic ? 'use CNAME' : 'use static IPs',
       run: () => setStatic(!isStatic),
     },
-    { keys: ['esc'], label: 'quit wizard', run: onQuit },
   ]);
   const values = (entry ? awaitedRecordsOf(entry, isStatic && canBeStatic) : []).flatMap(
     ({ name, type, value }, index) => [
@@ -179,16 +194,27 @@ function Validation({ state: { order, busy }, send, onQuit }: StepProps): ReactN
       { label: type, value },
     ],
   );
+  const longest = Math.max(...entries.map(({ name }) => name.length));
   return (
     <>
-      {order?.entries.map((each) => (
-        <EntryLine key={each.name} entry={each} selected={each === entry} />
+      {entries.map((each) => (
+        <EntryLine key={each.name} entry={each} longest={longest} selected={each === entry} />
       ))}
       <Line />
-      {entry && <Paragraph tone="busy">{busy ? 'Checking…' : entryText(entry)}</Paragraph>}
-      <ValueList values={values} level="dialog" />
+      <Between
+        taken={entries.length + 1}
+        above={[{ text: entry && (busy ? 'Checking…' : entryText(entry)), tone: 'busy' }]}
+      >
+        <ValueList values={values} level="dialog" />
+      </Between>
     </>
   );
+}
+
+function PaymentOrValidation(props: StepProps): ReactNode {
+  const { order } = props.state;
+  useKeys('dialog', [{ keys: ['esc'], label: 'quit wizard', run: props.onQuit }]);
+  return order?.checkoutId ? <Payment order={order} /> : <Validation {...props} />;
 }
 
 function Finished({ state: { order } }: StepProps): ReactNode {
@@ -203,7 +229,7 @@ function Finished({ state: { order } }: StepProps): ReactNode {
       command: `panel cdn create ${names.join(' ')}`,
     });
   };
-  useKeys('dialog', [{ keys: ['enter', 'esc'], label: FINISH.toLowerCase(), run: finish }]);
+  useKeys('dialog', [{ keys: ['enter', 'esc'], label: hintOf(FINISH), run: finish }]);
   return names.map((name) => (
     <Paragraph key={name} tone="good">
       {name}
@@ -214,7 +240,7 @@ function Finished({ state: { order } }: StepProps): ReactNode {
 const BODIES: Record<CdnWizardStep, (props: StepProps) => ReactNode> = {
   customer: Customer,
   domains: Domains,
-  validation: Validation,
+  validation: PaymentOrValidation,
   finished: Finished,
 };
 
@@ -231,23 +257,19 @@ function CdnSteps({ runner, onQuit }: WizardProps<Runner>): ReactNode {
     },
   ]);
   const [Body, { title, intro }] = [BODIES[state.step], cdnHeading(state)];
+  const failure: Note = { text: state.failure, tone: 'bad' };
+  if (!state.provider) return <Between above={[state.failure ? failure : { text: 'Loading…' }]} />;
+  const about = state.step === 'domains' && `${CDN_TEXTS.dns} ${PROVIDER_TEXTS[state.provider]}`;
   return (
-    <>
-      {isOpen && (
-        <>
-          <Stepper
-            steps={steps.map((name) => CDN_STEP_TEXTS[name].label)}
-            current={steps.indexOf(state.step)}
-          />
-          <Line />
-          <Title>{title}</Title>
-          <Paragraph dim>{intro}</Paragraph>
-          <Line />
-          <Body state={state} send={(event) => void runner.send(event)} onQuit={onQuit} />
-        </>
-      )}
-      {state.failure && <Paragraph tone="bad">{state.failure}</Paragraph>}
-    </>
+    <WizardPage
+      steps={steps.map((name) => CDN_STEP_TEXTS[name].label)}
+      current={steps.indexOf(state.step)}
+      title={title}
+      intro={intro}
+      notes={[state.failure ? failure : { text: about, dim: true }]}
+    >
+      <Body state={state} send={(event) => void runner.send(event)} onQuit={onQuit} />
+    </WizardPage>
   );
 }
 

@@ -16,13 +16,16 @@ import {
   type CopyState,
 } from '../../src/core/flows/copy/state.ts';
 import { FlowRunner } from '../../src/core/flows/runner.ts';
+import type { Tone } from '../../src/core/views/view.ts';
 import { Form } from '../forms/Form.tsx';
+import { hintOf } from '../keys/keyboard.ts';
 import { useKeys } from '../keys/use-keys.ts';
 import { Steps } from '../kit/JobSteps.tsx';
-import { Line, Paragraph, Title } from '../kit/Line.tsx';
+import { Line, Paragraph } from '../kit/Line.tsx';
+import { ValueList, type LabelledValue } from '../kit/ValueList.tsx';
 import { useShell, type Shell } from '../shell.ts';
 import { startWizard, type WizardProps } from './start-wizard.tsx';
-import { Stepper } from './Stepper.tsx';
+import { WizardPage } from './WizardPage.tsx';
 
 type Runner = FlowRunner<CopyState, CopyEvent, CopyEffect>;
 
@@ -51,28 +54,30 @@ function Questions({ state, send, onQuit }: StepProps): ReactNode {
   );
 }
 
+function prose(sentences: readonly string[], tone?: Tone): LabelledValue {
+  return { label: '', value: sentences.join(' '), tone };
+}
+
 function Review({ state: { plan }, send, onQuit }: StepProps): ReactNode {
   useKeys('dialog', [
     plan?.valid && {
       keys: ['y'],
-      label: START_COPY.toLowerCase(),
+      label: hintOf(START_COPY),
       run: () => send({ type: 'next' }),
     },
     { keys: ['esc'], label: 'back', run: () => send({ type: 'back' }) },
     { keys: ['ctrl+x'], label: 'quit wizard', run: onQuit },
   ]);
   if (!plan) return null;
-  if (!plan.valid)
-    return (
-      <Paragraph tone="bad">{plan.problems.map(({ message }) => message).join(' ')}</Paragraph>
-    );
-  return (
-    <>
-      <Paragraph>{planSentences(plan).join(' ')}</Paragraph>
-      <Line />
-      <Paragraph tone="busy">{planWarnings(plan).join(' ')}</Paragraph>
-    </>
-  );
+  const values = plan.valid
+    ? [prose(planSentences(plan)), prose([]), prose(planWarnings(plan), 'busy')]
+    : [
+        prose(
+          plan.problems.map(({ message }) => message),
+          'bad',
+        ),
+      ];
+  return <ValueList values={values} level="dialog" />;
 }
 
 function Progress({ state }: StepProps): ReactNode {
@@ -106,21 +111,23 @@ function CopySteps({ runner, onQuit }: WizardProps<Runner>): ReactNode {
   const { step, busy, failure } = state;
   const Body = step === 'progress' ? Progress : step === 'review' ? Review : Questions;
   useEffect(() => (step === 'progress' ? () => runner.stop() : undefined), [runner, step]);
+  const { title, intro } = COPY_STEP_TEXTS[step];
+  const hasEnded = step === 'progress' && !busy;
   return (
-    <>
-      <Stepper
-        steps={COPY_STEPS.map((name) => COPY_STEP_TEXTS[name].label)}
-        current={COPY_STEPS.indexOf(step)}
-      />
-      <Title>{COPY_STEP_TEXTS[step].title}</Title>
-      {step !== 'settings' && <Paragraph dim>{COPY_STEP_TEXTS[step].intro}</Paragraph>}
-      <Line />
+    <WizardPage
+      steps={COPY_STEPS.map((name) => COPY_STEP_TEXTS[name].label)}
+      current={COPY_STEPS.indexOf(step)}
+      title={title}
+      intro={!hasEnded && intro}
+      notes={[
+        { text: busy && step !== 'progress' && 'Checking…', dim: true },
+        { text: failure, tone: 'bad' },
+      ]}
+    >
       {busy !== 'resume' && (
         <Body state={state} send={(event) => void runner.send(event)} onQuit={onQuit} />
       )}
-      {busy && step !== 'progress' && <Paragraph dim>Checking…</Paragraph>}
-      {failure && <Paragraph tone="bad">{failure}</Paragraph>}
-    </>
+    </WizardPage>
   );
 }
 

@@ -1,4 +1,5 @@
 import { useSyncExternalStore, type ReactNode } from 'react';
+import type { Certificate } from '../../src/core/api/certificates.ts';
 import { domainFlow } from '../../src/core/flows/domain/flow.ts';
 import {
   DOMAIN_STEPS,
@@ -15,15 +16,30 @@ import {
 } from '../../src/core/flows/domain/texts.ts';
 import { canGoBack, canRetry } from '../../src/core/flows/domain/transition.ts';
 import type { FlowRunner } from '../../src/core/flows/runner.ts';
+import { challengeRecords, hasFailed } from '../../src/core/rules/certificates.ts';
+import { hintOf } from '../keys/keyboard.ts';
 import { useKeys } from '../keys/use-keys.ts';
-import { Line, Paragraph, Title } from '../kit/Line.tsx';
 import { Choices } from '../kit/Menu.tsx';
 import type { Shell } from '../shell.ts';
 import { DOMAIN_STEP_BODIES } from './domain-steps.tsx';
 import { startWizard, type WizardProps } from './start-wizard.tsx';
-import { Stepper } from './Stepper.tsx';
+import { WizardPage } from './WizardPage.tsx';
 
 type Runner = FlowRunner<DomainWizardState, DomainEvent, DomainEffect>;
+
+/** Two steps say how long they take, which holds only while they are at work. */
+function domainIntro({ step, busy, certificate }: DomainWizardState): string | false {
+  const isIdle =
+    step === 'creation_needed'
+      ? !busy
+      : step === 'verification_needed' && certificate !== undefined && !isUnderWay(certificate);
+  return !isIdle && DOMAIN_STEP_TEXTS[step].intro;
+}
+
+function isUnderWay(certificate: Certificate): boolean {
+  const waits = certificate.checkoutId !== null || challengeRecords(certificate).length > 0;
+  return !waits && certificate.status !== 'ACTIVE' && !hasFailed(certificate);
+}
 
 function DomainSteps({ runner, onQuit }: WizardProps<Runner>): ReactNode {
   const state = useSyncExternalStore(runner.subscribe, runner.getState);
@@ -40,7 +56,7 @@ function DomainSteps({ runner, onQuit }: WizardProps<Runner>): ReactNode {
     canRetry(state) &&
       step !== 'domain_needed' && {
         keys: ['r'],
-        label: DOMAIN_TEXTS.retry.toLowerCase(),
+        label: hintOf(DOMAIN_TEXTS.retry),
         run: () => send({ type: 'retry' }),
       },
     (back || isOpen) && { keys: ['esc'], ...(back || quit) },
@@ -48,18 +64,15 @@ function DomainSteps({ runner, onQuit }: WizardProps<Runner>): ReactNode {
   ]);
   const Body = DOMAIN_STEP_BODIES[step];
   return (
-    <>
-      <Stepper
-        steps={DOMAIN_STEPS.map((name) => DOMAIN_STEP_TEXTS[name].label)}
-        current={DOMAIN_STEPS.indexOf(step)}
-      />
-      <Line />
-      <Title>{question?.title ?? domainTitle(state)}</Title>
-      <Paragraph dim>{question?.text ?? DOMAIN_STEP_TEXTS[step].intro}</Paragraph>
-      <Line />
+    <WizardPage
+      steps={DOMAIN_STEPS.map((name) => DOMAIN_STEP_TEXTS[name].label)}
+      current={DOMAIN_STEPS.indexOf(step)}
+      title={question?.title ?? domainTitle(state)}
+      intro={question?.text ?? domainIntro(state)}
+      notes={[{ text: failure, tone: 'bad' }]}
+    >
       {question ? (
         <Choices
-          height={2}
           items={[
             { label: question.yes, run: () => send({ type: 'confirm' }) },
             { label: question.no, run: () => send({ type: 'cancel' }) },
@@ -68,8 +81,7 @@ function DomainSteps({ runner, onQuit }: WizardProps<Runner>): ReactNode {
       ) : (
         !isOpening && <Body state={state} send={send} escape={quit} />
       )}
-      {failure && <Paragraph tone="bad">{failure}</Paragraph>}
-    </>
+    </WizardPage>
   );
 }
 

@@ -14,12 +14,13 @@ import {
 } from '../../src/core/flows/git/state.ts';
 import type { FlowRunner } from '../../src/core/flows/runner.ts';
 import { Form } from '../forms/Form.tsx';
+import { hintOf } from '../keys/keyboard.ts';
 import { useKeys } from '../keys/use-keys.ts';
-import { Line, Paragraph, Title } from '../kit/Line.tsx';
+import { Between } from '../kit/Page.tsx';
 import { ValueList } from '../kit/ValueList.tsx';
 import { useShell, type Shell } from '../shell.ts';
-import { Stepper } from './Stepper.tsx';
 import { startWizard, type WizardProps } from './start-wizard.tsx';
+import { WizardPage } from './WizardPage.tsx';
 
 type Runner = FlowRunner<GitWizardState, GitEvent, GitEffect>;
 
@@ -44,15 +45,14 @@ function Details({ state, send, onQuit }: StepProps): ReactNode {
 
 function DeployKey({ state: { git, busy }, send, onQuit }: StepProps): ReactNode {
   useKeys('dialog', [
-    { keys: ['enter'], label: testGit.label.toLowerCase(), run: () => send({ type: 'next' }) },
+    { keys: ['enter'], label: hintOf(testGit.label), run: () => send({ type: 'next' }) },
     { keys: ['esc'], label: 'back', run: () => send({ type: 'back' }) },
     { keys: ['ctrl+x'], label: 'quit wizard', run: onQuit },
   ]);
   return (
-    <>
+    <Between below={[{ text: busy && 'Testing…', dim: true }]}>
       <ValueList values={git ? keyFacts(git) : []} level="dialog" />
-      {busy && <Paragraph dim>Testing…</Paragraph>}
-    </>
+    </Between>
   );
 }
 
@@ -67,7 +67,7 @@ function Completing({ state: { git, siteId } }: StepProps): ReactNode {
       command: commandLine({ ...connectGit, fields: GIT_FIELDS }, `${siteId}`, { ...git }),
     });
   };
-  useKeys('dialog', [{ keys: ['enter', 'esc'], label: FINISH.toLowerCase(), run: finish }]);
+  useKeys('dialog', [{ keys: ['enter', 'esc'], label: hintOf(FINISH), run: finish }]);
   return <ValueList values={git ? hookFacts(git) : []} level="dialog" />;
 }
 
@@ -81,20 +81,17 @@ function GitSteps({ runner, onQuit }: WizardProps<Runner>): ReactNode {
   const state = useSyncExternalStore(runner.subscribe, runner.getState);
   const [Body, { title, intro }] = [BODIES[state.step], GIT_STEP_TEXTS[state.step]];
   return (
-    <>
-      <Stepper
-        steps={GIT_STEPS.map((name) => GIT_STEP_TEXTS[name].label)}
-        current={GIT_STEPS.indexOf(state.step)}
-      />
-      <Line />
-      <Title>{title}</Title>
-      <Paragraph dim>{intro}</Paragraph>
-      <Line />
+    <WizardPage
+      steps={GIT_STEPS.map((name) => GIT_STEP_TEXTS[name].label)}
+      current={GIT_STEPS.indexOf(state.step)}
+      title={title}
+      intro={intro}
+      notes={[{ text: state.failure, tone: 'bad' }]}
+    >
       {state.busy !== 'resume' && (
         <Body state={state} send={(event) => void runner.send(event)} onQuit={onQuit} />
       )}
-      {state.failure && <Paragraph tone="bad">{state.failure}</Paragraph>}
-    </>
+    </WizardPage>
   );
 }
 

@@ -10,11 +10,12 @@ import {
 } from '../../src/core/flows/signup.ts';
 import { Confirm } from '../actions/Confirm.tsx';
 import { Form } from '../forms/Form.tsx';
+import { hintOf } from '../keys/keyboard.ts';
 import { useKeys } from '../keys/use-keys.ts';
-import { Line, Paragraph, Title } from '../kit/Line.tsx';
+import { Paragraph } from '../kit/Line.tsx';
 import { boltsScreen } from '../places/hosting.ts';
 import { useShell, type Screen } from '../shell.ts';
-import { Stepper } from './Stepper.tsx';
+import { WizardPage } from './WizardPage.tsx';
 
 function SignupWizard(): ReactNode {
   const shell = useShell();
@@ -32,7 +33,7 @@ function SignupWizard(): ReactNode {
   const atPhone = step === 'phone_verification_needed' && !asking;
   const isDone = step === 'signup_complete';
   useKeys('dialog', [
-    atPhone && { keys: ['ctrl+r'], label: RESEND_CODE.toLowerCase(), run: send('resend') },
+    atPhone && { keys: ['ctrl+r'], label: hintOf(RESEND_CODE), run: send('resend') },
     atPhone && { keys: ['ctrl+s'], label: 'skip', run: send('skip') },
     fields.length === 0 && {
       keys: ['enter'],
@@ -46,12 +47,13 @@ function SignupWizard(): ReactNode {
 
   const { at, title, intro } = SIGNUP_TEXTS[step];
   return (
-    <>
-      <Stepper steps={SIGNUP_STEPS} current={at} />
-      <Line />
-      <Title>{title}</Title>
-      <Paragraph dim>{intro}</Paragraph>
-      <Line />
+    <WizardPage
+      steps={SIGNUP_STEPS}
+      current={at}
+      title={title}
+      intro={intro}
+      notes={[{ text: failure ?? note, tone: failure ? 'bad' : 'good' }]}
+    >
       {asking && (
         <Confirm
           question={SKIP_PHONE.question}
@@ -74,8 +76,7 @@ function SignupWizard(): ReactNode {
           }
         />
       )}
-      <Paragraph tone={failure ? 'bad' : 'good'}>{failure ?? note ?? ''}</Paragraph>
-    </>
+    </WizardPage>
   );
 }
 

@@ -17,20 +17,21 @@ import {
   offerPrice,
 } from '../../src/core/flows/domain/texts.ts';
 import { canGoNext, handsOverToCdn } from '../../src/core/flows/domain/transition.ts';
-import { awaitedPayment } from '../../src/core/rules/billing.ts';
 import { ORDER_IS_PLACED } from '../../src/core/rules/cdn.ts';
 import { challengeRecords, orderProgress } from '../../src/core/rules/certificates.ts';
-import { MINIMUM_TTL } from '../../src/core/rules/domains.ts';
+import { MINIMUM_TTL, type DnsRecord } from '../../src/core/rules/domains.ts';
 import { certificatesView } from '../../src/core/views/certificates.ts';
 import { Form } from '../forms/Form.tsx';
-import type { Binding } from '../keys/keyboard.ts';
+import { hintOf, type Binding } from '../keys/keyboard.ts';
 import { useKeys } from '../keys/use-keys.ts';
 import { Steps } from '../kit/JobSteps.tsx';
 import { Line, Paragraph } from '../kit/Line.tsx';
 import { Choices } from '../kit/Menu.tsx';
-import { ValueList, valuesOf } from '../kit/ValueList.tsx';
+import { Between, type Note } from '../kit/Page.tsx';
+import { ValueList, valuesOf, type LabelledValue } from '../kit/ValueList.tsx';
 import { useShell } from '../shell.ts';
 import { startCdnWizard } from './CdnWizard.tsx';
+import { Payment } from './Payment.tsx';
 
 interface StepProps {
   readonly state: DomainWizardState;
@@ -72,8 +73,8 @@ function Routing(props: StepProps): ReactNode {
   const { preview, rows, busy } = state;
   useContinue(
     props,
-    { keys: ['t'], label: DOMAIN_TEXTS.test.toLowerCase(), run: () => send({ type: 'checkDns' }) },
-    { keys: ['s'], label: DOMAIN_TEXTS.skipDns.toLowerCase(), run: () => send({ type: 'skip' }) },
+    { keys: ['t'], label: hintOf(DOMAIN_TEXTS.test), run: () => send({ type: 'checkDns' }) },
+    { keys: ['s'], label: hintOf(DOMAIN_TEXTS.skipDns), run: () => send({ type: 'skip' }) },
   );
   const names = preview?.names ?? [];
   const nameWidth = Math.max(...names.map(({ length }) => length));
@@ -89,34 +90,37 @@ function Routing(props: StepProps): ReactNode {
       }));
   });
   return (
-    <>
+    <Between
+      below={[
+        { text: `TTL minimum ${MINIMUM_TTL}`, dim: true },
+        ...rows.map(({ error }): Note => ({ text: error, tone: 'bad' })),
+      ]}
+    >
       <ValueList values={values} level="dialog" />
-      <Paragraph dim>{`TTL minimum ${MINIMUM_TTL}`}</Paragraph>
-      <Line />
-      {rows.map(
-        ({ name, error }) =>
-          error && (
-            <Paragraph key={name} tone="bad">
-              {error}
-            </Paragraph>
-          ),
-      )}
-    </>
+    </Between>
   );
+}
+
+function challengeValues(records: readonly DnsRecord[]): LabelledValue[] {
+  return records.flatMap(({ name, type, value }) => [
+    { label: `${type} name`, value: name },
+    { label: 'Value', value },
+  ]);
 }
 
 function Creation(props: StepProps): ReactNode {
   const { pending, failure } = props.state;
-  const shell = useShell();
-  const proof = failure?.match(/(?<=`)[^` ]+(?=`)/g)?.join(' ');
-  useContinue(
-    props,
-    proof !== undefined && { keys: ['c'], label: 'copy record', run: () => shell.copy(proof) },
-  );
+  useContinue(props);
+  // A refusal that asks for proof of ownership quotes the record.
+  const [name, value] = failure?.match(/(?<=`)[^` ]+(?=`)/g) ?? [];
+  const proof = name && value ? challengeValues([{ name, type: 'TXT', value }]) : [];
+  const steps = creationSteps(props.state);
   return (
     <>
-      <Steps steps={creationSteps(props.state)} />
+      <Steps steps={steps} />
       {pending && <Paragraph tone="busy">{pendingText(pending)}</Paragraph>}
+      <Line />
+      {proof.length > 0 && <ValueList values={proof} level="dialog" />}
     </>
   );
 }
@@ -140,17 +144,15 @@ function SelectCertificate({ state: { certificates, busy }, send }: StepProps): 
     run: () => send({ type: 'choose', certificate }),
   }));
   return (
-    <>
-      {existing.length === 0 && <Paragraph dim>{DOMAIN_TEXTS.noCertificate}</Paragraph>}
+    <Between above={[{ text: existing.length === 0 && DOMAIN_TEXTS.noCertificate, dim: true }]}>
       <Choices
-        height={8}
         items={[
           { label: DOMAIN_TEXTS.newCertificate, run: () => send({ type: 'newCertificate' }) },
           ...existing,
           skipItem(send),
         ]}
       />
-    </>
+    </Between>
   );
 }
 
@@ -161,7 +163,7 @@ function NewCertificate({ state: { offers }, send }: StepProps): ReactNode {
     blocked: offer.unavailable ?? undefined,
     run: () => send({ type: 'pick', offer }),
   }));
-  return <Choices height={8} items={[...items, skipItem(send)]} />;
+  return <Choices items={[...items, skipItem(send)]} />;
 }
 
 function Verification(props: StepProps): ReactNode {
@@ -173,25 +175,17 @@ function Verification(props: StepProps): ReactNode {
     run: () => props.send({ type: 'challengeDone' }),
   };
   useContinue(props, records.length > 0 && done);
-  const values = records.flatMap(({ name, type, value }) => [
-    { label: `${type} name`, value: name },
-    { label: 'Value', value },
-  ]);
+  if (certificate?.checkoutId) return <Payment order={certificate} />;
+  if (records.length === 0) return <Steps steps={orderProgress(certificate)} />;
+  const what = records.length > 1 ? `these ${records.length} records` : 'this record';
   return (
-    <>
-      {records.length > 0 ? (
-        <Paragraph tone="busy">
-          The order waits for you: add this to your DNS, then press d.
-        </Paragraph>
-      ) : (
-        <Steps steps={orderProgress(certificate)} />
-      )}
-      <Line />
-      {certificate?.checkoutId && (
-        <Paragraph tone="busy">{awaitedPayment(certificate) ?? ''}</Paragraph>
-      )}
-      <ValueList values={values} level="dialog" />
-    </>
+    <Between
+      above={[
+        { text: `The order waits for you: add ${what} to your DNS, then press d.`, tone: 'busy' },
+      ]}
+    >
+      <ValueList values={challengeValues(records)} level="dialog" />
+    </Between>
   );
 }
 
@@ -201,11 +195,16 @@ function Complete({ state }: StepProps): ReactNode {
     shell.dialog();
     shell.say({ text: domainTitle(state), tone: 'good', command: domainCommandLine(state) });
   };
-  useKeys('dialog', [{ keys: ['enter'], label: DOMAIN_TEXTS.finish.toLowerCase(), run: finish }]);
+  useKeys('dialog', [{ keys: ['enter'], label: hintOf(DOMAIN_TEXTS.finish), run: finish }]);
   const cdnDomain = handsOverToCdn(state);
   const handOver = useEffectEvent(() => startCdnWizard(shell, cdnDomain));
   useEffect(() => void (cdnDomain && handOver()), [cdnDomain]);
-  if (state.cdnOrder) return <Paragraph>{ORDER_IS_PLACED}</Paragraph>;
+  if (state.cdnOrder)
+    return (
+      <Between above={[{ text: ORDER_IS_PLACED }]}>
+        {state.cdnOrder.checkoutId && <Payment order={state.cdnOrder} />}
+      </Between>
+    );
   if (state.sslSkipped || !state.certificate)
     return <Paragraph tone="busy">{DOMAIN_TEXTS.skipped}</Paragraph>;
   return (

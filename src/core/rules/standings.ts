@@ -1,4 +1,5 @@
 import type { FirewallMode } from './firewall.ts';
+import { firstFew } from './text.ts';
 
 /** What a site can need attention for, worst first. */
 export const CONCERNS = ['infected', 'vulnerable', 'suspicious', 'attacked', 'unscanned'] as const;
@@ -24,7 +25,7 @@ export function firewallVerdict(
   problem: string | null,
 ): { state: FirewallCover; summary: string } {
   const named = (mode: FirewallMode): string =>
-    domains.flatMap(({ domain, firewallMode }) => (firewallMode === mode ? domain : [])).join(', ');
+    firstFew(domains.flatMap(({ domain, firewallMode }) => (firewallMode === mode ? domain : [])));
   const [block, log, off] = [named('block'), named('log'), named('off')];
   if (!block && !log)
     return { state: 'off', summary: 'No request is inspected, and attacks are not counted.' };

@@ -77,6 +77,13 @@ export function listed(words: readonly string[]): string {
   return new Intl.ListFormat('en-GB').format(words);
 }
 
+/** The first few, for a sentence that must stay short however many there are. */
+export function firstFew(names: readonly string[]): string {
+  return names.length > 4
+    ? listed([...names.slice(0, 3), `${names.length - 3} more`])
+    : names.join(', ');
+}
+
 export const NOT_ONE_LINE = 'The field must be one line of plain text.';
 
 export function tooLong(most: number): string {

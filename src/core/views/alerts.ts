@@ -60,9 +60,7 @@ export const alertsView: View<Alert> = {
   purpose: 'An alert stays until its cause is gone. Acknowledge it to tell the others.',
   empty: 'Nothing needs attention.',
   columns: [text, kind, age, seen],
-  details: [kind, since, acknowledged],
-  notice: (alert) => alert.text,
-  sharedNotice: () => null,
+  details: [text, since, acknowledged],
   filters: [tabsOn('state', { open: 'Open', new: 'Not acknowledged', resolved: 'Resolved' })],
   actions: [acknowledgeAlert],
 };

@@ -15,6 +15,7 @@ import type {
 } from '../api/firewall.ts';
 import { formatDateTime } from '../rules/dates.ts';
 import { FIREWALL_LIMITS, FIREWALL_RANGES, type FirewallRange } from '../rules/firewall.ts';
+import { firstFew } from '../rules/text.ts';
 import { formatLimit } from '../rules/units.ts';
 import { byColumn, createdColumn } from './columns.ts';
 import { tabsOn } from './filters.ts';
@@ -55,7 +56,7 @@ function unprotectedNotice(
 ): string | undefined {
   const open = domains.filter(({ firewallMode }) => firewallMode !== 'block');
   if (open.length === 0) return undefined;
-  const names = open.map(({ domain }) => domain).join(', ');
+  const names = firstFew(open.map(({ domain }) => domain));
   return `Not protected: ${names}. Requests to ${open.length > 1 ? 'these names' : 'this name'} are not blocked, and reach the same site unless they are redirected.`;
 }
 

@@ -3,9 +3,14 @@ import { labelOf } from '../actions/action.ts';
 import { cacheChoices } from '../actions/cache.ts';
 import { STATE_CHOICES } from '../rules/site-states.ts';
 import type { Site } from '../api/sites.ts';
-import { originUrl } from '../rules/redirects.ts';
+import { httpsTarget, originUrl } from '../rules/redirects.ts';
 import { siteStateTone, statusColumn } from './status.ts';
 import { NONE, type Column, type View } from './view.ts';
+
+function httpsText(site: Site): string {
+  const target = httpsTarget(site);
+  return target ? `to HTTPS at ${target}` : 'to HTTPS';
+}
 
 export const siteColumns = {
   title: { label: 'Name', text: (site) => site.title, sort: 'title' },
@@ -22,7 +27,7 @@ export const siteColumns = {
   redirect: {
     label: 'Redirect',
     text: (site) =>
-      site.forceDomain ? originUrl(site.forceDomain) : site.forceHTTPS ? 'to HTTPS' : NONE,
+      site.forceDomain ? originUrl(site.forceDomain) : site.forceHTTPS ? httpsText(site) : NONE,
   },
   cache: { label: 'Cache', text: (site) => labelOf(cacheChoices(site), site.cacheMode) },
   git: {

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { invalid } from '../../../src/core/api/errors.ts';
 import { domainFlow } from '../../../src/core/flows/domain/flow.ts';
 import { DOMAIN_STEPS } from '../../../src/core/flows/domain/state.ts';
-import { domainTitle } from '../../../src/core/flows/domain/texts.ts';
+import { domainCommandLine, domainTitle } from '../../../src/core/flows/domain/texts.ts';
 
 const flow = domainFlow(1);
 const preview = {
@@ -175,4 +175,11 @@ describe('the wizard', () => {
   it('names the www in its last title', () => {
     expect(domainTitle(play(PATHS.creation_complete))).toBe('www.example.com has been set up!');
   });
+});
+
+it('gives the command with the certificate that was ordered before the wizard was resumed', () => {
+  const issued = { domain: 'example.com', type: 'SECTIGO', isWildcard: true };
+  const lineFor = (name) => domainCommandLine({ name, siteId: 1, www: true, certificate: issued });
+  expect(lineFor('example.com')).toMatch(/--ssl sectigo --wildcard$/);
+  expect(lineFor('blog.example.com')).toMatch(/--site 1$/);
 });

@@ -120,13 +120,21 @@ export function domainFailure({ failure, failed, step, certificate }: State): st
 }
 
 /** The `panel` command that adds the same domain. */
-export function domainCommandLine({ name, siteId, www, offer }: State): string {
-  const certificate = offer && 'type' in offer ? offer : undefined;
+export function domainCommandLine({
+  name,
+  siteId,
+  www,
+  offer,
+  certificate: issued,
+}: State): string {
+  // A resumed wizard has forgotten the offer, and knows only what came of it.
+  const ordered = offer ?? (issued?.domain === name ? issued : undefined);
+  const certificate = ordered && !('provider' in ordered) ? ordered : undefined;
   const ssl = TYPE_CHOICES.find(({ value }) => value === certificate?.type)?.word;
   const flags = [
     www ? [] : '--no-www',
     ssl ? ['--ssl', ssl] : [],
-    certificate?.isWildcard ? '--wildcard' : [],
+    ssl && certificate?.isWildcard ? '--wildcard' : [],
   ].flat();
   return ['panel', 'domains', 'add', name, '--site', `${siteId}`, ...flags]
     .map(shellWord)

@@ -1,16 +1,16 @@
 import { Text } from 'ink';
 import { useContext, type ReactNode } from 'react';
 import { ACCENT, Line } from '../kit/Line.tsx';
+import { Between, Page, type PageProps } from '../kit/Page.tsx';
 import { BodySizeContext } from '../shell.ts';
 
-/** Where the labels do not fit, only the present step has one. */
-export function Stepper({
-  steps,
-  current,
-}: {
+interface StepperProps {
   readonly steps: readonly string[];
   readonly current: number;
-}): ReactNode {
+}
+
+/** Where the labels do not fit, only the present step has one. */
+function Stepper({ steps, current }: StepperProps): ReactNode {
   const fits = steps.join('  0 ').length + 4 <= useContext(BodySizeContext).width;
   return (
     <Line>
@@ -23,5 +23,14 @@ export function Stepper({
         </Text>
       ))}
     </Line>
+  );
+}
+
+export function WizardPage({ steps, current, ...page }: StepperProps & PageProps): ReactNode {
+  return (
+    <Between taken={1}>
+      <Stepper steps={steps} current={current} />
+      <Page {...page} />
+    </Between>
   );
 }
