@@ -180,7 +180,7 @@ it('offers a locked account the sign-in, whose errors go once their field is cha
   const tui = await openTui(platform.env, { url: platform.url, token: person.token });
   await tui.sees(/Sign in[^]*Your account is locked/);
   await tui.press(KEYS.ctrlS);
-  await tui.sees(/Email address\s+The field/);
+  await tui.sees(/Email address\s+Please provide/);
   await tui.press('a');
   await tui.sees(/Email address +a\s+Password/);
 });
