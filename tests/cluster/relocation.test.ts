@@ -209,26 +209,29 @@ describe('a move that fails', () => {
     expect(await leftOn(south)).toEqual([]);
   });
 
-  it('in its pause leaves the Bolt serving where it was, and nothing on the new server', async () => {
-    // MariaDB keeps a trigger whose column has gone, and refuses to make it again.
-    await sql(
-      odd,
-      `CREATE TABLE stale (a INT, b INT); CREATE TRIGGER stale BEFORE INSERT ON stale FOR EACH ROW SET NEW.b = 1;
+  itWhenLong(
+    'in its pause leaves the Bolt serving where it was, and nothing on the new server',
+    async () => {
+      // MariaDB keeps a trigger whose column has gone, and refuses to make it again.
+      await sql(
+        odd,
+        `CREATE TABLE stale (a INT, b INT); CREATE TRIGGER stale BEFORE INSERT ON stale FOR EACH ROW SET NEW.b = 1;
        ALTER TABLE stale DROP b`,
-    );
-    const writer = keepWriting(north, site, 'failed');
-    const job = await ending(await order(south));
-    const { stored, failed } = await writer.stop();
-    await sql(odd, 'DROP TABLE stale');
+      );
+      const writer = keepWriting(north, site, 'failed');
+      const job = await ending(await order(south));
+      const { stored, failed } = await writer.stop();
+      await sql(odd, 'DROP TABLE stale');
 
-    expect(job.error).toMatch(/^The database \w+ could not be copied.*Unknown column 'b'/);
-    expect(job.steps[4].status).toBe('failed');
-    expect(failed).toEqual([]);
-    await expectWritten('failed', stored);
-    expect((await postTo(north, site, 'key=after')).text).toBe('stored');
-    expect(await sshClient(await panel.show(site), key).getsIn()).toBe(true);
-    expect(await leftOn(south)).toEqual([]);
-  });
+      expect(job.error).toMatch(/^The database \w+ could not be copied.*Unknown column 'b'/);
+      expect(job.steps[4].status).toBe('failed');
+      expect(failed).toEqual([]);
+      await expectWritten('failed', stored);
+      expect((await postTo(north, site, 'key=after')).text).toBe('stored');
+      expect(await sshClient(await panel.show(site), key).getsIn()).toBe(true);
+      expect(await leftOn(south)).toEqual([]);
+    },
+  );
 });
 
 describe('a WordPress Bolt that moves while a client writes to it', () => {

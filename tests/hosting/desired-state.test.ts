@@ -5,6 +5,7 @@ import { mailsTo } from '../support/accounts.ts';
 import { ADMIN } from '../support/people.ts';
 import { giveAddons } from '../support/security.ts';
 import { isRoot, onFullDisk } from '../support/folders.ts';
+import { itWhenLong } from '../support/long.ts';
 import { ownPlatform } from '../support/use-platform.ts';
 import { textAt, visit } from '../support/visit.ts';
 
@@ -106,22 +107,25 @@ it.runIf(isRoot)(
   },
 );
 
-it('a pending change that the agent then rejects is undone, and the site says so', async () => {
-  const { platform, agent, site } = await serverAndAgent();
-  await platform.server.end('SIGTERM');
-  await agent.end('SIGTERM');
-  await platform.serve('--no-agent');
-  expect((await platform.panel(`cache mode all --site ${site.id}`)).code).toBe(8);
-  await platform.server.end('SIGTERM');
-  await platform.launch('agent');
-  blockSpec(platform, site.id);
+itWhenLong(
+  'a pending change that the agent then rejects is undone, and the site says so',
+  async () => {
+    const { platform, agent, site } = await serverAndAgent();
+    await platform.server.end('SIGTERM');
+    await agent.end('SIGTERM');
+    await platform.serve('--no-agent');
+    expect((await platform.panel(`cache mode all --site ${site.id}`)).code).toBe(8);
+    await platform.server.end('SIGTERM');
+    await platform.launch('agent');
+    blockSpec(platform, site.id);
 
-  await platform.serve('--no-agent');
-  await expect
-    .poll(() => platform.show(site))
-    .toMatchObject({ cacheMode: 'static', notice: expect.stringMatching(/undone|refused/) });
-  expect(await secondAnswer(site)).toBe('BYPASS');
-});
+    await platform.serve('--no-agent');
+    await expect
+      .poll(() => platform.show(site))
+      .toMatchObject({ cacheMode: 'static', notice: expect.stringMatching(/undone|refused/) });
+    expect(await secondAnswer(site)).toBe('BYPASS');
+  },
+);
 
 it('the agent starts and serves its sites with no server at all', async () => {
   const platform = await ownPlatform().serve();

@@ -14,6 +14,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { run } from '../support/commands.ts';
 import { TEST_STRING } from '../support/firewall.ts';
 import { isRoot, ROOT } from '../support/folders.ts';
+import { itWhenLong } from '../support/long.ts';
 import { signIn } from '../support/people.ts';
 import { processesUsing } from '../support/processes.ts';
 import { sshClient } from '../support/ssh.ts';
@@ -90,7 +91,7 @@ describe('the first start', () => {
     expect(processesUsing(platform.data)).toEqual([]);
   });
 
-  it('works from a clone under a 0700 folder, with spaces in the data path', async () => {
+  itWhenLong('works from a clone under a 0700 folder, with spaces in the data path', async () => {
     const platform = firstPlatform();
     privateClone(platform);
     platform.data = join(platform.folder, "Ada's data #1");

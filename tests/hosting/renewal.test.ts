@@ -6,6 +6,7 @@ import { watchJob } from '../../src/core/client/jobs.ts';
 import { DAY, HOUR, MINUTE } from '../../src/core/rules/dates.ts';
 import { attendCertificates } from '../../src/server/certificates/renewal.ts';
 import { createBolt, useApiServer } from '../support/api-server.ts';
+import { itWhenLong } from '../support/long.ts';
 import { useAuthorities } from '../support/pebble.ts';
 import { makeCertificate } from '../support/pem.ts';
 import { ADMIN, signIn } from '../support/people.ts';
@@ -157,45 +158,51 @@ it('keeps an order and its records through an outage of the authority', async ()
   expect((await show(order)).status).toBe('ACTIVE');
 });
 
-it("renews though the authority has forgotten our account, and a customer's own orders are at their limit", async () => {
-  const old = await certified('a.forgotten.com');
-  const value = world.free.directory.replace('/dir', '/my-account/ffff');
-  await server.services.db
-    .updateTable('platform_values')
-    .set({ value })
-    .where('name', 'like', 'acme % account')
-    .execute();
-  const own = await certified('a.eager.com', { type: 'SELF_SIGNED' });
-  await after(60 * DAY - HOUR);
-  const renewAll = async () => {
-    for (;;)
-      await call(api.certificates.renew, { certificateId: own.id }).then(
-        ({ activeJobId }) => activeJobId && watchJob(server.admin.client, activeJobId),
-      );
-  };
-  await expect(renewAll()).rejects.toMatchObject({ status: 429 });
-  await after(2 * HOUR);
-  expect(await show(old)).toMatchObject({
-    failure: null,
-    fingerprint: expect.not.stringMatching(old.fingerprint),
-  });
-});
+itWhenLong(
+  "renews though the authority has forgotten our account, and a customer's own orders are at their limit",
+  async () => {
+    const old = await certified('a.forgotten.com');
+    const value = world.free.directory.replace('/dir', '/my-account/ffff');
+    await server.services.db
+      .updateTable('platform_values')
+      .set({ value })
+      .where('name', 'like', 'acme % account')
+      .execute();
+    const own = await certified('a.eager.com', { type: 'SELF_SIGNED' });
+    await after(60 * DAY - HOUR);
+    const renewAll = async () => {
+      for (;;)
+        await call(api.certificates.renew, { certificateId: own.id }).then(
+          ({ activeJobId }) => activeJobId && watchJob(server.admin.client, activeJobId),
+        );
+    };
+    await expect(renewAll()).rejects.toMatchObject({ status: 429 });
+    await after(2 * HOUR);
+    expect(await show(old)).toMatchObject({
+      failure: null,
+      fingerprint: expect.not.stringMatching(old.fingerprint),
+    });
+  },
+);
 
-it('starts 200 renewals in three hours at one authority, and the next after them', async () => {
-  const pair = [await certified('a.first.com'), await certified('a.second.com')];
-  const renewed = async () =>
-    (await Promise.all(pair.map(show))).filter(
-      (now, at) => now.fingerprint !== pair[at].fingerprint,
-    );
-  await after(59 * DAY);
-  const resets_at = new Date(server.services.clock.now() + 2 * DAY + HOUR).toISOString();
-  const spent = { name: 'renewals at LETS_ENCRYPT', count: 199, resets_at };
-  await server.services.db.insertInto('rate_limits').values(spent).execute();
-  await after(2 * DAY);
-  expect(await renewed()).toHaveLength(1);
-  await after(3 * HOUR);
-  expect(await renewed()).toHaveLength(2);
-});
+itWhenLong(
+  'starts 200 renewals in three hours at one authority, and the next after them',
+  async () => {
+    const pair = [await certified('a.first.com'), await certified('a.second.com')];
+    const renewed = async () =>
+      (await Promise.all(pair.map(show))).filter(
+        (now, at) => now.fingerprint !== pair[at].fingerprint,
+      );
+    await after(59 * DAY);
+    const resets_at = new Date(server.services.clock.now() + 2 * DAY + HOUR).toISOString();
+    const spent = { name: 'renewals at LETS_ENCRYPT', count: 199, resets_at };
+    await server.services.db.insertInto('rate_limits').values(spent).execute();
+    await after(2 * DAY);
+    expect(await renewed()).toHaveLength(1);
+    await after(3 * HOUR);
+    expect(await renewed()).toHaveLength(2);
+  },
+);
 
 it('waits as long as a busy authority asks', async () => {
   const old = await certified('a.limited.com');
