@@ -6,6 +6,7 @@ import { DAY } from '../../src/core/rules/dates.ts';
 import { runBilling } from '../../src/server/billing/run.ts';
 import { adoptOlderBolts } from '../../src/server/subscriptions/lifecycle.ts';
 import { placesFor } from '../../tui/places/places.ts';
+import { mailsTo } from '../support/accounts.ts';
 import { useBilling } from '../support/billing.ts';
 import { unique } from '../support/people.ts';
 const books = useBilling({ PANEL_OTHER_CURRENCIES: 'EUR' });
@@ -115,6 +116,29 @@ test('a transfer credits the old owner and bills the new one', async () => {
   expect(note.availableAmount).toBeGreaterThanOrEqual(Math.floor((2900 * 27) / 28));
   expect(note.availableAmount).toBeLessThanOrEqual(2900);
   expect(await buyer.invoices()).toMatchObject([{ total: 3625 }]);
+});
+
+test('whoever is offered a Bolt is told what they would pay, in the mail too', async () => {
+  const { customer, boltId } = await billed();
+  const buyer = await books.regular({ country: 'NO' });
+  await customer.call(api.subscriptions.quota, { boltId, extraStorage: 10 });
+  const freeId = await customer.bolt();
+  for (const id of [freeId, boltId])
+    await customer.call(api.transfers.request, { boltId: id, email: buyer.email });
+  const cost = '$34.00 a month before tax';
+  expect((await buyer.call(api.transfers.list)).rows).toMatchObject([{ cost }, { cost: null }]);
+  expect((await mailsTo(server, buyer.email))[0].body).toContain(`you pay ${cost}.`);
+});
+
+test('a quote names the plan, says where tax is in, and counts what is scheduled', async () => {
+  const { customer, boltId } = await billed({ country: 'NO' });
+  const quote = async (wish) =>
+    (await customer.call(api.subscriptions.preview, { boltId, ...wish })).text;
+  expect(await quote({ plan: 'free' })).toMatch(/^Free plan\. .* and then costs nothing\./);
+  await customer.call(api.subscriptions.update, { boltId, plan: 'free' });
+  expect(await quote({ extraStorage: 10 })).toMatch(
+    /^Pro plan, with 10 GB of extra storage\. .* \$6\.25 with tax is charged now\. .* \$5\.00 a month before tax\.$/,
+  );
 });
 
 test('an account with an unpaid invoice cannot be deleted', async () => {

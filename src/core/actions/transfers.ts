@@ -1,5 +1,6 @@
 import { TRANSFER_HOURS, transfersApi, type Transfer } from '../api/transfers.ts';
 import { listAll } from '../client/paging.ts';
+import { transferCostText } from '../rules/accounts.ts';
 import { capitalize } from '../rules/text.ts';
 import { action, type Action, type Subject } from './action.ts';
 import { whyBoltDeleted } from '../rules/bolt-deletion.ts';
@@ -72,6 +73,9 @@ export const acceptTransfer = action({
   ...ending('accept'),
   ...bare,
   operation: transfersApi.accept,
+  confirm: ({ boltName, cost }) => ({
+    question: `${boltName} becomes yours. ${transferCostText(cost)}`,
+  }),
   success: ({ boltName }) => `${boltName} is yours.`,
 });
 

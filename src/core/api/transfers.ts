@@ -13,6 +13,7 @@ const transfer = z.object({
   boltName: z.string(),
   planName: z.string(),
   siteCount: z.int(),
+  cost: z.string().nullable().describe('For the recipient alone: what accepting would cost'),
   fromEmail: z.string(),
   toEmail: z.string(),
   token: z.string().optional().describe('For the recipient alone'),

@@ -29,3 +29,10 @@ export function whyNotDeletable({ role, boltCount, unpaidInvoices }: Profile): s
 export function tokenIn(link: string): string {
   return /[?&]token=(\w+)/.exec(link)?.[1] ?? link.trim();
 }
+
+export const NOT_WHILE_ACTING = 'This cannot be done while acting for a customer.';
+
+/** `cost` is the transfer's own, which a Bolt that nobody pays for lacks. */
+export function transferCostText(cost: string | null): string {
+  return cost ? `From the day that you accept, you pay ${cost}.` : 'Its plan costs you nothing.';
+}

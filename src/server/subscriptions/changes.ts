@@ -12,6 +12,7 @@ import { formatLimit, formatPrice, formatStorage, UNLIMITED } from '../../core/r
 import { hasStaffPowers } from '../access/caller.ts';
 import type { Books } from '../billing/books.ts';
 import { totalsOf } from '../billing/documents.ts';
+import type { Payer } from '../billing/payer.ts';
 import {
   addonPriceIn,
   planPriceFor,
@@ -25,7 +26,7 @@ import { choosePlan, termsText, type CataloguePlan } from '../catalogue/plans.ts
 import type { Call } from '../http/handler.ts';
 import { timestamp, type Services } from '../services.ts';
 import { hasPaidTerm, switchNow, type Step } from './proration.ts';
-import { storageBlocks, type Deal, type SubscriptionState } from './state.ts';
+import { dealName, storageBlocks, type Deal, type SubscriptionState } from './state.ts';
 
 export interface Wish {
   readonly plan?: string;
@@ -198,13 +199,22 @@ export async function contractChange(
   return timed(books, { ...state, contract: price === undefined ? null : note }, part, true);
 }
 
+/** What a deal costs in each term, or nothing if it is free. */
+export function regularPrice(deal: Deal, currency: string, payer: Payer): string | undefined {
+  const cents = priceOfTerm(deal.price + deal.storagePrice, deal.period);
+  if (cents === 0) return undefined;
+  return `${formatPrice(cents, currency)} a ${deal.period}${payer.taxRate ? ' before tax' : ''}`;
+}
+
 export function quoteOf({ when, state, lines }: Change): Quote {
   const { currency, payer, trialEndsAt, renewsAt } = state;
-  const deal = { ...state.deal, ...(when === 'term_end' && state.scheduled) };
-  const { total } = totalsOf(lines, currency);
-  const money = (cents: number): string => formatPrice(cents, currency);
+  // The next term also brings what was scheduled before this change.
+  const next = { ...state.deal, ...state.scheduled };
+  const deal = when === 'term_end' ? next : state.deal;
+  const { total, tax } = totalsOf(lines, currency);
+  const money = (cents: number): string => formatPrice(cents, currency) + (tax ? ' with tax' : '');
   const day = formatDate(renewsAt ?? 0);
-  const regular = `${money(priceOfTerm(deal.price + deal.storagePrice, deal.period))} a ${deal.period}${payer.taxRate ? ' before tax' : ''}`;
+  const regular = regularPrice(next, currency, payer) ?? 'nothing';
   const now =
     total > 0
       ? `${money(total)} is charged now.`
@@ -220,6 +230,6 @@ export function quoteOf({ when, state, lines }: Change): Quote {
     lines: [...lines],
     total,
     currency,
-    text: payer.isBilled ? text : 'It applies at once.',
+    text: `${dealName(deal)}. ${payer.isBilled ? text : 'It applies at once.'}`,
   };
 }

@@ -33,6 +33,7 @@ import {
   saveState,
   storageBlocks,
   type Item,
+  type Deal,
   type SubscriptionState,
 } from './state.ts';
 
@@ -184,26 +185,31 @@ export async function resumeSubscription(
   await resumeCharges(books, boltId);
 }
 
-/** The new owner pays the catalogue's price, in the new owner's currency. */
-export async function resumeForNewOwner(books: Books, boltId: number): Promise<void> {
-  const { db, settings } = books;
-  await db.updateTable('invoices').set({ bolt_id: null }).where('bolt_id', '=', boltId).execute();
-  await moveUnpaidOrders(books, boltId);
-  const { deal, payer, ...state } = await loadState(books, boltId);
-  const plan = (await allPlans(books)).find(({ id }) => id === deal.plan.id);
+/** A new owner pays the catalogue's price, in their own currency. Storage may have no price in it. */
+export async function dealForNewOwner(
+  services: Services,
+  { deal, ...state }: SubscriptionState,
+  payer: Payer,
+): Promise<{ deal: Deal; currency: string; isPriced: boolean }> {
+  const plan = (await allPlans(services)).find(({ id }) => id === deal.plan.id);
   const { cents: price, currency } = plan
     ? planPriceFor(plan, payer.currency)
     : { cents: deal.price, currency: state.currency };
-  const block = addonPriceIn(settings, 'storagePrice', currency);
-  if (block === undefined && deal.storage > 0 && payer.isBilled)
-    throw conflict(`Extra storage has no price in ${currency}, which the new owner pays in.`);
+  const block = addonPriceIn(services.settings, 'storagePrice', currency);
   const storagePrice = storageBlocks(deal.storage) * (block ?? 0);
-  await resumeSubscription(books, boltId, {
-    deal: { ...deal, price, storagePrice },
-    currency,
-    contract: null,
-    scheduled: null,
-  });
+  const isPriced = block !== undefined || deal.storage === 0;
+  return { deal: { ...deal, price, storagePrice }, currency, isPriced };
+}
+
+export async function resumeForNewOwner(books: Books, boltId: number): Promise<void> {
+  const { db } = books;
+  await db.updateTable('invoices').set({ bolt_id: null }).where('bolt_id', '=', boltId).execute();
+  await moveUnpaidOrders(books, boltId);
+  const state = await loadState(books, boltId);
+  const { deal, currency, isPriced } = await dealForNewOwner(books, state, state.payer);
+  if (!isPriced && state.payer.isBilled)
+    throw conflict(`Extra storage has no price in ${currency}, which the new owner pays in.`);
+  await resumeSubscription(books, boltId, { deal, currency, contract: null, scheduled: null });
 }
 
 /** Bolts from before there was billing get their plan as it is now, and pay from their next term. */

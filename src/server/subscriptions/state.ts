@@ -71,6 +71,12 @@ export function itemsOf({ plan, price, period, storage, storagePrice }: Deal): I
   return [{ key: 'plan', name: itemName(plan, period), price }, ...(storage > 0 ? [extra] : [])];
 }
 
+export function dealName(deal: Deal): string {
+  return itemsOf(deal)
+    .map(({ name }) => name)
+    .join(', with ');
+}
+
 export async function loadState(services: Services, boltId: number): Promise<SubscriptionState> {
   const bolt = await getBolt(services.db, boltId);
   const row = await services.db

@@ -1,6 +1,6 @@
 import { beingDeleted, conflict, forbidden, invalid, notFound } from '../../core/api/errors.ts';
 import { TRANSFER_HOURS, transfersApi, type Transfer } from '../../core/api/transfers.ts';
-import { AFTER_TRANSFER } from '../../core/rules/accounts.ts';
+import { AFTER_TRANSFER, transferCostText } from '../../core/rules/accounts.ts';
 import { HOUR } from '../../core/rules/dates.ts';
 import { webPaths } from '../../core/rules/web-paths.ts';
 import { countAttempt } from '../auth/rate-limit.ts';
@@ -18,6 +18,7 @@ import { linkTo, mailTo, ownerAddress } from '../mail/outbox.ts';
 import { randomToken, tokenHash } from '../secrets.ts';
 import { timestamp, type Services } from '../services.ts';
 import { findUserByEmail } from '../users/accounts.ts';
+import { costToRecipient } from './cost.ts';
 import { handOver } from './hand-over.ts';
 import { getTransfer, selectTransfers, type TransferRecord } from './queries.ts';
 
@@ -34,13 +35,15 @@ async function present(call: Call<'caller'>, row: TransferRecord): Promise<Trans
   const { caller, secrets } = call;
   const bolt = await getBolt(call.db, row.bolt_id);
   const isRecipient = caller.kind === 'person' && caller.actor.id === row.to_user_id;
+  const status = transferStatus(call, row);
   return {
     id: row.id,
-    status: transferStatus(call, row),
+    status,
     boltId: bolt.id,
     boltName: bolt.name,
     planName: planOf(bolt).name,
     siteCount: Number(bolt.site_count),
+    cost: isRecipient && status === 'pending' ? await costToRecipient(call, row) : null,
     fromEmail: row.from_email,
     toEmail: row.to_email,
     token: isRecipient ? secrets.open(row.token) : undefined,
@@ -176,6 +179,7 @@ export const transferHandlers: Handlers<typeof transfersApi> = {
       await mailTo(call, email, {
         subject: `${row.from_email} wants to hand ${bolt.name} over to you`,
         paragraphs: [
+          transferCostText(await costToRecipient(call, row)),
           `Accept or decline within ${TRANSFER_HOURS} hours:`,
           linkTo(call, `${webPaths.transfer(boltId)}?token=${call.secrets.open(row.token)}`),
         ],
