@@ -222,7 +222,7 @@ describe('the addresses of a v1 panel', () => {
       url: page.url(),
       failures: [
         ...errorsOf(page),
-        ...(await page.getByText('Could not load this').allInnerTexts()),
+        ...(await page.getByText(/Could not load this|Insufficient access/).allInnerTexts()),
       ],
       // Whoever signs in next must not be led there.
       remembered: await page.evaluate('localStorage.redirectPath'),
@@ -301,6 +301,23 @@ it('gives the focus back when a dialog closes, and leaves a site that was delete
   await platform.panel(['sites', 'delete', `${site.id}`, '--confirm', site.title]);
   await button(page, 'Purge everything').click();
   await page.waitForURL(platform.url + webPaths.sites(site.boltId));
+});
+
+it('shows a scheduled deletion at once, and closes a dialog on Back', async () => {
+  const person = await createUser(platform);
+  const { bolt } = await createBolt(person, { site: false });
+  const page = await newPage.as(person, platform.url + webPaths.bolt(bolt.id));
+  const dialog = page.getByRole('dialog');
+  await page.getByRole('link', { name: 'Settings' }).click();
+  await button(page, 'Delete at end of term').click();
+  await dialog.getByLabel('to confirm').fill(bolt.name);
+  await page.keyboard.press('Enter');
+  await button(page, 'Remove scheduled deletion').waitFor();
+
+  await button(page, 'Transfer ownership').click();
+  await dialog.waitFor();
+  await page.goBack();
+  await dialog.waitFor({ state: 'detached' });
 });
 
 it('pages, sorts and searches a list, and keeps its place on a reload', async () => {

@@ -24,6 +24,8 @@ export interface ActionProps {
   readonly onDone?: (result?: unknown) => void;
   /** `onDone` is called after any failure too. */
   readonly endsAnyway?: boolean;
+  /** `onDone` leads away from the row's page. It does unless a dialog says otherwise. */
+  readonly leaves?: boolean;
 }
 
 interface Performing {
@@ -51,7 +53,7 @@ export function usePerform(): Performing {
   }, []);
 
   const perform: Performing['perform'] = async (
-    { action, row, onDone, endsAnyway },
+    { action, row, onDone, endsAnyway, leaves = onDone !== undefined },
     values = {},
   ) => {
     const { operation, subject, fields } = action;
@@ -63,7 +65,8 @@ export function usePerform(): Performing {
         onBusy: (text, fraction) => setState({ busy: true, sent: { text, fraction } }),
       });
       if (action.opens) openTab(action.opens(result));
-      const isGone = operation.danger === 'destroy' && isShown.current && subject && row;
+      // A page that stays must show what has become of its row, such as a deletion to come.
+      const isGone = operation.danger === 'destroy' && leaves && isShown.current && subject && row;
       await refreshTopics(operation.topics, isGone ? { key: subject.key, id: row.id } : undefined);
       if (isShown.current) onDone?.(result);
       if (facts.some((fact) => fact.once))

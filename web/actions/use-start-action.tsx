@@ -23,7 +23,7 @@ function ConfirmAction({
       {...confirmation}
       label={action.label}
       noun={action.subject?.noun}
-      dangerous={action.operation.danger === 'destroy'}
+      dangerous={action.operation.danger === 'destroy' || confirmation.typed !== undefined}
       busy={busy}
       onConfirm={() => void perform(props)}
       onCancel={() => {
@@ -41,12 +41,12 @@ function ActionDialog({ close, action, row, ...rest }: DialogProps): ReactNode {
     close();
     rest.onDone?.(result);
   };
+  const props = { action, row, onDone, leaves: rest.onDone !== undefined };
   const confirmation = row && action.fields.length === 0 && action.confirm?.(row);
-  if (confirmation)
-    return <ConfirmAction {...rest} {...{ action, row, onDone, close, confirmation }} />;
+  if (confirmation) return <ConfirmAction {...rest} {...props} {...{ close, confirmation }} />;
   return (
     <Modal title={action.label} description={row && action.subject?.nameOf(row)} onClose={close}>
-      <ActionForm {...{ action, row, onDone }} onCancel={close} />
+      <ActionForm {...props} onCancel={close} />
     </Modal>
   );
 }
