@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Confirmation, Field, Values } from '../../src/core/actions/action.ts';
 import {
-  blockedReason,
   checkValues,
   fieldsToAsk,
   initialValues,
@@ -18,6 +17,7 @@ import { ButtonRow } from '../kit/Modal.tsx';
 import { Sending } from '../kit/Sending.tsx';
 import { useOpenDialog } from './dialogs.tsx';
 import { usePerform, type ActionProps } from './use-perform.tsx';
+import { whyBlocked } from './why-blocked.ts';
 
 function isPicked(field?: Field): boolean {
   return field?.kind === 'choice' || field?.kind === 'switch';
@@ -35,7 +35,8 @@ export function ActionForm({ onCancel, live, columns, ...props }: ActionFormProp
   const { client } = useSession();
   const { job, sent, perform } = usePerform();
   const openDialog = useOpenDialog();
-  const blocked = blockedReason(action, row);
+  const blocked = whyBlocked(action, row);
+  const isDangerous = action.operation.danger === 'destroy' && !action.edits;
 
   const isConfirmed = (confirmation?: Confirmation): Promise<boolean> =>
     new Promise((resolve) => {
@@ -49,6 +50,7 @@ export function ActionForm({ onCancel, live, columns, ...props }: ActionFormProp
           <ConfirmModal
             {...confirmation}
             label={action.label}
+            dangerous={isDangerous}
             onConfirm={answer(true)}
             onCancel={answer(false)}
           />
@@ -84,7 +86,7 @@ export function ActionForm({ onCancel, live, columns, ...props }: ActionFormProp
             {onCancel && <Button onClick={onCancel}>{job ? 'Leave it running' : 'Cancel'}</Button>}
             <Button
               type="submit"
-              look={action.operation.danger === 'destroy' && !action.edits ? 'danger' : 'primary'}
+              look={isDangerous ? 'danger' : 'primary'}
               busy={busy}
               disabled={
                 blocked !== undefined ||

@@ -1,5 +1,6 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { hasStatus } from '../../src/core/api/errors.ts';
 import { errorText } from '../../src/core/client/error-text.ts';
 import { Button } from './Button.tsx';
 import { Notice } from './Notice.tsx';
@@ -16,6 +17,8 @@ export function Loading(): ReactNode {
 }
 
 export function LoadFailure({ query }: { readonly query: UseQueryResult }): ReactNode {
+  // Asking again would get the same refusal.
+  if (hasStatus(query.error, 403)) return <Notice>{errorText(query.error)}</Notice>;
   const retry = (
     <Button busy={query.isFetching} onClick={() => query.refetch()}>
       Retry

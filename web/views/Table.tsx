@@ -1,9 +1,9 @@
 import { Ellipsis } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Identified } from '../../src/core/actions/action.ts';
-import { blockedReason } from '../../src/core/actions/form.ts';
 import { actionsFor, type View } from '../../src/core/views/view.ts';
 import { useStartAction } from '../actions/use-start-action.tsx';
+import { whyBlocked } from '../actions/why-blocked.ts';
 import { useSession } from '../data/session.ts';
 import { Button } from '../kit/Button.tsx';
 import { Menu } from '../kit/Menu.tsx';
@@ -20,7 +20,7 @@ export function RowMenu<Row extends Identified>({
   const { role } = useSession();
   const items = actionsFor(view, row, role).map((action) => ({
     label: action.label,
-    blocked: blockedReason(action, row),
+    blocked: whyBlocked(action, row),
     dangerous: action.operation.danger === 'destroy',
     run: () => start({ action, row }),
   }));

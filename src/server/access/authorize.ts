@@ -5,6 +5,7 @@ import { pathParameters, type Operation } from '../../core/api/operation.ts';
 import { objectOf, type JsonObject } from '../../core/client/envelope.ts';
 import { BLOCKED_TEXTS } from '../../core/client/error-text.ts';
 import { MFA_SETUP_NEEDED } from '../../core/rules/accounts.ts';
+import { NOT_WHILE_ACTING } from '../../core/rules/accounts.ts';
 import { BILLING_IS_OFF } from '../../core/rules/billing.ts';
 import type { Permission } from '../../core/rules/permissions.ts';
 import { admits } from '../../core/rules/roles.ts';
@@ -117,7 +118,7 @@ function checkPerson(op: Operation, caller: Caller): void {
     throw forbidden('This is for admins only.');
   }
   if (access.for === 'account' && access.inPerson && isActingForAnother(caller)) {
-    throw forbidden('This cannot be done while acting for a customer.');
+    throw forbidden(NOT_WHILE_ACTING);
   }
 }
 

@@ -60,6 +60,8 @@ export function testActing({ platform, newPage, call }) {
       await expect.poll(lastEntry).toMatchObject(audited('cache.purge'));
       await expectAccessible(page, page.getByLabel('Acting for a customer'));
       expect(await button(page, 'More').count()).toBe(0);
+      await page.goto(platform.url + webPaths.security);
+      await button(page, 'Change password').and(page.locator(':disabled')).waitFor();
       await button(page, 'Stop acting').click();
       await heading(page, 'Helped Shop');
     });

@@ -55,7 +55,8 @@ function MemberForm({
   readonly row: Identified;
   readonly limit: Member['sites'];
 }): ReactNode {
-  const { id: boltId, environments } = useBolt();
+  const bolt = useBolt();
+  const { id: boltId, environments } = bolt;
   const navigate = useNavigate();
   const { perform } = usePerform();
   const onDone = (): void => void navigate(webPaths.members(boltId));
@@ -72,6 +73,8 @@ function MemberForm({
     ...values,
     sites: values.allSites ? '' : boxes.flatMap(({ id, name }) => (values[name] ? id : [])).join(),
   });
+  // The list says why.
+  if (blockedReason(inviteMember, bolt)) return <Navigate to={webPaths.members(boltId)} replace />;
   return (
     <FormPanel>
       <Form
