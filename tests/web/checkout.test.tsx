@@ -64,13 +64,14 @@ it('makes a paid Bolt when Stripe says that it is paid, and not when the browser
   await expectAccessible(page);
 
   const popup = await payInPopup(page);
-  await popup.getByText('$29.00 is to be paid').waitFor();
+  await popup.getByText('is being confirmed').waitFor();
   const bolts = async () => (await person.client.call(api.bolts.list, {})).rows;
   expect(await bolts()).toEqual([]);
 
   await stripe.deliver();
   await heading(page, 'Your Bolt has been created');
   expect(await bolts()).toMatchObject([{ name: 'paid-shop', plan: 'pro' }]);
+  await expect.poll(() => popup.isClosed()).toBe(true);
 
   await page.goto(platform.url + webPaths.billing);
   await page.getByText('with a saved card').waitFor();
@@ -117,8 +118,8 @@ it('leads a blocked customer to the invoice, says when the popup is stopped, and
   await fillLogin(page, person);
   await heading(page, 'Your account is blocked');
   await page.getByRole('link', { name: 'Pay now' }).click();
-  await page.getByRole('link', { name: 'All', exact: true }).click();
-  await page.getByRole('link', { name: invoice.number }).click();
+  await heading(page, 'Billing');
+  await page.getByRole('link', { name: 'Pay now' }).click();
   const [download] = await Promise.all([
     page.waitForEvent('download'),
     page.getByRole('link', { name: 'Download PDF' }).click(),

@@ -112,7 +112,7 @@ async function newPage(
       client_reference_id: `${invoice.id}`,
       line_items: [{ quantity: 1, price_data }],
       payment_intent_data: { setup_future_usage: 'off_session', metadata },
-      success_url: back,
+      success_url: `${back}?paid`,
       cancel_url: back,
     },
     { idempotencyKey: attempt.key },

@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
 import { invoicesApi, type Checkout } from '../../../src/core/api/invoices.ts';
 import { errorText } from '../../../src/core/client/error-text.ts';
@@ -9,7 +9,7 @@ import { notify } from '../../data/notify.ts';
 import { refreshTopics } from '../../data/query-client.ts';
 import { useSession } from '../../data/session.ts';
 import { useRead } from '../../data/use-read.ts';
-import { Button } from '../../kit/Button.tsx';
+import { Button, Spinner } from '../../kit/Button.tsx';
 import { Card } from '../../kit/Card.tsx';
 import { Loaded } from '../../kit/Loaded.tsx';
 import { usePopup } from './use-popup.tsx';
@@ -54,14 +54,11 @@ function Ways(props: WaysProps): ReactNode {
   const popup = usePopup(
     async () => (await client.call(invoicesApi.pay, { invoiceId: checkout.id })).url,
   );
-  const closePopup = useEffectEvent(() => popup.close());
   const invoicePath = webPaths.invoice(checkout.id);
   const isOnInvoice = useParams().invoiceId !== undefined;
   const hasEnded = checkout.status !== 'open';
   useEffect(() => {
-    if (!hasEnded) return;
-    closePopup();
-    void refreshTopics(PAYMENT_TOPICS);
+    if (hasEnded) void refreshTopics(PAYMENT_TOPICS);
   }, [hasEnded]);
 
   const byCard = checkout.takesCard && !hasEnded && (
@@ -86,19 +83,43 @@ function Ways(props: WaysProps): ReactNode {
   );
 }
 
+/** The provider's word comes a moment after the browser, and nobody should pay again meanwhile. */
+function AwaitedPayment({ checkout }: { readonly checkout: Checkout }): ReactNode {
+  return (
+    <Card
+      title="Payment"
+      description={<span role="status">Your payment of {checkout.number} is being confirmed.</span>}
+      aside={<Spinner />}
+    />
+  );
+}
+
+interface CheckoutPanelProps {
+  readonly invoiceId: number;
+  /** This is the window in which the card was given. */
+  readonly isBackFromPaying?: boolean;
+}
+
 /** The ways to pay an invoice. It watches the server, which alone knows when it is paid. */
-export function CheckoutPanel({ invoiceId }: { readonly invoiceId: number }): ReactNode {
+export function CheckoutPanel({ invoiceId, isBackFromPaying }: CheckoutPanelProps): ReactNode {
   const [replaced, setReplaced] = useState<Record<number, number>>({});
   const query = useRead(
     invoicesApi.checkout,
     { invoiceId: replaced[invoiceId] ?? invoiceId },
     { live: true },
   );
+  const isOver = isBackFromPaying && query.data?.status === 'complete';
+  // The opener has lost its hold on a window that has been at another site. A plain tab ignores this.
+  useEffect(() => void (isOver && window.close()), [isOver]);
   return (
     <Loaded query={query}>
-      {(checkout) => (
-        <Ways checkout={checkout} onReplaced={(id) => setReplaced({ [invoiceId]: id })} />
-      )}
+      {(checkout) =>
+        isBackFromPaying && checkout.status === 'open' ? (
+          <AwaitedPayment checkout={checkout} />
+        ) : (
+          <Ways checkout={checkout} onReplaced={(id) => setReplaced({ [invoiceId]: id })} />
+        )
+      }
     </Loaded>
   );
 }

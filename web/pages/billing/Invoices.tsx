@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Navigate, useLocation, useParams } from 'react-router';
+import { Navigate, useLocation, useParams, useSearchParams } from 'react-router';
 import { asId } from '../../../src/core/actions/find.ts';
 import { runBillingNow } from '../../../src/core/actions/invoices.ts';
 import { hasStatus } from '../../../src/core/api/errors.ts';
@@ -147,6 +147,7 @@ export function InvoicePage(): ReactNode {
 
 /** Where Stripe sends the browser back to. Coming here grants nothing. */
 export function CheckoutPage(): ReactNode {
+  const isPaid = useSearchParams()[0].has('paid');
   return (
     <WithInvoice>
       {(invoice) => (
@@ -155,7 +156,7 @@ export function CheckoutPage(): ReactNode {
           purpose={invoice.lines[0]?.description ?? ''}
           action={<ButtonLink to={webPaths.invoice(invoice.id)}>Show the invoice</ButtonLink>}
         >
-          <CheckoutPanel invoiceId={invoice.id} />
+          <CheckoutPanel invoiceId={invoice.id} isBackFromPaying={isPaid} />
         </Page>
       )}
     </WithInvoice>

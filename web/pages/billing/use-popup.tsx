@@ -1,4 +1,4 @@
-import { useRef, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { errorText } from '../../../src/core/client/error-text.ts';
 import { POPUP_BLOCKED } from '../../../src/core/rules/billing.ts';
 import { Notice } from '../../kit/Notice.tsx';
@@ -8,17 +8,15 @@ interface Popup {
   /** Why it is not open, with a link if the browser has stopped it. */
   readonly notice: ReactNode;
   open(): Promise<void>;
-  close(): void;
 }
 
 /** A page of the billing provider's, in a window beside the panel. */
 export function usePopup(addressOf: () => Promise<string | null>): Popup {
   const [state, setState] = useState<{ busy?: boolean; failure?: string; link?: string }>({});
-  const popup = useRef<Window>(null);
 
   const open = async (): Promise<void> => {
     // Browsers allow a popup only during the click, which is before its address is known.
-    const opened = (popup.current = window.open('', '_blank', 'popup,width=520,height=760'));
+    const opened = window.open('', '_blank', 'popup,width=520,height=760');
     setState({ busy: true });
     try {
       const link = await addressOf();
@@ -38,7 +36,6 @@ export function usePopup(addressOf: () => Promise<string | null>): Popup {
   );
   return {
     open,
-    close: () => popup.current?.close(),
     busy: state.busy === true,
     notice: (
       <Notice tone="bad" action={link}>
