@@ -180,6 +180,8 @@ it("a transfer is shown to the Bolt's users, and its link leads through the sign
   await button(page, 'Accept transfer').waitFor();
   await expectAccessible(page);
   await button(page, 'Accept transfer').click();
+  const question = page.getByRole('dialog').filter({ hasText: 'Its plan costs you nothing.' });
+  await button(question, 'Accept transfer').click();
   await heading(page, bolt.name);
   expect(page.errors).toEqual([]);
 });
@@ -263,12 +265,15 @@ it('signs in silently by the cookie, obeys the refusals that concern the session
   for (const [status, error, text] of [
     [403, { code: 403001 }, 'Your account is locked.'],
     [403, { code: 403002 }, 'Please add a new credit card'],
-    [404, { title: 'Invalid URI' }, 'Your newest Bolts and sites.'],
+    [404, { title: 'Invalid URI' }, 'The newest Bolts and sites'],
   ]) {
     await page.route('**/v1/admin/jobs?*', (route) =>
       route.fulfill({ status, json: { errors: [error] } }),
     );
     await page.goto(platform.url + webPaths.jobs);
     await page.getByText(text).waitFor();
+    // The account is free by now, so a reload must not keep the refusal.
+    await page.reload();
+    await heading(page, /Good/);
   }
 });

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Navigate, useLocation } from 'react-router';
+import { Navigate, NavigationType, useLocation, useNavigationType } from 'react-router';
 import { ERROR_CODES } from '../../../src/core/api/errors.ts';
 import { objectOf } from '../../../src/core/client/envelope.ts';
 import { BLOCKED_TEXTS, OWNER_LOCKED } from '../../../src/core/client/error-text.ts';
@@ -15,7 +15,9 @@ export function Blocked(): ReactNode {
   const query = useVisitor();
   const supportUrl = useBrand()?.supportUrl;
   const { code, message } = objectOf(useLocation().state);
-  const isFree = code === undefined && query?.data && guardRoute({}, query.data) === 'allow';
+  // The browser keeps the refusal across a reload, by which time the block may have ended.
+  const isJustRefused = useNavigationType() !== NavigationType.Pop && code !== undefined;
+  const isFree = !isJustRefused && query?.data && guardRoute({}, query.data) === 'allow';
   if (!query || isFree) return <Navigate to={webPaths.landing} replace />;
   const isOwn = message !== OWNER_LOCKED;
   const unpaid = code === ERROR_CODES.unpaidInvoices || Boolean(query.data?.unpaid_invoices);
