@@ -90,6 +90,7 @@ async function answerInWeb(form, field, values, searches) {
   if (field.kind === 'choice') return form.getByText(choiceText(field, values)).click();
   if (field.kind === 'switch') return control.setChecked(value);
   if (field.kind === 'pick') return pickInWeb(form, field, value, searches?.[field.name]);
+  if (field.known) return control.selectOption(value);
   if (field.kind === 'upload') return control.setInputFiles(value);
   if (field.kind !== 'file') return control.fill(value);
   await form.getByLabel(`Choose a file: ${field.label}`).setInputFiles(value);

@@ -2,6 +2,7 @@ import { useId, type ReactNode, type Ref } from 'react';
 import type { Field, Upload } from '../../src/core/actions/action.ts';
 import { ChoiceControl } from './ChoiceControl.tsx';
 import { FileControl } from './FileControl.tsx';
+import { KnownControl } from './KnownControl.tsx';
 import { PickControl } from './PickControl.tsx';
 
 interface FieldControlProps {
@@ -83,6 +84,8 @@ export function FieldControl({
           within={field.within}
           optional={field.optional}
         />
+      ) : field.known ? (
+        <KnownControl {...control} field={field} />
       ) : field.kind === 'list' ? (
         <textarea
           {...control}

@@ -72,6 +72,8 @@ interface FieldBase<Name> {
   readonly initial?: string | boolean;
   /** The switch whose detail this field is. It is neither asked nor sent while that is off. */
   readonly partOf?: string;
+  /** The server's values for a `text` field. They are typed in a terminal, and listed on the web. */
+  known?(client: Client): Promise<Choice[]>;
 }
 
 export type Field<Name extends string = string> = FieldBase<Name> &

@@ -1,5 +1,5 @@
 import { ApiError, type FieldErrors } from '../api/errors.ts';
-import { fieldErrors } from '../api/inputs.ts';
+import { fieldErrors, NOT_AN_ID } from '../api/inputs.ts';
 import { errorText } from '../client/error-text.ts';
 import { centsIn } from '../rules/money.ts';
 import type { Permission } from '../rules/permissions.ts';
@@ -93,10 +93,14 @@ export function checkValues(
   row: Identified | undefined,
   values: Values,
 ): FieldErrors {
-  return {
-    ...action.check?.(values),
-    ...fieldErrors(action.operation.input, inputFor(action, row, values)),
-  };
+  const errors = fieldErrors(action.operation.input, inputFor(action, row, values));
+  // Whoever has picked nothing from a list has seen no id.
+  const unpicked = action.fields.flatMap((field) =>
+    field.kind === 'pick' && errors[field.name] === NOT_AN_ID && isBlank(values[field.name])
+      ? [[field.name, `Please select ${field.subject.noun}`] as const]
+      : [],
+  );
+  return { ...action.check?.(values), ...errors, ...Object.fromEntries(unpicked) };
 }
 
 function missingPermission(action: Action, row: Identified): Permission | undefined {

@@ -1,3 +1,4 @@
+import { catalogueApi } from '../api/catalogue.ts';
 import {
   invoicesApi,
   REASON_CODES,
@@ -221,6 +222,11 @@ const setCurrency = action({
       label: 'Currency',
       hint: 'For new Bolts. Those that are being paid for keep theirs',
       kind: 'text',
+      known: async (client) =>
+        (await client.call(catalogueApi.brand, {})).currencies.map((value) => ({
+          value,
+          label: value,
+        })),
     },
   ],
   example: { currency: 'EUR' },

@@ -1,3 +1,4 @@
+import { catalogueApi } from '../api/catalogue.ts';
 import type { InputOf } from '../api/operation.ts';
 import {
   type DaemonName,
@@ -82,6 +83,11 @@ const FIELDS: readonly Field<keyof InputOf<typeof serversApi.create>>[] = [
     hint: "One of the operator's locations",
     kind: 'text',
     optional: true,
+    known: async (client) =>
+      (await client.call(catalogueApi.locations, {})).map(({ id, name }) => ({
+        value: id,
+        label: name,
+      })),
   },
   { name: 'dataCenter', label: 'Data center', kind: 'text', initial: '' },
   {

@@ -23,7 +23,8 @@ export function wholeNumber(min: number, max: number, message?: string): WholeNu
     .pipe(z.int(error).min(min, error).max(max, error));
 }
 
-export const id = wholeNumber(1, 2 ** 31 - 1, 'An id must be a number of at least 1');
+export const NOT_AN_ID = 'An id must be a number of at least 1';
+export const id = wholeNumber(1, 2 ** 31 - 1, NOT_AN_ID);
 
 export const lifetime = wholeNumber(0, 2 ** 31 - 1)
   .default(0)
