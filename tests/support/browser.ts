@@ -47,7 +47,7 @@ async function vacate(page) {
   const dialogs = page.getByRole('dialog');
   if ((await dialogs.count()) > 0) await page.keyboard.press('Escape');
   await toLogin(page, { timeout: 3000 });
-  // A toast has no button to close it, and must not pass for the next test's.
+  // A toast is slow to leave, and must not pass for the next test's.
   await page
     .locator('[data-sonner-toast]')
     .evaluateAll((toasts) => toasts.forEach(({ style }) => (style.display = 'none')));

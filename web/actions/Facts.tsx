@@ -21,7 +21,7 @@ export function Facts({ facts }: { readonly facts: readonly Fact[] }): ReactNode
       )}
       <Details>
         {joinedFacts(facts).map(({ label, value, isProse }) => (
-          <Detail key={label + value} label={label}>
+          <Detail key={label + value} label={label} stacks>
             {isProse ? value : <Copyable label={label} value={value} />}
           </Detail>
         ))}

@@ -17,7 +17,7 @@ export function Card({ title, description, aside, role, children }: CardProps): 
       aria-labelledby={id}
       className="min-w-0 space-y-4 rounded-lg border bg-surface p-5"
     >
-      <div className="flex flex-wrap items-start justify-between gap-3">
+      <div className="flex flex-wrap items-start justify-between gap-3 max-sm:*:justify-start">
         <div className="min-w-48 flex-1 wrap-anywhere">
           <h2 id={id} className="text-base font-semibold">
             {title}

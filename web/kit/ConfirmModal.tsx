@@ -34,6 +34,8 @@ export function ConfirmModal(props: ConfirmModalProps): ReactNode {
   } = props;
   const [answer, setAnswer] = useState('');
   const matches = typed === undefined || matchesConfirmation(answer, typed);
+  // "Cancel" beside "Cancel subscription" would not tell which is which.
+  const dismiss = label.startsWith('Cancel') ? 'Go back' : 'Cancel';
   return (
     <Modal title={label} description={question} onClose={onCancel}>
       <form
@@ -53,7 +55,7 @@ export function ConfirmModal(props: ConfirmModalProps): ReactNode {
         )}
         {children}
         <ButtonRow>
-          <Button onClick={onCancel}>{busy ? 'Leave it running' : 'Cancel'}</Button>
+          <Button onClick={onCancel}>{busy ? 'Leave it running' : dismiss}</Button>
           <Button
             type="submit"
             look={dangerous ? 'danger' : 'primary'}

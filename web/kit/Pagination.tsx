@@ -16,7 +16,7 @@ export function Pagination({
   return (
     <nav aria-label="Pages" className="flex flex-wrap items-center justify-between gap-2">
       <p className="text-muted">{`${meta.from} to ${meta.to} of ${meta.total}`}</p>
-      <div className="flex flex-wrap items-center gap-1">
+      <div className="flex flex-wrap items-center max-sm:[&>button]:min-w-8 max-sm:[&>button]:px-1.5 sm:gap-1">
         <Button
           look="quiet"
           aria-label="Previous page"

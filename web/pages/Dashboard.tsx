@@ -28,6 +28,7 @@ import { CreateBoltButton, siteLink } from './bolts/links.tsx';
 const NEWEST = { sort: 'date', direction: 'desc', perPage: 6 } as const;
 
 function BoltCard({ bolt }: { readonly bolt: Bolt }): ReactNode {
+  const { client } = useSession();
   return (
     <Link
       to={webPaths.bolt(bolt.id)}
@@ -38,6 +39,7 @@ function BoltCard({ bolt }: { readonly bolt: Bolt }): ReactNode {
         <Cell column={statusColumn} row={bolt} />
       </span>
       <span className="block text-muted">
+        {client.asStaff && <span className="block truncate">{bolt.customerName}</span>}
         {bolt.planName} · {countOf(bolt.environments.length, 'site')} · <Place {...bolt} />
       </span>
     </Link>
@@ -70,7 +72,10 @@ function Waiting(): ReactNode {
 }
 
 export function Dashboard(): ReactNode {
-  const { user } = useSession();
+  const {
+    user,
+    client: { asStaff },
+  } = useSession();
   const [hour] = useState(() => new Date().getHours());
   const bolts = useRead(boltsApi.list, NEWEST);
 
@@ -78,8 +83,10 @@ export function Dashboard(): ReactNode {
   return (
     <Page
       title={title}
-      purpose="Your newest Bolts and sites."
-      action={bolts.data?.rows.length !== 0 && <CreateBoltButton />}
+      purpose={
+        asStaff ? 'The newest Bolts and sites of all customers.' : 'Your newest Bolts and sites.'
+      }
+      action={Boolean(bolts.data?.rows.length) && <CreateBoltButton />}
     >
       <Waiting />
       <Loaded query={bolts}>

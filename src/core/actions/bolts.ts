@@ -22,15 +22,21 @@ export const renameBolt = action({
 
 const deleting = { subject: boltSubject, operation: boltsApi.delete, fields: [], example: {} };
 
+function lossText({ name, environments: { length } }: Bolt): string {
+  return length > 0
+    ? `This takes ${name} and its ${countOf(length, 'site')} offline now.`
+    : `This deletes ${name}, which has no sites.`;
+}
+
 export const deleteBolt = action({
   ...deleting,
   id: 'bolts.delete',
   label: 'Delete Bolt',
   fixed: { cancelImmediately: true },
   command: { name: 'bolts delete', arguments: ['boltId'] },
-  confirm: ({ name, environments }) => ({
-    question: `This takes ${name} and its ${countOf(environments.length, 'site')} offline now. It can be restored from the archive until it is erased.`,
-    typed: name,
+  confirm: (bolt) => ({
+    question: `${lossText(bolt)} It can be restored from the archive until it is erased.`,
+    typed: bolt.name,
   }),
   success: (bolt) => `${bolt.name} has been deleted. ${deletionNotice(bolt) ?? ''}`.trim(),
 });
@@ -76,7 +82,7 @@ export const restoreBolt = action({
   ...restoring,
   id: 'bolts.restore',
   label: 'Restore Bolt',
-  success: ({ name }) => `${name} is in use, and will not be deleted.`,
+  success: ({ name }) => `${name} has been restored, and will not be deleted.`,
 });
 
 export const eraseBolt = action({

@@ -11,6 +11,7 @@ export const PERSON_FIELDS: readonly Field<'firstname' | 'lastname' | 'country' 
   { name: 'mobile', label: 'Mobile number', kind: 'text', initial: '' },
 ];
 
+const PASSWORD_HINT = `At least ${PASSWORD_MIN_LENGTH} characters`;
 const EMAIL_FIELD = { name: 'email', label: 'Email address', kind: 'text' } as const;
 const mailing = { fields: [EMAIL_FIELD], example: { email: 'me@example.com' } };
 
@@ -24,7 +25,7 @@ export const signUp = action({
     {
       name: 'password',
       label: 'Password',
-      hint: `At least ${PASSWORD_MIN_LENGTH} characters`,
+      hint: PASSWORD_HINT,
       kind: 'secret',
     },
     {
@@ -76,7 +77,10 @@ export const resetPassword = action({
   id: 'signup.resetPassword',
   label: 'Set password',
   operation: signupApi.resetPassword,
-  fields: [LINK_FIELD, { name: 'password', label: 'New password', kind: 'secret' }],
+  fields: [
+    LINK_FIELD,
+    { name: 'password', label: 'New password', hint: PASSWORD_HINT, kind: 'secret' },
+  ],
   command: { name: 'account reset-password', arguments: ['token'] },
   example: { token: 'LINK' },
   success: () => 'Your password has been set. Sign in with it.',

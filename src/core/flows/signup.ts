@@ -71,12 +71,13 @@ export const SKIP_PHONE = {
   question: 'Staff must then verify your account by hand before you can use it. Skip?',
 };
 export const RESEND_CODE = 'Resend code';
+const STILL_WAITING = 'Staff have not verified it yet.';
 
 export function signupFields({ step, currencies, answers }: SignupState): Field[] {
   if (step === 'phone_verification_needed')
     return [
       { name: 'code', label: 'Code', kind: 'text' },
-      { name: 'mobile', label: 'Mobile number', kind: 'text' },
+      { name: 'mobile', label: 'Mobile number', hint: 'Where a new code is sent', kind: 'text' },
     ];
   if (step !== 'intent_verification_needed') return [];
   return [
@@ -111,6 +112,8 @@ function transition(state: SignupState, event: SignupEvent): Move<SignupState, E
       return settle(state, {
         step,
         currencies,
+        note:
+          step === state.step && step === 'manual_verification_needed' ? STILL_WAITING : undefined,
         answers: { ...state.answers, mobile, currency: currencies[0] ?? '' },
       });
     }

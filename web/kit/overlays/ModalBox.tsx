@@ -1,15 +1,24 @@
 import { X } from 'lucide-react';
 import { Dialog } from 'radix-ui';
-import type { ReactNode } from 'react';
+import { useEffect, useEffectEvent, type ReactNode } from 'react';
 import { Button } from '../Button.tsx';
 
 export interface ModalProps {
   readonly title: string;
   readonly description?: string;
-  /** A stray click outside does not close it: what it shows cannot be had again. */
+  /** A stray click outside, or Back, does not close it: what it shows cannot be had again. */
   readonly sticky?: boolean;
   readonly children: ReactNode;
   onClose(): void;
+}
+
+/** Radix would start at the first of a group of choices, which then looks chosen too. */
+function focusChosen(event: Event): void {
+  const first = (event.target as HTMLElement).querySelector('input, select, textarea, button');
+  const chosen = first?.closest('fieldset')?.querySelector<HTMLElement>(':checked');
+  if (!chosen) return;
+  event.preventDefault();
+  chosen.focus({ preventScroll: true });
 }
 
 export function ModalBox({
@@ -20,12 +29,20 @@ export function ModalBox({
   opener,
   onClose,
 }: ModalProps & { readonly opener: HTMLElement | null }): ReactNode {
+  // After the browser's Back it would stand over a page that it has nothing to do with.
+  const onBack = useEffectEvent(() => sticky || onClose());
+  useEffect(() => {
+    const listener = (): void => void onBack();
+    addEventListener('popstate', listener);
+    return () => removeEventListener('popstate', listener);
+  }, []);
   return (
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
-        <Dialog.Overlay className="fixed inset-0 z-40 bg-shade/50" />
+        <Dialog.Overlay className="fixed inset-0 z-40 bg-shade" />
         <Dialog.Content
           {...(!description && { 'aria-describedby': undefined })}
+          onOpenAutoFocus={focusChosen}
           onCloseAutoFocus={() => opener?.focus()}
           onInteractOutside={(event) => sticky && event.preventDefault()}
           className="fixed top-1/2 left-1/2 z-50 max-h-[90dvh] w-[90vw] -translate-1/2 flex flex-col gap-4 overflow-y-auto rounded-xl border bg-surface p-6 shadow-xl md:w-[678px]"

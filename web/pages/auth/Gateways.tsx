@@ -20,7 +20,7 @@ export function FeedbackSignIn(): ReactNode {
   useEffect(() => void (url && location.replace(url)), [url]);
   return (
     <MinimalLayout title="Signing in to the feedback portal">
-      {isFromPortal ? (
+      {isFromPortal && !hasStatus(signIn.error, 422) ? (
         <Loaded query={signIn}>{() => <Loading />}</Loaded>
       ) : (
         <p>Open the portal and sign in there. It then leads through this page.</p>

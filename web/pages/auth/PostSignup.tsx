@@ -43,6 +43,7 @@ export function PostSignup(): ReactNode {
       {texts ? <StepHeading {...texts} /> : !state.failure && <Loading />}
       <form
         noValidate
+        hidden={!step && !state.failure}
         className="space-y-5"
         onSubmit={(event) => {
           event.preventDefault();
@@ -56,6 +57,7 @@ export function PostSignup(): ReactNode {
             field={field}
             value={(answers as Values)[field.name]}
             error={errors[field.name]}
+            autoComplete={field.name === 'code' ? 'one-time-code' : 'off'}
             onChange={(value) => send({ type: 'answer', answers: { [field.name]: value } })}
           />
         ))}

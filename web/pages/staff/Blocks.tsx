@@ -62,7 +62,8 @@ function BusyTable({ list, top }: { readonly list: TopList; readonly top: Top })
   const { start } = useStartAction();
   const rows: BusyRow[] = top[list.key].map((row) => ({ ...row, id: row.name }));
   const blockButton = (row: BusyRow): ReactNode => {
-    const action = list.block?.(row);
+    // A visitor that names no user agent leaves no text to block.
+    const action = row.name !== '' && list.block?.(row);
     return (
       action && (
         <Button look="quiet" aria-label={`Block ${row.name}`} onClick={() => start({ action })}>
