@@ -65,6 +65,8 @@ export const commands: Command[] = [
     run: transferStatus,
   },
   actionCommand(requestTransfer),
-  ...TRANSFER_ENDINGS.map((action) => actionCommand(action)),
+  ...TRANSFER_ENDINGS.map((action) =>
+    actionCommand(action, { confirmation: action.confirm && 'yes' }),
+  ),
   actionCommand(transferAtOnce, { confirmation: 'yes' }),
 ];
