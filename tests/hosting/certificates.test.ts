@@ -146,7 +146,9 @@ it('a failed order shows its reason, mails the owner, and replaces nothing', asy
   const failed = await panel('certs order a.failing.com --challenge http');
   expect(failed).toMatchObject({
     code: 1,
-    stderr: expect.stringMatching(/a\.failing\.com: .*connection refused/),
+    stderr: expect.stringMatching(
+      /could not reach a\.failing\.com\. Check that the DNS .*connection refused/,
+    ),
   });
   const [, order] = (await panel('certs list --search a.failing.com --sort date --json')).json;
   expect(order).toMatchObject({

@@ -7,6 +7,7 @@ import { hasStatus } from '../../src/core/api/errors.ts';
 import type { Job } from '../../src/core/api/jobs.ts';
 import { errorText } from '../../src/core/client/error-text.ts';
 import { RECORD_NOT_FOUND } from '../../src/core/rules/certificates.ts';
+import { splitRefusal } from '../../src/core/rules/refusals.ts';
 import { followDetour } from '../data/detours.ts';
 import { notify } from '../data/notify.ts';
 import { openTab } from '../data/open-tab.ts';
@@ -81,7 +82,7 @@ export function usePerform(): Performing {
         hasStatus(error, 409) && error.title === RECORD_NOT_FOUND
           ? error.title
           : failureTitle(action);
-      notify('error', errorText(error), { title });
+      notify('error', splitRefusal(errorText(error)).advice, { title });
       if (isShown.current && (endsAnyway || error instanceof JobFailedError)) onDone?.();
     } finally {
       setState({ busy: false });

@@ -4,6 +4,7 @@ import { asId } from '../../src/core/actions/find.ts';
 import { blockedReason } from '../../src/core/actions/form.ts';
 import { jobsApi, type JobWithLog } from '../../src/core/api/jobs.ts';
 import { formatDateTime } from '../../src/core/rules/dates.ts';
+import { splitRefusal } from '../../src/core/rules/refusals.ts';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
 import { jobsView } from '../../src/core/views/jobs.ts';
 import { statusColumn } from '../../src/core/views/status.ts';
@@ -31,7 +32,9 @@ function JobDetails({ job }: { readonly job: JobWithLog }): ReactNode {
       purpose={`Job ${job.id}, created ${formatDateTime(job.createdAt)} UTC.`}
       action={action && <ActionButton action={action} row={job} />}
     >
-      <Notice tone={job.error ? 'bad' : 'busy'}>{jobsView.notice?.(job)}</Notice>
+      <Notice tone={job.error ? 'bad' : 'busy'}>
+        {splitRefusal(jobsView.notice?.(job) ?? '').advice}
+      </Notice>
       <Card title="Steps" aside={<Cell column={statusColumn} row={job} />}>
         <Steps steps={job.steps} />
       </Card>

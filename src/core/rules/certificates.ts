@@ -30,6 +30,7 @@ export function orderProgress(
   certificate: Pick<Certificate, 'status'> | undefined,
 ): { label: string; status: Progress }[] {
   const reached: Record<string, number> = {
+    PENDING_PAYMENT: 0,
     FAILED_ORDER: 0,
     DRAFT: 1,
     FAILED_VALIDATION: 1,

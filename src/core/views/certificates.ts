@@ -44,7 +44,7 @@ export const certificateColumns = {
 const { domain, names, type, status, expires, autoRenew, renews, issuer, linked } =
   certificateColumns;
 
-export function failedText({ expiresAt }: Certificate): string {
+function failedText({ expiresAt }: Certificate): string {
   return `The last ${expiresAt ? 'renewal' : 'order'} failed.`;
 }
 

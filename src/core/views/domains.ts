@@ -11,6 +11,7 @@ import type { Domain } from '../api/domains.ts';
 import type { DnsTarget } from '../client/dns.ts';
 import { typeLabel } from '../rules/certificates.ts';
 import { formatDate } from '../rules/dates.ts';
+import { splitRefusal } from '../rules/refusals.ts';
 import { createdColumn } from './columns.ts';
 import { certificateStatusOf } from './status.ts';
 import { NONE, type Column, type Tone, type View } from './view.ts';
@@ -68,7 +69,9 @@ export const domainsView: View<Domain> = {
     deleteDomain,
   ],
   notice: ({ name, certificates: [linked] }) =>
-    linked?.failure ? `The certificate of ${name} was not renewed. ${linked.failure}` : null,
+    linked?.failure
+      ? `The certificate of ${name} was not renewed. ${splitRefusal(linked.failure).advice}`
+      : null,
 };
 
 /** Where a domain must point. */

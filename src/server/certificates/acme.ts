@@ -6,6 +6,7 @@ import acme, { type Authorization, type Order } from 'acme-client';
 import type { CertificateType } from '../../core/api/certificates.ts';
 import { objectOf } from '../../core/client/envelope.ts';
 import { HOUR, SECOND } from '../../core/rules/dates.ts';
+import { refusalText, type Refused } from '../../core/rules/refusals.ts';
 import { messageOf } from '../../core/rules/text.ts';
 import { platformValue } from '../db/platform-values.ts';
 import { tokenHash } from '../secrets.ts';
@@ -44,6 +45,17 @@ function pauseAskedBy(status: number, retryAfter: unknown): number {
 function problemText(problem: unknown): string | undefined {
   const { detail } = objectOf(problem);
   return typeof detail === 'string' ? detail : undefined;
+}
+
+function refusedIn({ identifier, challenges }: Authorization): Refused[] {
+  return challenges
+    .filter(({ error }) => error)
+    .map(({ type, error }) => ({
+      name: identifier.value,
+      challenge: type,
+      type: String(objectOf(error).type),
+      detail: problemText(error) ?? 'no reason',
+    }));
 }
 
 async function register(client: acme.Client, email: string | undefined): Promise<string> {
@@ -137,12 +149,7 @@ export class Authority {
         await this.client.completeChallenge(challenge);
     }
     if ((await this.settled(url, 'pending')).status !== 'invalid') return;
-    const reasons = (await authorizations()).flatMap(({ identifier, challenges }) =>
-      challenges.flatMap(({ error }) =>
-        error ? `${identifier.value}: ${problemText(error)}` : [],
-      ),
-    );
-    throw new Error(reasons.join(' ') || 'The certificate authority refused the order.');
+    throw new Error(refusalText((await authorizations()).flatMap(refusedIn)));
   }
 
   /** Gives the chain. */

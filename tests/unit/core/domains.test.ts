@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { challengeRecords, orderProgress } from '../../../src/core/rules/certificates.ts';
 import { covers, domainName } from '../../../src/core/rules/domains.ts';
 import { forceDomainInput, forceHttpsInput } from '../../../src/core/rules/redirects.ts';
+import { refusalText, splitRefusal } from '../../../src/core/rules/refusals.ts';
 import { cdnBadge } from '../../../src/core/views/domains.ts';
 import { hostname } from '../../../src/host/specs.ts';
 
@@ -131,4 +132,35 @@ it.each([
   [{ enabled: false, orderStatus: null, orderId: null }, undefined],
 ])('a domain with the CDN state %j has the badge %s', (cdn, word) => {
   expect(cdnBadge({ cdn })?.word).toBe(word);
+});
+
+it('an order that waits for its payment has completed no step', () => {
+  const steps = orderProgress({ status: 'PENDING_PAYMENT' }).map(({ status }) => status);
+  expect(steps).toEqual(['in_progress', 'pending', 'pending', 'pending']);
+});
+
+describe("an authority's refusal", () => {
+  const refused = (name, problem, challenge = 'http-01') => ({
+    ...{ name, challenge, detail: 'as it said' },
+    type: `urn:ietf:params:acme:error:${problem}`,
+  });
+
+  it.each([
+    ['dns', 'http-01', 'could not reach a.com.'],
+    ['unauthorized', 'http-01', 'got a wrong answer from a.com.'],
+    ['unauthorized', 'dns-01', 'did not find the TXT record for a.com.'],
+    ['caa', 'dns-01', 'A CAA record does not let'],
+  ])('for %s by %s is explained', (problem, challenge, advice) => {
+    expect(splitRefusal(refusalText([refused('a.com', problem, challenge)]))).toEqual({
+      advice: expect.stringContaining(advice),
+      words: 'a.com: as it said',
+    });
+  });
+
+  it('gives the same advice once, for all of its names', () => {
+    const text = refusalText([refused('a.com', 'dns'), refused('www.a.com', 'connection')]);
+    expect(splitRefusal(text).advice).toBe(
+      'The certificate authority could not reach a.com and www.a.com. Check that the DNS records point to this site.',
+    );
+  });
 });

@@ -2,11 +2,7 @@ import type { ReactNode } from 'react';
 import { completeDnsChallenge } from '../../../src/core/actions/certificates.ts';
 import { certificatesApi, type Certificate } from '../../../src/core/api/certificates.ts';
 import { challengeRecords } from '../../../src/core/rules/certificates.ts';
-import {
-  certificateColumns,
-  certificatesView,
-  failedText,
-} from '../../../src/core/views/certificates.ts';
+import { certificateColumns, certificatesView } from '../../../src/core/views/certificates.ts';
 import { ActionButton } from '../../actions/ActionButton.tsx';
 import { ButtonRow } from '../../kit/Modal.tsx';
 import { Notice } from '../../kit/Notice.tsx';
@@ -16,6 +12,7 @@ import { ListPage } from '../../views/List.tsx';
 import { RowMenu } from '../../views/Table.tsx';
 import { CheckoutPanel } from '../billing/CheckoutPanel.tsx';
 import { DnsRecords } from './DnsRecords.tsx';
+import { Failure } from './Failure.tsx';
 
 const { names, type, status, expires, autoRenew, linked } = certificateColumns;
 
@@ -46,38 +43,17 @@ export function CertificateSummary({ certificate, aside, children }: SummaryProp
   );
 }
 
-/** An authority's refusal quotes long addresses, and says little to a customer at first sight. */
-const LONGEST_NOTICE = 200;
-
-function Trouble({
-  row,
-  isWaiting,
-}: {
-  readonly row: Certificate;
-  readonly isWaiting: boolean;
-}): ReactNode {
-  const text = certificatesView.notice?.(row) ?? '';
-  if (isWaiting || text.length <= LONGEST_NOTICE)
-    return <Notice tone={isWaiting ? 'busy' : 'bad'}>{text}</Notice>;
-  return (
-    <>
-      <Notice tone="bad">{`${failedText(row)} The usual cause is a name that does not point to this site yet.`}</Notice>
-      <details>
-        <summary>The full reason</summary>
-        <p className="mt-2 rounded bg-raised p-3 font-mono text-xs wrap-anywhere">{row.failure}</p>
-      </details>
-    </>
-  );
-}
-
 export function CertificateCard({ row }: { readonly row: Certificate }): ReactNode {
   const records = challengeRecords(row);
+  const notice = certificatesView.notice?.(row);
   return (
     <CertificateSummary certificate={row} aside={<RowMenu view={certificatesView} row={row} />}>
       {row.checkoutId ? (
         <CheckoutPanel invoiceId={row.checkoutId} />
+      ) : records.length > 0 ? (
+        <Notice>{notice}</Notice>
       ) : (
-        <Trouble row={row} isWaiting={records.length > 0} />
+        <Failure text={notice} />
       )}
       <DnsRecords records={records} />
       {records.length > 0 && (

@@ -18,10 +18,10 @@ import { useFlow } from '../../data/use-flow.ts';
 import { Button } from '../../kit/Button.tsx';
 import { Loading } from '../../kit/Loaded.tsx';
 import { ButtonRow, Modal } from '../../kit/Modal.tsx';
-import { Notice } from '../../kit/Notice.tsx';
 import { useDocumentTitle } from '../../kit/Page.tsx';
 import { useSite } from '../../layouts/scopes.tsx';
 import { StepHeading, WizardLayout } from '../../layouts/WizardLayout.tsx';
+import { Failure } from './Failure.tsx';
 import { STEP_BODIES } from './wizard-steps.tsx';
 
 export function DomainWizard(): ReactNode {
@@ -52,9 +52,7 @@ export function DomainWizard(): ReactNode {
       exit={exit}
     >
       <StepHeading title={domainTitle(state)} intro={DOMAIN_STEP_TEXTS[step].intro} />
-      <Notice tone="bad" action={retry}>
-        {isToast ? null : domainFailure(state)}
-      </Notice>
+      <Failure text={isToast ? null : domainFailure(state)} action={retry} />
       {busy === 'resume' ? (
         <Loading />
       ) : (
