@@ -68,6 +68,8 @@ export function ActionForm({ onCancel, live, columns, ...props }: ActionFormProp
       autoFocus={onCancel !== undefined}
       live={live}
       columns={columns}
+      edits={action.edits && !onCancel}
+      disabled={blocked !== undefined}
       reverts={action.edits && action.fields.length === 1 && isPicked(action.fields[0])}
       fields={(values) => fieldsToAsk(action, values, client.asStaff, row)}
       check={(values) => checkValues(action, row, values)}

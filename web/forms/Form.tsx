@@ -17,6 +17,9 @@ interface FormProps {
   readonly live?: boolean;
   /** After a failure it shows `initial` again, since a choice that stayed would pass for the saved one. */
   readonly reverts?: boolean;
+  /** `initial` is what is saved, which is shown again once the form has been sent. */
+  readonly edits?: boolean;
+  readonly disabled?: boolean;
   /** Many short fields stand side by side where there is room. */
   readonly columns?: 2 | 3;
   readonly autoComplete?: Readonly<Record<string, string>>;
@@ -34,6 +37,8 @@ export function Form({
   autoFocus,
   live,
   reverts,
+  edits,
+  disabled,
   columns,
   autoComplete,
   fields,
@@ -55,7 +60,9 @@ export function Form({
   });
   const values = useWatch({ control });
   const send = async (checked: Values): Promise<void> => {
-    const { errors = {}, failure } = (await submit(checked)) ?? {};
+    const refusal = await submit(checked);
+    const { errors = {}, failure } = refusal ?? {};
+    if (edits && !refusal) reset();
     if (failure && reverts) reset(initial);
     for (const [name, message] of Object.entries(errors))
       setError(name, { message }, { shouldFocus: true });
@@ -63,7 +70,10 @@ export function Form({
   };
   return (
     <form noValidate onSubmit={handleSubmit(send)} className="space-y-4">
-      <div className={`empty:hidden ${columns ? COLUMNS[columns] : 'space-y-4'}`}>
+      <fieldset
+        disabled={disabled}
+        className={`min-w-0 empty:hidden ${columns ? COLUMNS[columns] : 'space-y-4'}`}
+      >
         {fields(values).map((field, index) => (
           <Controller
             key={field.name}
@@ -79,7 +89,7 @@ export function Form({
             )}
           />
         ))}
-      </div>
+      </fieldset>
       <Notice tone="bad">{formState.errors.root?.message}</Notice>
       {footer({ busy: formState.isSubmitting, changed: formState.isDirty, values })}
     </form>

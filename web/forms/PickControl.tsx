@@ -34,6 +34,7 @@ export function PickControl({
     },
   });
   const rows = query.data ?? [];
+  const prompt = query.data?.length === 0 ? `No ${subject.noun} to choose` : 'Choose…';
   return (
     <div className="space-y-2">
       {(text !== undefined || rows.length >= PAGE_SIZE) && (
@@ -47,7 +48,7 @@ export function PickControl({
         />
       )}
       <select {...select} value={value} className="control">
-        <option value="">{optional ? 'Not set' : 'Choose…'}</option>
+        <option value="">{optional ? 'Not set' : prompt}</option>
         {rows.map((row) => (
           <option key={row.id} value={subject.idOf(row)}>
             {subject.describe(row)}

@@ -5,7 +5,7 @@ import { notify } from '../data/notify.ts';
 async function copy(value: string): Promise<void> {
   try {
     await navigator.clipboard.writeText(value);
-    notify('info', 'Copied to clipboard');
+    notify('success', 'Copied to clipboard');
   } catch {
     notify('error', 'Could not copy to clipboard', { dedupe: true });
   }
