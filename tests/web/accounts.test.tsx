@@ -23,7 +23,7 @@ const twilio = useTwilio(platform.env);
 
 // Stands in for Chatwoot's script, and notes what it is told.
 const SDK = `window.chatwootSDK = { run({ websiteToken }) {
-  window.$chatwoot = { setUser: (id, user) => (localStorage.chat = [websiteToken, user.identifier_hash]), reset: () => (localStorage.chat = 'reset') };
+  window.$chatwoot = { setUser: (id, user) => (localStorage.chat = [websiteToken, user.identifier_hash]), toggle: (state) => (localStorage.chat = state), reset: () => (localStorage.chat = 'reset') };
   dispatchEvent(new Event('chatwoot:ready')); } };`;
 const chat = createServer(({ url }, response) =>
   response
@@ -200,6 +200,17 @@ it('whoever signs in after a deleted account gets neither its page nor its chat'
     .poll(() => page.evaluate('localStorage.chat'))
     .toBe(`inbox,${next.user.chat.userHash}`);
   await heading(page, /Good/);
+});
+
+it("a disabled site's redirection page opens the chat", async () => {
+  const person = await createUser(platform);
+  const { bolt, site } = await createBolt(person);
+  const off = { siteId: site.id, enabled: false, disabledReason: 'Phishing' };
+  await platform.admin.client.call(api.sites.update, off);
+  const page = await newPage.as(person, platform.url + webPaths.redirection(bolt.id, site.id));
+  await expect.poll(() => page.evaluate('localStorage.chat')).toContain('inbox');
+  await button(page, 'Chat with support').click();
+  expect(await page.evaluate('localStorage.chat')).toBe('open');
 });
 
 it("finds by Ctrl-K on the web and in the TUI, by the dropdown, and by a site's own link", async () => {

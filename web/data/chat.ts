@@ -2,7 +2,11 @@ import type { UserInfo } from '../../src/core/api/auth.ts';
 
 interface ChatWindow {
   chatwootSDK?: { run(options: { websiteToken: string; baseUrl: string }): void };
-  $chatwoot?: { setUser(id: string, user: object): void; reset(): void };
+  $chatwoot?: {
+    setUser(id: string, user: object): void;
+    toggle(state: 'open'): void;
+    reset(): void;
+  };
 }
 
 const host = window as ChatWindow;
@@ -31,6 +35,10 @@ export function startChat({
   script.onload = () =>
     host.chatwootSDK?.run({ websiteToken: chat.websiteToken, baseUrl: chat.url });
   document.head.append(script);
+}
+
+export function openChat(): void {
+  host.$chatwoot?.toggle('open');
 }
 
 export function endChat(): void {

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Navigate, useNavigate, useParams } from 'react-router';
 import { asId } from '../../../src/core/actions/find.ts';
+import { blockedReason } from '../../../src/core/actions/form.ts';
 import {
   addSiteKey,
   addUserKey,
@@ -18,9 +19,11 @@ import { ActionForm } from '../../actions/ActionForm.tsx';
 import { usePerform } from '../../actions/use-perform.tsx';
 import { useRead } from '../../data/use-read.ts';
 import { FieldControl } from '../../forms/FieldControl.tsx';
+import { ButtonLink } from '../../kit/Button.tsx';
 import { Card } from '../../kit/Card.tsx';
 import { Details } from '../../kit/Details.tsx';
 import { Loaded } from '../../kit/Loaded.tsx';
+import { ButtonRow } from '../../kit/Modal.tsx';
 import { Notice } from '../../kit/Notice.tsx';
 import { Page } from '../../kit/Page.tsx';
 import { useSite } from '../../layouts/scopes.tsx';
@@ -28,19 +31,24 @@ import { ColumnDetail } from '../../views/Cell.tsx';
 import { ListPage } from '../../views/List.tsx';
 import { SiteList } from '../../views/SiteList.tsx';
 import { LoginCard } from '../sites/LoginCard.tsx';
+import { SupportButton } from '../sites/SupportButton.tsx';
 
 function LegacySwitch({ site }: { readonly site: Site }): ReactNode {
-  const { perform } = usePerform();
+  const { busy, perform } = usePerform();
   const turn = (on: unknown): void =>
     void perform({ action: { ...setSshAccess, fields: [], fixed: { ssh: on } }, row: site });
   return (
     <>
-      <Notice>This is a legacy site. Contact support to have it migrated.</Notice>
-      <FieldControl
-        field={{ name: 'ssh', label: 'SSH and SFTP', kind: 'switch' }}
-        value={site.ssh}
-        onChange={turn}
-      />
+      <Notice action={<SupportButton />}>
+        This is a legacy site. Contact support to have it migrated.
+      </Notice>
+      <fieldset disabled={busy || blockedReason(setSshAccess, site) !== undefined}>
+        <FieldControl
+          field={{ name: 'ssh', label: 'Allow SSH and SFTP', kind: 'switch' }}
+          value={site.ssh}
+          onChange={turn}
+        />
+      </fieldset>
     </>
   );
 }
@@ -68,7 +76,14 @@ export function Access(): ReactNode {
         site={site}
         view={grantsView}
         operation={sshApi.listGrantsInSite}
-        aside={<ActionButton action={grantAccess} row={site} />}
+        aside={
+          <ButtonRow>
+            <ButtonLink look="quiet" to={webPaths.sshKeys}>
+              Your keys
+            </ButtonLink>
+            <ActionButton action={grantAccess} row={site} />
+          </ButtonRow>
+        }
       />
       <LoginCard site={site} />
     </Page>
