@@ -1,4 +1,9 @@
 import { beforeAll, describe, expect, test } from 'vitest';
+import { orderAcd } from '../../src/core/actions/cdn.ts';
+import { linkCertificate, orderCertificate } from '../../src/core/actions/certificates.ts';
+import { copySite } from '../../src/core/actions/copies.ts';
+import { fieldsToAsk } from '../../src/core/actions/form.ts';
+import { questionFor } from '../../src/core/actions/perform.ts';
 import { api } from '../../src/core/api/registry.ts';
 import { DAY, HOUR } from '../../src/core/rules/dates.ts';
 import { selfSign } from '../../src/server/certificates/order-steps.ts';
@@ -41,6 +46,32 @@ async function after(days) {
   await books.run();
   await books.run();
 }
+
+test('what costs money is asked about with its price, and what is free is not', async () => {
+  const { customer, domain } = await withDomain();
+  const asked = async (action, values) =>
+    (await questionFor(customer.client, action, domain, values))?.question;
+  const order = (type, isWildcard) => asked(orderCertificate, { type, isWildcard });
+  expect(await order('SECTIGO', false)).toContain('$99/year');
+  expect(await order('SECTIGO', true)).toContain('$299/year');
+  expect(await order('LETS_ENCRYPT', false)).toBeUndefined();
+  expect(await asked(orderAcd, {})).toContain('$299/month');
+});
+
+test('a form offers only certificates for its domain, and no site as its own target', async () => {
+  const { customer, domain } = await withDomain();
+  const { site } = await createBolt(customer);
+  const other = await customer.call(api.domains.create, { siteId: site.id, name: 'offered.com' });
+  const order = ({ id }) =>
+    customer.call(api.certificates.order, { domainId: id, type: 'SECTIGO', checkout: true });
+  const [own] = [await order(domain), await order(other)];
+  const offered = async (action, row) => {
+    const { subject, within } = fieldsToAsk(action, {}, false, row)[0];
+    return (await subject.search(customer.client, '', within)).map(({ id }) => id);
+  };
+  expect(await offered(linkCertificate, domain)).toEqual([own.id]);
+  expect(await offered(copySite, site)).toEqual([domain.environmentId]);
+});
 
 describe('a paid certificate', () => {
   const order = (customer, domain, checkout) =>

@@ -36,6 +36,8 @@ it("goes through all eight steps, and a client that trusts only Pebble's root lo
   await page.getByLabel('Domain name').fill('my_shop.example.com');
   await page.getByText('Please enter a valid domain name.').waitFor();
   expect(await button(page, 'Next').isDisabled()).toBe(true);
+  await page.getByLabel('Domain name').clear();
+  await page.getByText('The field cannot be empty.').waitFor();
   await page.getByLabel('Domain name').fill('https://Example.com/');
   await step('Add a domain', 'Next');
   await step('Before you go on', 'Next');
@@ -140,6 +142,12 @@ it("chooses an existing certificate on the domain's own pages, and shows the red
   await page.getByLabel('Redirect to URL').fill('a.plain.com');
   await button(page, 'Save redirect').click();
   await button(page, 'Delete redirect settings').waitFor();
+  // What is saved stays the same, and the field shows it again.
+  await page.getByLabel('Redirect to URL').fill('A.plain.com/');
+  await button(page, 'Save redirect').click();
+  await expect
+    .poll(() => page.getByLabel('Redirect to URL').inputValue())
+    .toBe('https://a.plain.com');
   await page.getByRole('link', { name: 'Overview' }).click();
   await page.getByText('A redirection is set: visitors are sent to https://a.plain.com.').waitFor();
 });

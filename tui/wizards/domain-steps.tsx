@@ -14,12 +14,12 @@ import {
   DOMAIN_TEXTS,
   domainCommandLine,
   domainTitle,
-  offerPrice,
 } from '../../src/core/flows/domain/texts.ts';
 import { canGoNext, handsOverToCdn } from '../../src/core/flows/domain/transition.ts';
 import { ORDER_IS_PLACED } from '../../src/core/rules/cdn.ts';
 import { challengeRecords, orderProgress } from '../../src/core/rules/certificates.ts';
 import { MINIMUM_TTL, type DnsRecord } from '../../src/core/rules/domains.ts';
+import { offerPrice } from '../../src/core/rules/offers.ts';
 import { certificatesView } from '../../src/core/views/certificates.ts';
 import { Form } from '../forms/Form.tsx';
 import { hintOf, type Binding } from '../keys/keyboard.ts';

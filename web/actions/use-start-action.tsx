@@ -1,5 +1,8 @@
 import type { ReactNode } from 'react';
 import { CANCELED, type Confirmation } from '../../src/core/actions/action.ts';
+import { questionFor } from '../../src/core/actions/perform.ts';
+import { errorText } from '../../src/core/client/error-text.ts';
+import { followDetour } from '../data/detours.ts';
 import { notify } from '../data/notify.ts';
 import { UserContext, useSession } from '../data/session.ts';
 import { ConfirmModal } from '../kit/ConfirmModal.tsx';
@@ -36,12 +39,17 @@ function ConfirmAction({
   );
 }
 
-function ActionDialog({ close, action, row, ...rest }: DialogProps): ReactNode {
+function ActionDialog({
+  close,
+  action,
+  row,
+  confirmation,
+  ...rest
+}: DialogProps & { readonly confirmation?: Confirmation }): ReactNode {
   const onDone = (result?: unknown): void => {
     close();
     rest.onDone?.(result);
   };
-  const confirmation = row && action.fields.length === 0 && action.confirm?.(row);
   if (confirmation)
     return <ConfirmAction {...rest} {...{ action, row, onDone, close, confirmation }} />;
   return (
@@ -53,16 +61,21 @@ function ActionDialog({ close, action, row, ...rest }: DialogProps): ReactNode {
 
 /** Starts any action: in a dialog if it has something to ask, and otherwise at once. */
 export function useStartAction(): { start(props: ActionProps): void; busy: boolean } {
-  const { user } = useSession();
+  const { user, client } = useSession();
   const openDialog = useOpenDialog();
   const { busy, perform } = usePerform();
-  const start = (props: ActionProps): void => {
-    if (props.action.fields.length === 0 && !props.action.confirm) return void perform(props);
+  const ask = (props: ActionProps, confirmation?: Confirmation): void =>
     openDialog((close) => (
       <UserContext value={user}>
-        <ActionDialog {...props} close={close} />
+        <ActionDialog {...props} {...{ close, confirmation }} />
       </UserContext>
     ));
+  const start = (props: ActionProps): void => {
+    if (props.action.fields.length > 0) return ask(props);
+    questionFor(client, props.action, props.row, {}).then(
+      (confirmation) => (confirmation ? ask(props, confirmation) : void perform(props)),
+      (error: unknown) => followDetour(error) || notify('error', errorText(error)),
+    );
   };
   return { start, busy };
 }

@@ -28,11 +28,17 @@ function columnsFor(choices: readonly Choice[]): string {
   return 'grid-cols-[repeat(auto-fit,minmax(11rem,1fr))]';
 }
 
-function ChoiceText({ choice: { label, hint, offer } }: { readonly choice: Choice }): ReactNode {
+function ChoiceText({
+  choice: { label, hint, offer, isName },
+}: {
+  readonly choice: Choice;
+}): ReactNode {
   if (offer) return <OfferRow name={label} offer={offer} />;
   return (
     <span>
-      <span className="block font-medium">{NAME.test(label) ? label : capitalize(label)}</span>
+      <span className="block font-medium">
+        {isName || NAME.test(label) ? label : capitalize(label)}
+      </span>
       {hint && <span className="mt-0.5 block text-xs leading-relaxed text-muted">{hint}</span>}
     </span>
   );

@@ -47,6 +47,8 @@ export interface Offer {
 export interface Choice {
   readonly value: string;
   readonly label: string;
+  /** The label is someone's own text, whose letters stay as they are. */
+  readonly isName?: true;
   /** The word for it on a command line, where that is not the value. */
   readonly word?: string;
   readonly hint?: string;

@@ -11,6 +11,7 @@ import {
   ORDER_IS_PLACED,
 } from '../rules/cdn.ts';
 import { domainIn } from '../rules/domains.ts';
+import { offerPrice } from '../rules/offers.ts';
 import { action, DELETE, type Fact, type Subject } from './action.ts';
 import { domainSubject, recordFacts, whyReadOnly } from './domains.ts';
 import { findByIdOrName } from './find.ts';
@@ -95,9 +96,13 @@ export const orderAcd = action({
   command: { name: 'cdn accelerate', arguments: ['domainId'] },
   example: {},
   blocked: whyNoOrder,
-  confirm: ({ name }) => ({
-    question: `Accelerated Domains is paid for by the month, and staff set it up. Order it for ${name}?`,
-  }),
+  async consult(client, { domain }) {
+    const offer = (await client.call(cdnApi.offers, {})).find(({ key }) => key === 'acd');
+    return (
+      offer &&
+      `${offer.name} for ${String(domain)}: ${offerPrice(offer)}. Staff set it up. Order it?`
+    );
+  },
   unfinished: awaitedPayment,
   success: () => ORDER_IS_PLACED,
 });

@@ -1,11 +1,13 @@
 import { certificatesApi, type Certificate } from '../api/certificates.ts';
 import { domainsApi } from '../api/domains.ts';
+import { parseInput } from '../api/inputs.ts';
 import type { Client } from '../client/client.ts';
 import { listAll } from '../client/paging.ts';
 import { awaitedPayment } from '../rules/billing.ts';
-import { ADD_THE_RECORDS, challengeRecords, typeLabel } from '../rules/certificates.ts';
+import { ADD_THE_RECORDS, challengeRecords, hasFailed, typeLabel } from '../rules/certificates.ts';
 import { formatDate } from '../rules/dates.ts';
 import { domainIn } from '../rules/domains.ts';
+import { offerPrice } from '../rules/offers.ts';
 import { certificateStatusOf } from '../views/status.ts';
 import { action, type Choice, type Field, type Subject } from './action.ts';
 import { domainSubject, recordFacts, whyReadOnly } from './domains.ts';
@@ -126,6 +128,13 @@ export const orderCertificate = action({
   ],
   command: { name: 'certs order', arguments: ['domainId'] },
   example: { type: 'SELF_SIGNED' },
+  async consult(client, input) {
+    const { type, isWildcard = false } = parseInput(certificatesApi.order.input, input);
+    const offer = (await client.call(certificatesApi.offers, {})).find(
+      (each) => each.type === type && each.isWildcard === isWildcard && !each.unavailable,
+    );
+    return offer?.price ? `${offer.name}: ${offerPrice(offer)}. Order it?` : undefined;
+  },
 });
 
 const PEM_FIELDS: readonly Field<'certificate' | 'privateKey' | 'chain'>[] = [
@@ -165,6 +174,16 @@ export const importForAnyDomain = action({
   success: servedText,
 });
 
+/** Only those are offered that can serve the domain. */
+const linkableSubject: Subject<Certificate> = {
+  ...certificateSubject,
+  async search(client, q, within) {
+    const input = parseInput(domainsApi.certificates.input, { ...within, q });
+    const all = await listAll(client, domainsApi.certificates, input);
+    return all.filter((certificate) => certificate.expiresAt !== null || !hasFailed(certificate));
+  },
+};
+
 export const linkCertificate = action({
   ...onDomain,
   id: 'certificates.link',
@@ -176,9 +195,10 @@ export const linkCertificate = action({
       flag: 'cert',
       label: 'Certificate',
       kind: 'pick',
-      subject: certificateSubject,
+      subject: linkableSubject,
     },
   ],
+  picksWithin: ({ environmentId, id }) => ({ siteId: environmentId, domainId: id }),
   command: { name: 'certs link', arguments: ['domainId'] },
   example: { certificateId: '7' },
   success: ({ name, certificates }, before) =>

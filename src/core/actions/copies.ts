@@ -2,7 +2,9 @@ import { copiesApi, COPY_PARTS, type CopyPart, type SiteCopy } from '../api/copi
 import { notFound } from '../api/errors.ts';
 import { jobsApi } from '../api/jobs.ts';
 import type { InputOf } from '../api/operation.ts';
+import { sitesApi, type Site } from '../api/sites.ts';
 import { whyNotUndoable } from '../rules/overwrite.ts';
+import { PAGE_SIZE } from '../rules/pagination.ts';
 import { action, type Field, type Subject } from './action.ts';
 import { findById } from './find.ts';
 import { planQuestion, SKIP_BACKUP_FIELD } from './overwrite.ts';
@@ -46,13 +48,23 @@ const PART_HINTS: Partial<Record<CopyPart, string>> = {
   cron: 'They arrive disabled',
 };
 
-export const TARGET_FIELD: Field<'targetId'> = {
-  name: 'targetId',
+/** Leaves out the site that `within` names as the source. */
+const targetSubject: Subject<Site> = {
+  ...siteSubject,
+  async search(client, q, within) {
+    // One more than a page, since a list gets its search box only once it fills one.
+    const { rows } = await client.call(sitesApi.list, { q, perPage: PAGE_SIZE + 1 });
+    return rows.filter(({ id }) => id !== within?.sourceId);
+  },
+};
+
+export const TARGET_FIELD = {
+  name: 'targetId' as const,
   label: 'Target site',
   hint: 'The site that is overwritten',
   kind: 'pick',
-  subject: siteSubject,
-};
+  subject: targetSubject,
+} satisfies Field<'targetId'>;
 
 export const PART_FIELDS: readonly Field<CopyPart>[] = COPY_PARTS.map((name) => ({
   name,
@@ -94,6 +106,7 @@ export const copySite = action({
     NEW_DATABASE_FIELD,
     SKIP_BACKUP_FIELD,
   ],
+  picksWithin: ({ id }) => ({ sourceId: id }),
   command: { name: 'sites copy', arguments: ['siteId', 'targetId'] },
   example: { targetId: 'my-staging', files: true, database: true },
   blocked: whyDeleted,

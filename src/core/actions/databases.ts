@@ -152,7 +152,7 @@ export const connectDatabase = action({
       name: 'databaseIds',
       flag: 'database',
       label: 'Database',
-      hint: "One of the Bolt's",
+      hint: "One of the Bolt's databases",
       kind: 'pick',
       subject: databaseSubject,
     },

@@ -35,7 +35,7 @@ export const forceHttpsTo = action({
       name: 'forceHTTPS',
       flag: 'https-to',
       label: 'Force HTTPS to domain',
-      hint: 'For legacy sites. Empty turns it off',
+      hint: 'Such as example.com, on a legacy site. Empty turns it off',
       kind: 'text',
     },
   ],

@@ -202,7 +202,7 @@ export const revokeAccess = action({
   command: { name: 'access revoke', arguments: ['grantId'] },
   example: {},
   confirm: ({ comment }) => ({
-    question: `${comment} no longer opens this site, and the site's SSH sessions end. Revoke it?`,
+    question: `The key ${comment} no longer opens this site, and the site's SSH sessions end. Revoke it?`,
   }),
   success: (_nothing, { comment }) => `The access of ${comment} has been revoked.`,
 });

@@ -177,7 +177,7 @@ export async function planCopy(call: Call<'site'>, wanted: Wanted): Promise<Plan
   const changed = [
     wanted.php && 'PHP settings',
     settings.cache_mode && 'cache mode',
-    wanted.cron && `${countOf(addCronjobs.length, 'new cronjob')}, disabled`,
+    addCronjobs.length > 0 && `${countOf(addCronjobs.length, 'new cronjob')}, disabled`,
   ];
   return planner.finish(
     {

@@ -122,8 +122,15 @@ export function CopyWizard(): ReactNode {
     state.step === 'progress' ? Progress : Questions,
     webPaths.siteCopy(site.boltId, site.id),
   ];
+  const progress = { ...COPY_STEP_TEXTS.progress, ...(!state.busy && { intro: '' }) };
   return (
-    <PlainWizard steps={COPY_STEPS} texts={COPY_STEP_TEXTS} state={state} quit={quit} exit={exit}>
+    <PlainWizard
+      steps={COPY_STEPS}
+      texts={{ ...COPY_STEP_TEXTS, progress }}
+      state={state}
+      quit={quit}
+      exit={exit}
+    >
       <Body state={state} send={send} exit={exit} />
     </PlainWizard>
   );

@@ -10,8 +10,9 @@ import {
   type Certificate,
   type CertificateOffer,
 } from '../../../src/core/api/certificates.ts';
-import { DOMAIN_TEXTS, offerPrice } from '../../../src/core/flows/domain/texts.ts';
+import { DOMAIN_TEXTS } from '../../../src/core/flows/domain/texts.ts';
 import { hasFailed } from '../../../src/core/rules/certificates.ts';
+import { offerPrice } from '../../../src/core/rules/offers.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { ActionForm } from '../../actions/ActionForm.tsx';
 import { usePerform } from '../../actions/use-perform.tsx';

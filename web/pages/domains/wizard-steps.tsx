@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { completeDnsChallenge } from '../../../src/core/actions/certificates.ts';
 import { DOMAIN_FIELDS } from '../../../src/core/actions/domains.ts';
 import { pendingText } from '../../../src/core/actions/perform.ts';
@@ -8,7 +8,7 @@ import type {
   DomainStep,
   DomainWizardState,
 } from '../../../src/core/flows/domain/state.ts';
-import { creationSteps, DOMAIN_TEXTS, offerPrice } from '../../../src/core/flows/domain/texts.ts';
+import { creationSteps, DOMAIN_TEXTS } from '../../../src/core/flows/domain/texts.ts';
 import { canGoBack, canGoNext, nameError } from '../../../src/core/flows/domain/transition.ts';
 import { ORDER_IS_PLACED } from '../../../src/core/rules/cdn.ts';
 import {
@@ -17,6 +17,7 @@ import {
   orderProgress,
 } from '../../../src/core/rules/certificates.ts';
 import { MINIMUM_TTL } from '../../../src/core/rules/domains.ts';
+import { offerPrice } from '../../../src/core/rules/offers.ts';
 import { FieldControl } from '../../forms/FieldControl.tsx';
 import { Badge } from '../../kit/Badge.tsx';
 import { Button, ButtonLink } from '../../kit/Button.tsx';
@@ -62,7 +63,9 @@ function Moves({
 }
 
 function Name({ state, send }: StepProps): ReactNode {
-  const error = state.errors.name ?? (state.name === '' ? undefined : nameError(state));
+  const [hasTyped, setTyped] = useState(false);
+  if (!hasTyped && state.name !== '') setTyped(true);
+  const error = state.errors.name ?? (hasTyped ? nameError(state) : undefined);
   return (
     <StepForm send={send}>
       {DOMAIN_FIELDS.map((field) => (

@@ -58,6 +58,11 @@ function DeployKey({ state: { git, busy }, send }: StepProps): ReactNode {
         <Button disabled={busy !== undefined} onClick={() => send({ type: 'back' })}>
           Previous
         </Button>
+        {git?.deployKeysUrl && (
+          <ButtonLink to={git.deployKeysUrl} target="_blank" rel="noreferrer">
+            Open the git host
+          </ButtonLink>
+        )}
         <Button look="primary" busy={busy !== undefined} onClick={() => send({ type: 'next' })}>
           {testGit.label}
         </Button>

@@ -22,7 +22,7 @@ export const CDN_STEP_TEXTS: Record<
   domains: {
     label: 'Select domain(s)',
     title: 'Select domain(s)',
-    intro: `Choose up to ${MOST_CDN_DOMAINS} domains. A www name counts as one.`,
+    intro: `Choose up to ${MOST_CDN_DOMAINS} domains. A www name is a domain of its own.`,
   },
   validation: {
     label: 'Validation',
@@ -104,10 +104,7 @@ export function whyNotChoosable(state: CdnWizardState, domain: Domain): string |
 
 export function cdnHeading({ step, order }: CdnWizardState): { title: string; intro: string } {
   const texts = CDN_STEP_TEXTS[step];
-  return order?.checkoutId
-    ? {
-        ...texts,
-        intro: 'The checks begin once the order is paid for and our staff have set it up.',
-      }
-    : texts;
+  if (!order?.checkoutId && order?.status !== 'pending') return texts;
+  const paid = order.checkoutId ? 'the order is paid for and ' : '';
+  return { ...texts, intro: `The checks begin once ${paid}our staff have set it up.` };
 }

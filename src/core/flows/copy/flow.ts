@@ -19,7 +19,7 @@ import {
 import { copyTransition } from './transition.ts';
 
 function choicesOf(databases: readonly Database[]): Choice[] {
-  return databases.map(({ id, name }) => ({ value: `${id}`, label: name }));
+  return databases.map(({ id, name }) => ({ value: `${id}`, label: name, isName: true }));
 }
 
 async function offerFor(client: Client, { siteId, targetId }: CopyState): Promise<DatabaseOffer> {

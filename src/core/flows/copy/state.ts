@@ -81,8 +81,8 @@ export type CopyEvent =
   | { readonly type: 'started' | 'progress' | 'ended'; readonly copy: SiteCopy }
   | { readonly type: 'failed'; readonly error: unknown };
 
-export function copyFields({ step, offer, targetDatabaseId }: CopyState): readonly Field[] {
-  if (step === 'target') return [TARGET_FIELD];
+export function copyFields({ step, siteId, offer, targetDatabaseId }: CopyState): readonly Field[] {
+  if (step === 'target') return [{ ...TARGET_FIELD, within: { sourceId: siteId } }];
   if (step === 'settings') return [...PART_FIELDS, SKIP_BACKUP_FIELD];
   if (step !== 'databases' || !offer) return [];
   return [

@@ -1,10 +1,8 @@
 import { TYPE_CHOICES } from '../../actions/certificates.ts';
-import type { CdnOffer } from '../../api/cdn.ts';
-import type { CertificateOffer } from '../../api/certificates.ts';
 import type { Progress } from '../../api/jobs.ts';
 import { RECORD_NOT_FOUND } from '../../rules/certificates.ts';
+import { offerPrice } from '../../rules/offers.ts';
 import { shellWord } from '../../rules/text.ts';
-import { formatPrice } from '../../rules/units.ts';
 import type { DomainStep, DomainWizardState as State } from './state.ts';
 
 export const DOMAIN_STEP_TEXTS: Record<
@@ -27,7 +25,11 @@ export const DOMAIN_STEP_TEXTS: Record<
     title: 'Point the domain here',
     intro: 'Set these records, then test them. A change in DNS may take up to 24 hours to spread.',
   },
-  creation_needed: { label: 'Creation', title: 'Adding the domain', intro: 'This takes a moment.' },
+  creation_needed: {
+    label: 'Creation',
+    title: 'Adding the domain',
+    intro: 'The site answers at the domain once it is added.',
+  },
   select_certificate_needed: {
     label: 'Certificate',
     title: 'Choose a certificate',
@@ -63,11 +65,6 @@ export const DOMAIN_TEXTS = {
 export function domainTitle({ step, preview, name }: State): string {
   if (step !== 'creation_complete') return DOMAIN_STEP_TEXTS[step].title;
   return `${preview?.names.at(-1) ?? name} has been set up!`;
-}
-
-export function offerPrice({ price, currency, ...offer }: CertificateOffer | CdnOffer): string {
-  const term = 'provider' in offer ? 'month' : 'year';
-  return price === 0 ? 'Free' : `${formatPrice(price, currency).replace(/\.00$/, '')}/${term}`;
 }
 
 export interface Question {
