@@ -30,7 +30,7 @@ export const commands: Command[] = [
   showCommand('certs show', certificateSubject, certificatesView, (row) =>
     recordFacts(challengeRecords(row)),
   ),
-  actionCommand(orderCertificate),
+  actionCommand(orderCertificate, { confirmation: 'yes' }),
   actionCommand(completeDnsChallenge),
   actionCommand(importCertificate),
   actionCommand(linkCertificate),

@@ -57,8 +57,14 @@ export const DOMAIN_CASES = {
     return becomes({ ...scene, values: { name } }, { domains: [name, scene.row.hostname] });
   },
   'domains.delete': async (platform) => goes(await domainScene(platform)),
-  'certificates.order': async (platform) =>
-    becomes(await domainScene(platform), served('SELF_SIGNED')),
+  async 'certificates.order'(platform, { dns }) {
+    const scene = await domainScene(platform);
+    await dns.point(scene.row.name);
+    return becomes(
+      { ...scene, values: { type: 'SECTIGO' }, question: '$99/year' },
+      served('SECTIGO'),
+    );
+  },
   async 'certificates.import'(platform) {
     const scene = await domainScene(platform);
     const { path, keyPath } = makeCertificate(platform.folder, { names: [scene.row.name] });

@@ -111,7 +111,10 @@ export const SPEED_CASES = {
     );
   },
   'cdn.accelerate': async (platform) =>
-    becomes(await domainScene(platform), { cdn: { enabled: false, orderStatus: 'pending' } }),
+    becomes(
+      { ...(await domainScene(platform)), question: '$299/month' },
+      { cdn: { enabled: false, orderStatus: 'pending' } },
+    ),
   'cdn.setLock': async (platform) =>
     becomes(await caching(platform, 'form'), { cloudflareLock: true }),
 };
