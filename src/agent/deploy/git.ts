@@ -82,13 +82,13 @@ function knownReasonIn(said: string): string | undefined {
 }
 
 function reasonIn(said: string): string {
-  return (
-    knownReasonIn(said) ??
-    `Git failed: ${printable(said.trim().split('\n').at(-1) ?? '').slice(0, 500)}`
-  );
+  // Git's advice after a failed connection is the same whatever the cause, which stands before it.
+  const cause = said.replace(/^fatal: Could not read from remote repository[^]*/m, '').trim();
+  const lastLine = cause.split('\n').at(-1) || 'The repository could not be read.';
+  return knownReasonIn(said) ?? `Git failed: ${printable(lastLine.trim()).slice(0, 500)}`;
 }
 
-function failureIn(said: string): string {
+export function failureIn(said: string): string {
   const submodule = /Failed to clone '(.+?)'|submodule path '(.+?)'/.exec(
     said.replace(/^fatal: clone of .*/gm, ''),
   );
