@@ -1,7 +1,10 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { sshApi } from '../../src/core/api/ssh.ts';
+import { isRoot } from '../support/folders.ts';
+import { IS_LONG } from '../support/long.ts';
 import { createUser } from '../support/people.ts';
 import { processesUsing } from '../support/processes.ts';
 import { makeKey, sshClient } from '../support/ssh.ts';
@@ -170,3 +173,27 @@ it("`panel ssh` opens a shell with a terminal and the site's variables", async (
   await terminal.sees(new RegExp(`hello from ${site.internalName}[^]*exit 7`));
   expect(terminal.screen()).not.toContain('job control');
 });
+
+it.runIf(isRoot && IS_LONG)(
+  "logins go on after apt or DHCP has replaced the machine's files",
+  async () => {
+    const own = ownPlatform();
+    const etc = join(own.folder, 'etc');
+    execFileSync('cp', ['-a', '/etc', etc]);
+    const replace = (name, content) => {
+      writeFileSync(join(etc, 'new'), content);
+      renameSync(join(etc, 'new'), join(etc, name));
+    };
+    replace('resolv.conf', '# first\n');
+    own.options.within = ['unshare', '-m', 'sh', '-ec', 'mount --bind "$0" /etc; exec "$@"', etc];
+    const { clients } = await openSite(await own.serve());
+    const resolvers = () =>
+      clients.key.run('ssh', 'cat /etc/resolv.conf; test -s /etc/ld.so.cache');
+    expect(await resolvers()).toMatchObject({ code: 0, stdout: '# first\n' });
+
+    replace('resolv.conf', '# second\n');
+    for (const name of ['ld.so.cache', 'ssl/openssl.cnf'])
+      replace(name, readFileSync(join(etc, name)));
+    expect(await resolvers()).toMatchObject({ code: 0, stdout: '# second\n' });
+  },
+);

@@ -6,6 +6,7 @@ import { OPTIONS_FD, type Startable } from '../processes/tracked.ts';
 import type { Programs } from '../programs.ts';
 
 const TMP_MEGABYTES = 1024;
+export const LIBRARY_CACHE = '/etc/ld.so.cache';
 
 /** /bin and its like are links into /usr on most machines, and folders on some. */
 function systemFolder(path: string): string[] {
@@ -40,7 +41,7 @@ function baseOptions(memory: number): string[] {
     ...['--dev', '/dev'],
     ...['--perms', '1777', '--size', `${tmpBytes(memory)}`, '--tmpfs', '/tmp'],
     ...['/etc', '/run', '/cust'].flatMap((folder) => ['--perms', '755', '--dir', folder]),
-    ...readOnlyIfPresent('/etc/ld.so.cache'),
+    ...readOnlyIfPresent(LIBRARY_CACHE),
   ];
 }
 

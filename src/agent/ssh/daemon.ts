@@ -2,8 +2,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { connect } from 'node:net';
-import { join } from 'node:path';
-import { ensureFolder, PRIVATE_FILE } from '../../system/files.ts';
+import { PRIVATE_FILE } from '../../system/files.ts';
 import { run } from '../../system/launch.ts';
 import { checkPort } from '../../system/sockets.ts';
 import { localAddress } from '../addresses.ts';
@@ -13,9 +12,9 @@ import { LOGINS } from '../limits/groups.ts';
 import type { Machine } from '../machine.ts';
 import { Daemon } from '../processes/daemon.ts';
 import { OPTIONS_FD } from '../processes/tracked.ts';
-import { readOnly, readOnlyIfPresent, writable } from '../sandbox/bubblewrap.ts';
-import { SHARED_FILES } from '../sandbox/sandboxes.ts';
+import { readOnly, writable } from '../sandbox/bubblewrap.ts';
 import { loginShell, sshdConfig } from './config.ts';
+import { machineFiles } from './machine-files.ts';
 
 /** The public half. The key is made on first use. */
 export async function hostKey(machine: Machine): Promise<string> {
@@ -42,6 +41,7 @@ export function sshDaemon(machine: Machine): Daemon {
     login: loginShell(machine),
     'nsswitch.conf': 'passwd: files\ngroup: files\nshadow: files\n',
   };
+  const ofMachine = machineFiles(layout.sshConfig);
   const sandboxOptions = [
     ...[
       '--dev-bind',
@@ -58,7 +58,7 @@ export function sshDaemon(machine: Machine): Daemon {
     ],
     ...writable(layout.sshConfig, '/etc'),
     ...readOnly(hostKeyPath(layout), '/etc/host_key'),
-    ...[...SHARED_FILES, '/etc/ld.so.cache'].flatMap(readOnlyIfPresent),
+    ...ofMachine.mounts,
   ];
   return new Daemon(machine, {
     name: 'sshd',
@@ -78,8 +78,7 @@ export function sshDaemon(machine: Machine): Daemon {
     mountsFolder: true,
     async prepare() {
       await checkPort(settings.host, settings.sshPort, '--ssh-port');
-      // Left to bubblewrap, the folder around a mount point would be closed to logins.
-      await ensureFolder(join(layout.sshConfig, 'ssl'), { mode: 0o755 });
+      await ofMachine.prepare();
     },
     isReady: () => answers(machine),
   });
