@@ -2,6 +2,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
 import { MINUTE } from '../../src/core/rules/dates.ts';
 import { MEBIBYTE } from '../../src/core/rules/units.ts';
+import { boltsView } from '../../src/core/views/bolts.ts';
 import { getBolt } from '../../src/server/bolts/queries.ts';
 import { cancelJobs, enqueueJob } from '../../src/server/jobs/enqueue.ts';
 import { STAFF_PLACE } from '../../src/server/jobs/queries.ts';
@@ -86,6 +87,44 @@ test.each([
   expect(await serverForMove(db, moving, serverId)).toMatchObject({ hostname });
   await cancelJobs(services, 'id', jobId);
   expect(await create()).toMatchObject({ serverId });
+});
+
+test('a Bolt shows its move until that ends, and only staff learn the servers', async () => {
+  const { services } = server;
+  const owner = await createUser(server);
+  const { bolt } = await createBolt(owner);
+  const hostname = `${unique('web')}.example.com`;
+  const { id: serverId } = await call(api.servers.create, { hostname });
+  const from = await call(api.servers.show, { serverId: bolt.serverId });
+  const order = { title: 'Move', input: {}, place: STAFF_PLACE, serverId, locks: [] };
+  const jobId = await enqueueJob(services, moveJob, order);
+  await claimBolt(services.db, bolt.id, jobId, serverId);
+  const lines = async ({ client }) => {
+    // No server is online here.
+    const row = {
+      ...(await client.call(api.bolts.show, { boltId: bolt.id })),
+      status: 'online',
+      notice: null,
+    };
+    const texts = boltsView.details.map((column) => [column.label, column.text(row)]);
+    return { ...Object.fromEntries(texts), notice: boltsView.notice(row) };
+  };
+
+  expect(await lines(server.admin)).toMatchObject({
+    Status: 'moving',
+    Server: `${from.hostname}, moving to ${hostname}`,
+  });
+  expect(await lines(owner)).toMatchObject({
+    Status: 'moving',
+    Server: '-',
+    notice: expect.stringContaining('is being moved to another server'),
+  });
+  await cancelJobs(services, 'id', jobId);
+  expect(await lines(server.admin)).toMatchObject({
+    Status: 'online',
+    Server: from.hostname,
+    notice: null,
+  });
 });
 
 test('a pause is called off after 10 minutes, and the old server writes again', async () => {

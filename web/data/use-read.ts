@@ -10,7 +10,9 @@ function hasSettlingRows(data: unknown): boolean {
   return [data, rows, environments]
     .flat()
     .map(objectOf)
-    .some(({ status, activeJobId }) => isSettling(status) || Boolean(activeJobId));
+    .some(
+      ({ status, activeJobId, isMoving }) => isSettling(status) || Boolean(activeJobId ?? isMoving),
+    );
 }
 
 interface ReadOptions {

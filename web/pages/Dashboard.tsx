@@ -8,9 +8,8 @@ import { greeting } from '../../src/core/rules/dates.ts';
 import { splitName } from '../../src/core/rules/names.ts';
 import { countOf } from '../../src/core/rules/text.ts';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
-import { boltTexts } from '../../src/core/views/bolt-columns.ts';
+import { boltColumns, boltTexts } from '../../src/core/views/bolt-columns.ts';
 import { sitesTable } from '../../src/core/views/site-columns.ts';
-import { statusColumn } from '../../src/core/views/status.ts';
 import { listNotice } from '../../src/core/views/view.ts';
 import { useSession } from '../data/session.ts';
 import { useRead } from '../data/use-read.ts';
@@ -36,7 +35,7 @@ function BoltCard({ bolt }: { readonly bolt: Bolt }): ReactNode {
     >
       <span className="flex items-center justify-between gap-2">
         <span className="truncate text-base font-semibold">{bolt.name}</span>
-        <Cell column={statusColumn} row={bolt} />
+        <Cell column={boltColumns.status} row={bolt} />
       </span>
       <span className="block text-muted">
         {client.asStaff && <span className="block truncate">{bolt.customerName}</span>}

@@ -3,7 +3,16 @@ import { deletionNotice } from '../rules/bolt-deletion.ts';
 import type { Bolt } from '../api/bolts.ts';
 import { formatDate } from '../rules/dates.ts';
 import { UNLIMITED } from '../rules/units.ts';
+import { statusColumn, statusOf } from './status.ts';
 import type { Column, View } from './view.ts';
+
+/** Trouble matters more than a move, and keeps its word. */
+const showsMove = ({ isMoving, status }: Bolt): boolean => isMoving && status === 'online';
+
+function noticeOf(bolt: Bolt): string | null {
+  const move = `${bolt.name} is being moved to ${bolt.movingTo ?? 'another server'}. Until that is done, its jobs wait, and sites and databases cannot be added or deleted.`;
+  return bolt.notice ?? (bolt.isMoving ? move : deletionNotice(bolt));
+}
 
 export const boltColumns = {
   name: { label: 'Name', text: (bolt) => bolt.name, sort: 'title' },
@@ -14,6 +23,11 @@ export const boltColumns = {
     text: ({ environments: { length }, siteLimit }) =>
       siteLimit === UNLIMITED ? String(length) : `${length} of ${siteLimit}`,
   },
+  status: {
+    label: statusColumn.label,
+    text: (bolt) => (showsMove(bolt) ? 'moving' : statusColumn.text(bolt)),
+    tone: (bolt) => (showsMove(bolt) ? 'busy' : statusOf(bolt.status).tone),
+  },
   term: {
     label: 'Current term',
     text: (bolt) => `${formatDate(bolt.termStart)} to ${formatDate(bolt.termEnd)}`,
@@ -22,6 +36,6 @@ export const boltColumns = {
 
 export const boltTexts: Pick<View<Bolt>, 'empty' | 'notice' | 'sharedNotice'> = {
   empty: 'No Bolts yet. Create one to host your first site.',
-  notice: (bolt) => bolt.notice ?? deletionNotice(bolt),
-  sharedNotice: (bolt) => (bolt.isLocked ? null : (bolt.notice ?? deletionNotice(bolt))),
+  notice: noticeOf,
+  sharedNotice: (bolt) => (bolt.isLocked ? null : noticeOf(bolt)),
 };

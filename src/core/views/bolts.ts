@@ -13,16 +13,33 @@ import { formatDateTime } from '../rules/dates.ts';
 import { boltColumns, boltTexts } from './bolt-columns.ts';
 import { createdColumn, locationColumn } from './columns.ts';
 import { statusColumn } from './status.ts';
-import { NONE, type View } from './view.ts';
+import { NONE, type Column, type View } from './view.ts';
 
-const { name, customer, plan, sites, term } = boltColumns;
+const { name, customer, plan, sites, status, term } = boltColumns;
+
+export const boltServerColumn: Column<Bolt> = {
+  label: 'Server',
+  text: ({ serverName = NONE, movingTo }) =>
+    movingTo && movingTo !== serverName ? `${serverName}, moving to ${movingTo}` : serverName,
+  staffOnly: true,
+};
 
 export const boltsView: View<Bolt> = {
   ...boltTexts,
   title: 'Bolts',
   purpose: 'A Bolt holds your sites and their databases, on one plan.',
-  columns: [name, customer, plan, sites, statusColumn, { ...createdColumn, sort: 'date' }],
-  details: [name, customer, plan, sites, statusColumn, locationColumn, term, createdColumn],
+  columns: [name, customer, plan, sites, status, { ...createdColumn, sort: 'date' }],
+  details: [
+    name,
+    customer,
+    plan,
+    sites,
+    status,
+    boltServerColumn,
+    locationColumn,
+    term,
+    createdColumn,
+  ],
   actions: [
     renameBolt,
     requestTransfer,
@@ -42,7 +59,10 @@ export const archiveView: View<Bolt> = {
     name,
     customer,
     plan,
-    statusColumn,
+    {
+      ...statusColumn,
+      text: (bolt) => statusColumn.text(bolt) + (bolt.isMoving ? ', moving' : ''),
+    },
     { label: 'Erased (UTC)', text: ({ eraseAt }) => (eraseAt ? formatDateTime(eraseAt) : NONE) },
   ],
   actions: [restoreBolt, eraseBolt, moveBolt],

@@ -1,4 +1,5 @@
 import type { Bolt } from '../../core/api/bolts.ts';
+import { hasStaffPowers } from '../access/caller.ts';
 import { permissionsAt, visibleTo } from '../access/scope.ts';
 import { locationName } from '../catalogue/offers.ts';
 import { planOf } from '../catalogue/plans.ts';
@@ -50,6 +51,8 @@ function ownAttributes(
     customerId: bolt.customer_id,
     customerName: bolt.is_provider ? settings.brandName : bolt.customer_name,
     serverId: bolt.server_id,
+    isMoving: bolt.target_name !== null,
+    ...(hasStaffPowers(caller) && { serverName: bolt.server_name, movingTo: bolt.target_name }),
     location: bolt.location,
     locationName: locationName(settings, bolt.location),
     createdAt: bolt.created_at,

@@ -5,6 +5,7 @@ import { UNLIMITED } from '../../core/rules/units.ts';
 import type { Place } from '../access/scope.ts';
 import { planOf } from '../catalogue/plans.ts';
 import type { Db } from '../db/schema.ts';
+import { UNFINISHED } from '../jobs/queries.ts';
 import { lockTypeOf } from '../lockdowns/locked.ts';
 import type { Services } from '../services.ts';
 
@@ -19,6 +20,7 @@ export function selectBolts(db: Db) {
     .select([
       'customers.name as customer_name',
       'customers.is_provider',
+      'servers.hostname as server_name',
       'servers.status as server_status',
       'servers.was_ready',
       'servers.remedy',
@@ -32,6 +34,14 @@ export function selectBolts(db: Db) {
         .whereRef('sites.bolt_id', '=', 'bolts.id')
         .where('sites.deleted_at', 'is', null)
         .as('site_count'),
+    )
+    .select(({ selectFrom }) =>
+      selectFrom(['jobs', 'servers as target'])
+        .select('target.hostname')
+        .whereRef('jobs.id', '=', 'bolts.move_job_id')
+        .whereRef('target.id', '=', 'bolts.moving_to')
+        .where('jobs.status', 'in', UNFINISHED)
+        .as('target_name'),
     );
 }
 

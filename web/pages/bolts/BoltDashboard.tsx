@@ -8,9 +8,8 @@ import { countOf } from '../../../src/core/rules/text.ts';
 import { UNLIMITED } from '../../../src/core/rules/units.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { boltColumns } from '../../../src/core/views/bolt-columns.ts';
-import { boltsView } from '../../../src/core/views/bolts.ts';
+import { boltServerColumn, boltsView } from '../../../src/core/views/bolts.ts';
 import { boltSitesView } from '../../../src/core/views/sites.ts';
-import { statusColumn } from '../../../src/core/views/status.ts';
 import { useSession } from '../../data/session.ts';
 import { useRead } from '../../data/use-read.ts';
 import { Card } from '../../kit/Card.tsx';
@@ -53,7 +52,8 @@ function HostingCard({ bolt }: { readonly bolt: Bolt }): ReactNode {
     <Card title="Hosting">
       <Details>
         {client.asStaff && <ColumnDetail column={boltColumns.customer} row={bolt} />}
-        <ColumnDetail column={statusColumn} row={bolt} />
+        <ColumnDetail column={boltColumns.status} row={bolt} />
+        {client.asStaff && <ColumnDetail column={boltServerColumn} row={bolt} />}
         <Detail label="Location">
           <Place {...bolt} />
         </Detail>
