@@ -171,7 +171,8 @@ describe('the wizard', () => {
     twilio.busy = false;
     server.advanceClock(10 * MINUTE + 1);
     expect((await send({ code: twilio.lastCode() }, 'next')).errors.code).toContain('expired');
-    await send({ code: '1' }, 'resend', 'next', 'next', 'next', 'next');
+    expect((await send({}, 'resend')).answers.code).toBe('');
+    await send({ code: '1' }, 'next', 'next', 'next', 'next');
     expect((await send({ code: twilio.lastCode() }, 'next')).failure).toContain(
       'More than 5 codes were wrong',
     );
@@ -191,7 +192,11 @@ describe('the wizard', () => {
   test('leaves one who skips the phone to staff', async () => {
     const { person, send } = await wizard();
     expect((await send({}, 'confirm')).step).toBe('phone_verification_needed');
-    expect((await send({}, 'skip', 'confirm', 'next')).step).toBe('manual_verification_needed');
+    expect((await send({}, 'resend', 'skip')).note).toBeUndefined();
+    expect(await send({}, 'skip', 'confirm', 'next', 'next')).toMatchObject({
+      step: 'manual_verification_needed',
+      note: 'Your account is still waiting to be verified.',
+    });
     await expect(createBolt(person)).rejects.toThrow('waits for staff');
     await server.admin.client.call(api.users.verify, { userId: person.user.user_id });
     expect((await send({}, 'next')).step).toBe('signup_complete');

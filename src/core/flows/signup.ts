@@ -109,8 +109,10 @@ function transition(state: SignupState, event: SignupEvent): Move<SignupState, E
       return begin(state, 'load');
     case 'loaded': {
       const { step, mobile, currencies } = event;
+      const waitsOn = step === state.step && step === 'manual_verification_needed';
       return settle(state, {
         step,
+        note: waitsOn ? 'Your account is still waiting to be verified.' : undefined,
         currencies,
         note:
           step === state.step && step === 'manual_verification_needed' ? STILL_WAITING : undefined,
@@ -129,13 +131,16 @@ function transition(state: SignupState, event: SignupEvent): Move<SignupState, E
     case 'resend':
       return begin(state, atPhone && 'sendCode');
     case 'skip':
-      return { state: { ...state, asking: atPhone } };
+      return { state: { ...state, asking: atPhone, note: undefined } };
     case 'confirm':
       return begin(state, state.asking === true && 'skip');
     case 'cancel':
       return settle(state, {});
     case 'sent':
-      return settle(state, { note: 'A new code is on its way.' });
+      return settle(state, {
+        answers: { ...state.answers, code: '' },
+        note: 'A new code is on its way.',
+      });
     case 'moved':
       return settle(state, { step: event.signupState });
     case 'failed': {
