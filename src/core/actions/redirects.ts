@@ -12,6 +12,8 @@ const edit = {
 } as const;
 
 function httpsText(site: Site): string {
+  const target = httpsTarget(site);
+  if (target) return `Plain HTTP to ${site.title} is sent to HTTPS at ${target}.`;
   return `HTTPS is ${site.forceHTTPS === '' ? 'not ' : ''}forced for ${site.title}.`;
 }
 

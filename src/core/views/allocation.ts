@@ -12,7 +12,8 @@ export const allocationView: View<Allocation> = {
     { label: 'Plan', text: ({ planName }) => planName, dim: true },
     ...SHARE_NAMES.map((name): Column<Allocation> => ({
       label: SHARE_LABELS[name],
-      text: (row) => formatLimit(row[name]),
+      // A bare 0 would read as a Bolt that may have no site.
+      text: (row) => `+${formatLimit(row[name])}`,
     })),
   ],
   actions: [allocate],

@@ -41,7 +41,10 @@ export const sitesView: View<Site> = {
     title,
     bolt,
     state,
-    statusColumn,
+    {
+      ...statusColumn,
+      text: (site) => statusColumn.text(site) + (site.isLegacy ? ', as a legacy site' : ''),
+    },
     address,
     secureAddress,
     siteColumns.domains,

@@ -94,6 +94,9 @@ export function testServers({ platform, newPage, call, statusOf }) {
       expect(await textAt(site.internalUrl)).toBe('0');
       await platform.json('staff servers update 1 --legacy');
       onTestFinished(() => call(api.servers.update, { serverId: 1, isLegacy: false }));
+      expect((await platform.panel(`sites show ${site.id}`)).stdout).toContain(
+        'online, as a legacy site',
+      );
       const { webRoot, isLegacy } = await platform.show(site);
       expect([webRoot, isLegacy]).toEqual([
         site.webRoot.replace('/cust/0', '/kunder').replace('/site/public', '/public'),
