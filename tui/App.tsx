@@ -35,10 +35,11 @@ export function App({
   readonly env: Environment;
   readonly target: Target;
 }): ReactNode {
-  const keyboard = useKeyboard();
   const connection = useConnection(env, target);
-  const { session, client } = connection;
+  const { session, client, needsSignIn, trouble } = connection;
   const screens = useScreens();
+  const hasFailed = needsSignIn === true || trouble !== undefined;
+  const keyboard = useKeyboard(session && screens ? 'done' : hasFailed ? 'failed' : 'loading');
   return (
     <KeyboardContext value={keyboard}>
       {session && client && screens ? (
@@ -49,11 +50,7 @@ export function App({
         />
       ) : (
         <Frame context={target.url ?? 'not signed in'} crumbs={[]}>
-          {connection.needsSignIn ? (
-            <SignInBody connection={connection} />
-          ) : (
-            <Connecting trouble={connection.trouble} />
-          )}
+          {needsSignIn ? <SignInBody connection={connection} /> : <Connecting trouble={trouble} />}
         </Frame>
       )}
     </KeyboardContext>

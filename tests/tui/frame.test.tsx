@@ -1,5 +1,8 @@
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { pipeline } from 'node:stream';
+import { expect, it, onTestFinished } from 'vitest';
 import { authApi } from '../../src/core/api/auth.ts';
 import { api } from '../../src/core/api/registry.ts';
 import { findTarget, openSession, rememberSignIn } from '../../src/terminal/session.ts';
@@ -44,6 +47,31 @@ it('keeps keys that are typed while a screen loads for that screen, and drops th
   await tui.sees(`Bolts › ${site.boltName}`);
   await tui.press(`:billing${KEYS.enter}?`);
   await tui.sees(/^ *Billing$[^]*esc close/m);
+});
+
+it('keeps keys that are typed while it connects, and gives none of them to the sign-in', async () => {
+  const { token } = await createUser(platform);
+  const open = async (target) => {
+    let answer;
+    const mayAnswer = new Promise((resolve) => (answer = resolve));
+    const server = createServer(async (socket) => {
+      await mayAnswer;
+      pipeline(socket, connect(new URL(platform.url).port, '127.0.0.1'), socket, () => {});
+    });
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void server.close());
+    const url = `http://127.0.0.1:${server.address().port}`;
+    const tui = await openTui(platform.env, { url, ...target });
+    await tui.press(':tok', `ens${KEYS.enter}`);
+    expect(tui.screen()).toContain('Connecting…');
+    answer();
+    return tui;
+  };
+  await (await open({ token })).sees('API tokens 0');
+  const refused = await open({ token: 'ended' });
+  await refused.sees('Sign in');
+  await refused.press('ann');
+  await refused.sees(/Email address +ann$/m);
 });
 
 it('goes in with Enter and back with Esc, and its help lists the keys of the screen', async () => {
@@ -169,6 +197,29 @@ it("shows a row's change on its own screen, though only its list can be read", a
   await openSession({ url: platform.url, token });
   await tui.press('r');
   await tui.sees(/Last used.* \d{4}-[^]*› watched/);
+});
+
+it("follows a Bolt's transfer on its screen, where the owner can cancel it", async () => {
+  const { person, site, tui } = await customerWithSite();
+  const { email } = await createUser(platform);
+  await person.client.call(api.transfers.request, { boltId: site.boltId, email });
+  await tui.press('T');
+  await tui.sees(/Status +pending[^]*› Transfer/);
+  await tui.press('a', KEYS.enter);
+  await tui.sees(/Status +cancelled/);
+});
+
+it("leaves the site's name out of its own cronjobs, so that the command has room", async () => {
+  const { person, site, tui } = await customerWithSite();
+  await person.client.call(api.cronjobs.create, {
+    siteId: site.id,
+    schedule: '0 0 1 1 *',
+    command: 'true',
+  });
+  await tui.jump('sites');
+  await tui.sees('Sites 1');
+  await tui.press('T');
+  await tui.sees(/COMMAND +SCHEDULE/);
 });
 
 it('offers a locked account the sign-in, whose errors go once their field is changed', async () => {

@@ -5,6 +5,7 @@ import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { DEPLOY_JOB } from '../../src/core/api/jobs.ts';
 import { Confirm } from '../../tui/actions/Confirm.tsx';
+import { verbOf } from '../../tui/actions/row-keys.tsx';
 import { Form } from '../../tui/forms/Form.tsx';
 import { hintOf } from '../../tui/keys/keyboard.ts';
 import { JobSteps } from '../../tui/kit/JobSteps.tsx';
@@ -12,7 +13,7 @@ import { Choices } from '../../tui/kit/Menu.tsx';
 import { Table } from '../../tui/kit/Table.tsx';
 import { Tabs } from '../../tui/kit/Tabs.tsx';
 import { ValueList } from '../../tui/kit/ValueList.tsx';
-import { wrap } from '../../tui/kit/wrap.ts';
+import { wrap, wrapLogLine } from '../../tui/kit/wrap.ts';
 import { ValuesAndStatus } from '../../tui/screens/Status.tsx';
 import { ShellContext } from '../../tui/shell.ts';
 import { WizardPage } from '../../tui/wizards/WizardPage.tsx';
@@ -33,6 +34,25 @@ test('wrapped rows fit, start with no space and lose nothing', () => {
     expect(rows.join('').replaceAll(' ', '')).toBe(given.replaceAll(' ', ''));
   });
   fc.assert(property, { seed: 1 });
+});
+
+test("a log's line is indented where it goes on, with or without wide characters", () => {
+  expect(wrapLogLine(' GET /index.php?a=1 200', 12)).toEqual([
+    ' GET',
+    '  /index.ph',
+    '  p?a=1 200',
+  ]);
+  expect(wrapLogLine('注文の処理に失敗 ok', 12)).toEqual(['注文の処理', '  に失敗 ok']);
+});
+
+test("a key's hint names the thing where its verb would mislead", () => {
+  const labels = ['Cancel invitation', 'Deploy files', 'Lift lockdown', 'Change share'];
+  expect(labels.map((label) => verbOf({ label }))).toEqual([
+    'cancel invitation',
+    'deploy files',
+    'lift',
+    'edit',
+  ]);
 });
 
 test('a narrow table drops minor columns, then cuts, and spells out the selected row', () => {

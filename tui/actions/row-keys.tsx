@@ -1,14 +1,18 @@
 import type { Action, Identified } from '../../src/core/actions/action.ts';
 import { blockedReason } from '../../src/core/actions/form.ts';
 import { actionsFor, type View } from '../../src/core/views/view.ts';
-import type { Binding } from '../keys/keyboard.ts';
+import { hintOf, type Binding } from '../keys/keyboard.ts';
 import { Menu } from '../kit/Menu.tsx';
 import type { Shell } from '../shell.ts';
 import { startAction } from './ActionDialog.tsx';
 
+/** Alone, these would be taken for what another key does, such as Esc. */
+const NEEDING_OBJECT = ['cancel', 'deploy', 'switch'];
+
 /** So that a hint says "lift" or "acknowledge" where that is what the key does. */
-function verbOf({ label }: Pick<Action, 'label'>): string {
+export function verbOf({ label }: Pick<Action, 'label'>): string {
   const [verb = ''] = label.toLowerCase().split(' ');
+  if (NEEDING_OBJECT.includes(verb)) return hintOf(label);
   return ['change', 'save', 'set', 'update'].includes(verb) ? 'edit' : verb;
 }
 

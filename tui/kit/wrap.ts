@@ -15,6 +15,16 @@ function head(text: string, width: number): string {
   return kept;
 }
 
+/** A log's line, indented where it goes on. Most are ASCII, and those are spared the measuring. */
+export function wrapLogLine(line: string, width: number): string[] {
+  const room = Math.max(1, width - 2);
+  const [first, ...further] = /[^ -~]/.test(line)
+    ? wrap(line, room)
+    : (line.match(new RegExp(`.{1,${room}}(?= |$)|.{1,${room}}`, 'g')) ?? []);
+  if (first === undefined) return [];
+  return [first, ...further.flatMap((row) => (row.trim() ? `  ${row.trimStart()}` : []))];
+}
+
 /**
  * The rows that a text takes, broken at spaces. A word too long for any row is split where it stands.
  * Ink's own wrapping starts a row with the space that it broke at, and does not tell its height.

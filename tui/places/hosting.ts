@@ -8,7 +8,7 @@ import { jobsApi, type Job, type JobWithLog } from '../../src/core/api/jobs.ts';
 import { membersApi } from '../../src/core/api/members.ts';
 import { serversApi } from '../../src/core/api/servers.ts';
 import { sitesApi, type Site } from '../../src/core/api/sites.ts';
-import { transfersApi } from '../../src/core/api/transfers.ts';
+import { transfersApi, type Transfer } from '../../src/core/api/transfers.ts';
 import type { Client } from '../../src/core/client/client.ts';
 import { siteLogs } from '../../src/core/client/logs.ts';
 import { formatDateTime } from '../../src/core/rules/dates.ts';
@@ -157,11 +157,16 @@ export function boltSitesScreen({ id: boltId, name }: Bolt): Screen {
   return listScreen({ ...listing, create, enter: siteScreen, keys: siteKeys }, name);
 }
 
-/** The Bolt's users are no party to a transfer, so it is not under their `:transfers`. */
+/** The Bolt's users are no party to a transfer: it is not under their `:transfers`, nor theirs to end. */
 async function transferScreen(client: Client, bolt: Bolt): Promise<Screen> {
-  const row = await client.call(transfersApi.status, { boltId: bolt.id });
-  if (!row) throw new Error(noTransferText(bolt.name));
-  return detailScreen({ view: { ...transfersView, actions: [] }, row });
+  const load = async (reader: Client): Promise<Transfer> => {
+    const transfer = await reader.call(transfersApi.status, { boltId: bolt.id });
+    if (!transfer) throw new Error(noTransferText(bolt.name));
+    return transfer;
+  };
+  const actions = bolt.permissions.includes('bolt.transfer') ? transfersView.actions : [];
+  const view = { ...transfersView, actions };
+  return detailScreen({ view, row: await load(client), load, aspect: 'Transfer' });
 }
 
 function boltKeys(shell: Shell, bolt: Bolt): Binding[] {

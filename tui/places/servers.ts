@@ -28,7 +28,7 @@ function serverKeys(shell: Shell, server: Server): Binding[] {
     opens(shell, 'd', 'databases', () =>
       listScreen({ view: databasesView, operation: databasesApi.list, within }),
     ),
-    opens(shell, 'T', 'crons', () => cronjobsScreen(undefined, within)),
+    opens(shell, 'T', 'cronjobs', () => cronjobsScreen(undefined, within)),
     opens(shell, 'F', 'forwards', () =>
       listScreen({ view: forwardsView, operation: relocationApi.listForwards, within }),
     ),

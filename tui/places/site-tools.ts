@@ -11,7 +11,7 @@ import { sitesApi, type Site } from '../../src/core/api/sites.ts';
 import { sshApi } from '../../src/core/api/ssh.ts';
 import { variablesApi } from '../../src/core/api/variables.ts';
 import type { Client } from '../../src/core/client/client.ts';
-import { cronjobsView, cronRunsView } from '../../src/core/views/cronjobs.ts';
+import { cronjobColumns, cronjobsView, cronRunsView } from '../../src/core/views/cronjobs.ts';
 import { addonsView } from '../../src/core/views/site-admin.ts';
 import { extensionsView, phpView } from '../../src/core/views/speed.ts';
 import { grantsView, keysView } from '../../src/core/views/ssh.ts';
@@ -89,9 +89,11 @@ function cronjobScreen(row: Cronjob): Screen {
   });
 }
 
+const { command, schedule, state, last } = cronjobColumns;
+
 export function cronjobsScreen(site?: Site, within?: Values): Screen {
   return listScreen({
-    view: cronjobsView,
+    view: site ? { ...cronjobsView, columns: [command, schedule, state, last] } : cronjobsView,
     operation: cronjobsApi.list,
     within: { ...within, siteId: site?.id },
     create: createsIn(site, createCronjob),

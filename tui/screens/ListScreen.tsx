@@ -125,7 +125,7 @@ function ListScreen<Row extends Identified>({
       {filter.typing ? (
         <Prompt
           sign="/"
-          verb="keep filter"
+          verb={view.needsSearch ? 'choose a match' : 'keep filter'}
           value={filter.text}
           onChange={(text) => setFilter({ text, typing: true })}
           onEnter={() => setFilter({ ...filter, typing: false })}

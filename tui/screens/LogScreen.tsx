@@ -3,19 +3,13 @@ import { EMPTY_LOG, followLog, LINES_KEPT, type LogSource } from '../../src/core
 import { useKeys } from '../keys/use-keys.ts';
 import { Line, Paragraph, paragraphHeight, Said, Title } from '../kit/Line.tsx';
 import { Prompt } from '../kit/Prompt.tsx';
-import { wrap } from '../kit/wrap.ts';
+import { wrapLogLine } from '../kit/wrap.ts';
 import { BodySizeContext, useShell, type Screen } from '../shell.ts';
 
 interface Shown {
   readonly key: string;
   readonly lines: readonly string[];
   readonly failure?: string;
-}
-
-/** Most lines are ASCII, whose width is their length: those are spared the measuring. */
-function rowsOf(line: string, width: number): string[] {
-  if (/[^ -~]/.test(line)) return wrap(line, width);
-  return line.match(new RegExp(`.{1,${Math.max(1, width)}}`, 'g')) ?? [];
 }
 
 function LogScreen({ source }: { readonly source: LogSource }): ReactNode {
@@ -52,7 +46,8 @@ function LogScreen({ source }: { readonly source: LogSource }): ReactNode {
 
   const room = height - 1 - paragraphHeight(shown.failure ?? '', width);
   const rows =
-    held?.rows ?? (shown.key === key ? shown.lines.flatMap((line) => rowsOf(line, width - 2)) : []);
+    held?.rows ??
+    (shown.key === key ? shown.lines.flatMap((line) => wrapLogLine(line, width - 2)) : []);
   const scroll = (by: number) => () => {
     const back = Math.min((held?.back ?? 0) + by, rows.length - room);
     setHeld(back > 0 ? { rows, back } : undefined);
