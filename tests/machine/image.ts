@@ -10,8 +10,6 @@ export const TREE = '/var/cache/bolt-panel-tests/debian';
 
 const TOOLS = ['debootstrap', 'qemu-system-x86', 'xfsprogs'];
 const BASE = 'systemd-sysv,dbus,linux-image-cloud-amd64,xfsprogs,openssh-server,iproute2';
-/** Only downloaded, so that `panel install` has services to keep from starting. */
-const LEFT_TO_INSTALL = /haproxy|nginx|wordpress/;
 
 const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
 const run = (program, ...args) => execFileSync(program, args, { env, maxBuffer: Infinity });
@@ -37,15 +35,14 @@ async function installDebian() {
   rmSync(TREE, { recursive: true, force: true });
   mkdirSync(TREE, { recursive: true });
   run('debootstrap', `--include=${BASE}`, 'bookworm', TREE);
-  const wanted = await aptNames(missingPackages(new Set(), ['stack']), new Set());
-  const names = wanted.filter((name) => !LEFT_TO_INSTALL.test(name) && name !== 'openssh-server');
+  const names = await aptNames(missingPackages(new Set(), ['stack']), new Set());
   write('usr/sbin/policy-rc.d', '#!/bin/sh\nexit 101\n', 0o755);
   inTree('apt-get', 'update');
   inTree(...install, '-o', 'DPkg::Options::=--force-unsafe-io', ...names);
-  inTree('apt-get', 'clean');
-  inTree(...install, '--download-only', ...wanted);
+  // Those with a service are left to `panel install`, which finds them in apt's cache.
+  const left = names.filter((name) => name !== 'openssh-server' && servicesOf([name]).length > 0);
+  inTree('dpkg', '--purge', '--force-depends', 'nginx-common', ...left);
   rmSync(join(TREE, 'usr/sbin/policy-rc.d'));
-  inTree('systemctl', 'disable', ...servicesOf(names));
   inTree('systemctl', 'enable', 'systemd-networkd');
   writeFileSync(whole, '');
 }

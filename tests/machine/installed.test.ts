@@ -59,10 +59,15 @@ afterAll(async () => {
 
 describe('the installation', () => {
   it("leaves Debian's own services off, also when their packages are upgraded", async () => {
-    await guest.shell('dpkg --install /var/cache/apt/archives/{haproxy,nginx}*.deb');
-    const ask = async (verb) => (await guest.attempt(`systemctl ${verb} haproxy nginx`)).stdout;
-    expect(await ask('is-active')).toBe('inactive\ninactive\n');
-    expect(await ask('is-enabled')).not.toContain('enabled');
+    const packages = '{haproxy,nginx,nginx-common,varnish,mariadb-server,php8.2-fpm}';
+    await guest.shell(
+      `DEBIAN_FRONTEND=noninteractive dpkg -i /var/cache/apt/archives/${packages}_*.deb; ldconfig`,
+    );
+    const services = ['haproxy', 'nginx', 'varnish', 'varnishncsa', 'mariadb', 'php8.2-fpm'];
+    const ask = async (verb) =>
+      (await guest.attempt(`systemctl ${verb} ${services.join(' ')}`)).stdout;
+    expect(await ask('is-active')).toBe('inactive\n'.repeat(services.length));
+    expect(await ask('is-enabled')).toBe('masked\n'.repeat(services.length));
   });
 
   it('satisfies the doctor, and is then unchanged', async () => {
@@ -184,5 +189,12 @@ describe('systemd', () => {
     // As after a start that has failed.
     await guest.shell('rm /var/lib/bolt-panel/agent/unenforced.json');
     expect((await guest.attempt('panel doctor')).stdout).toContain('Memory limits: not checked');
+  });
+
+  it('delegates a scope to `panel serve`, which then limits the sites too', async () => {
+    await guest.shell(`systemctl stop bolt-panel-server
+      setsid -f systemd-run --scope -p Delegate=yes panel serve --data /var/lib/bolt-panel &>serve.log </dev/null`);
+    await expect.poll(works).toBe(true);
+    expect((await exec(site, 'php greedy.php')).code).toBe(137);
   });
 });

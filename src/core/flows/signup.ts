@@ -71,7 +71,7 @@ export const SKIP_PHONE = {
   question: 'Staff must then verify your account by hand before you can use it. Skip?',
 };
 export const RESEND_CODE = 'Resend code';
-const STILL_WAITING = 'Staff have not verified it yet.';
+const STILL_WAITING = 'Your account is still waiting to be verified.';
 
 export function signupFields({ step, currencies, answers }: SignupState): Field[] {
   if (step === 'phone_verification_needed')
@@ -109,10 +109,8 @@ function transition(state: SignupState, event: SignupEvent): Move<SignupState, E
       return begin(state, 'load');
     case 'loaded': {
       const { step, mobile, currencies } = event;
-      const waitsOn = step === state.step && step === 'manual_verification_needed';
       return settle(state, {
         step,
-        note: waitsOn ? 'Your account is still waiting to be verified.' : undefined,
         currencies,
         note:
           step === state.step && step === 'manual_verification_needed' ? STILL_WAITING : undefined,
