@@ -41,7 +41,8 @@ async function installDebian() {
   inTree(...install, '-o', 'DPkg::Options::=--force-unsafe-io', ...names);
   // Those with a service are left to `panel install`, which finds them in apt's cache.
   const left = names.filter((name) => name !== 'openssh-server' && servicesOf([name]).length > 0);
-  inTree('dpkg', '--purge', '--force-depends', 'nginx-common', ...left);
+  // With what depends on them, or apt would install another web server in their place.
+  inTree('apt-get', 'purge', '-y', ...left, 'nginx-common', 'wordpress', 'php', 'php8.2');
   rmSync(join(TREE, 'usr/sbin/policy-rc.d'));
   inTree('systemctl', 'enable', 'systemd-networkd');
   writeFileSync(whole, '');
