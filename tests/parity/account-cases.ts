@@ -10,6 +10,7 @@ import {
   PNG,
   turnOnMfa,
 } from '../support/accounts.ts';
+import { button } from '../support/browser.ts';
 import { createUser, PASSWORD, signIn, unique } from '../support/people.ts';
 import { becomes, boltScene, goes } from './scenes.ts';
 
@@ -178,8 +179,17 @@ export const ACCOUNT_CASES = {
       { email: 'colleague@example.com', role: 'technical', pending: true },
     ]);
   },
-  'members.edit': async (platform) =>
-    becomes(await memberScene(platform), [{ role: 'billing', sites: null }]),
+  async 'members.edit'(platform) {
+    const scene = await memberScene(platform);
+    const onWeb = async (page) => {
+      await button(page, `Actions for ${scene.row.email}`).click();
+      await page.getByRole('menuitem', { name: 'Edit user' }).click();
+      await page.getByRole('checkbox', { name: 'All sites', checked: true }).waitFor();
+      await page.getByRole('radio', { name: /^Billing/ }).check();
+      await button(page, 'Edit user').click();
+    };
+    return becomes({ ...scene, onWeb }, [{ role: 'billing', sites: null }]);
+  },
   async 'members.reinvite'(platform) {
     const scene = await memberScene(platform, true);
     return becomes({ ...scene, shown: () => mailsTo(platform, scene.row.email) }, { length: 2 });

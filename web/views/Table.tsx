@@ -1,6 +1,7 @@
 import { Ellipsis } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Identified } from '../../src/core/actions/action.ts';
+import { useNavigate } from 'react-router';
+import type { Action, Identified } from '../../src/core/actions/action.ts';
 import { actionsFor, type View } from '../../src/core/views/view.ts';
 import { useStartAction } from '../actions/use-start-action.tsx';
 import { whyBlocked } from '../actions/why-blocked.ts';
@@ -12,17 +13,20 @@ import { PlainTable, type Sortable } from './PlainTable.tsx';
 export function RowMenu<Row extends Identified>({
   view,
   row,
-}: {
-  readonly view: View<Row>;
-  readonly row: Row;
-}): ReactNode {
+  pageOf,
+}: TableProps<Row> & { readonly row: Row }): ReactNode {
+  const navigate = useNavigate();
   const { start } = useStartAction();
   const { role } = useSession();
   const items = actionsFor(view, row, role).map((action) => ({
     label: action.label,
     blocked: whyBlocked(action, row),
     dangerous: action.operation.danger === 'destroy',
-    run: () => start({ action, row }),
+    run() {
+      const page = pageOf?.(action, row);
+      if (page) void navigate(page);
+      else start({ action, row });
+    },
   }));
   const trigger = (
     <Button look="quiet" aria-label={`Actions for ${view.columns[0].text(row)}`}>
@@ -36,16 +40,18 @@ export interface TableProps<Row> {
   readonly view: View<Row>;
   /** Where a row's name leads. */
   readonly linkTo?: (row: Row) => string | undefined;
+  /** The page that an action of the row menu opens, in place of its dialog. */
+  readonly pageOf?: (action: Action, row: Row) => string | undefined;
 }
 
 type Rows<Row> = TableProps<Row> & Sortable & { readonly rows: readonly Row[] };
 
 export function Table<Row extends Identified>(props: Rows<Row>): ReactNode {
-  const { view } = props;
+  const { view, pageOf } = props;
   return (
     <PlainTable<Row>
       {...props}
-      control={view.actions && ((row) => <RowMenu view={view} row={row} />)}
+      control={view.actions && ((row) => <RowMenu {...{ view, row, pageOf }} />)}
     />
   );
 }

@@ -30,6 +30,9 @@ export function Members(): ReactNode {
       operation={membersApi.list}
       within={{ boltId: bolt.id }}
       linkTo={(member) => (canManage ? webPaths.member(bolt.id, member.id) : undefined)}
+      pageOf={({ id }, member) =>
+        id === editMember.id ? webPaths.member(bolt.id, member.id) : undefined
+      }
       action={
         canManage ? (
           <ButtonLink look="primary" to={webPaths.invite(bolt.id)}>
