@@ -1,6 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { buffer } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
+import { grantBucket } from '../../src/core/actions/allocation.ts';
+import { initialValues } from '../../src/core/actions/form.ts';
 import { api } from '../../src/core/api/registry.ts';
 import { DAY } from '../../src/core/rules/dates.ts';
 import { runBilling } from '../../src/server/billing/run.ts';
@@ -60,6 +62,12 @@ describe('bad input is refused with the numbers', () => {
     expect(await bucketId()).toBeNull();
     await staffCall(api.allocation.grant, { customerId: customer.id, sites: 5, storage: 20 });
     expect(await bucketId()).not.toBeNull();
+    const { rows } = await staffCall(api.users.listCustomers, { customerId: customer.id });
+    expect(initialValues(grantBucket, rows[0])).toEqual({
+      sites: '5',
+      storage: '20',
+      requests: '0',
+    });
     await customer.call(api.allocation.allocate, { boltId: first, sites: 1, storage: 15 });
     await expect(
       customer.call(api.allocation.allocate, { boltId: second, storage: 6 }),

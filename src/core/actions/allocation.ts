@@ -59,9 +59,11 @@ export const grantBucket = action({
   only: 'staff',
   operation: allocationApi.grant,
   subject: customerSubject,
+  edits: true,
+  present: ({ bucket }) => bucket ?? {},
   fields: FIELDS,
   command: { name: 'staff customers bucket', arguments: ['customerId'] },
   example: { sites: '10', storage: '100' },
-  preview: () => 'The customer shares it out over their Bolts. An empty field stays as it is.',
+  preview: () => 'The customer shares it out over their Bolts. With 0 in every field, it is gone.',
   success: ({ granted }, { name }) => `The bucket of ${name} holds ${sharesText(granted)}.`,
 });

@@ -3,7 +3,7 @@ import { id, listInput, wholeNumber } from './inputs.ts';
 import { operation } from './operation.ts';
 import { one, page } from './output.ts';
 
-const shares = z.object({
+export const shares = z.object({
   sites: z.number(),
   storage: z.number().describe('GB'),
   requests: z.number().describe('Dynamic requests a month'),
@@ -72,6 +72,7 @@ export const allocationApi = {
     summary: "Set an account's bucket. With nothing in it, it is gone",
     path: 'accounts/{customerId}/bucket',
     access: { for: 'staff' },
+    topics: [...change.topics, 'users'],
     input: given.extend({ customerId: id }),
     output: one(bucketResource),
   }),

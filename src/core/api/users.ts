@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { emailAddress, newPassword, shortText } from '../rules/names.ts';
 import { USER_ROLES } from '../rules/roles.ts';
+import { shares } from './allocation.ts';
 import { signupState } from './auth.ts';
 import { id, oneOf, searchText, sortedListInput } from './inputs.ts';
 import { LOCK_TYPES } from './lockdowns.ts';
@@ -20,6 +21,7 @@ const user = z.object({
   hasMfa: z.boolean(),
   lockType: z.enum(LOCK_TYPES).nullable(),
   boltCount: z.int(),
+  bucket: shares.nullable().describe("What the account's resource bucket holds"),
   createdAt: z.string(),
 });
 const newUser = user.extend({

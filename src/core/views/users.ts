@@ -1,4 +1,4 @@
-import { grantBucket } from '../actions/allocation.ts';
+import { grantBucket, sharesText } from '../actions/allocation.ts';
 import { lockDownCustomer } from '../actions/lockdowns.ts';
 import { CUSTOMER_ACTIONS, STAFF_USER_ACTIONS } from '../actions/users.ts';
 import type { User } from '../api/users.ts';
@@ -42,6 +42,7 @@ export const customersView: View<User> = {
     signup,
     mfa,
     bolts,
+    { label: 'Resource bucket', text: ({ bucket }) => (bucket ? sharesText(bucket) : NONE) },
     created,
   ],
   filters: [tabsOn('show', { '': 'All', waiting: 'Waiting', locked: 'Locked down' })],

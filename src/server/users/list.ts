@@ -15,6 +15,7 @@ export const STAFF_ROLES: UserRole[] = ['staff', 'admin'];
 export const OWNER_EMAIL = sql<string>`(select email from users where users.customer_id = customers.id order by users.id limit 1)`;
 
 async function present(db: Db, users: RowOf<'users'>[]): Promise<User[]> {
+  const accountIds = [0, ...users.map(({ customer_id }) => customer_id)];
   const accounts = await db
     .selectFrom('customers')
     .select(['id', 'name', lockTypeOf('customers.id').as('lock_type')])
@@ -23,8 +24,14 @@ async function present(db: Db, users: RowOf<'users'>[]): Promise<User[]> {
         'bolts',
       ),
     )
-    .where('id', 'in', [0, ...users.map(({ customer_id }) => customer_id)])
+    .where('id', 'in', accountIds)
     .execute();
+  const buckets = await db
+    .selectFrom('buckets')
+    .select(['customer_id', 'sites', 'storage', 'requests'])
+    .where('customer_id', 'in', accountIds)
+    .execute();
+  const bucketOf = new Map(buckets.map(({ customer_id, ...shares }) => [customer_id, shares]));
   return users.map(({ id, name, email, role, mobile, country, ...user }) => {
     const account = accounts.find((row) => row.id === user.customer_id);
     return {
@@ -35,6 +42,7 @@ async function present(db: Db, users: RowOf<'users'>[]): Promise<User[]> {
       hasMfa: user.totp_secret !== null,
       lockType: account?.lock_type ?? null,
       boltCount: Number(account?.bolts ?? 0),
+      bucket: bucketOf.get(user.customer_id) ?? null,
       createdAt: user.created_at,
     };
   });
