@@ -46,7 +46,9 @@ export function Form({
   submit,
   footer,
 }: FormProps): ReactNode {
-  const { control, handleSubmit, setError, reset, formState } = useForm<Record<string, unknown>>({
+  const { control, handleSubmit, setError, reset, trigger, formState } = useForm<
+    Record<string, unknown>
+  >({
     values: initial,
     mode: live ? 'onChange' : 'onSubmit',
     resolver(values) {
@@ -59,6 +61,11 @@ export function Form({
     },
   });
   const values = useWatch({ control });
+  // A change to one field can mend a rule that is shown broken on another.
+  const recheck = (): void => {
+    const broken = Object.entries(formState.errors).filter(([, error]) => error?.type === 'rule');
+    if (broken.length > 0) void trigger(broken.map(([name]) => name));
+  };
   const send = async (checked: Values): Promise<void> => {
     const refusal = await submit(checked);
     const { errors = {}, failure } = refusal ?? {};
@@ -81,7 +88,11 @@ export function Form({
             control={control}
             render={({ field: { value, onChange, ref }, fieldState }) => (
               <FieldControl
-                {...{ field, value, onChange, ref }}
+                {...{ field, value, ref }}
+                onChange={(next) => {
+                  onChange(next);
+                  recheck();
+                }}
                 error={fieldState.error?.message}
                 autoFocus={autoFocus && index === 0}
                 {...(autoComplete && { autoComplete: autoComplete[field.name] })}

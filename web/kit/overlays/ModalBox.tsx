@@ -39,7 +39,8 @@ export function ModalBox({
   return (
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
-        <Dialog.Overlay className="fixed inset-0 z-40 bg-shade" />
+        {/* On the boxes' own level, so that it also shades a dialog below this one. */}
+        <Dialog.Overlay className="fixed inset-0 z-50 bg-shade" />
         <Dialog.Content
           {...(!description && { 'aria-describedby': undefined })}
           onOpenAutoFocus={focusChosen}
