@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { api } from '../../src/core/api/registry.ts';
 import { webPaths } from '../../src/core/rules/web-paths.ts';
 import { runSql } from '../parity/scenes.ts';
@@ -351,6 +351,33 @@ it('on a phone, the menu and the profile menu are never open together', async ()
   await button(page, 'Menu').click();
   await page.goBack();
   await jobs.waitFor({ state: 'detached' });
+});
+
+it("shows all of a site's menu at 800 px, and its open page on a lower screen", async () => {
+  const { id, boltId } = await platform.createSite();
+  const page = await newPage.as(platform.admin, platform.url + webPaths.site(boltId, id));
+  const size = page.viewportSize();
+  onTestFinished(() => page.setViewportSize(size));
+  const last = page.getByRole('navigation', { name: 'Main' }).getByText('Admin settings');
+  const bottom = () => expect.poll(() => last.evaluate((e) => e.getBoundingClientRect().bottom));
+  await page.setViewportSize({ width: 1280, height: 800 });
+  await last.waitFor();
+  await bottom().toBeLessThan(800);
+  await page.setViewportSize({ width: 1280, height: 500 });
+  await page.goto(platform.url + webPaths.adminSettings(boltId, id));
+  await last.waitFor();
+  await bottom().toBeLessThan(500);
+});
+
+it('takes an error back once another field has mended it', async () => {
+  const site = await platform.createSite();
+  const page = await newPage.as(platform.admin, platform.url + webPaths.invite(site.boltId));
+  const error = page.getByText('Choose at least one site.');
+  await page.getByLabel('All sites').uncheck();
+  await button(page, 'Invite user').click();
+  await error.waitFor();
+  await page.getByRole('checkbox', { name: site.title }).check();
+  await error.waitFor({ state: 'detached' });
 });
 
 it('starts a new page at its top', async () => {

@@ -6,7 +6,16 @@ import { useScope } from './scopes.tsx';
 
 const Switcher = lazy(async () => ({ default: (await import('./Switcher.tsx')).Switcher }));
 
-const ROW = 'flex items-center gap-2.5 rounded-md px-2.5 py-2 md:py-1.25';
+const ROW = 'flex items-center gap-2.5 rounded-md px-2.5 py-2 md:py-(--row)';
+
+/** A site's two dozen items fit a laptop's screen only with lower rows. */
+const ROW_HEIGHTS = '[--row:5px] [@media(height<920px)]:[--row:2px]';
+const LONG_FROM = 16;
+
+/** On a screen that is lower still, the list scrolls to the page that is open. */
+function reveal(link: HTMLElement | null): void {
+  link?.scrollIntoView({ block: 'nearest' });
+}
 
 export function Sidebar({ onNavigate }: { readonly onNavigate?: () => void }): ReactNode {
   const { section, current } = useSection();
@@ -16,7 +25,10 @@ export function Sidebar({ onNavigate }: { readonly onNavigate?: () => void }): R
     <p className="truncate px-2.5 pt-3 pb-1.5 font-semibold">{section.title}</p>
   );
   return (
-    <nav aria-label="Main" className="p-3">
+    <nav
+      aria-label="Main"
+      className={`p-3 ${section.items.length < LONG_FROM ? '[--row:5px]' : ROW_HEIGHTS}`}
+    >
       {back && (
         <Link to={back.to} onClick={onNavigate} className={`${ROW} text-muted hover:text-ink`}>
           <ChevronLeft aria-hidden className="size-4 shrink-0" />
@@ -35,8 +47,9 @@ export function Sidebar({ onNavigate }: { readonly onNavigate?: () => void }): R
           <Link
             to={to}
             onClick={onNavigate}
+            ref={to === current?.to ? reveal : undefined}
             aria-current={to === current?.to && 'page'}
-            className={`${ROW} ${to === current?.to ? 'bg-accent/10 font-medium text-accent' : 'hover:bg-raised'}`}
+            className={`${ROW} scroll-my-3 ${to === current?.to ? 'bg-accent/10 font-medium text-accent' : 'hover:bg-raised'}`}
           >
             <Icon aria-hidden className="size-4" /> {label}
             {Boolean(count) && <span className="ml-auto text-xs tabular-nums">{count}</span>}
