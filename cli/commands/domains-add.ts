@@ -1,5 +1,9 @@
 import type { Field } from '../../src/core/actions/action.ts';
-import { orderCertificate, TYPE_CHOICES } from '../../src/core/actions/certificates.ts';
+import {
+  orderCertificate,
+  priceQuestion,
+  TYPE_CHOICES,
+} from '../../src/core/actions/certificates.ts';
 import { DOMAIN_FIELDS, domainSubject, recordFacts } from '../../src/core/actions/domains.ts';
 import { pendingText, performAction, type Outcome } from '../../src/core/actions/perform.ts';
 import { siteSubject } from '../../src/core/actions/subjects.ts';
@@ -12,6 +16,7 @@ import { FlowRunner } from '../../src/core/flows/runner.ts';
 import { needsSsl } from '../../src/core/views/domains.ts';
 import { IF_NOT_EXISTS } from '../builders/action-command.ts';
 import { parameter, type Command, type CommandContext } from '../command.ts';
+import { confirm, YES_FLAG } from '../input/confirm.ts';
 import { fieldParameters, readField } from '../input/fields.ts';
 import { subjectParameters } from '../input/target-parameters.ts';
 import { resolveTarget } from '../input/targets.ts';
@@ -27,6 +32,8 @@ const SSL_FIELD: Field = {
   initial: 'none',
   choices: [...TYPE_CHOICES, { value: 'none', label: 'None' }],
 };
+
+type Added = Outcome & { result: Domain };
 
 /** Drives the same wizard as the web and the TUI, as far as its Creation step. */
 async function runWizard(
@@ -51,18 +58,8 @@ async function runWizard(
   return runner.getState();
 }
 
-async function add(
-  context: CommandContext,
-  siteId: number,
-  typed: string,
-): Promise<Outcome & { result: Domain }> {
+async function add(context: CommandContext, siteId: number, typed: string): Promise<Added> {
   const { client } = await context.session();
-  const [existing] = context.given.ifNotExists
-    ? await domainSubject.find(client, typed, { siteId })
-    : [];
-  if (existing)
-    return { status: 'done', message: 'It exists already.', result: existing, facts: [] };
-
   const { domainId = 0, preview, rows, pending } = await runWizard(context, siteId, typed);
   const result = await client.call(domainsApi.show, { siteId, domainId });
   const inactive = rows.filter((row) => !row.isActive);
@@ -90,19 +87,24 @@ async function addDomain(context: CommandContext): Promise<number> {
     await readField(context, SSL_FIELD),
   ];
   const site = await resolveTarget(context, siteSubject);
-  const added = await add(context, site.id, String(name));
+  const { client } = await context.session();
+  const [existing] = given.ifNotExists
+    ? await domainSubject.find(client, String(name), { siteId: site.id })
+    : [];
+  const values = { type, isWildcard: given.wildcard === true };
+  // Asked before the domain is added, so that after a no the same command can be run again.
+  const orders = type !== 'none' && (!existing || needsSsl(existing));
+  const question = orders && (await priceQuestion(client, values));
+  if (question) await confirm(context, domainSubject.noun, { question });
+
+  const added: Added = existing
+    ? { status: 'done', message: 'It exists already.', result: existing, facts: [] }
+    : await add(context, site.id, String(name));
   if (type === 'none' || !needsSsl(added.result)) return printOutcome(context, added);
 
   tell(io, added.message);
-  const { client } = await context.session();
   const ordered = await withProgress(io, (onProgress) =>
-    performAction(
-      client,
-      orderCertificate,
-      added.result,
-      { type, isWildcard: given.wildcard },
-      { onProgress, signal },
-    ),
+    performAction(client, orderCertificate, added.result, values, { onProgress, signal }),
   );
   const result = await client.call(domainsApi.show, { siteId: site.id, domainId: added.result.id });
   return printOutcome(context, {
@@ -120,6 +122,7 @@ export const addDomainCommand: Command = {
     ...subjectParameters(siteSubject, false),
     ...fieldParameters(SSL_FIELD, false, false),
     parameter('--wildcard', 'With --ssl: cover all subdomains'),
+    YES_FLAG,
     IF_NOT_EXISTS,
     TIMEOUT_FLAG,
     ...OUTPUT_FLAGS,

@@ -133,7 +133,13 @@ it("an order for the apex leaves www's own certificate alone", async () => {
 
 it('orders from an authority that wants external account binding', async () => {
   await dns.point('a.paid.com');
-  await siteAt('a.paid.com', ' --ssl sectigo');
+  const { id } = await newSite();
+  expect(await panel(`domains add a.paid.com --site ${id} --ssl sectigo`)).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/\$99\/year\. Order it\?\s+Confirm with --yes/),
+  });
+  // The name is still free for another site, so nothing was added.
+  await siteAt('a.paid.com', ' --ssl sectigo --yes');
   expect(await secure('a.paid.com', world.paid.root)).toBe('Hello');
   expect(await secure('a.paid.com')).not.toBe('Hello');
 });

@@ -92,6 +92,17 @@ const ordering = {
 
 const onDomain = { subject: domainSubject, blocked: whyReadOnly };
 
+/** What is asked before an order that costs money. */
+export async function priceQuestion(
+  client: Client,
+  { type, isWildcard = false }: { readonly type: unknown; readonly isWildcard?: boolean },
+): Promise<string | undefined> {
+  const offer = (await client.call(certificatesApi.offers, {})).find(
+    (each) => each.type === type && each.isWildcard === isWildcard && !each.unavailable,
+  );
+  return offer?.price ? `${offer.name}: ${offerPrice(offer)}. Order it?` : undefined;
+}
+
 export const orderCertificate = action({
   ...ordering,
   ...onDomain,
@@ -128,13 +139,7 @@ export const orderCertificate = action({
   ],
   command: { name: 'certs order', arguments: ['domainId'] },
   example: { type: 'SELF_SIGNED' },
-  async consult(client, input) {
-    const { type, isWildcard = false } = parseInput(certificatesApi.order.input, input);
-    const offer = (await client.call(certificatesApi.offers, {})).find(
-      (each) => each.type === type && each.isWildcard === isWildcard && !each.unavailable,
-    );
-    return offer?.price ? `${offer.name}: ${offerPrice(offer)}. Order it?` : undefined;
-  },
+  consult: (client, input) => priceQuestion(client, parseInput(certificatesApi.order.input, input)),
 });
 
 const PEM_FIELDS: readonly Field<'certificate' | 'privateKey' | 'chain'>[] = [
