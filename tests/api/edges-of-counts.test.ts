@@ -14,7 +14,7 @@ import { timestamp } from '../../src/server/services.ts';
 import { collectSiteMail } from '../../src/server/site-mail/collect.ts';
 import { getSite } from '../../src/server/sites/queries.ts';
 import { answerAsAgent } from '../support/agent-answers.ts';
-import { whileHosting } from '../support/api-server.ts';
+import { createBolt, whileHosting } from '../support/api-server.ts';
 import { makeCertificate } from '../support/pem.ts';
 import { handOver } from '../support/site-mail.ts';
 import {
@@ -24,6 +24,7 @@ import {
   CRONJOB,
   db,
   newest,
+  owner,
   server,
   site,
   useEdgeScene,
@@ -314,4 +315,17 @@ describe('a count', () => {
       await trx.rollback().execute();
     }
   });
+});
+
+test("a copy needs as much free disk on the target's server as its files take", async () => {
+  const { site: target } = await createBolt(owner);
+  const agent = answerAsAgent({ applySite: () => ({}) });
+  const problemsWith = async (freeBytes) => {
+    agent.inspectSite = () => ({ wordpress: null, fileBytes: 4096, freeBytes });
+    return (await call(api.copies.validate, { targetId: target.id, files: true })).problems;
+  };
+  expect(await problemsWith(4096)).toEqual([]);
+  expect(await problemsWith(4095)).toMatchObject([
+    { message: expect.stringContaining('lacks disk space') },
+  ]);
 });

@@ -1,4 +1,4 @@
-import { hasStatus, UnreachableError } from '../api/errors.ts';
+import { ApiError, UnreachableError } from '../api/errors.ts';
 import { hasEnded, jobsApi, type JobWithLog } from '../api/jobs.ts';
 import { systemClock, type Clock } from '../rules/clock.ts';
 import type { Client } from './client.ts';
@@ -31,7 +31,8 @@ export async function watchJob(
       onProgress?.(job);
       if (hasEnded(job) || signal?.aborted || (job.waitingForServer && !outwaitServer)) return job;
     } catch (error) {
-      const passing = error instanceof UnreachableError || hasStatus(error, 503);
+      const passing =
+        error instanceof UnreachableError || (error instanceof ApiError && error.status >= 500);
       if (!passing || signal?.aborted || ++missed > MISSED_POLLS_ALLOWED) throw error;
     }
     await clock.sleep(pause, signal);

@@ -4,6 +4,7 @@ import { ApiError, UnreachableError } from '../../../src/core/api/errors.ts';
 import { decodeError } from '../../../src/core/client/envelope.ts';
 import { detourFor, errorText, loginErrorText } from '../../../src/core/client/error-text.ts';
 import { frameHeader, readFrames } from '../../../src/core/client/frames.ts';
+import { watchJob } from '../../../src/core/client/jobs.ts';
 
 describe('error text', () => {
   test.each([
@@ -75,4 +76,23 @@ test('frames come out whole however the stream is cut', async () => {
     );
   });
   await fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+describe('watching a job', () => {
+  function watchAfter(...statuses) {
+    const call = async () => {
+      if (statuses.length > 0) throw new ApiError(statuses.shift(), 'No answer.');
+      return { status: 'completed' };
+    };
+    return watchJob({ call }, 1, { clock: { sleep: async () => undefined } });
+  }
+
+  test("outlasts a server's or a proxy's passing errors", async () => {
+    expect(await watchAfter(500, 502, 503, 504)).toEqual({ status: 'completed' });
+  });
+
+  test('ends at a refusal, and at errors that do not pass', async () => {
+    await expect(watchAfter(404)).rejects.toThrow('No answer.');
+    await expect(watchAfter(...Array(16).fill(500))).rejects.toThrow('No answer.');
+  });
 });
