@@ -30,8 +30,10 @@ async function scannerScene(platform, enabled) {
   const scene = await securityScene(platform, '', '', api.security.scanner);
   if (!enabled)
     await platform.admin.client.call(api.security.enableScanner, { siteId: scene.row.id });
+  const onWeb = (page) =>
+    page.getByRole('switch', { name: 'Malware scanner', checked: !enabled }).click();
   return becomes(
-    { ...scene, person: platform.admin, ownPage: true, opens: 'Firewall' },
+    { ...scene, person: platform.admin, ownPage: true, opens: 'Firewall', onWeb },
     { enabled },
   );
 }

@@ -62,12 +62,15 @@ async function orderScene(platform, type) {
   return { person, row: await shown(), place: 'cdn', path: webPaths.orders, shown };
 }
 
+const switchDevMode = (page) => page.getByRole('switch', { name: 'Dev mode' }).click();
+
 export const SPEED_CASES = {
-  'cache.devModeOn': async (platform) => becomes(await caching(platform, true), { devMode: true }),
+  'cache.devModeOn': async (platform) =>
+    becomes({ ...(await caching(platform, true)), onWeb: switchDevMode }, { devMode: true }),
   async 'cache.devModeOff'(platform) {
     const scene = await caching(platform, true);
     await scene.person.client.call(api.cache.devMode, { siteId: scene.row.id });
-    return becomes(scene, { devMode: false });
+    return becomes({ ...scene, onWeb: switchDevMode }, { devMode: false });
   },
   'cache.purgeTags': (platform) => purging(platform, 'form'),
   'cache.purgePages': (platform) => purging(platform, true),

@@ -104,6 +104,8 @@ it('needs no key for a public HTTPS URL', async () => {
   await provide(page, 'https://git.example.com/acme/site.git');
   await heading(page, 'The repository is connected');
   expect(await page.getByText('Deploy key', { exact: true }).count()).toBe(0);
+  await page.getByRole('link', { name: 'Quit and finish' }).click();
+  await page.getByText('the site needs no key').waitFor();
 });
 
 it('says what has failed, shows the saved cache mode again, and leaves a key that was not deleted', async () => {
@@ -119,6 +121,9 @@ it('says what has failed, shows the saved cache mode again, and leaves a key tha
   );
   await button(page, 'Purge everything').click();
   await page.getByText('Could not purge the cache.').waitFor();
+  await page.getByRole('switch', { name: 'Dev mode' }).click();
+  await page.getByText('Could not switch dev mode.').waitFor();
+  expect(await page.getByRole('switch', { name: 'Dev mode' }).isChecked()).toBe(false);
   await page.getByRole('radio', { name: 'Full page cache' }).check();
   await button(page, 'Change cache mode').click();
   await page.getByText('Could not change the cache settings. Not now.').waitFor();
@@ -133,7 +138,7 @@ it('says what has failed, shows the saved cache mode again, and leaves a key tha
 });
 
 it("shows a new database's password once, and downloads its dump", async () => {
-  const { boltId } = await platform.createSite();
+  const { boltId, id: siteId } = await platform.createSite();
   const page = await logIn(
     await newPage(),
     platform.url,
@@ -151,4 +156,9 @@ it("shows a new database's password once, and downloads its dump", async () => {
     page.getByRole('link', { name: 'Export dump' }).click(),
   ]);
   expect(gunzipSync(readFileSync(await download.path())).toString()).toContain('-- Dump completed');
+
+  await platform.admin.client.call(api.databases.create, { boltId, siteId, name: 'stock' });
+  await page.goto(platform.url + webPaths.siteDatabases(boltId, siteId));
+  await page.getByRole('row', { name: 'stock' }).getByRole('link', { name: 'Settings' }).click();
+  await heading(page, 'stock');
 });

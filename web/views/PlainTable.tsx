@@ -99,7 +99,12 @@ export function PlainTable<Row extends { readonly id: number | string }>({
                   <Cell column={column} row={row} />
                 </td>
               ))}
-              {control && <td className="top-2 right-0 pr-2 max-lg:absolute"> {control(row)}</td>}
+              {control && (
+                <td className="top-2 right-0 pr-2 max-lg:absolute max-lg:has-[a]:static max-lg:has-[a]:block">
+                  {' '}
+                  {control(row)}
+                </td>
+              )}
             </tr>
           ))}
         </tbody>

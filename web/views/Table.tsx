@@ -36,16 +36,24 @@ export interface TableProps<Row> {
   readonly view: View<Row>;
   /** Where a row's name leads. */
   readonly linkTo?: (row: Row) => string | undefined;
+  /** What stands before a row's menu. */
+  readonly button?: (row: Row) => ReactNode;
 }
 
 type Rows<Row> = TableProps<Row> & Sortable & { readonly rows: readonly Row[] };
 
 export function Table<Row extends Identified>(props: Rows<Row>): ReactNode {
-  const { view } = props;
-  return (
-    <PlainTable<Row>
-      {...props}
-      control={view.actions && ((row) => <RowMenu view={view} row={row} />)}
-    />
-  );
+  const { view, button } = props;
+  const control = (row: Row): ReactNode => {
+    const menu = <RowMenu view={view} row={row} />;
+    return button ? (
+      <span className="flex items-center justify-end gap-1">
+        {button(row)}
+        {menu}
+      </span>
+    ) : (
+      menu
+    );
+  };
+  return <PlainTable<Row> {...props} control={(view.actions ?? button) && control} />;
 }

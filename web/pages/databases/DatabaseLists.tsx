@@ -2,7 +2,7 @@ import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { connectDatabase, createDatabase } from '../../../src/core/actions/databases.ts';
 import { blockedReason } from '../../../src/core/actions/form.ts';
-import { databasesApi } from '../../../src/core/api/databases.ts';
+import { databasesApi, type Database } from '../../../src/core/api/databases.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { databasesView, siteDatabasesView } from '../../../src/core/views/databases.ts';
 import { ActionButton } from '../../actions/ActionButton.tsx';
@@ -33,6 +33,7 @@ export function BoltDatabases(): ReactNode {
 
 export function SiteDatabases(): ReactNode {
   const site = useSite();
+  const settings = ({ id }: Database): string => webPaths.siteDatabase(site.boltId, site.id, id);
   const buttons = (
     <ButtonRow>
       <ButtonLink to={webPaths.databases(site.boltId)}>The Bolt's databases</ButtonLink>
@@ -44,7 +45,8 @@ export function SiteDatabases(): ReactNode {
       view={siteDatabasesView}
       operation={databasesApi.listInSite}
       within={{ siteId: site.id }}
-      linkTo={({ id }) => webPaths.siteDatabase(site.boltId, site.id, id)}
+      linkTo={settings}
+      button={(row) => <ButtonLink to={settings(row)}>Settings</ButtonLink>}
       action={buttons}
     />
   );

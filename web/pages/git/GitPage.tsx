@@ -119,7 +119,14 @@ function Connected({ site }: { readonly site: Site }): ReactNode {
         <Card title="Webhook" description="Add this URL at your git host, and a push deploys.">
           <Part site={site} columns={[autopull, url, secret]} actions={[refreshDeploymentUrl]} />
         </Card>
-        <Card title="Connection" description="How the site reads the repository.">
+        <Card
+          title="Connection"
+          description={
+            site.git?.publickey
+              ? 'How the site reads the repository.'
+              : 'The repository is public, so the site needs no key.'
+          }
+        >
           <Part
             site={site}
             columns={site.git?.publickey ? [key, keysPage, hostKeys] : []}

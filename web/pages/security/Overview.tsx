@@ -5,7 +5,6 @@ import type { Site } from '../../../src/core/api/sites.ts';
 import { standingsApi, type SiteStanding } from '../../../src/core/api/standings.ts';
 import { webPaths } from '../../../src/core/rules/web-paths.ts';
 import { CHECKS, type Check } from '../../../src/core/views/standings.ts';
-import { ActionButton } from '../../actions/ActionButton.tsx';
 import { useSession } from '../../data/session.ts';
 import { useRead } from '../../data/use-read.ts';
 import { ButtonLink } from '../../kit/Button.tsx';
@@ -13,6 +12,7 @@ import { Card } from '../../kit/Card.tsx';
 import { Loaded } from '../../kit/Loaded.tsx';
 import { useSite } from '../../layouts/scopes.tsx';
 import { Cell } from '../../views/Cell.tsx';
+import { ActionSwitch } from '../sites/ActionSwitch.tsx';
 import { useAddons } from './AddonGate.tsx';
 import { SiteSecurityPage } from './SiteSecurityPage.tsx';
 
@@ -24,7 +24,15 @@ function ScannerCard({ site }: { readonly site: Site }): ReactNode {
     <Card
       title="Malware scanner"
       description="For staff: turned on here, it is free of charge."
-      aside={<ActionButton action={data.enabled ? disableScanner : enableScanner} row={site} />}
+      aside={
+        <ActionSwitch
+          label="Malware scanner"
+          site={site}
+          isOn={data.enabled}
+          turnOn={enableScanner}
+          turnOff={disableScanner}
+        />
+      }
     />
   );
 }

@@ -19,6 +19,7 @@ import { ButtonRow } from '../../kit/Modal.tsx';
 import { Notice } from '../../kit/Notice.tsx';
 import { Page } from '../../kit/Page.tsx';
 import { useSite } from '../../layouts/scopes.tsx';
+import { ActionSwitch } from './ActionSwitch.tsx';
 
 export function SiteCache(): ReactNode {
   const site = useSite();
@@ -32,7 +33,15 @@ export function SiteCache(): ReactNode {
       <Card
         title="Dev mode"
         description={`Turns caching off while you work. It ends by itself after ${DEV_MODE_HOURS} hours.`}
-        aside={<ActionButton action={site.devMode ? endDevMode : startDevMode} row={site} />}
+        aside={
+          <ActionSwitch
+            label="Dev mode"
+            site={site}
+            isOn={site.devMode}
+            turnOn={startDevMode}
+            turnOff={endDevMode}
+          />
+        }
       />
       <Card
         title="Purge the cache"
