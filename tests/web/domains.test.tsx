@@ -105,6 +105,7 @@ it('is saved while a DNS challenge waits, and is finished in the TUI', async () 
   await button(page, 'Order').click();
   await step('Installing the certificate', 'DNS challenge completed');
   await page.getByText('record not found').waitFor();
+  expect(await page.getByText('1-2 minutes').count()).toBe(0);
   await button(page, 'Quit').click();
   await button(page, 'Save and quit').click();
   await heading(page, 'Domains');

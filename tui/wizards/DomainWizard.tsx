@@ -1,5 +1,4 @@
 import { useSyncExternalStore, type ReactNode } from 'react';
-import type { Certificate } from '../../src/core/api/certificates.ts';
 import { domainFlow } from '../../src/core/flows/domain/flow.ts';
 import {
   DOMAIN_STEPS,
@@ -11,12 +10,12 @@ import {
   DOMAIN_STEP_TEXTS,
   DOMAIN_TEXTS,
   domainFailure,
+  domainIntro,
   domainQuestion,
   domainTitle,
 } from '../../src/core/flows/domain/texts.ts';
 import { canGoBack, canRetry } from '../../src/core/flows/domain/transition.ts';
 import type { FlowRunner } from '../../src/core/flows/runner.ts';
-import { challengeRecords, hasFailed } from '../../src/core/rules/certificates.ts';
 import { hintOf } from '../keys/keyboard.ts';
 import { useKeys } from '../keys/use-keys.ts';
 import { Choices } from '../kit/Menu.tsx';
@@ -26,20 +25,6 @@ import { startWizard, type WizardProps } from './start-wizard.tsx';
 import { WizardPage } from './WizardPage.tsx';
 
 type Runner = FlowRunner<DomainWizardState, DomainEvent, DomainEffect>;
-
-/** Two steps say how long they take, which holds only while they are at work. */
-function domainIntro({ step, busy, certificate }: DomainWizardState): string | false {
-  const isIdle =
-    step === 'creation_needed'
-      ? !busy
-      : step === 'verification_needed' && certificate !== undefined && !isUnderWay(certificate);
-  return !isIdle && DOMAIN_STEP_TEXTS[step].intro;
-}
-
-function isUnderWay(certificate: Certificate): boolean {
-  const waits = certificate.checkoutId !== null || challengeRecords(certificate).length > 0;
-  return !waits && certificate.status !== 'ACTIVE' && !hasFailed(certificate);
-}
 
 function DomainSteps({ runner, onQuit }: WizardProps<Runner>): ReactNode {
   const state = useSyncExternalStore(runner.subscribe, runner.getState);

@@ -7,6 +7,7 @@ import {
   DOMAIN_STEP_TEXTS,
   DOMAIN_TEXTS,
   domainFailure,
+  domainIntro,
   domainQuestion,
   domainTitle,
 } from '../../../src/core/flows/domain/texts.ts';
@@ -51,7 +52,7 @@ export function DomainWizard(): ReactNode {
       quit={step === 'creation_complete' ? undefined : quit}
       exit={exit}
     >
-      <StepHeading title={domainTitle(state)} intro={DOMAIN_STEP_TEXTS[step].intro} />
+      <StepHeading title={domainTitle(state)} intro={domainIntro(state) || ''} />
       <Failure text={isToast ? null : domainFailure(state)} action={retry} />
       {busy === 'resume' ? (
         <Loading />

@@ -1,6 +1,7 @@
 import { TYPE_CHOICES } from '../../actions/certificates.ts';
+import type { Certificate } from '../../api/certificates.ts';
 import type { Progress } from '../../api/jobs.ts';
-import { RECORD_NOT_FOUND } from '../../rules/certificates.ts';
+import { challengeRecords, hasFailed, RECORD_NOT_FOUND } from '../../rules/certificates.ts';
 import { offerPrice } from '../../rules/offers.ts';
 import { shellWord } from '../../rules/text.ts';
 import type { DomainStep, DomainWizardState as State } from './state.ts';
@@ -65,6 +66,20 @@ export const DOMAIN_TEXTS = {
 export function domainTitle({ step, preview, name }: State): string {
   if (step !== 'creation_complete') return DOMAIN_STEP_TEXTS[step].title;
   return `${preview?.names.at(-1) ?? name} has been set up!`;
+}
+
+/** Two steps say how long they take, which holds only while they are at work. */
+export function domainIntro({ step, busy, certificate }: State): string | false {
+  const isIdle =
+    step === 'creation_needed'
+      ? !busy
+      : step === 'verification_needed' && certificate !== undefined && !isUnderWay(certificate);
+  return !isIdle && DOMAIN_STEP_TEXTS[step].intro;
+}
+
+function isUnderWay(certificate: Certificate): boolean {
+  const waits = certificate.checkoutId !== null || challengeRecords(certificate).length > 0;
+  return !waits && certificate.status !== 'ACTIVE' && !hasFailed(certificate);
 }
 
 export interface Question {
