@@ -42,16 +42,24 @@ export interface TableProps<Row> {
   readonly linkTo?: (row: Row) => string | undefined;
   /** The page that an action of the row menu opens, in place of its dialog. */
   readonly pageOf?: (action: Action, row: Row) => string | undefined;
+  /** What stands before a row's menu. */
+  readonly button?: (row: Row) => ReactNode;
 }
 
 type Rows<Row> = TableProps<Row> & Sortable & { readonly rows: readonly Row[] };
 
 export function Table<Row extends Identified>(props: Rows<Row>): ReactNode {
-  const { view, pageOf } = props;
-  return (
-    <PlainTable<Row>
-      {...props}
-      control={view.actions && ((row) => <RowMenu {...{ view, row, pageOf }} />)}
-    />
-  );
+  const { view, button, pageOf } = props;
+  const control = (row: Row): ReactNode => {
+    const menu = <RowMenu {...{ view, row, pageOf }} />;
+    return button ? (
+      <span className="flex items-center justify-end gap-1">
+        {button(row)}
+        {menu}
+      </span>
+    ) : (
+      menu
+    );
+  };
+  return <PlainTable<Row> {...props} control={(view.actions ?? button) && control} />;
 }
