@@ -8,6 +8,12 @@ import { findById } from './find.ts';
 import { planQuestion, SKIP_BACKUP_FIELD } from './overwrite.ts';
 import { siteSubject, whyDeleted } from './subjects.ts';
 
+function databasesText(databases: Backup['databases']): string {
+  const names = databases.map(({ name }) => name);
+  if (names.length === 0) return 'no database';
+  return `the ${names.length > 1 ? 'databases' : 'database'} ${names.join(', ')}`;
+}
+
 export const backupSubject: Subject<Backup> = {
   noun: 'backup',
   key: 'backupId',
@@ -82,7 +88,7 @@ export const restoreBackup = action({
   example: { path: 'wp-content/uploads' },
   blocked: whyEmpty,
   preview: (_values, { databases, siteExists }) =>
-    `It holds the files${databases.length > 0 ? ` and ${databases.map(({ name }) => name).join(', ')}` : ', and no database'}.${siteExists ? '' : ' Its site has been deleted, so choose another.'}`,
+    `It holds the files, and ${databasesText(databases)}.${siteExists ? '' : ' Its site has been deleted, so choose another.'}`,
   consult: async (client, input) =>
     planQuestion(
       await client.call(backupsApi.validateRestore, input as InputOf<typeof backupsApi.restore>),
