@@ -83,7 +83,7 @@ it('copies a WordPress to another machine, which keeps none of its secrets', asy
   await expect.poll(unfinished).toEqual([]);
 });
 
-itWhenLong('undoes such a copy', async () => {
+it('undoes such a copy', async () => {
   const before = await fingerprint(panel, target);
   const made = await panel.json(`sites copy ${source.id} ${target.id} --yes`);
   expect(await versionsOf(panel, target)).toEqual(['north', 'north']);
