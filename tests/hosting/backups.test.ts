@@ -231,6 +231,8 @@ it('takes one each night, keeps the newest, and alerts owner and staff to an ove
     'skip the backup',
   );
   expect(await textAt(`${site.internalUrl}/version.txt`)).toBe('one');
+  // Or it would expire with its site, and that would fail at some later moment for want of the keys.
+  runSql(platform, 'update backups set expires_at = ? where id = ?', hoursAgo(-24), nightly.id);
   await platform.json(`sites delete ${site.id} --confirm ${site.title} --skip-backup`);
   renameSync(`${keys}.away`, keys);
   expectLogged('restic failed');

@@ -40,6 +40,8 @@ async function after(milliseconds) {
     .selectFrom('leases')
     .select('name')
     .where('name', '=', 'certificates');
+  // A round of the server's own that began before the clock moved would make ours step back.
+  await expect.poll(() => leases.execute()).toEqual([]);
   await attendCertificates(server.services, new AbortController().signal);
   await expect.poll(() => leases.execute()).toEqual([]);
   for (const { id } of (await call(api.jobs.list, {})).rows)
