@@ -295,67 +295,64 @@ describe('an update', () => {
     await platform.writeFile(site, `${PLUGINS}/single.php`, pluginFile('Single', '0.1'));
   });
 
-  itWhenLong(
-    'takes WordPress, a theme and a single file along, though another release breaks',
-    async () => {
-      const { version } = (await rows(api.vulnerabilities.components)).find(
-        ({ type }) => type === 'core',
-      );
-      const next = version.replace(/^(\d+\.\d+).*/, '$1.999');
-      await platform.shell(
-        site,
-        `mkdir -p ~/wordpress/wp-content wp-content/themes/plain; cp -r wp-admin wp-includes *.php ~/wordpress; touch wp-includes/left-over.php
+  it('takes WordPress, a theme and a single file along, though another release breaks', async () => {
+    const { version } = (await rows(api.vulnerabilities.components)).find(
+      ({ type }) => type === 'core',
+    );
+    const next = version.replace(/^(\d+\.\d+).*/, '$1.999');
+    await platform.shell(
+      site,
+      `mkdir -p ~/wordpress/wp-content wp-content/themes/plain; cp -r wp-admin wp-includes *.php ~/wordpress; touch wp-includes/left-over.php
        printf '/*\\nTheme Name: Plain\\nVersion: 1\\n*/' > wp-content/themes/plain/style.css
        cd; echo '<?php die();' > wordpress/wp-config.php; sed -i "s/^.wp_version = .*/\\$wp_version = '${next}';/; s/^.wp_db_version = .*/\\$wp_db_version = 99999;/" wordpress/wp-includes/version.php`,
-      );
-      const home = join(platform.hostFolder(site), 'home');
-      wordpressOrg.publish(
-        'core',
-        'wordpress',
-        next,
-        execFileSync('zip', ['-qr0', '-', 'wordpress'], { cwd: home, maxBuffer: 2 ** 28 }),
-      );
-      wordpressOrg.publish(
-        'core',
-        'wordpress',
-        '99.0',
-        Buffer.from('A major step, which is not needed'),
-      );
-      wordpressOrg.publish(
-        'theme',
-        'plain',
-        '2',
-        zipOf(platform.folder, { 'plain/style.css': '/*\nTheme Name: Plain\nVersion: 2\n*/' }),
-      );
-      await platform.shell(site, 'rm -r ~/wordpress');
-      await publish(
-        advisory('wordpress', next, { type: 'core' }),
-        advisory('plain', '2', { type: 'theme' }),
-      );
+    );
+    const home = join(platform.hostFolder(site), 'home');
+    wordpressOrg.publish(
+      'core',
+      'wordpress',
+      next,
+      execFileSync('zip', ['-qr0', '-', 'wordpress'], { cwd: home, maxBuffer: 2 ** 28 }),
+    );
+    wordpressOrg.publish(
+      'core',
+      'wordpress',
+      '99.0',
+      Buffer.from('A major step, which is not needed'),
+    );
+    wordpressOrg.publish(
+      'theme',
+      'plain',
+      '2',
+      zipOf(platform.folder, { 'plain/style.css': '/*\nTheme Name: Plain\nVersion: 2\n*/' }),
+    );
+    await platform.shell(site, 'rm -r ~/wordpress');
+    await publish(
+      advisory('wordpress', next, { type: 'core' }),
+      advisory('plain', '2', { type: 'theme' }),
+    );
 
-      // The upgrade writes the new version of the database, and then fails.
-      await platform.writeFile(
-        site,
-        'wp-content/mu-plugins/upgrade.php',
-        `<?php add_action('wp_upgrade', fn() => no_such_function());`,
-      );
+    // The upgrade writes the new version of the database, and then fails.
+    await platform.writeFile(
+      site,
+      'wp-content/mu-plugins/upgrade.php',
+      `<?php add_action('wp_upgrade', fn() => no_such_function());`,
+    );
 
-      const { stderr } = await panel('update --skip-backup');
-      expect(await inWordpress(`echo get_option('db_version');`)).toBe('99999');
-      for (const part of [
-        `WordPress was updated from ${version} to ${next}. Its database upgrade did not finish`,
-        'Plain was updated',
-        'Single was updated',
-        'Contact Form 1.2 broke the site',
-      ])
-        expect(stderr).toContain(part);
-      expect(await front()).toMatch(new RegExp(`WordPress ${next}[^]*form 1\\.1\\.`));
-      await platform.shell(site, 'test ! -e wp-includes/left-over.php');
-      expect(await rows(api.vulnerabilities.list)).toMatchObject([
-        { name: 'Contact Form', lastAttempt: expect.stringContaining('rolled back') },
-      ]);
-    },
-  );
+    const { stderr } = await panel('update --skip-backup');
+    expect(await inWordpress(`echo get_option('db_version');`)).toBe('99999');
+    for (const part of [
+      `WordPress was updated from ${version} to ${next}. Its database upgrade did not finish`,
+      'Plain was updated',
+      'Single was updated',
+      'Contact Form 1.2 broke the site',
+    ])
+      expect(stderr).toContain(part);
+    expect(await front()).toMatch(new RegExp(`WordPress ${next}[^]*form 1\\.1\\.`));
+    await platform.shell(site, 'test ! -e wp-includes/left-over.php');
+    expect(await rows(api.vulnerabilities.list)).toMatchObject([
+      { name: 'Contact Form', lastAttempt: expect.stringContaining('rolled back') },
+    ]);
+  });
 
   it('that someone has taken back is not made again unasked', async () => {
     await platform.writeFile(site, `${PLUGINS}/single.php`, pluginFile('Single', '0.1'));
