@@ -40,13 +40,15 @@ async function after(milliseconds) {
     .selectFrom('leases')
     .select('name')
     .where('name', '=', 'certificates');
-  // A round of the server's own that began before the clock moved would make ours step back.
-  await expect.poll(() => leases.execute()).toEqual([]);
   await attendCertificates(server.services, new AbortController().signal);
   await expect.poll(() => leases.execute()).toEqual([]);
   for (const { id } of (await call(api.jobs.list, {})).rows)
     await watchJob(server.admin.client, id);
 }
+
+/** Pebble's clock does not move with ours, so its proofs never lapse. A new account has none. */
+const forgetProofs = () =>
+  server.services.db.deleteFrom('platform_values').where('name', 'like', 'acme %').execute();
 
 async function newDomain(name) {
   const { site } = await createBolt(server.admin);
@@ -83,6 +85,7 @@ it('renews with a third of the lifetime left, while the site redirects and witho
     forceHTTPS: true,
     forceDomain: 'https://elsewhere.example',
   });
+  await forgetProofs();
 
   await after(59 * DAY);
   expect((await show(old)).fingerprint).toBe(old.fingerprint);
@@ -104,6 +107,7 @@ it('after a failure keeps the old one, mails once, and tries again after growing
   const tries = async () =>
     (await call(api.jobs.list, { siteId: old.siteId, q: 'renew' })).meta.total;
   await dns.unpoint('a.flaky.com');
+  await forgetProofs();
   const counts = [];
   for (const pause of [61 * DAY, 50 * MINUTE, 15 * MINUTE, 110 * MINUTE, 15 * MINUTE]) {
     await after(pause);
@@ -132,6 +136,7 @@ it('asks in good time for the records of a wildcard, and notices them by itself'
   const old = await show(order);
   expect(old.status).toBe('ACTIVE');
 
+  await forgetProofs();
   await after(61 * DAY);
   const waiting = await show(old);
   const [mail] = await mails('add a dns record');

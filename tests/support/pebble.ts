@@ -32,6 +32,7 @@ export async function startPebble({ env, folder }, tls, more = {}) {
       checkServerIdentity() {},
     });
   // Left to itself it sleeps, refuses nonces and reuses authorizations at random.
+  // Even at 0 it reuses one in a hundred: a test that must prove a name again needs a new account.
   const steady = { PEBBLE_VA_NOSLEEP: '1', PEBBLE_WFE_NONCEREJECT: '0', PEBBLE_AUTHZREUSE: '0' };
   const isReady = () =>
     Promise.all([get(listenAddress, 'dir'), get(managementListenAddress, 'roots/0')]);
