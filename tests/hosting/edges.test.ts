@@ -23,6 +23,12 @@ const KEY = 'a'.repeat(64);
 const until = (check) => vi.waitUntil(check, 30_000);
 const many = (length, make) => Promise.all(Array.from({ length }, (_none, n) => make(n)));
 
+/** The edge counts in whole seconds, and on a busy machine a crowd takes a while to arrive. */
+function expectWaitOf(limit, seconds) {
+  expect(seconds).toBeGreaterThan(limit - 1);
+  expect(seconds).toBeLessThan(limit + 9);
+}
+
 describe.runIf(IS_LONG)('a machine', () => {
   let platform, agent, paused, asleep;
 
@@ -107,11 +113,14 @@ describe.runIf(IS_LONG)('a machine', () => {
       expect(await further).toBe('up');
     });
 
-    it("holds 1,000 visitors of a paused Bolt, 500 of the panel's and a sleeping site's, but not for ever", async () => {
+    it("holds 1,000 visitors of a paused Bolt, 500 of the panel's and a sleeping site's, each for its time", async () => {
       const ended = [];
+      const waited = { sleeper: [], visitor: [], panel: [] };
+      const start = performance.now();
       const wait = async (name, url) => {
         const { status, text } = await visit(url, { rejectUnauthorized: false });
         ended.push(`${name} ${status}`);
+        waited[name].push((performance.now() - start) / 1000);
         return text;
       };
       const sleeper = wait('sleeper', asleep.internalUrl);
@@ -127,6 +136,10 @@ describe.runIf(IS_LONG)('a machine', () => {
       expect(new Set(ended)).toEqual(new Set(['panel 503', 'visitor 503']));
       expect(await sleeper).toContain('<html');
       expect(ended.at(-1)).toMatch(/^sleeper 5/);
+      // The first of each crowd was turned away at once.
+      expectWaitOf(50, waited.visitor[1]);
+      expectWaitOf(50, waited.panel[1]);
+      expectWaitOf(60, waited.sleeper[0]);
     });
   });
 });

@@ -131,6 +131,19 @@ it("a site's queue is full at 100 MB", async () => {
   expect([await isFullAt(1e8 - 1), await isFullAt(1e8)]).toEqual([false, true]);
 });
 
+it("a feed's record ends at 4 MB, to within the pieces that it arrives in", async () => {
+  const piece = 1024;
+  const read = (size) => {
+    const feed = Buffer.from(`{"a":"${letters(size)}"}`);
+    const pieces = many(Math.ceil(feed.length / piece), (n) =>
+      feed.subarray(n * piece, (n + 1) * piece),
+    );
+    return recordsIn(Readable.from(pieces)).next();
+  };
+  expect(await read(4 * MEBIBYTE)).toMatchObject({ done: false });
+  await expect(read(4 * MEBIBYTE + piece)).rejects.toThrow('a record of more than 4 MB');
+});
+
 itWhenLong('a feed ends at 2,048 MB', async () => {
   async function* feed() {
     const megabyte = Buffer.from(`"${letters(MEBIBYTE - 3)}",`);
